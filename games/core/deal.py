@@ -1,0 +1,227 @@
+"""The state of one deal: where every card lies, where every chip is, and who may see what."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.core.cards import JOKER, UNKNOWN, Card, Cards, rank, show, suit
+from games.core.errors import Refusal
+from games.core.house import Rules
+from games.core.shuffle import Secrets
+
+if TYPE_CHECKING:
+    from games.core.events import DealEnded
+    from games.core.game import Game
+    from games.core.moves import RevokeProved
+
+S = TypeVar("S")
+Antes: TypeAlias = Literal["all", "dealer", "none"]
+
+# In place of a seat: whoever speaks the table's lines, a spectator, the chips in the middle.
+NOBODY = POT = -1
+
+
+class Zone(NamedTuple):
+    """A place where cards lie. Only its owner sees a hand, and nobody sees any other kind of
+    zone unless the game lists it as open."""
+
+    kind: str
+    seat: int = NOBODY
+    slot: int = 0
+
+
+STOCK = Zone("stock")
+
+
+def hand_of(seat: int) -> Zone:
+    return Zone("hand", seat)
+
+
+class Shift(NamedTuple):
+    """Cards going from one zone to the end of another. Within one zone, they become known."""
+
+    source: Zone
+    target: Zone
+    cards: Cards
+
+
+class Payment(NamedTuple):
+    """Chips going from one seat, or the pot, to another. `why` goes in the chip history."""
+
+    payer: int
+    payee: int
+    chips: int
+    why: str
+
+
+class Opening(Struct, frozen=True):
+    """All that a deal needs from the deals before it, so that it can be replayed alone."""
+
+    game: str
+    names: tuple[str, ...]
+    rules: Rules
+    dealer: int
+    cards: Literal["dealt", "real", "file"]
+    scores: tuple[int, ...]
+    pot: int = 0
+    antes: Antes = "all"
+    stacks: tuple[int, ...] | None = None
+    version: int = 1
+
+
+class Deal(Struct, Generic[S], frozen=True):
+    """A deal at one moment. `state` is the game's own part, and holds only what is public."""
+
+    game: Game[S]
+    opening: Opening
+    state: S
+    zones: dict[Zone, Cards]
+    net: tuple[int, ...]
+    pot: int
+    scores: tuple[int, ...]
+    # What each seat would have if this deal had moved no chips. A file has no stacks.
+    brought: tuple[int, ...] | None
+    # For each zone that was dealt to, the cards that are known to have been dealt to it.
+    known: dict[Zone, Cards] = {}
+    secrets: Secrets | None = None
+    shuffles: int = 0
+    dispute: RevokeProved | None = None
+    winners: tuple[int, ...] = ()
+    ended: DealEnded | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.opening.names
+
+    @property
+    def rules(self) -> Rules:
+        return self.opening.rules
+
+    @property
+    def dealer(self) -> int:
+        return self.opening.dealer
+
+    @property
+    def dealt(self) -> bool:
+        """Whether the program deals. Otherwise cards are learnt from the lines."""
+        return self.opening.cards == "dealt"
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """Every seat, clockwise from the dealer's left."""
+        return self.after(self.opening.dealer)
+
+    def after(self, seat: int) -> tuple[int, ...]:
+        """Every seat, clockwise from the left of this one, which comes last."""
+        return (*range(seat + 1, len(self.net)), *range(seat + 1))
+
+    def left_of(self, seat: int) -> int:
+        return (seat + 1) % len(self.net)
+
+    def cards(self, zone: Zone) -> Cards:
+        return self.zones.get(zone, ())
+
+    def hand(self, seat: int) -> Cards:
+        return self.zones.get(hand_of(seat), ())
+
+    def stack(self, seat: int) -> int | None:
+        return None if self.brought is None else max(0, self.brought[seat] + self.net[seat])
+
+    def afford(self, seat: int, chips: int) -> int:
+        """As much of this as the seat can pay. With real chips the book's stack may be stale,
+        so it sets no limit."""
+        stack = self.stack(seat)
+        return chips if stack is None or self.opening.cards == "real" else min(chips, stack)
+
+    def but(self, **changes: Any) -> Deal[S]:
+        """This deal with changes to the game's own state."""
+        return replace(self, state=replace(self.state, **changes))  # type: ignore[type-var]
+
+    def unseen(self) -> Cards:
+        """The cards that are not known to lie anywhere."""
+        pack = self.game.pack(len(self.net))
+        return without(pack, (card for cards in self.zones.values() for card in cards))
+
+    def can_see(self, viewer: int, zone: Zone) -> bool:
+        return zone.kind in self.game.open_zones or zone == ("hand", viewer, 0)
+
+    def view(self, viewer: int) -> Deal[S]:
+        """The deal as one seat, or NOBODY, knows it. Faces and computer players get only this."""
+        zones = {
+            zone: cards if self.can_see(viewer, zone) else (UNKNOWN,) * len(cards)
+            for zone, cards in self.zones.items()
+        }
+        return replace(self, zones=zones, known={}, secrets=None)
+
+    def require(self, zone: Zone, cards: Cards) -> None:
+        """Refuse unless these cards lie in the zone, or may be among its unknown ones."""
+        there = list(self.cards(zone))
+        learnt: list[Card] = []
+        for card in cards:
+            if card in there:
+                there.remove(card)
+            elif card == UNKNOWN and there:
+                there.pop()
+            elif UNKNOWN in there:
+                self._require_unseen(card, learnt)
+                there.remove(UNKNOWN)
+                learnt.append(card)
+            elif zone.kind == "hand":
+                raise Refusal(f"{self.names[zone.seat]} does not hold the {show(card)}.")
+            else:
+                raise Refusal(f"The {show(card)} is not in the {zone.kind}.")
+
+    def _require_unseen(self, card: Card, learnt: list[Card]) -> None:
+        pack = self.game.pack(len(self.net))
+        seen = learnt + [c for cards in self.zones.values() for c in cards if c != UNKNOWN]
+        if suit(card) != "?" and card not in pack:
+            raise Refusal(f"This game's pack has no {show(card)}.")
+        if suit(card) != "?" and seen.count(card) >= pack.count(card):
+            raise Refusal(f"The {show(card)} has been seen already, and the pack has no other.")
+        alike = [rank(other) for other in seen].count(rank(card))
+        if card != JOKER and alike >= 4 * pack.count("AS"):
+            raise Refusal(f"Every {rank(card)} in the pack has been seen already.")
+
+    def shifted(self, shift: Shift) -> Deal[S]:
+        source, target, cards = shift
+        there, known = list(self.zones.get(source, ())), self.known
+        for card in cards:
+            if card in there:
+                there.remove(card)
+                continue
+            if card == UNKNOWN:
+                # Nobody saw which card left, so none of the rest is sure any more.
+                if source in known:
+                    known = known | {source: without(known[source], there)}
+                there = [UNKNOWN] * len(there)
+            elif source in known:
+                known = known | {source: (*known[source], card)}
+            there.remove(UNKNOWN)
+        zones = self.zones.copy()
+        zones[source] = tuple(there)
+        zones[target] = zones.get(target, ()) + cards
+        return replace(self, zones=zones, known=known)
+
+    def paid(self, payment: Payment) -> Deal[S]:
+        # The pot goes last, where its index of -1 finds it.
+        chips = [*self.net, self.pot]
+        chips[payment.payer] -= payment.chips
+        chips[payment.payee] += payment.chips
+        return replace(self, net=tuple(chips[:-1]), pot=chips[-1])
+
+
+def without(cards: Iterable[Card], taken: Iterable[Card]) -> Cards:
+    """The cards, less one copy of each taken card that is among them."""
+    left = list(cards)
+    for card in taken:
+        if card in left:
+            left.remove(card)
+    return tuple(left)
+
+
+def bumped(numbers: tuple[int, ...], seat: int, by: int = 1) -> tuple[int, ...]:
+    return (*numbers[:seat], numbers[seat] + by, *numbers[seat + 1 :])

@@ -1,0 +1,13 @@
+"""The ways of saying no. Each message names the cause and, where there is one, the way out."""
+
+
+class Refusal(Exception):
+    """What was asked cannot be done, and nothing has changed."""
+
+
+class Unreadable(Refusal):
+    """The words, names or settings make no sense, whatever the state of play."""
+
+
+class Revoke(Refusal):
+    """A card was played by someone who held one that they were bound to play instead."""

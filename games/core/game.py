@@ -1,0 +1,202 @@
+"""What a game must say about itself, and the means by which it says what a move leads to."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import ClassVar, Generic, TypeVar
+
+from games.core.cards import ACE_HIGH, PACK, SUITS, UNKNOWN, Card, Cards, rank, suit
+from games.core.deal import STOCK, Antes, Deal, Opening, Zone, hand_of
+from games.core.errors import Refusal
+from games.core.events import (
+    DealEnded,
+    Event,
+    GameWon,
+    Move,
+    PenaltyPaid,
+    PotCarried,
+    PotWon,
+    SecretsRevealed,
+    StockShuffled,
+    evolve,
+)
+from games.core.house import HouseRule, Rules
+from games.core.names import listed
+from games.core.scene import Scene
+from games.core.shares import share
+from games.core.shuffle import shuffled
+
+S = TypeVar("S")
+
+
+class Run(Generic[S]):
+    """The events that one move leads to, and the deal as they leave it."""
+
+    def __init__(self, deal: Deal[S]) -> None:
+        self.deal = deal
+        self.events: list[Event] = []
+
+    @property
+    def state(self) -> S:
+        return self.deal.state
+
+    def record(self, event: Event) -> None:
+        """Add an event. It is refused if its cards cannot be where it takes them from."""
+        self.deal = evolve(self.deal, event, checked=True)
+        self.events.append(event)
+
+    def top(self, count: int) -> Cards:
+        """The next cards of the stock, when the program deals."""
+        return self.deal.cards(STOCK)[:count]
+
+    def shuffle(self) -> None:
+        """Shuffle the stock, if the program deals."""
+        deal = self.deal
+        if deal.secrets:
+            self.record(StockShuffled(shuffled(deal.cards(STOCK), deal.secrets.key, deal.shuffles)))
+
+    def shares(self, chips: int, seats: Iterable[int]) -> dict[int, int]:
+        """Equal shares, with the odd ones going clockwise from the dealer's left."""
+        return share(chips, sorted(seats, key=self.deal.seats.index))
+
+    def pay_pot(self, *seats: int) -> None:
+        for seat, chips in self.shares(self.deal.pot, seats).items():
+            if chips:
+                self.record(PotWon(seat, chips))
+
+    def charge(self, seat: int, to: int, chips: int, why: str) -> None:
+        """One seat pays another, as far as its stack goes."""
+        if chips:
+            paid = self.deal.afford(seat, chips)
+            self.record(PenaltyPaid(seat, to, paid, why, chips - paid))
+
+    def win_game(self, *seats: int) -> None:
+        self.record(GameWon(tuple(sorted(seats))))
+
+    def finish(self, outcome: str, dealer: int | None = None, antes: Antes | None = None) -> None:
+        """End the deal. Unless told otherwise the deal passes left, and the usual antes are due."""
+        deal = self.deal
+        if deal.pot:
+            self.record(PotCarried(deal.pot))
+        usual: Antes = "none" if deal.game.antes_once and not deal.winners else "all"
+        dealer = deal.left_of(deal.dealer) if dealer is None else dealer
+        self.record(DealEnded(outcome, dealer, antes or usual))
+        if deal.secrets:
+            self.record(SecretsRevealed(deal.secrets))
+
+
+class Game(ABC, Generic[S]):
+    """The rules of one game. Methods that take a `view` are given only what one seat may see."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    # Goes up when a rule is mended, so that the audit can judge old hands by the old rule.
+    version: ClassVar[int] = 1
+    players: ClassVar[Sequence[int]]
+    house_rules: ClassVar[tuple[HouseRule, ...]]
+    moves: ClassVar[tuple[type[Move], ...]]
+    # The kinds of zone that lie face up.
+    open_zones: ClassVar[frozenset[str]]
+    # What a score counts, such as `deals won`.
+    score: ClassVar[str]
+    has_turns: ClassVar[bool] = True
+    has_target: ClassVar[bool] = False
+    has_partners: ClassVar[bool] = False
+    # Whether the ante is paid once a game, not once a deal.
+    antes_once: ClassVar[bool] = False
+    # Whether a card shown later can prove that an earlier line broke a rule.
+    has_hindsight: ClassVar[bool] = False
+
+    # Setting up
+
+    def seatings(self, rules: Rules) -> Sequence[int]:
+        """The numbers of players that these rules allow."""
+        return self.players
+
+    def check_seating(self, players: int, rules: Rules) -> None:
+        allowed = self.seatings(rules)
+        if players not in allowed:
+            many = len(allowed) > 3
+            takes = f"{allowed[0]} to {allowed[-1]}" if many else listed(map(str, allowed), "or")
+            raise Refusal(f"{self.title} takes {takes} players, not {players}.")
+
+    def pack(self, players: int) -> Cards:
+        return PACK
+
+    def draw_worth(self, card: Card) -> int | None:
+        """How good a card is in the draw for first dealer. None means draw again."""
+        return ACE_HIGH[rank(card)]
+
+    def first_antes(self, rules: Rules, pot: int) -> Antes:
+        """Who antes in a table's first deal, given the pot carried in."""
+        return "all"
+
+    @abstractmethod
+    def hand_size(self, opening: Opening, seat: int) -> int: ...
+
+    def places(self, seat: int, cards: Cards) -> dict[Zone, Cards]:
+        """Where the cards dealt to a seat go."""
+        return {hand_of(seat): cards}
+
+    @abstractmethod
+    def start(self, opening: Opening) -> S:
+        """The game's own state before any card is dealt."""
+
+    # Play
+
+    def open_play(self, run: Run[S]) -> None:
+        """What follows the dealing of the hands, such as the program turning up trumps."""
+
+    def notice_hand(self, run: Run[S], seat: int) -> None:
+        """What follows a `holds` line at a table with real cards."""
+
+    @abstractmethod
+    def actors(self, view: Deal[S]) -> Sequence[int]:
+        """The seats that may act now. With none, it waits for one of the table's lines."""
+
+    def speakers(self, view: Deal[S], move: Move) -> Sequence[int]:
+        """The seats that a line with no name might be from."""
+        return self.actors(view)
+
+    def check_turn(self, deal: Deal[S], seat: int) -> None:
+        if seat not in self.actors(deal):
+            raise Refusal(f"It is not {deal.names[seat]}'s turn: {self.awaits(deal)}.")
+
+    @abstractmethod
+    def decide(self, run: Run[S], move: Move) -> None:
+        """Refuse the move, but only for what known cards prove; or record it and what follows."""
+
+    def name_winner(self, run: Run[S], seat: int) -> None:
+        """End the deal with this winner, unless known play rules that out. A table that is
+        deciding a dispute (`run.deal.dispute`) may name anyone."""
+        raise Refusal(f"A deal of {self.title} has no `winner` line. See `rules {self.name}`.")
+
+    def name_spoil(self, run: Run[S]) -> None:
+        """End the deal with no winner, unless known play rules that out."""
+        raise Refusal(f"A deal of {self.title} cannot be spoiled. `misdeal` voids it.")
+
+    # For the players
+
+    @abstractmethod
+    def awaits(self, view: Deal[S]) -> str:
+        """Whose move it is, in words that anyone may hear: `Ann to lead`."""
+
+    @abstractmethod
+    def offers(self, view: Deal[S], seat: int) -> Sequence[Move]:
+        """Legal moves for a seat that may act: all of them, or enough to make progress."""
+
+    @abstractmethod
+    def choose(self, view: Deal[S], seat: int, luck: Random, quick: bool) -> Move | None:
+        """The computer's move. In a game without turns, None waits for the others."""
+
+    @abstractmethod
+    def scene(self, view: Deal[S]) -> Scene: ...
+
+    def sort_key(self, view: Deal[S], card: Card) -> tuple[int, ...]:
+        """Where a known card goes in a hand, from the left."""
+        return "SHCD".index(suit(card)) if suit(card) in SUITS else 4, ACE_HIGH.get(rank(card), 0)
+
+    def sorted_hand(self, view: Deal[S], seat: int) -> Cards:
+        hand = view.hand(seat)
+        known = sorted((c for c in hand if c != UNKNOWN), key=lambda c: self.sort_key(view, c))
+        return (*known, *(UNKNOWN,) * (len(hand) - len(known)))

@@ -1,0 +1,35 @@
+"""How a table lies, in terms that any face can draw without knowing the game."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Spot(Struct, frozen=True):
+    """Cards lying together. `??` is face down, `7?` a bare rank, `JK=7H` a joker standing in."""
+
+    cards: tuple[str, ...] = ()
+    label: str = ""
+    notes: tuple[str, ...] = ()
+    # The word by which lines name this spot, such as a rank, a slot or a meld's number.
+    key: str = ""
+    marked: bool = False
+
+
+class Area(Struct, frozen=True):
+    """A part of the table. A `row` wraps, a `grid` keeps its columns, and a `layout` is a grid
+    whose notes are the bets on it. None is a gap."""
+
+    title: str
+    rows: tuple[tuple[Spot | None, ...], ...]
+    shape: Literal["row", "grid", "layout"] = "row"
+
+
+class Scene(Struct, frozen=True):
+    """All but the hands, stacks, scores and pot, which every game has alike."""
+
+    areas: tuple[Area, ...] = ()
+    # Short things to keep in mind, such as `Trumps ♥`.
+    facts: tuple[str, ...] = ()
+    # A few words beside each seat's name, such as `2 tricks`.
+    seats: tuple[str, ...] = ()

@@ -1,0 +1,126 @@
+"""What the trick-taking games share. Each says only which cards may be played and which wins."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, Self, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from games.core.cards import UNKNOWN, Card, show
+from games.core.deal import Deal, Opening, Shift, Zone, bumped, hand_of
+from games.core.errors import Refusal
+from games.core.events import Event, Move
+from games.core.game import Game, Run
+from games.core.names import counted
+from games.core.scene import Area, Scene, Spot
+from games.core.words import Words
+
+TRICK = Zone("trick")
+TAKEN = Zone("taken")
+Trick: TypeAlias = tuple[tuple[int, Card], ...]
+
+
+class Tricks(Struct, frozen=True):
+    leader: int
+    won: tuple[int, ...]
+    trick: Trick = ()
+    past: tuple[Trick, ...] = ()
+
+
+T = TypeVar("T", bound=Tricks)
+
+
+class CardPlayed(Move, frozen=True):
+    topic = "trick.card-played/1"
+    verb = "play"
+    usage = "play 5H"
+    card: Card
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        return cls(seat, words.card())
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return self.card
+
+    def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
+        return [Shift(hand_of(self.seat), TRICK, (self.card,))]
+
+    def apply(self, deal: Deal[Tricks]) -> Deal[Tricks]:
+        return deal.but(trick=(*deal.state.trick, (self.seat, self.card)))
+
+    def tell(self, deal: Deal[Tricks]) -> str:
+        act = "plays" if deal.state.trick else "leads"
+        card = "a card that nobody saw" if self.card == UNKNOWN else f"the {show(self.card)}"
+        return f"{deal.names[self.seat]} {act} {card}."
+
+
+class TrickWon(Event, frozen=True):
+    topic = "trick.won/1"
+    seat: int
+
+    def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
+        return [Shift(TRICK, TAKEN, deal.cards(TRICK))]
+
+    def apply(self, deal: Deal[Tricks]) -> Deal[Tricks]:
+        state = deal.state
+        won, past = bumped(state.won, self.seat), (*state.past, state.trick)
+        return deal.but(leader=self.seat, won=won, trick=(), past=past)
+
+    def tell(self, deal: Deal[Tricks]) -> str:
+        assert isinstance(deal.game, TrickGame)
+        number, why = len(deal.state.past) + 1, deal.game.why_won(deal)
+        return f"{deal.names[self.seat]} takes trick {number}: {why}."
+
+
+class TrickGame(Game[T]):
+    has_hindsight = True
+
+    @abstractmethod
+    def check_follows(self, deal: Deal[T], seat: int, card: Card) -> None:
+        """Raise Revoke if the seat is known to hold a card that it must play instead."""
+
+    @abstractmethod
+    def best(self, deal: Deal[T], trick: Trick) -> int:
+        """The seat that is winning a trick."""
+
+    @abstractmethod
+    def why_won(self, deal: Deal[T]) -> str:
+        """Why the best card of the full trick is the best."""
+
+    def hand_size(self, opening: Opening, seat: int) -> int:
+        return 5
+
+    def order(self, deal: Deal[T]) -> Sequence[int]:
+        """Who plays to this trick, from its leader on."""
+        seats = deal.after(deal.state.leader)
+        return (seats[-1], *seats[:-1])
+
+    def to_play(self, deal: Deal[T]) -> int:
+        return self.order(deal)[len(deal.state.trick)]
+
+    def play_card(self, run: Run[T], move: CardPlayed) -> bool:
+        """Play a card in turn, and say whether that ended the trick."""
+        deal = run.deal
+        deal.require(hand_of(move.seat), (move.card,))
+        if move.card == UNKNOWN and (not deal.state.trick or UNKNOWN not in deal.hand(move.seat)):
+            raise Refusal("Say which card it was. ?? is only for an unseen one that did not win.")
+        if move.card != UNKNOWN:
+            self.check_follows(deal, move.seat, move.card)
+        run.record(move)
+        if len(run.state.trick) < len(self.order(deal)):
+            return False
+        run.record(TrickWon(self.best(run.deal, run.state.trick)))
+        return True
+
+    def scene(self, view: Deal[T]) -> Scene:
+        state = view.state
+        # A finished trick stays in sight until the next is led.
+        trick = state.trick or (state.past[-1] if state.past else ())
+        best = self.best(view, trick) if trick else None
+        spots = [Spot((card,), view.names[seat], marked=seat == best) for seat, card in trick]
+        title = f"Trick {len(state.past) + bool(state.trick) or 1} of 5"
+        return Scene(
+            (Area(title, (tuple(spots),)),),
+            seats=tuple(counted(won, "trick") if won else "" for won in state.won),
+        )

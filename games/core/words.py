@@ -1,0 +1,94 @@
+"""Taking a line of play apart."""
+
+import re
+from collections.abc import Sequence
+
+from games.core.cards import Card, Cards, read_card, read_rank
+from games.core.errors import Unreadable
+from games.core.names import listed, name_key, nearest, unquoted
+from games.core.shares import MOST_CHIPS
+
+LONGEST_LINE = 2_000
+_QUOTED = '"(?:[^"]|"")*"|“[^”]*”'
+
+
+def split_outside_quotes(text: str, mark: str) -> list[str]:
+    parts, start = [], 0
+    for found in re.finditer(f"{_QUOTED}|({re.escape(mark)})", text):
+        if found[1]:
+            parts.append(text[start : found.start()])
+            start = found.end()
+    return [*parts, text[start:]]
+
+
+def uncommented(line: str) -> str:
+    if len(line) > LONGEST_LINE:
+        raise Unreadable(f"A line can have at most {LONGEST_LINE:,} characters.")
+    return split_outside_quotes(line.replace("\ufeff", ""), "#")[0].strip()
+
+
+def find_seat(typed: str, names: Sequence[str]) -> int:
+    keys = [name_key(name) for name in names]
+    for spelling in (unquoted(typed), typed):
+        if name_key(spelling) in keys:
+            return keys.index(name_key(spelling))
+    near = nearest(unquoted(typed), names)
+    way_out = f"Did you mean {near}?" if near else f"The players are {listed(names)}."
+    raise Unreadable(f"Nobody called {unquoted(typed)!r} is playing. {way_out}")
+
+
+class Words:
+    """The words after a verb, taken from the front one by one."""
+
+    def __init__(self, words: Sequence[str], names: Sequence[str], usage: str) -> None:
+        self.left = list(words)
+        self.names = names
+        self.usage = usage
+
+    def puzzled(self, cause: str) -> Unreadable:
+        return Unreadable(f"{cause} Write it like this: {self.usage}")
+
+    def word(self, what: str) -> str:
+        if not self.left:
+            raise self.puzzled(f"The line lacks {what}.")
+        return self.left.pop(0)
+
+    def rest(self) -> list[str]:
+        rest, self.left = self.left, []
+        return rest
+
+    def keyword(self, *choices: str) -> str:
+        wanted = listed((repr(choice) for choice in choices), "or")
+        word = self.word(wanted)
+        if word.lower() not in choices:
+            raise self.puzzled(f"Expected {wanted}, not {word!r}.")
+        return word.lower()
+
+    def card(self) -> Card:
+        return read_card(self.word("a card"))
+
+    def cards(self) -> Cards:
+        """All the words that are left, and at least one, as cards."""
+        self.left = " ".join(self.left).replace(",", " ").split()
+        return (self.card(), *map(read_card, self.rest()))
+
+    def rank(self) -> str:
+        return read_rank(self.word("a rank"))
+
+    def number(self, least: int = 0) -> int:
+        word = self.word("a number")
+        if not (word.isdecimal() and len(word) < 20 and least <= int(word) <= MOST_CHIPS):
+            raise self.puzzled(f"{word!r} is not a whole number from {least} to {MOST_CHIPS:,}.")
+        return int(word)
+
+    def seat(self, leaving: int = 0) -> int:
+        """A name, which may have spaces: all the words but the last `leaving`."""
+        cut = len(self.left) - leaving
+        if cut < 1:
+            raise self.puzzled("The line lacks a name.")
+        name, self.left = " ".join(self.left[:cut]), self.left[cut:]
+        return find_seat(name, self.names)
+
+    def end(self) -> None:
+        if self.left:
+            raise self.puzzled(f"{' '.join(self.left)!r} is too much for this line.")

@@ -1,0 +1,1 @@
+"""Femkort: five cards, no trumps, and only the last trick counts."""

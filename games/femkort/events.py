@@ -1,0 +1,52 @@
+"""Femkort's state, and the lines of its vote on a redeal."""
+
+from games.core.deal import Deal
+from games.core.events import Event, Move
+from games.core.tricks import Tricks
+
+
+class State(Tricks, frozen=True):
+    asked: bool = False
+    voters: tuple[int, ...] = ()
+
+
+class RedealAsked(Move, frozen=True):
+    topic = "femkort.redeal-asked/1"
+    verb = usage = "redeal"
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(asked=True, voters=deal.after(self.seat)[:-1])
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} asks for a redeal."
+
+
+class RedealAgreed(Move, frozen=True):
+    topic = "femkort.redeal-agreed/1"
+    verb = usage = "agree"
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(voters=tuple(seat for seat in deal.state.voters if seat != self.seat))
+
+    def tell(self, deal: Deal[State]) -> str:
+        last = " All agree, so the cards are dealt afresh." if len(deal.state.voters) == 1 else ""
+        return f"{deal.names[self.seat]} agrees.{last}"
+
+
+class RedealRefused(Move, frozen=True):
+    topic = "femkort.redeal-refused/1"
+    verb = usage = "refuse"
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(voters=())
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} refuses, so play goes on."
+
+
+class WonUnopposed(Event, frozen=True):
+    topic = "femkort.won-unopposed/1"
+    seat: int
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} wins at once: nobody else took a trick."

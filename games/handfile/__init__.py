@@ -1,0 +1,1 @@
+"""Hand files: reading, writing and judging the lines of play."""

@@ -1,0 +1,132 @@
+"""From the bytes of a hand file to its settings and its moves."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from games.catalogue import find_game
+from games.core.deal import Antes, Opening
+from games.core.errors import Refusal, Unreadable
+from games.core.events import Move
+from games.core.house import HouseRule, choose_rules
+from games.core.names import clean_name, name_key, unquoted
+from games.core.referee import read
+from games.core.words import find_seat, split_outside_quotes, uncommented
+
+LARGEST_FILE = 1_000_000
+# Word processors turn three hyphens into a dash.
+NEXT_DEAL = re.compile("-{3,}|[—–][-—–]*")
+_ANTES: dict[str, Antes] = {"all": "all", "dealer": "dealer", "none": "none"}
+
+
+class BadLine(Exception):
+    def __init__(self, number: int | None, refusal: Refusal) -> None:
+        self.number = number
+        self.refusal = refusal
+
+
+class Line(NamedTuple):
+    """A numbered move, or None for `---`."""
+
+    number: int
+    move: Move | None
+
+
+@contextmanager
+def at_line(number: int | None) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise BadLine(number, refusal) from None
+
+
+def decode(data: bytes) -> str:
+    if len(data) > LARGEST_FILE:
+        raise Unreadable(f"A hand file can have at most {LARGEST_FILE:,} bytes. Split it at a ---.")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    try:
+        # Old DOS editors end a file with Ctrl-Z.
+        return data.decode().rstrip("\x1a")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def read_file(text: str) -> tuple[Opening, list[Line]]:
+    settings: dict[str, tuple[int, str]] = {}
+    play: list[tuple[int, str]] = []
+    for number, raw in enumerate(re.split("\r\n|\r|\n", text), 1):
+        with at_line(number):
+            line = uncommented(raw)
+            key, *value = split_outside_quotes(line, "=")
+            key = key.strip().lower()
+            if not (value and re.fullmatch("[a-z_-]+", key)):
+                play += [(number, line)] if line else []
+            elif play:
+                raise Unreadable(f"Settings go before the play. Move `{key}` up.")
+            elif key in settings:
+                raise Unreadable(f"`{key}` is set twice: also on line {settings[key][0]}.")
+            else:
+                settings[key] = number, "=".join(value).strip()
+    opening = _opening(settings)
+    game = find_game(opening.game)
+    lines = []
+    for number, line in play:
+        with at_line(number):
+            move = None if NEXT_DEAL.fullmatch(line) else read(game, opening.names, line)
+            lines.append(Line(number, move))
+    return opening, lines
+
+
+def _opening(settings: dict[str, tuple[int, str]]) -> Opening:
+    for key, example in (("game", "femkort"), ("players", "Ann, Ben")):
+        if key not in settings:
+            raise BadLine(None, Unreadable(f"The file needs a line such as `{key} = {example}`."))
+    number, text = settings.pop("game")
+    with at_line(number):
+        game = find_game(text)
+    seating, text = settings.pop("players")
+    with at_line(seating):
+        parts = split_outside_quotes(text.rstrip(", "), ",")
+        names = tuple(clean_name(unquoted(part)) for part in parts)
+        if len(set(map(name_key, names))) < len(names):
+            raise Unreadable("Two players have the same name. Tell them apart.")
+    standing = {
+        k: settings.pop(k) for k in ("dealer", "pot", "scores", "stacks", "antes") if k in settings
+    }
+    for key, (number, text) in settings.items():
+        with at_line(number):
+            choose_rules(game.house_rules, {key: text})
+    rules = choose_rules(game.house_rules, {key: text for key, (_, text) in settings.items()})
+    with at_line(seating):
+        game.check_seating(len(names), rules)
+    opening = Opening(game.name, names, rules, len(names) - 1, "file", (0,) * len(names))
+    for key, (number, text) in standing.items():
+        with at_line(number):
+            opening = _with(opening, key, text)
+    return opening
+
+
+def _with(opening: Opening, key: str, text: str) -> Opening:
+    if key == "dealer":
+        return replace(opening, dealer=find_seat(text, opening.names))
+    if key == "pot":
+        pot = HouseRule(key, 0, "").read(text)
+        return replace(
+            opening, pot=pot, antes=find_game(opening.game).first_antes(opening.rules, pot)
+        )
+    if key == "antes":
+        if text.lower() not in _ANTES:
+            raise Unreadable(f"antes is all, dealer or none, not {text!r}.")
+        return replace(opening, antes=_ANTES[text.lower()])
+    numbers = text.replace(",", " ").split()
+    pattern = r"-?\d{1,15}" if key == "scores" else r"\d{1,15}"
+    if len(numbers) != len(opening.names) or not all(re.fullmatch(pattern, n) for n in numbers):
+        raise Unreadable(f"{key} is one whole number for each player, in their order.")
+    return replace(opening, **{key: tuple(map(int, numbers))})

@@ -1,0 +1,58 @@
+"""A hand as a hand file, which judges to the hand's own result."""
+
+from games.core.cards import UNKNOWN
+from games.core.deal import Opening
+from games.core.events import CardsDealt, Event, Move, PenaltyPaid
+from games.core.hand import Hand
+from games.core.house import changed_rules
+from games.core.moves import HandShown, RevokeExcused, RevokeProved
+from games.core.names import quoted
+
+
+def write(hand: Hand, viewer: int | None = None) -> str:
+    """The file, with every card or with only those that one viewer knew."""
+    names = hand.opening.names
+    lines = [f"{key} = {value}" for key, value in _settings(hand).items()] + [""]
+    for step, (event, deal) in enumerate(zip(hand.events, hand.deals, strict=False)):
+        if viewer is not None and event.hidden(deal, viewer):
+            event = event.masked()
+        lines += _lines(event, hand.events[step + 1 : step + 2], hand.opening)
+    if hand.events and not lines[-1]:
+        # A deal begins with its first line, so one with no play yet still needs a line.
+        size = hand.deal.game.hand_size(hand.opening, 0)
+        lines += [HandShown(0, (UNKNOWN,) * size).line(names)] if size else []
+    return "\n".join(lines) + "\n"
+
+
+def _lines(event: Event, following: list[Event], opening: Opening) -> list[str]:
+    names = opening.names
+    match event:
+        case CardsDealt(seat, cards) if set(cards) != {UNKNOWN}:
+            return [HandShown(seat, cards).line(names)]
+        case RevokeProved() if following and isinstance(following[0], RevokeExcused):
+            return ["# The next line proved a revoke, and the table let the deal stand."]
+        case RevokeProved():
+            return [f"{quoted(names[event.seat])}: {event.said}  # proved a revoke"]
+        case Move() if event.filed:
+            return [event.line(names)]
+    return []
+
+
+def _settings(hand: Hand) -> dict[str, str]:
+    opening, deal = hand.opening, hand.deal
+    settings = {
+        "game": opening.game,
+        "players": ", ".join(map(quoted, opening.names)),
+        "dealer": quoted(opening.names[opening.dealer]),
+        **changed_rules(deal.game.house_rules, opening.rules),
+    }
+    if opening.pot:
+        settings["pot"] = str(opening.pot)
+    if opening.antes != deal.game.first_antes(opening.rules, opening.pot):
+        settings["antes"] = opening.antes
+    if any(opening.scores):
+        settings["scores"] = ", ".join(map(str, opening.scores))
+    # Stacks matter to the result only when one of them could not cover a payment.
+    if deal.brought and any(isinstance(e, PenaltyPaid) and e.short for e in hand.events):
+        settings["stacks"] = ", ".join(map(str, deal.brought))
+    return settings
