@@ -166,6 +166,11 @@ class Game(ABC, Generic[S]):
     def decide(self, run: Run[S], move: Move) -> None:
         """Refuse the move, but only for what known cards prove; or record it and what follows."""
 
+    def repeats(self, deal: Deal[S], move: Move) -> bool:
+        """Whether a line after the deal's end only says what is known. A file's `holds` lines are
+        believed from the start, so they can end a deal before the lines that a table needed."""
+        return False
+
     def name_winner(self, run: Run[S], seat: int) -> None:
         """End the deal with this winner, unless known play rules that out. A table that is
         deciding a dispute (`run.deal.dispute`) may name anyone."""

@@ -134,6 +134,8 @@ def seated(deal: Deal[Any], move: Move, speaker: int = NOBODY) -> Move:
 def decide(deal: Deal[Any], move: Move) -> Run[Any]:
     """What a move leads to, or a refusal that names the rule."""
     if deal.ended:
+        if deal.opening.cards == "file" and deal.game.repeats(deal, move):
+            return Run(deal)
         raise Refusal("This deal has ended.")
     run = Run(deal)
     match move:

@@ -1,0 +1,1 @@
+"""Trash: turn up your slots from ace to ten, with one slot fewer after each win."""
