@@ -1,0 +1,1 @@
+"""Carousel: rummy with no discards, on a table that anyone may rearrange."""

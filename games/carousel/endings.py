@@ -1,0 +1,113 @@
+"""The lines and events with which a deal of Carousel ends."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from games.carousel.events import State
+from games.carousel.melds import points
+from games.core.cards import Cards, show_all
+from games.core.deal import Deal, Shift, Zone, hand_of
+from games.core.events import Event, Move
+from games.core.names import counted, listed
+from games.core.words import Words
+
+
+def _counted(deal: Deal[State], seat: int, count: int) -> Deal[State]:
+    return deal.but(left=(*deal.state.left[:seat], count, *deal.state.left[seat + 1 :]))
+
+
+class Knocked(Move, frozen=True):
+    topic = "carousel.knocked/1"
+    verb = usage = "knock"
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(counting=True, knocker=self.seat)
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} knocks."
+
+
+class PointsTold(Move, frozen=True):
+    topic = "carousel.points-told/1"
+    verb = "left"
+    usage = "Ben: left 5"
+    points: int
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        return cls(seat, words.number())
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return str(self.points)
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return _counted(deal, self.seat, self.points)
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} has {counted(self.points, 'point')} left."
+
+
+class PlaySkipped(Event, frozen=True):
+    topic = "carousel.play-skipped/1"
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(skipped=True)
+
+    def tell(self, deal: Deal[State]) -> str:
+        return "The play that led to the knock was not recorded."
+
+
+class WentOut(Event, frozen=True):
+    topic = "carousel.went-out/1"
+    seat: int
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(counting=True, knocker=self.seat)
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} has no cards left, which is a knock."
+
+
+class PlayStalled(Event, frozen=True):
+    topic = "carousel.play-stalled/1"
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(counting=True)
+
+    def tell(self, deal: Deal[State]) -> str:
+        return "The stock is empty and a whole round has laid nothing, so the hands are counted."
+
+
+class HandCounted(Event, frozen=True):
+    topic = "carousel.hand-counted/1"
+    seat: int
+    cards: Cards
+
+    def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
+        return [Shift(hand_of(self.seat), Zone("shown", self.seat), self.cards)]
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return _counted(deal, self.seat, points(self.cards))
+
+    def tell(self, deal: Deal[State]) -> str:
+        count = counted(points(self.cards), "point")
+        shown = show_all(self.cards)
+        return shown and f"{deal.names[self.seat]} shows {shown}: {count}."
+
+
+class LowestFound(Event, frozen=True):
+    """Who scores, and why. `margin` is the sum of the differences from the other hands."""
+
+    topic = "carousel.lowest-found/1"
+    seats: tuple[int, ...]
+    margin: int
+    bonus: int
+
+    def tell(self, deal: Deal[State]) -> str:
+        names, knocker = listed(deal.names[seat] for seat in self.seats), deal.state.knocker
+        scores = "share" if len(self.seats) > 1 else "scores"
+        why = f"the lowest hand is {self.margin} below the others in all"
+        if self.bonus:
+            feat = "going out" if knocker in self.seats else f"undercutting {deal.names[knocker]}"
+            why += f", and {feat} adds {self.bonus}"
+        return f"{names} {scores} {self.margin + self.bonus}: {why}."

@@ -1,0 +1,1 @@
+"""Kemps: race for four of a kind, and let your partner know without a word."""

@@ -1,0 +1,201 @@
+"""Kemps' state, its lines, and the events that settle a call."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from msgspec import Struct
+
+from games.core.cards import UNKNOWN, Card, Cards, show, show_all
+from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
+from games.core.events import Event, Move
+from games.core.names import listed, quoted
+from games.core.words import Words
+
+GRID = Zone("grid")
+SWEPT = Zone("swept")
+
+
+class Swap(NamedTuple):
+    seat: int
+    given: Card
+    taken: Card
+
+
+class State(Struct, frozen=True):
+    # The face-up cards in their places, which the zone does not keep.
+    grid: Cards = ()
+    grids: int = 0
+    swaps: tuple[Swap, ...] = ()
+    done: tuple[int, ...] = ()
+    caller: int = NOBODY
+    # The seats of which one must hold four of a kind for the call to be right.
+    called: tuple[int, ...] = ()
+
+
+def partner(deal: Deal[State], seat: int) -> int:
+    return (seat + len(deal.names) // 2) % len(deal.names)
+
+
+def team(deal: Deal[State], seat: int) -> tuple[int, int]:
+    return seat, partner(deal, seat)
+
+
+def _spoken(card: Card) -> str:
+    return "a card that nobody noted" if card == UNKNOWN else f"the {show(card)}"
+
+
+class GridLaid(Move, frozen=True):
+    topic = "kemps.grid-laid/1"
+    verb = "grid"
+    usage = "grid 2C 9H 9S KD"
+    by_table = True
+    cards: Cards
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        return cls(seat, words.cards())
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return " ".join(self.cards)
+
+    def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
+        return [Shift(STOCK, GRID, self.cards)]
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(grid=self.cards, grids=deal.state.grids + 1)
+
+    def tell(self, deal: Deal[State]) -> str:
+        last = ", the last," if len(deal.cards(STOCK)) == len(self.cards) else ""
+        return f"Grid {deal.state.grids + 1}{last} is {show_all(self.cards)}."
+
+
+class GridSwept(Move, frozen=True):
+    topic = "kemps.grid-swept/1"
+    verb = usage = "sweep"
+    by_table = True
+
+    def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
+        return [Shift(GRID, SWEPT, deal.cards(GRID))]
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(grid=(), done=())
+
+    def tell(self, deal: Deal[State]) -> str:
+        over = "" if deal.cards(STOCK) else " The stock is empty, so nobody scores."
+        return f"The grid is swept away.{over}"
+
+
+class CardSwapped(Move, frozen=True):
+    topic = "kemps.card-swapped/1"
+    verb = "swap"
+    usage = "swap 5H for 9H"
+    given: Card
+    taken: Card
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        given = words.card()
+        words.keyword("for")
+        return cls(seat, given, words.card())
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return f"{self.given} for {self.taken}"
+
+    def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
+        hand = hand_of(self.seat)
+        return [Shift(hand, GRID, (self.given,)), Shift(GRID, hand, (self.taken,))]
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        grid = list(deal.state.grid)
+        grid[grid.index(self.taken if self.taken in grid else UNKNOWN)] = self.given
+        swap = Swap(self.seat, self.given, self.taken)
+        return deal.but(grid=tuple(grid), swaps=(*deal.state.swaps, swap), done=())
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} gives {_spoken(self.given)} for {_spoken(self.taken)}."
+
+
+class DoneSaid(Move, frozen=True):
+    topic = "kemps.done-said/1"
+    verb = usage = "done"
+    filed = False
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(done=(*deal.state.done, self.seat))
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} is done with this grid."
+
+
+class KempsCalled(Move, frozen=True):
+    topic = "kemps.kemps-called/1"
+    verb = usage = "kemps"
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(caller=self.seat, called=(partner(deal, self.seat),))
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} calls kemps."
+
+
+class CutCalled(Move, frozen=True):
+    """With four players there is one other team, and `against` may be NOBODY."""
+
+    topic = "kemps.cut-called/1"
+    verb = "cut"
+    usage = "cut Ben"
+    against: int = NOBODY
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        return cls(seat, words.seat()) if words.left else cls(seat)
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return "" if self.against == NOBODY else quoted(names[self.against])
+
+    def called(self, deal: Deal[State]) -> tuple[int, int]:
+        return team(deal, deal.left_of(self.seat) if self.against == NOBODY else self.against)
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(caller=self.seat, called=self.called(deal))
+
+    def tell(self, deal: Deal[State]) -> str:
+        others = listed(deal.names[seat] for seat in self.called(deal))
+        return f"{deal.names[self.seat]} cuts {others}."
+
+
+class RightSaid(Move, frozen=True):
+    topic = "kemps.right-said/1"
+    verb = usage = "right"
+    by_table = True
+
+
+class WrongSaid(Move, frozen=True):
+    topic = "kemps.wrong-said/1"
+    verb = usage = "wrong"
+    by_table = True
+
+
+class HandOpened(Event, frozen=True):
+    topic = "kemps.hand-opened/1"
+    seat: int
+    cards: Cards
+
+    def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
+        return [Shift(hand_of(self.seat), Zone("shown", self.seat), self.cards)]
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} shows {show_all(self.cards)}."
+
+
+class CallSettled(Event, frozen=True):
+    topic = "kemps.call-settled/1"
+    right: bool
+
+    def tell(self, deal: Deal[State]) -> str:
+        called = [deal.names[seat] for seat in deal.state.called]
+        callers = listed(deal.names[seat] for seat in team(deal, deal.state.caller))
+        if self.right:
+            return f"Right: {listed(called, 'or')} has four of a kind. {callers} gain a point."
+        lack = f"neither {listed(called, 'nor')} has" if called[1:] else f"{called[0]} lacks"
+        return f"Wrong: {lack} four of a kind. {callers} lose a point."
