@@ -1,0 +1,1 @@
+"""Faro: bets against a bank on the order in which the cards come."""

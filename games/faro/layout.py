@@ -1,0 +1,130 @@
+"""The bets on a Faro layout, the case, and what a turn of the cards does to each bet."""
+
+from itertools import combinations, permutations
+
+from msgspec import Struct
+
+from games.core.cards import ACE_LOW, RANKS
+from games.core.deal import Deal, Opening
+
+HIGH = "high"
+TURNS = 25
+
+
+class Bet(Struct, frozen=True):
+    """`spot` is a rank, `high`, or a call such as `K 4 9`."""
+
+    seat: int
+    spot: str
+    chips: int
+    against: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"bet {'against' if self.against else 'on'} {self.spot}"
+
+    @property
+    def is_call(self) -> bool:
+        return " " in self.spot
+
+    @property
+    def odds(self) -> int:
+        if not self.is_call:
+            return 1
+        return 4 if len(set(self.spot.split())) == 3 else 2
+
+    def gain(self, loser: str, winner: str, high_pushes: bool = False) -> int | None:
+        """What its owner wins, or if negative loses, by a turn of these ranks. None if it stays."""
+        if self.is_call:
+            right = self.spot.split()[:2] == [loser, winner]
+            return self.chips * self.odds if right else -self.chips
+        if self.spot not in (HIGH, loser, winner):
+            return None
+        if loser == winner:
+            return 0 if self.spot == HIGH and high_pushes else -(self.chips // 2)
+        if self.spot == HIGH:
+            return self.chips if ACE_LOW[winner] > ACE_LOW[loser] else -self.chips
+        return self.chips if self.spot == (loser if self.against else winner) else -self.chips
+
+
+class State(Struct, frozen=True):
+    # The ranks shown so far, the soda first.
+    gone: tuple[str, ...] = ()
+    bets: tuple[Bet, ...] = ()
+    # Who has bet since the last turn, so that a computer player knows when it has had its go.
+    bettors: frozenset[int] = frozenset()
+
+    @property
+    def turns(self) -> int:
+        return len(self.gone) // 2
+
+    def left(self, rank: str) -> int:
+        return 4 - self.gone.count(rank)
+
+    def is_dead(self, spot: str) -> bool:
+        return not self.left(spot)
+
+    def to_come(self) -> list[str]:
+        return [rank for rank in RANKS for _ in range(self.left(rank))]
+
+    def calls(self) -> list[str]:
+        """The orders that may be called now."""
+        if self.turns != TURNS - 1:
+            return []
+        orders = dict.fromkeys(map(" ".join, permutations(self.to_come())))
+        return list(orders) if len(orders) > 1 else []
+
+    def bet(self, seat: int, spot: str) -> Bet | None:
+        return next((bet for bet in self.bets if bet.seat == seat and bet.spot == spot), None)
+
+    def lifted(self, seat: int, spot: str) -> "State":
+        bets = tuple(bet for bet in self.bets if bet.seat != seat or bet.spot != spot)
+        return State(self.gone, bets, self.bettors)
+
+    def placed(self, bet: Bet) -> "State":
+        """With this bet added to any that its owner has on the same spot."""
+        if old := self.bet(bet.seat, bet.spot):
+            bet = Bet(bet.seat, bet.spot, old.chips + bet.chips, bet.against)
+        others = self.lifted(bet.seat, bet.spot).bets
+        return State(self.gone, (*others, bet), self.bettors | {bet.seat})
+
+
+def high_pushes(opening: Opening) -> bool:
+    return bool(opening.rules["high-pushes"])
+
+
+class Shortfall(Struct, frozen=True):
+    """A turn that would cost the bank more than it has."""
+
+    cost: int
+    loser: str
+    winner: str
+
+
+def shortfall(deal: Deal[State], state: State) -> Shortfall | None:
+    """The worst next turn, if the bank could not pay it. Only the case is consulted, so that a
+    refusal gives away nothing about the order of the pack."""
+    bank = deal.stack(deal.dealer)
+    if bank is None or sum(bet.chips * bet.odds for bet in state.bets) <= bank:
+        return None
+    cost, loser, winner = max(_costs(state, high_pushes(deal.opening)))
+    return Shortfall(cost, loser, winner) if cost > bank else None
+
+
+def _costs(state: State, pushes: bool) -> list[tuple[int, str, str]]:
+    """What the bank would pay, less what it would take, for each loser and winner to come."""
+    if state.turns == TURNS - 1:
+        return [
+            (sum(bet.gain(loser, winner, pushes) or 0 for bet in state.bets), loser, winner)
+            for loser, winner in permutations(state.to_come(), 2)
+        ]
+    # Until calls are made a split costs nothing, and the bets on one spot can be added up.
+    net = dict.fromkeys((*RANKS, HIGH), 0)
+    for bet in state.bets:
+        net[bet.spot] += -bet.chips if bet.against else bet.chips
+    live = [rank for rank in ("A", *RANKS[:-1]) if state.left(rank)]
+    costs = [(0, "", "")]
+    for low, high in combinations(live, 2):
+        cost = net[high] - net[low] + net[HIGH]
+        costs.append((cost, low, high) if cost > 0 else (-cost, high, low))
+    return costs

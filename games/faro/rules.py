@@ -1,0 +1,141 @@
+"""The rules of Faro."""
+
+from collections.abc import Sequence
+from random import Random
+
+from msgspec.structs import replace
+
+from games.core.cards import UNKNOWN
+from games.core.deal import NOBODY, Deal, Opening
+from games.core.errors import Refusal, Unreadable
+from games.core.events import Move
+from games.core.game import Game, Run
+from games.core.house import HouseRule
+from games.core.names import counted, listed
+from games.core.scene import Scene
+from games.faro import computer
+from games.faro.betting import accepts, check_bet, check_place, every_bet, uncovered
+from games.faro.events import (
+    BetLifted,
+    BetMoved,
+    BetPlaced,
+    CardsTurned,
+    DeadBetClaimed,
+    PackBegun,
+    SodaShown,
+)
+from games.faro.layout import TURNS, Bet, Shortfall, State, shortfall
+from games.faro.scene import scene
+from games.faro.settling import settle
+
+
+class Faro(Game[State]):
+    name = "faro"
+    title = "Faro"
+    players = range(2, 21)
+    house_rules = (
+        HouseRule("pennies", 1, "How many ranks a player may bet against at once.", 13),
+        HouseRule("limit", 0, "The largest that a bet may grow; 0 sets no limit."),
+        HouseRule("refuse-dead-bets", False, "No bet may go on a rank whose cards have all gone."),
+        HouseRule(
+            "high-pushes", False, "A split returns a bet on high instead of halving it.", True
+        ),
+    )
+    moves = (SodaShown, CardsTurned, BetPlaced, BetLifted, BetMoved, DeadBetClaimed)
+    open_zones = frozenset({"shown"})
+    score = "bets"
+    has_turns = False
+
+    def hand_size(self, opening: Opening, seat: int) -> int:
+        return 0
+
+    def start(self, opening: Opening) -> State:
+        return State()
+
+    def open_play(self, run: Run[State]) -> None:
+        run.record(PackBegun())
+        if run.deal.dealt:
+            run.record(SodaShown(NOBODY, run.top(1)))
+
+    def actors(self, view: Deal[State]) -> Sequence[int]:
+        return view.seats if view.state.gone else ()
+
+    def speakers(self, view: Deal[State], move: Move) -> Sequence[int]:
+        # The banker comes last, and can only claim.
+        return self.actors(view) if isinstance(move, DeadBetClaimed) else self.actors(view)[:-1]
+
+    def decide(self, run: Run[State], move: Move) -> None:
+        deal, state = run.deal, run.state
+        if not state.gone and not isinstance(move, SodaShown):
+            raise Refusal("The soda comes first. Give the top card, like this: soda 5H")
+        match move:
+            case SodaShown() if state.gone:
+                raise Refusal("This pack has had its soda. The next cards are a `turn`.")
+            case SodaShown() | CardsTurned() if UNKNOWN in move.cards:
+                raise Refusal("Every card is shown in Faro, so give at least its rank.")
+            case CardsTurned() if not move.cards:
+                raise Unreadable("Give the losing card and then the winning one: turn 4 9")
+            case CardsTurned() if short := _holdup(deal):
+                raise Refusal(
+                    f"The bank cannot cover the bets: {uncovered(deal, short)}. "
+                    f"{_way_out(deal, short)}."
+                )
+            case BetPlaced():
+                check_bet(deal, move.bet)
+            case BetLifted():
+                _find_bet(deal, move.seat, move.spot)
+            case BetMoved():
+                bet = _find_bet(deal, move.seat, move.spot)
+                if move.to == move.spot:
+                    raise Refusal(f"That bet is at the {move.to} already. Name another rank.")
+                check_place(deal, state.lifted(move.seat, move.spot), replace(bet, spot=move.to))
+            case DeadBetClaimed():
+                _find_bet(deal, move.owner, move.spot)
+                if left := state.left(move.spot):
+                    raise Refusal(f"That bet is live, with {counted(left, 'card')} still to come.")
+        run.record(move)
+        if isinstance(move, CardsTurned):
+            settle(run)
+
+    def awaits(self, view: Deal[State]) -> str:
+        if not view.state.gone:
+            return "the table to show the soda"
+        if short := _holdup(view):
+            return f"the bank is short. {_way_out(view, short)}"
+        return f"anyone to bet, or turn {view.state.turns + 1} of {TURNS}"
+
+    def offers(self, view: Deal[State], seat: int) -> Sequence[Move]:
+        """Bets are offered at one chip. Claims are not offered: that would point them out."""
+        lifts = [BetLifted(seat, bet.spot) for bet in view.state.bets if bet.seat == seat]
+        if _holdup(view):
+            return lifts
+        bets = (bet for bet in every_bet(view.state, seat, 1) if accepts(view, bet))
+        placings = (BetPlaced(seat, bet.spot, bet.chips, bet.against) for bet in bets)
+        return [CardsTurned(NOBODY), *placings, *lifts]
+
+    def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move | None:
+        return computer.choose(view, seat, luck)
+
+    def scene(self, view: Deal[State]) -> Scene:
+        return scene(view)
+
+
+def _find_bet(deal: Deal[State], seat: int, spot: str) -> Bet:
+    if bet := deal.state.bet(seat, spot):
+        return bet
+    others = listed(f"a {bet.title}" for bet in deal.state.bets if bet.seat == seat)
+    raise Refusal(f"{deal.names[seat]} has no bet at {spot}{others and ', only '}{others}.")
+
+
+def _holdup(deal: Deal[State]) -> Shortfall | None:
+    """What keeps the program from dealing a turn. Real cards are on the table already."""
+    return shortfall(deal, deal.state) if deal.dealt else None
+
+
+def _way_out(deal: Deal[State], short: Shortfall) -> str:
+    costly = (bet for bet in deal.state.bets if (bet.gain(short.loser, short.winner) or 0) > 0)
+    owners = listed(dict.fromkeys(deal.names[bet.seat] for bet in costly), "or")
+    return f"{owners} must lift a bet, or {deal.names[deal.dealer]} buy in"
+
+
+GAME = Faro()

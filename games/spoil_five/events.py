@@ -1,0 +1,141 @@
+"""Spoil Five's state, and its lines besides `play`."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from games.core.cards import SUIT_NAMES, UNKNOWN, Card, Cards, rank, show, suit
+from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
+from games.core.events import Event, Move
+from games.core.tricks import Tricks
+from games.core.words import Words
+from games.spoil_five.ranking import RANKINGS, Ranking
+
+TURNED = Zone("turned")
+DISCARD = Zone("discard")
+
+
+class State(Tricks, frozen=True):
+    turned: Card = ""
+    # Who has said `rob` or `decline`, and which.
+    claimant: int = NOBODY
+    robbed: bool = False
+    jinker: int = NOBODY
+
+    @property
+    def ranking(self) -> Ranking:
+        return RANKINGS[suit(self.turned)]
+
+    @property
+    def ace_turned(self) -> bool:
+        return rank(self.turned) == "A"
+
+
+def _ace_shown(deal: Deal[State], seat: int) -> list[Shift]:
+    """Claiming the turned card tells the table who was dealt the ace of trumps."""
+    if not deal.state.turned or deal.state.ace_turned:
+        return []
+    return [Shift(hand_of(seat), hand_of(seat), (deal.state.ranking.ace,))]
+
+
+def _claimant(deal: Deal[State], seat: int) -> str:
+    right = "as dealer" if deal.state.ace_turned else f"dealt the {show(deal.state.ranking.ace)}"
+    return f"{deal.names[seat]}, {right},"
+
+
+class TrumpsTurned(Move, frozen=True):
+    topic = "spoil-five.trumps-turned/1"
+    verb = "turn"
+    usage = "turn 9H"
+    by_table = True
+    card: Card
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        return cls(seat, words.card())
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return self.card
+
+    def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
+        return [Shift(STOCK, TURNED, (self.card,))]
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(turned=self.card)
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"The {show(self.card)} is turned, so {SUIT_NAMES[suit(self.card)]} are trumps."
+
+
+class Robbed(Move, frozen=True):
+    """`cards` is the one card given up."""
+
+    topic = "spoil-five.robbed/1"
+    verb = "rob"
+    usage = "rob 3C"
+    cards: Cards
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        return cls(seat, (words.card(),))
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return self.cards[0]
+
+    def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
+        hand = hand_of(self.seat)
+        # An unseen discard may be the ace itself, so then the ace is not known to be in the hand.
+        shown = [] if UNKNOWN in self.cards else _ace_shown(deal, self.seat)
+        return [*shown, Shift(hand, DISCARD, self.cards), Shift(TURNED, hand, (deal.state.turned,))]
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(claimant=self.seat, robbed=True)
+
+    def tell(self, deal: Deal[State]) -> str:
+        given = "a card, face down" if UNKNOWN in self.cards else f"the {show(self.cards[0])}"
+        taken = show(deal.state.turned)
+        return f"{_claimant(deal, self.seat)} robs the {taken} and gives up {given}."
+
+
+class RobDeclined(Move, frozen=True):
+    topic = "spoil-five.rob-declined/1"
+    verb = usage = "decline"
+
+    def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
+        return _ace_shown(deal, self.seat)
+
+    def hidden(self, deal: Deal[Any], viewer: int = NOBODY) -> bool:
+        return False
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(claimant=self.seat)
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{_claimant(deal, self.seat)} declines to rob the {show(deal.state.turned)}."
+
+
+class Stopped(Move, frozen=True):
+    topic = "spoil-five.stopped/1"
+    verb = usage = "stop"
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} stops at three tricks."
+
+
+class Jinked(Move, frozen=True):
+    topic = "spoil-five.jinked/1"
+    verb = usage = "jink"
+
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(jinker=self.seat)
+
+    def tell(self, deal: Deal[State]) -> str:
+        return f"{deal.names[self.seat]} jinks: all five tricks, or nothing."
+
+
+class Spoiled(Event, frozen=True):
+    topic = "spoil-five.spoiled/1"
+
+    def tell(self, deal: Deal[State]) -> str:
+        if deal.state.jinker != NOBODY:
+            return f"{deal.names[deal.state.jinker]} jinked and lost a trick: the deal is spoiled."
+        return "Nobody took three tricks: the deal is spoiled."
