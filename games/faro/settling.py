@@ -51,7 +51,7 @@ class BetSettled(Event, frozen=True):
         if loser == winner and bet.spot == HIGH and high_pushes(deal.opening):
             return "high pushes on a split"
         if loser == winner:
-            return f"the {loser}s split" + ("" if self.gain else ", and half a chip rounds down")
+            return "the turn was a split" + ("" if self.gain else ", and half a chip rounds down")
         if bet.spot == HIGH:
             return f"the winning {winner} is {'above' if self.gain > 0 else 'below'} the {loser}"
         return f"the {bet.spot} {'won' if bet.spot == winner else 'lost'}"

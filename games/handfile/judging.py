@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from games.core.cards import UNKNOWN, Cards, show
-from games.core.deal import NOBODY, Deal, Opening, Shift
+from games.core.deal import NOBODY, Deal, Opening, Shift, without
 from games.core.errors import Refusal, Unreadable
 from games.core.events import Event, Move, evolve
 from games.core.hindsight import doubt, hands_known, offences, proof
@@ -87,7 +87,8 @@ class _Trial:
     def __init__(self, opening: Opening, moves: Sequence[tuple[int, Move]]) -> None:
         self.faults: list[BadLine] = []
         with at_line(moves[0][0]):
-            run = begin(opening, holds=self._holds(opening, moves))
+            self.holds = self._holds(opening, moves)
+            run = begin(opening, holds=self.holds)
         self.deal: Deal[Any] = run.deal
         self.events: list[Event] = run.events
         self.numbers = [moves[0][0]] * len(run.events)
@@ -124,6 +125,7 @@ class _Trial:
         for index, (number, move) in enumerate(moves):
             try:
                 run = decide(self.deal, seated(self.deal, move))
+                self._check_holds(run.deal)
             except Refusal as refusal:
                 self.faults.append(BadLine(number, refusal))
                 return [move for _, move in moves[index:]]
@@ -132,12 +134,28 @@ class _Trial:
             self.numbers += [number] * len(run.events)
         return []
 
+    def _check_holds(self, deal: Deal[Any]) -> None:
+        """After an unseen discard the deal no longer knows a hand, but the file's word stands."""
+        if not deal.game.has_hindsight:
+            return
+        for seat, shown in hands_known(deal).items():
+            for owner, held in self.holds.items():
+                if owner == seat:
+                    wrong = without(shown, held)[held.count(UNKNOWN) :]
+                else:
+                    wrong = tuple(card for card in shown if card in held)
+                if wrong:
+                    raise Refusal(f"{deal.names[seat]} does not hold the {show(wrong[0])}.")
+
     def _hands_shown(self, unplayed: Sequence[Move]) -> dict[int, Cards]:
         """What each seat was dealt. Cards shown after a bad line can still prove an earlier one."""
         deal = self.deal
         if deal.game.has_hindsight and not deal.ended:
             for move in unplayed:
-                for source, _, cards in move.shifts(deal) if move.seat != NOBODY else ():
+                for source, target, cards in move.shifts(deal) if move.seat != NOBODY else ():
+                    # A line that only implies a card proves nothing unless it was legal.
+                    if source == target:
+                        continue
                     with suppress(Refusal):
                         shown = tuple(card for card in cards if card != UNKNOWN)
                         deal.require(source, shown)

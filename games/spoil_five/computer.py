@@ -13,7 +13,7 @@ from games.spoil_five.events import Jinked, Robbed, RobDeclined, State, Stopped
 from games.spoil_five.ranking import Ranking
 
 # Cards played out in all guesses together, which is what sets the time that a move takes.
-EFFORT = 16_000
+EFFORT = 30_000
 
 
 def choose(view: Deal[State], seat: int, luck: Random, quick: bool) -> Move:
@@ -43,9 +43,10 @@ def choose(view: Deal[State], seat: int, luck: Random, quick: bool) -> Move:
 
 
 def _by_habit(ranking: Ranking, cards: Sequence[Card], best: Card) -> Card:
-    """Lead the strongest card; else win as cheaply as may be, or throw the weakest."""
+    """Lead the best plain card and save trumps; else win cheaply, or throw the weakest."""
     if not best:
-        return max(cards, key=ranking.power.__getitem__)
+        plain = [card for card in cards if ranking.suit[card] != ranking.trumps]
+        return max(plain or cards, key=ranking.power.__getitem__)
     winning = [card for card in cards if ranking.beats(card, best)]
     return min(winning or cards, key=ranking.power.__getitem__)
 
@@ -78,8 +79,8 @@ def _play_on(
     ranking, leader, played, won = state.ranking, state.leader, len(state.trick), list(state.won)
     winner, best = ranking.best_play(state.trick) if state.trick else (leader, "")
     led = state.trick[0][1] if state.trick else ""
-    # A spoiled pot is played for again.
-    spoiled = 1 / players
+    # A spoiled pot is played for again, with better than even chances.
+    spoiled = 1.5 / players
     for _ in range(len(state.past), 5):
         for step in range(played, players):
             seat = (leader + step) % players

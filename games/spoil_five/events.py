@@ -82,10 +82,10 @@ class Robbed(Move, frozen=True):
         return self.cards[0]
 
     def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
-        hand = hand_of(self.seat)
+        hand, turned = hand_of(self.seat), deal.cards(TURNED)
         # An unseen discard may be the ace itself, so then the ace is not known to be in the hand.
         shown = [] if UNKNOWN in self.cards else _ace_shown(deal, self.seat)
-        return [*shown, Shift(hand, DISCARD, self.cards), Shift(TURNED, hand, (deal.state.turned,))]
+        return [*shown, Shift(hand, DISCARD, self.cards), Shift(TURNED, hand, turned)]
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(claimant=self.seat, robbed=True)

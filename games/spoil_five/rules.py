@@ -86,6 +86,8 @@ class SpoilFive(TrickGame[State]):
                 self._after_trick(run)
         elif isinstance(move, Robbed | RobDeclined):
             self._check_claim(run.deal, move.seat)
+            if run.deal.dealt and move == Robbed(move.seat, (UNKNOWN,)):
+                raise Refusal("Say which card you give up. Nobody else is shown it.")
             run.record(move)
         elif not run.deal.rules["jinking"]:
             raise Refusal(f"`{move.verb}` needs the house rule jinking, which is off.")
