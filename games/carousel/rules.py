@@ -144,7 +144,7 @@ class Carousel(Game[State]):
     def notice_hand(self, run: Run[State], seat: int) -> None:
         state = run.state
         if state.counting:
-            if seat == state.knocker and not state.skipped:
+            if seat == state.knocker:
                 _check_low(run.deal, seat)
             count_hands(run)
 

@@ -9,14 +9,24 @@ from games.kemps.events import SWEPT, CardSwapped, CutCalled, DoneSaid, KempsCal
 from games.kemps.fours import is_four, may_hold_four, picked_up, ranks_in
 
 
-def call(view: Deal[State], seat: int, seen: int = 3) -> Move | None:
-    """A call on someone who has picked up this many of one rank, the rest being nowhere in
-    sight. Three is a good bet, since a rank is seldom started without one in hand."""
+def call(view: Deal[State], seat: int, guess: bool = True) -> Move | None:
+    """A call on someone whose swaps show four of a kind or, as a guess, suggest it."""
     mate = partner(view, seat)
     for other in (mate, *view.after(seat)[:-1]):
-        if len(picked_up(view, other)) >= seen and may_hold_four(view, other):
+        seen = len(picked_up(view, other))
+        likely = guess and seen == 3 and _had_one(view, other, trusted=other == mate)
+        if (seen == 4 or likely) and may_hold_four(view, other):
             return KempsCalled(seat) if other == mate else CutCalled(seat, other)
     return None
+
+
+def _had_one(view: Deal[State], seat: int, trusted: bool) -> bool:
+    """Whether a seat seems to have been dealt a card of the rank that it is collecting. A careful
+    player starts on a lone card only to match one in hand; an opponent may not be careful, unless
+    they have never wasted a swap and have let a grid go by."""
+    swaps = [swap for swap in view.state.swaps if swap.seat == seat]
+    first = next(swap for swap in swaps if rank(swap.taken) == rank(swaps[-1].taken))
+    return first.lone and (trusted or (len(swaps) == 3 and view.state.grids > 1))
 
 
 def collect(view: Deal[State], seat: int) -> Move | None:

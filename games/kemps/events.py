@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from msgspec import Struct
 
-from games.core.cards import UNKNOWN, Card, Cards, show, show_all
+from games.core.cards import UNKNOWN, Card, Cards, rank, show, show_all
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
 from games.core.events import Event, Move
 from games.core.names import listed, quoted
@@ -19,6 +19,8 @@ class Swap(NamedTuple):
     seat: int
     given: Card
     taken: Card
+    # Whether the card taken was the only one of its rank in the grid.
+    lone: bool
 
 
 class State(Struct, frozen=True):
@@ -107,8 +109,9 @@ class CardSwapped(Move, frozen=True):
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         grid = list(deal.state.grid)
+        lone = [rank(card) for card in grid].count(rank(self.taken)) == 1
         grid[grid.index(self.taken if self.taken in grid else UNKNOWN)] = self.given
-        swap = Swap(self.seat, self.given, self.taken)
+        swap = Swap(self.seat, self.given, self.taken, lone)
         return deal.but(grid=tuple(grid), swaps=(*deal.state.swaps, swap), done=())
 
     def tell(self, deal: Deal[State]) -> str:

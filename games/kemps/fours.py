@@ -16,7 +16,7 @@ def is_four(hand: Cards) -> bool:
 def picked_up(view: Deal[State], seat: int) -> Cards:
     """The cards that everyone saw a seat take, and has not seen it give up."""
     cards: Cards = ()
-    for swapper, given, taken in view.state.swaps:
+    for swapper, given, taken, _ in view.state.swaps:
         if swapper == seat:
             cards = (*without(cards, [given]), taken)
     return cards

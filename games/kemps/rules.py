@@ -223,7 +223,7 @@ def _check_swap(deal: Deal[State], move: CardSwapped) -> None:
         return
     if move.taken != UNKNOWN and move.taken in deal.cards(SWEPT):
         raise Refusal(f"Too late: the {card} has been swept away.")
-    for seat, _, taken in reversed(deal.state.swaps):
+    for seat, _, taken, _ in reversed(deal.state.swaps):
         if taken == move.taken != UNKNOWN:
             raise Refusal(f"Too late: {deal.names[seat]} took the {card} first.")
     if UNKNOWN not in grid:

@@ -123,6 +123,6 @@ class Signals:
             if self._now >= self._move_at[seat] and seat not in self._calls:
                 self._move_at[seat] = self._after(MOVE)
                 # With signals to go by it does not guess, but calls on four seen picked up.
-                if move := computer.call(view, seat, seen=4) or computer.collect(view, seat):
+                if move := computer.call(view, seat, guess=False) or computer.collect(view, seat):
                     return move
         return None
