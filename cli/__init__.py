@@ -1,0 +1,1 @@
+"""How it looks. No rule and no arithmetic lives here."""

@@ -1,6 +1,7 @@
 """One hand from its first event on: what stands, what a line adds, and what each seat is told."""
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from random import Random
 from typing import Any, NamedTuple
 
@@ -42,6 +43,13 @@ class Hand:
     @property
     def deal(self) -> Deal[Any]:
         return self.deals[-1]
+
+    def copy(self) -> "Hand":
+        """A hand that later events in this one leave alone."""
+        other = copy(self)
+        other.events, other.deals = self.events[:], self.deals[:]
+        other.taken_back = self.taken_back[:]
+        return other
 
     def add(self, event: Event) -> Sequence[Payment]:
         """Take in an event without judging it, and say what chips it moves."""
@@ -133,14 +141,16 @@ class Hand:
 
     def steps(self, viewer: int | None) -> list[Step]:
         """The hand line by line, starting with the deal itself, as a viewer knew it."""
-        starts = [0, *(s for s, event in enumerate(self.events) if s and isinstance(event, Move))]
-        steps = []
+        starts = [0, *(s for s, event in enumerate(self.events) if isinstance(event, Move))]
+        steps: list[Step] = []
         for start, end in zip(starts, [*starts[1:], len(self.events)], strict=True):
-            first, deal = self.events[start] if start else None, self.deals[end]
+            first, deal = self.events[start] if steps else None, self.deals[end]
             if first and viewer is not None and first.hidden(self.deals[start], viewer):
                 first = first.masked()
             told = [self.told(step, viewer) for step in range(start, end)]
             told += [f"Taken back: {t.line}" for t in self.taken_back if start < t.keep <= end]
+            if not (steps or any(told)):
+                told = [f"{deal.names[deal.dealer]} deals."]
             steps.append(
                 Step(
                     first if isinstance(first, Move) else None,

@@ -1,0 +1,60 @@
+"""What every command has: --book and --json on either side of it, and examples in its help."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from cli.host import Host
+
+pass_host = click.make_pass_decorator(Host)
+show_all = click.option("--all", "show_all", is_flag=True, help="Show every row, not the last 50.")
+NUMBER = click.IntRange(1, 10**9 - 1)
+
+
+def _tell_host(context: click.Context, option: click.Parameter, value: Any) -> None:
+    if value == "" and option.name == "place":
+        raise click.BadParameter("It needs a path or a postgresql:// URL.")
+    if value:
+        setattr(context.ensure_object(Host), str(option.name), value)
+
+
+def common_options() -> list[click.Parameter]:
+    shared: dict[str, Any] = {"expose_value": False, "is_eager": True, "callback": _tell_host}
+    place = "The book: a file or a postgresql:// URL. Also CASEKEEPER_BOOK."
+    return [
+        click.Option(["--book", "place"], metavar="PLACE", help=place, **shared),
+        click.Option(["--json"], is_flag=True, help="Print one JSON object.", **shared),
+    ]
+
+
+def once() -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """For commands that record: an id that makes a repeat harmless."""
+    text = "An id for this command. A repeat with the same id changes nothing."
+    return click.option("--once", metavar="ID", expose_value=False, callback=_tell_host, help=text)
+
+
+class Command(click.Command):
+    def __init__(self, *args: Any, examples: tuple[str, ...] = (), **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.examples = examples
+        self.params += common_options()
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if self.examples:
+            with formatter.section("Examples"):
+                for example in self.examples:
+                    formatter.write(f"  casekeeper {example}".rstrip() + "\n")
+
+
+class Group(Command, click.Group):
+    command_class = Command
+
+
+def command(name: str, *examples: str) -> Callable[[Callable[..., None]], Command]:
+    """Define a command. Its function takes the host first."""
+
+    def define(function: Callable[..., None]) -> Command:
+        return click.command(name, cls=Command, examples=examples)(pass_host(function))
+
+    return define

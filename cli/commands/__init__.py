@@ -1,0 +1,1 @@
+"""The commands, a file to a group, each imported only when it is run."""

@@ -1,0 +1,145 @@
+"""Whoever is running a command: their book, their screen, and whether they can be asked."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+import msgspec
+
+from games.core.errors import Refusal
+from games.core.names import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+    from ledger import Book
+
+PAGE = 50
+
+
+@dataclass
+class Host:
+    # What --book and --json said, and the id that --once gave the command.
+    place: str | None = None
+    json: bool = False
+    once: str = ""
+    # Whether this is a line typed at the console or at a table, not a whole process.
+    nested: bool = False
+    # Books stay open from one line of the console to the next.
+    books: dict[str, Book] = field(default_factory=dict)
+
+    def within(self) -> Host:
+        """The host of one line typed at a prompt."""
+        return Host(self.place, nested=True, books=self.books)
+
+    @property
+    def named_place(self) -> str | None:
+        return self.place or os.environ.get("CASEKEEPER_BOOK") or None
+
+    @property
+    def book_place(self) -> str:
+        if self.named_place:
+            return self.named_place
+        from platformdirs import user_data_dir
+
+        return str(Path(user_data_dir("casekeeper", appauthor=False), "book.db"))
+
+    def book(self, create: bool = False) -> Book:
+        from ledger import Book
+
+        place = self.book_place
+        if place not in self.books:
+            self.books[place] = book = Book(place, create=create)
+            if book.created:
+                self.note(f"Started a new book at {book.name}.")
+        return self.books[place]
+
+    def close(self) -> None:
+        while self.books:
+            self.books.popitem()[1].close()
+
+    @cached_property
+    def console(self) -> Console:
+        """Never reads text as markup, so that people's names and notes stay as they typed them."""
+        from rich.console import Console
+
+        return Console(
+            markup=False,
+            emoji=False,
+            highlight=False,
+            quiet=self.json,
+            width=None if sys.stdout.isatty() else 160,
+        )
+
+    def say(self, *lines: str, style: str = "") -> None:
+        """Print sentences, unless the output is JSON."""
+        for line in () if self.json else lines:
+            self.console.print(safe(line), style=style, soft_wrap=not sys.stdout.isatty())
+
+    def draw(self, *drawings: RenderableType) -> None:
+        for drawing in () if self.json else drawings:
+            self.console.print(drawing)
+
+    def note(self, line: str) -> None:
+        """Say something that must be said even when standard output is kept for JSON."""
+        if self.json:
+            click.echo(safe(line), err=True)
+        self.say(line)
+
+    def emit(self, *parts: Any, **keys: Any) -> None:
+        """Print one JSON object, made of structs, dicts and keys, if JSON was asked for."""
+        if self.json:
+            merged = {k: v for part in (*parts, keys) for k, v in msgspec.to_builtins(part).items()}
+            # Escaped, JSON means the same in every encoding and holds nothing a terminal obeys.
+            print(json.dumps(merged), flush=True)
+
+    def limit(self, show_all: bool) -> int | None:
+        """How many rows to fetch for a list: one more than a page, to know that there are more."""
+        return None if show_all or self.json else PAGE + 1
+
+    def page(self, rows: Sequence[Any], show_all: bool) -> Sequence[Any]:
+        """The rows that a list shows, having said so if they are not all."""
+        if show_all or len(rows) <= PAGE:
+            return rows
+        self.say(f"The latest {PAGE} rows. --all shows every one.", style="dim")
+        return rows[-PAGE:]
+
+    @property
+    def can_ask(self) -> bool:
+        return not self.json and sys.stdin is not None and sys.stdin.isatty()
+
+    def ask(self, question: str, default: str = "") -> str:
+        hint = f" [{default}]" if default else ""
+        try:
+            return input(f"{safe(question)}{hint} ").strip() or default
+        except EOFError:
+            raise Refusal("No answer was given, so nothing changed.") from None
+
+    def confirm(self, question: str, default: bool = True) -> bool:
+        answer = self.ask(f"{question} [{'Y/n' if default else 'y/N'}]").lower()
+        return answer in ("y", "yes") if answer else default
+
+    def player(self, typed: str) -> str:
+        """Someone's name as the book has it. At a terminal, a slip is queried."""
+        from ledger.bank.club import UnknownName
+
+        try:
+            return self.book().player(typed)
+        except UnknownName as unknown:
+            near = unknown.near
+            if near and self.can_ask and self.confirm(f"Nobody is called {typed}. Is it {near}?"):
+                return near
+            raise
+
+
+def safe(text: str) -> str:
+    """Text that a terminal will show rather than obey."""
+    return "\n".join(map(printable, text.split("\n")))

@@ -1,0 +1,1 @@
+"""People, nights, accounts and transfers, corrections and settling up."""

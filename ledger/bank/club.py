@@ -1,0 +1,200 @@
+"""What lasts from night to night: the people, their money, and pots carried over."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.core.errors import Refusal
+from games.core.facts import Fact
+from games.core.house import Rules
+from games.core.names import name_key, nearest
+from ledger.bank import accounts
+from ledger.money import Currency
+from ledger.store.aggregate import Aggregate
+
+
+class UnknownName(Refusal):
+    def __init__(self, typed: str, near: str | None) -> None:
+        way_out = f"Did you mean {near}? If not, " if near else "`player list` shows who is, and "
+        super().__init__(
+            f"Nobody called {typed!r} is in the book. {way_out}`player add` adds them."
+        )
+        self.near = near
+
+
+class BookOpened(Fact, frozen=True):
+    topic = "book.opened/1"
+    book: str
+    format: int
+
+
+class CurrencyChosen(Fact, frozen=True):
+    topic = "book.currency-chosen/1"
+    code: str
+
+
+class PlayerNamed(Fact, frozen=True):
+    """A new player, or a new name for an old one."""
+
+    topic = "book.player-named/1"
+    player: int
+    name: str
+
+
+class PlayerRetired(Fact, frozen=True):
+    topic = "book.player-retired/1"
+    player: int
+    retired: bool
+
+
+class PlayerAliased(Fact, frozen=True):
+    """From now on this player is read as another, or as themselves again if `into` is 0."""
+
+    topic = "book.player-aliased/1"
+    player: int
+    into: int
+
+
+class NightTurned(Fact, frozen=True):
+    topic = "book.night-turned/1"
+    night: int
+    open: bool
+
+
+class MoneyMoved(Fact, frozen=True):
+    topic = "book.money-moved/1"
+    source: str
+    target: str
+    amount: int
+    why: str
+    night: int = 0
+    entry: int = 0
+
+
+class PotHeld(Fact, frozen=True):
+    """What is now held of the pot that a table left. `worth` is money, or chips if they had no
+    `value`; `stakes` is what each player paid in."""
+
+    topic = "book.pot-held/1"
+    table: int
+    night: int
+    game: str
+    value: int
+    worth: int
+    stakes: dict[int, int]
+
+
+class PlanKept(Fact, frozen=True):
+    """What is left of the plan of payments: payer, payee and amount."""
+
+    topic = "book.plan-kept/1"
+    payments: tuple[tuple[int, int, int], ...]
+
+
+class TableHabit(Fact, frozen=True):
+    """How the last table was played, which is how the next will be unless it is told."""
+
+    topic = "book.table-habit/1"
+    game: str
+    rules: Rules
+    real: bool
+
+
+class Person(Struct, frozen=True):
+    name: str
+    retired: bool = False
+    into: int = 0
+
+
+class Club(Aggregate):
+    kind = "book"
+    snapshots = True
+
+    book: str = ""
+    code: str = "USD"
+    money_has_moved: bool = False
+    people: dict[int, Person] = {}
+    # The last night that was opened at a table, as opposed to imported.
+    night: int = 0
+    open: bool = False
+    money: dict[str, int] = {}
+    # The money accounts as that night opened, and what that night has done to them.
+    money_before: dict[str, int] = {}
+    money_tonight: dict[str, int] = {}
+    pots: dict[int, PotHeld] = {}
+    plan: tuple[tuple[int, int, int], ...] = ()
+    house_rules: dict[str, Rules] = {}
+    real_cards: bool = False
+
+    def apply(self, event: Fact) -> None:
+        match event:
+            case MoneyMoved(source, target, amount):
+                self.money_has_moved = True
+                accounts.move(self.money, source, target, amount)
+                if event.night == self.night:
+                    accounts.move(self.money_tonight, source, target, amount)
+            case BookOpened(book):
+                self.book = book
+            case CurrencyChosen(code):
+                self.code = code
+            case PlayerNamed(player, name):
+                self.people[player] = replace(self.people.get(player, Person(name)), name=name)
+            case PlayerRetired(player, retired):
+                self.people[player] = replace(self.people[player], retired=retired)
+            case PlayerAliased(player, into):
+                self.people[player] = replace(self.people[player], into=into)
+            case NightTurned():
+                self.night, self.open = event.night, event.open
+                self.money_before, self.money_tonight = dict(self.money), {}
+            case PotHeld(table):
+                self.pots[table] = event
+                if not event.worth:
+                    del self.pots[table]
+            case PlanKept(payments):
+                self.plan = payments
+            case TableHabit(game, rules, real):
+                self.house_rules[game], self.real_cards = rules, real
+
+    @property
+    def currency(self) -> Currency:
+        return Currency(self.code)
+
+    def main(self, player: int) -> int:
+        """Who a player is, once merges are applied."""
+        for _ in self.people:
+            if not (player and self.people[player].into):
+                break
+            player = self.people[player].into
+        return player
+
+    def name(self, player: int) -> str:
+        return self.people[self.main(player)].name if player else "box"
+
+    def known_as(self, typed: str) -> int | None:
+        """The player who has this name, before merges are applied."""
+        key = name_key(typed)
+        return next((p for p, person in self.people.items() if name_key(person.name) == key), None)
+
+    def find(self, typed: str) -> int:
+        if player := self.known_as(typed):
+            return self.main(player)
+        raise UnknownName(typed, nearest(typed, map(self.name, self.people)))
+
+    def find_all(self, typed: list[str] | tuple[str, ...]) -> list[int]:
+        players = [self.find(name) for name in typed]
+        for player in players:
+            if players.count(player) > 1:
+                raise Refusal(f"{self.name(player)} is named twice. Name each person once.")
+        return players
+
+    def by_player(self, money: dict[str, int]) -> dict[int, int]:
+        """The players' own accounts among these, with merges applied."""
+        totals = {player: 0 for player, person in self.people.items() if not person.into}
+        for account, amount in money.items():
+            kind, player = accounts.parts(account)
+            if kind == "balance":
+                totals[self.main(player)] += amount
+        return totals
+
+    @property
+    def box(self) -> int:
+        return -self.money.get(accounts.BOX, 0)

@@ -1,0 +1,119 @@
+"""Putting entries right. The mistake stays in the book, and the correction is a new entry."""
+
+from msgspec import Struct
+
+from games.core.errors import Refusal
+from games.core.shares import MOST_CHIPS
+from ledger.bank.accounts import Transfer
+from ledger.bank.club import Club, PlayerAliased
+from ledger.bank.effects import tell_entry
+from ledger.bank.entries import Corrected, CorrectionNoted, Entered, Imported, Merged
+from ledger.bank.lookup import clean_note, find_night
+from ledger.bank.night import EntryBooked, Night, NightStruck
+from ledger.bank.people import check_distinct
+from ledger.bank.posting import Entry, chip_value, difference, post_money, rewriting, root_of
+from ledger.money import MOST_MONEY, whole
+from ledger.store.store import Store
+
+
+class EntryLine(Struct):
+    """An entry as it was made. `unit` is what `fix` takes for it: chips, money or nothing."""
+
+    entry: int
+    event: int
+    time: str
+    night: int | None
+    what: str
+    unit: str | None
+    voided_by: int | None
+    fixed_by: list[int]
+
+
+def find_entry(store: Store, number: int) -> Entry:
+    return store.find(Entry, number, "`entries` lists them.")
+
+
+def entry_line(store: Store, number: int) -> EntryLine:
+    entry = find_entry(store, number)
+    root, row = root_of(store, entry), store.database.row(entry.stream)
+    assert row
+    void = root.voided()
+    fixes = [c.by for c in entry.corrections if c.amount is not None and c.by not in void]
+    unit = {"chips": "chips", "amount": "money", None: None}[root.made.unit]
+    told, night = tell_entry(store, entry.made), entry.made.night or None
+    return EntryLine(number, row.position, row.time, night, told, unit, void.get(number), fixes)
+
+
+def entries(store: Store, night: int | None = None, last: int | None = None) -> list[EntryLine]:
+    """The entries of one night or of the whole book, mistakes and corrections included."""
+    numbers = list(range(1, store.count(Entry) + 1))
+    if night is not None:
+        numbers = sorted(m for m in find_night(store, night).timeline if isinstance(m, int))
+    return [entry_line(store, number) for number in numbers[-(last or 0) :]]
+
+
+def last_entry(store: Store) -> EntryLine | None:
+    """The entry that `undo` would void: the last that stands and is not itself a void."""
+    for number in range(store.count(Entry), 0, -1):
+        entry = store.get(Entry, number)
+        is_void = isinstance(entry.made, Corrected) and entry.made.amount is None
+        if not is_void and number not in root_of(store, entry).voided():
+            return entry_line(store, number)
+    return None
+
+
+def fix(store: Store, entry: int, amount: int, why: str) -> None:
+    """Give an entry of any age its right amount, in that entry's own unit."""
+    root = root_of(store, find_entry(store, entry))
+    standing = root.standing()
+    if not root.made.unit:
+        raise Refusal(f"Entry {root.number} has no amount to fix. `void` it and enter it again.")
+    if standing is None:
+        voider = root.voided()[root.number]
+        raise Refusal(f"Entry {root.number} is void. `void {voider}` makes it stand again.")
+    most = MOST_CHIPS if standing.unit == "chips" else MOST_MONEY
+    whole(amount, "The right amount", standing.least, most)
+    if standing.fixed(amount) != standing:
+        _correct(store, root, root.number, amount, why)
+
+
+def void(store: Store, entry: int, why: str) -> None:
+    """Cancel an entry of any age. One that is void already is left as it is."""
+    root = root_of(store, find_entry(store, entry))
+    if entry not in root.voided():
+        _correct(store, root, entry, None, why)
+
+
+def _correct(store: Store, root: Entry, target: int, amount: int | None, why: str) -> None:
+    made, before = root.made, root.standing()
+    correction = store.new(Entry)
+    why = clean_note(why, needed=True)
+    store.record(correction, Corrected(made.night, target, root.number, amount, why))
+    prefix = f"entry {root.number} corrected: "
+    with rewriting(store, made.nights, correction.number, prefix):
+        store.record(root, CorrectionNoted(correction.number, target, amount))
+        for night in made.nights:
+            store.record(store.get(Night, night), EntryBooked(correction.number))
+    after = root.standing()
+    cash = difference(_cash(store, before), _cash(store, after))
+    post_money(store, (t._replace(why=prefix + t.why) for t in cash), made.night, correction.number)
+    if (before is None) != (after is None):
+        _reflect(store, made, stands=after is not None)
+
+
+def _cash(store: Store, entered: Entered | None) -> list[Transfer]:
+    return list(entered.cash_transfers(chip_value(store, entered))) if entered else []
+
+
+def _reflect(store: Store, made: Entered, stands: bool) -> None:
+    """What an entry does besides moving chips and money comes and goes with it."""
+    if isinstance(made, Merged):
+        club = store.get(Club)
+        if stands and (club.people[made.player].into or club.main(made.into) == made.player):
+            raise Refusal("Those names have been merged differently since. Void that merge first.")
+        if stands:
+            check_distinct(store, made.player, club.main(made.into))
+        store.record(club, PlayerAliased(made.player, made.into if stands else 0))
+    elif isinstance(made, Imported):
+        for night in made.nights:
+            store.record(store.get(Night, night), NightStruck(not stands))

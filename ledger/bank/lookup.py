@@ -1,0 +1,55 @@
+"""Finding the night, the people and the notes that a command means."""
+
+from games.core.errors import Refusal
+from games.core.names import printable
+from ledger.bank.club import Club
+from ledger.bank.night import Night
+from ledger.store.store import Store
+
+LONGEST_NOTE = 500
+
+
+def find_night(store: Store, number: int | None) -> Night:
+    """The night with that number; or else tonight, or the last."""
+    if number is None:
+        number = store.get(Club).night or (store.count(Night) if store.until is None else 0)
+        if not number:
+            raise Refusal("The book has no night yet. `night open` starts one.")
+    return store.find(Night, number, "`night list` shows them.")
+
+
+def night_to_enter(store: Store, number: int | None = None) -> Night:
+    """The night that an entry is for: the one named, or the one that is open."""
+    club = store.get(Club)
+    if number is None and not club.open:
+        late = f", and --night {club.night} adds what the last one forgot" if club.night else ""
+        raise Refusal(f"No night is open. `night open` starts one{late}.")
+    night = find_night(store, number)
+    if night.struck:
+        raise Refusal(f"Night {night.number} came from an import that has been voided.")
+    return night
+
+
+def people_of(club: Club, players: list[int] | tuple[int, ...]) -> list[int]:
+    """These players in order, once each after merges."""
+    return list(dict.fromkeys(map(club.main, players)))
+
+
+def buyers(club: Club, night: Night) -> list[int]:
+    return people_of(club, [player for player in night.players if night.bought(player)])
+
+
+def company(club: Club, night: Night) -> list[int]:
+    """The night's players: all who were named or have anything to do with its chips."""
+    there = {int(account.partition(":")[2] or 0) for account in night.chips if account[:3] != "pot"}
+    there |= set(night.opened.players)
+    return people_of(club, [p for p in night.players if p in there] or night.opened.regulars)
+
+
+def clean_note(note: str, needed: bool = False) -> str:
+    note = printable(" ".join(note.split()))
+    if len(note) > LONGEST_NOTE:
+        raise Refusal(f"A note can have at most {LONGEST_NOTE} characters. Shorten it.")
+    if needed and not note:
+        raise Refusal("Say why, with --why, so that the book explains itself later.")
+    return note

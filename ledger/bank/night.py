@@ -1,0 +1,151 @@
+"""One night: its chip accounts, its tables, and the order in which things happened."""
+
+import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from games.core.facts import Fact
+from ledger.bank import accounts
+from ledger.store.aggregate import Aggregate
+
+Place = Literal["first", "before-closing", "last"]
+
+
+class NightOpened(Fact, frozen=True):
+    """`value` is a chip's worth. `regulars` are last time's players, when nobody was named.
+    `imported` is the entry that brought the night in."""
+
+    topic = "night.opened/1"
+    date: datetime.date
+    value: int
+    buy_in: int
+    players: tuple[int, ...] = ()
+    regulars: tuple[int, ...] = ()
+    imported: int = 0
+
+
+class ColoursSet(Fact, frozen=True):
+    topic = "night.colours-set/1"
+    colours: dict[str, int]
+
+
+class ChipsMoved(Fact, frozen=True):
+    topic = "night.chips-moved/1"
+    source: str
+    target: str
+    chips: int
+    why: str
+    hand: int = 0
+    entry: int = 0
+
+
+class EntryBooked(Fact, frozen=True):
+    """An entry takes its place in the night. One that was forgotten may belong earlier."""
+
+    topic = "night.entry-booked/1"
+    entry: int
+    place: Place = "last"
+
+
+class TableSet(Fact, frozen=True):
+    topic = "night.table-set/1"
+    table: int
+
+
+class HandDealt(Fact, frozen=True):
+    topic = "night.hand-dealt/1"
+    hand: int
+    players: tuple[int, ...]
+    real: bool = False
+
+
+class NightClosed(Fact, frozen=True):
+    topic = "night.closed/1"
+
+
+class NightStruck(Fact, frozen=True):
+    """The import that brought this night in was voided, or stands again."""
+
+    topic = "night.struck/1"
+    struck: bool
+
+
+class Play(Struct):
+    """All the play between two entries: what it did to each stack, and who held real cards."""
+
+    net: dict[int, int] = {}
+    real: list[int] = []
+
+
+class Night(Aggregate):
+    kind = "night"
+    snapshots = True
+
+    opened: NightOpened = NightOpened(datetime.date.min, 0, 0)
+    colours: dict[str, int] = {}
+    open: bool = False
+    struck: bool = False
+    chips: dict[str, int] = {}
+    # Everyone who was named, dealt in or moved a chip, in the order that they came.
+    players: list[int] = []
+    tables: list[int] = []
+    # Entries by number, the play between them, and None where the night closed.
+    timeline: list[int | Play | None] = []
+
+    def apply(self, event: Fact) -> None:
+        match event:
+            case ChipsMoved(source, target, chips):
+                accounts.move(self.chips, source, target, chips)
+                for account, change in ((source, -chips), (target, chips)):
+                    kind, player = accounts.parts(account)
+                    if player and kind != "pot":
+                        self._welcome(player)
+                    if event.hand and kind == "stack":
+                        net = self._play().net
+                        net[player] = net.get(player, 0) + change
+            case HandDealt(_, players, real):
+                self._welcome(*players)
+                if real:
+                    self._play().real = sorted({*self._play().real, *players})
+            case EntryBooked(entry, "last"):
+                self.timeline.append(entry)
+            case EntryBooked(entry, place):
+                self.timeline.insert(0 if place == "first" else self.timeline.index(None), entry)
+            case NightOpened():
+                self.opened, self.open, self.players = event, True, list(event.players)
+            case ColoursSet(colours):
+                self.colours = colours
+            case TableSet(table):
+                self.tables.append(table)
+            case NightClosed():
+                self.open = False
+                self.timeline.append(None)
+            case NightStruck(struck):
+                self.struck = struck
+
+    def _welcome(self, *players: int) -> None:
+        self.players += [player for player in players if player not in self.players]
+
+    def _play(self) -> Play:
+        last = self.timeline[-1] if self.timeline else None
+        if not isinstance(last, Play):
+            self.timeline.append(last := Play())
+        return last
+
+    @property
+    def value(self) -> int:
+        return self.opened.value
+
+    def stack(self, player: int) -> int:
+        return self.chips.get(accounts.stack(player), 0)
+
+    def bought(self, player: int) -> int:
+        return -self.chips.get(accounts.bank(player), 0)
+
+    def pot(self, table: int) -> int:
+        return self.chips.get(accounts.pot(table), 0)
+
+    @property
+    def difference(self) -> int:
+        return self.chips.get(accounts.UNRECORDED, 0)

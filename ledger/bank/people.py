@@ -1,0 +1,116 @@
+"""The people in a book."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from games.core.errors import Refusal
+from games.core.names import clean_name, nearest
+from ledger.bank.club import Club, PlayerAliased, PlayerNamed, PlayerRetired
+from ledger.bank.entries import Merged
+from ledger.bank.night import HandDealt, Night
+from ledger.bank.posting import enter
+from ledger.store.store import Store
+from ledger.tables.table import stand_up
+
+
+class Welcome(Struct):
+    """What naming someone did: `new`, `back` from retirement or already `known`. `near` is an
+    older name that a new one may be a slip for."""
+
+    name: str
+    how: str
+    near: str | None = None
+
+
+class Player(Struct):
+    name: str
+    balance: int
+    retired: bool
+    also: list[str]
+
+
+def add_players(store: Store, names: Sequence[str]) -> list[Welcome]:
+    """Add whoever is not in the book yet."""
+    club = store.get(Club)
+    older = [club.name(player) for player in club.people]
+    welcomes = []
+    for name in map(clean_name, [names] if isinstance(names, str) else names):
+        if not club.known_as(name):
+            store.record(club, PlayerNamed(len(club.people) + 1, name))
+            welcomes.append(Welcome(name, "new", nearest(name, older)))
+            continue
+        player = club.find(name)
+        if retired := club.people[player].retired:
+            store.record(club, PlayerRetired(player, False))
+        welcomes.append(Welcome(club.name(player), "back" if retired else "known"))
+    return welcomes
+
+
+def players(store: Store) -> list[Player]:
+    club = store.get(Club)
+    return [
+        Player(
+            club.name(player),
+            owed,
+            club.people[player].retired,
+            [
+                alias.name
+                for p, alias in club.people.items()
+                if alias.into and club.main(p) == player
+            ],
+        )
+        for player, owed in club.by_player(club.money).items()
+    ]
+
+
+def rename(store: Store, name: str, new_name: str) -> None:
+    """Give someone another name, in all their history."""
+    club, new_name = store.get(Club), clean_name(new_name)
+    player, holder = club.find(name), club.known_as(new_name)
+    if holder and club.main(holder) != player:
+        raise Refusal(f"{new_name} is someone else's name. If they are one, use `player merge`.")
+    if holder and holder != player:
+        store.record(club, PlayerNamed(holder, club.name(player)))
+    store.record(club, PlayerNamed(player, new_name))
+
+
+def retire(store: Store, name: str) -> None:
+    """Leave someone out of future nights. Their history and any debt stay."""
+    club = store.get(Club)
+    player = club.find(name)
+    if club.open and store.get(Night, club.night).stack(player):
+        raise Refusal(f"{club.name(player)} still has chips tonight. `cash-out` first.")
+    if not club.people[player].retired:
+        store.record(club, PlayerRetired(player, True))
+
+
+def merge(store: Store, name: str, into: str) -> None:
+    """Read one person as another from now on, in all their history. `void` parts them again."""
+    club = store.get(Club)
+    player, target = club.find(name), club.find(into)
+    if player == target:
+        raise Refusal(f"{name} and {into} are one person already.")
+    check_distinct(store, player, target)
+    if club.open:
+        stand_up(store, store.get(Night, club.night), player)
+    enter(store, Merged(club.night if club.open else 0, player, target))
+    store.record(club, PlayerAliased(player, target))
+
+
+def check_distinct(store: Store, player: int, other: int) -> None:
+    club = store.get(Club)
+    dealt: Any = store.database.query(
+        "SELECT state FROM stored_events"
+        " WHERE originator_id > 'night-' AND originator_id < 'night.' AND topic = ?",
+        HandDealt.topic,
+    )
+    for (body,) in dealt:
+        hand = msgspec.json.decode(body, type=HandDealt)
+        if {player, other} <= set(map(club.main, hand.players)):
+            raise Refusal(
+                f"{club.name(player)} and {club.name(other)} both played hand {hand.hand}, "
+                "so they are two people."
+            )

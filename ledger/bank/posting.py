@@ -1,0 +1,154 @@
+"""Booking entries and transfers.
+
+A night's accounts are what its timeline adds up to. An entry that goes last just takes one more
+step. A correction or a forgotten entry changes the past, so the timeline is run before and after
+and the difference is posted: that is why a count absorbs a mistake that was made before it.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from games.core.errors import Refusal
+from games.core.facts import Fact
+from ledger.bank import accounts
+from ledger.bank.accounts import Transfer
+from ledger.bank.club import Club, MoneyMoved
+from ledger.bank.entries import Corrected, CorrectionNoted, Entered
+from ledger.bank.night import ChipsMoved, EntryBooked, Night, Place, Play
+from ledger.bank.tally import Tally
+from ledger.store.aggregate import Aggregate
+from ledger.store.store import Store
+
+
+class Entry(Aggregate):
+    """An entry as it was made, and its corrections."""
+
+    kind = "entry"
+
+    made: Entered = Entered(0)
+    corrections: list[CorrectionNoted] = []
+
+    def apply(self, event: Fact) -> None:
+        if isinstance(event, CorrectionNoted):
+            self.corrections.append(event)
+        else:
+            assert isinstance(event, Entered)
+            self.made = event
+
+    def voided(self) -> dict[int, int]:
+        """Which of this entry and its corrections are void, and by which entry."""
+        void: dict[int, int] = {}
+        for correction in reversed(self.corrections):
+            if correction.amount is None and correction.by not in void:
+                void[correction.entry] = correction.by
+        return void
+
+    def standing(self) -> Entered | None:
+        """The entry as its corrections leave it."""
+        void = self.voided()
+        if self.number in void:
+            return None
+        fixes = [c.amount for c in self.corrections if c.amount is not None and c.by not in void]
+        return self.made.fixed(fixes[-1]) if fixes else self.made
+
+
+def root_of(store: Store, entry: Entry) -> Entry:
+    return store.get(Entry, entry.made.root) if isinstance(entry.made, Corrected) else entry
+
+
+def standing_entries(store: Store, night: Night) -> Iterator[tuple[int, Entered]]:
+    for mark in night.timeline:
+        if isinstance(mark, int) and (entry := store.get(Entry, mark).standing()):
+            yield mark, entry
+
+
+def run_through(store: Store, night: Night) -> tuple[Tally, list[Transfer]]:
+    """Where the night's timeline leads, and the transfers that its entries make on the way."""
+    tally, made = Tally(night.number), []
+    for mark in night.timeline:
+        if isinstance(mark, Play):
+            tally.make(Transfer("play", accounts.stack(p), net, "") for p, net in mark.net.items())
+            tally.real |= bool(mark.real)
+            tally.counted -= set(mark.real)
+            for player in (*mark.net, *mark.real):
+                tally.arrive(player)
+        elif mark is None:
+            made += tally.make(tally.close())
+        elif entry := store.get(Entry, mark).standing():
+            tally.entry = mark
+            made += tally.make(entry.chip_transfers(tally))
+    return tally, made
+
+
+def difference(before: Iterable[Transfer], after: Iterable[Transfer]) -> list[Transfer]:
+    """The transfers that turn the one lot into the other."""
+    net: Counter[tuple[str, str, str]] = Counter()
+    for sign, transfers in ((-1, before), (1, after)):
+        for source, target, amount, why in transfers:
+            if source < target:
+                net[source, target, why] += sign * amount
+            elif source > target:
+                net[target, source, why] -= sign * amount
+    return [Transfer(s, t, n, why).forwards() for (s, t, why), n in net.items() if n]
+
+
+@contextmanager
+def rewriting(store: Store, nights: Iterable[int], entry: int, prefix: str = "") -> Iterator[None]:
+    """Post whatever the changes made inside do to these nights."""
+    before = {n: run_through(store, store.get(Night, n))[1] for n in nights}
+    yield
+    for number, old in before.items():
+        night = store.get(Night, number)
+        changes = difference(old, run_through(store, night)[1])
+        # Chips come into a stack before any leave it, so that its history never dips below zero.
+        changes.sort(key=lambda t: t.source.startswith("stack") - t.target.startswith("stack"))
+        post_chips(store, night, [t._replace(why=prefix + t.why) for t in changes], entry=entry)
+        if any(night.pot(table) < 0 for table in night.tables):
+            raise Refusal("That pot has been given out again since. Void the later entry first.")
+
+
+def post_chips(
+    store: Store, night: Night, transfers: Iterable[Transfer], entry: int = 0, hand: int = 0
+) -> None:
+    """Move chips, and with them the money that they are worth."""
+    for source, target, chips, why in transfers:
+        store.record(night, ChipsMoved(source, target, chips, why, hand, entry))
+        if night.value and not hand:
+            ends = (accounts.money_account(account, night.number) for account in (source, target))
+            payer, payee = ends
+            post_money(
+                store, [Transfer(payer, payee, chips * night.value, why)], night.number, entry
+            )
+
+
+def post_money(store: Store, transfers: Iterable[Transfer], night: int, entry: int = 0) -> None:
+    club = store.get(Club)
+    for transfer in transfers:
+        if transfer.amount and transfer.source != transfer.target:
+            store.record(club, MoneyMoved(*transfer.forwards(), night, entry))
+
+
+def chip_value(store: Store, entered: Entered) -> int:
+    return next((store.get(Night, night).value for night in entered.nights), 0)
+
+
+def enter(store: Store, entered: Entered, place: Place | None = None) -> int:
+    """Book an entry and give its number. With a `place`, it may depend on the whole night."""
+    entry = store.new(Entry)
+    store.record(entry, entered)
+    for number in entered.nights:
+        night = store.get(Night, number)
+        if place is None and night.open:
+            tally = Tally(number, night.chips)
+            store.record(night, EntryBooked(entry.number))
+            post_chips(store, night, tally.make(entered.chip_transfers(tally)), entry.number)
+            continue
+        with rewriting(store, [number], entry.number):
+            store.record(
+                night, EntryBooked(entry.number, "last" if night.open else place or "last")
+            )
+    post_money(
+        store, entered.cash_transfers(chip_value(store, entered)), entered.night, entry.number
+    )
+    return entry.number

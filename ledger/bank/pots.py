@@ -1,0 +1,75 @@
+"""Pots that outlast their table: riding within a night, and carried between nights."""
+
+from collections import Counter
+from typing import Literal
+
+from msgspec.structs import replace
+
+from games.core.shares import apportion, share
+from ledger.bank import accounts
+from ledger.bank.accounts import CARRIED, CARRIED_IN, CARRIED_OUT, Transfer, pot
+from ledger.bank.club import Club, PotHeld
+from ledger.bank.entries import Released
+from ledger.bank.night import Night
+from ledger.bank.posting import enter, post_chips, post_money
+from ledger.store.store import Store
+from ledger.tables.table import TableState, tables_of
+
+PotFate = Literal["carry", "refund", "split"]
+
+
+def take_over(store: Store, night: Night, table: int, game: str) -> dict[int, int]:
+    """Move the pots waiting for a game onto a new table, and say who paid them in."""
+    club = store.get(Club)
+    stakes: Counter[int] = Counter()
+    for old in tables_of(store, night):
+        if old.ended and old.opened.game == game and (chips := night.pot(old.number)):
+            post_chips(store, night, [Transfer(pot(old.number), pot(table), chips, "riding pot")])
+            stakes.update(apportion(chips, old.standing.stakes))
+    for held in list(club.pots.values()):
+        unit = night.value or 1
+        if held.game == game and bool(held.value) == bool(night.value) and held.worth >= unit:
+            chips, left = divmod(held.worth, unit)
+            store.record(club, replace(held, worth=left))
+            post_chips(store, night, [Transfer(CARRIED_IN, pot(table), chips, "carried pot")])
+            stakes.update(apportion(chips, held.stakes))
+    return dict(+stakes)
+
+
+def left_by(store: Store, night: Night) -> list[TableState]:
+    """The night's tables whose pots, or parts of them, nobody has had yet."""
+    held = store.get(Club).pots
+    return [t for t in tables_of(store, night) if night.pot(t.number) or t.number in held]
+
+
+def settle_pots(store: Store, night: Night, fate: PotFate) -> None:
+    for table in left_by(store, night):
+        if fate == "carry":
+            _carry(store, night, table)
+        else:
+            stakes = table.standing.stakes
+            _release(store, night, table, stakes if fate == "refund" else dict.fromkeys(stakes, 1))
+
+
+def _carry(store: Store, night: Night, table: TableState) -> None:
+    club, number = store.get(Club), table.number
+    if chips := night.pot(number):
+        worth = chips * (night.value or 1) + (club.pots[number].worth if number in club.pots else 0)
+        game, stakes = table.opened.game, table.standing.stakes
+        store.record(club, PotHeld(number, night.number, game, night.value, worth, stakes))
+        post_chips(store, night, [Transfer(pot(number), CARRIED_OUT, chips, "pot carried")])
+
+
+def _release(store: Store, night: Night, table: TableState, weights: dict[int, int]) -> None:
+    club, account = store.get(Club), pot(table.number)
+    if held := club.pots.get(table.number):
+        store.record(club, replace(held, worth=0))
+        chips, odd = divmod(held.worth, night.value or 1)
+        if chips:
+            post_chips(store, night, [Transfer(CARRIED_OUT, account, chips, "pot recalled")])
+        # A later night took its whole chips, and left less than one of this night's.
+        for player, part in share(odd, list(weights)).items():
+            odd_money = Transfer(CARRIED, accounts.balance(player), part, "share of the pot")
+            post_money(store, [odd_money], night.number)
+    if chips := night.pot(table.number):
+        enter(store, Released(night.number, account, apportion(chips, weights)))

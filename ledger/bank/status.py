@@ -1,0 +1,104 @@
+"""How a night stands, in chips."""
+
+import datetime
+
+from msgspec import Struct
+
+from ledger.bank import accounts
+from ledger.bank.club import Club
+from ledger.bank.lookup import company, find_night, people_of
+from ledger.bank.night import Night
+from ledger.store.store import Store
+from ledger.tables.table import tables_of
+
+
+class Line(Struct):
+    """result = stack + cashed − bought + ruled."""
+
+    bought: int = 0
+    cashed: int = 0
+    stack: int = 0
+    ruled: int = 0
+    result: int = 0
+
+
+class TableLine(Struct):
+    table: int
+    game: str
+    players: list[str]
+    pot: int
+    open: bool
+    # The hand in progress, if there is one.
+    hand: int | None
+
+
+class Status(Struct):
+    """`chip` is a chip's worth. `pots` includes a pot that the night carried over."""
+
+    night: int
+    date: datetime.date
+    open: bool
+    chip: int
+    currency: str
+    buy_in: int
+    colours: dict[str, int]
+    pots: int
+    difference: int
+    players: dict[str, Line]
+    tables: list[TableLine]
+    imported: bool
+
+
+def status(store: Store, night: int | None = None) -> Status:
+    """That night; or else tonight, or the last."""
+    club, found = store.get(Club), find_night(store, night)
+    expected = found.opened.regulars if found.open else ()
+    lines = {club.name(p): Line() for p in people_of(club, [*expected, *company(club, found)])}
+    pots = 0
+    for account, chips in found.chips.items():
+        kind, player = accounts.parts(account)
+        if kind in ("pot", accounts.CARRIED_OUT):
+            pots += chips
+        elif player:
+            line = lines[club.name(player)]
+            line.result += chips
+            field, sign = ("bought", -1) if kind == "bank" else (kind, 1)
+            setattr(line, field, getattr(line, field) + sign * chips)
+    tables = [
+        TableLine(
+            table.number,
+            table.opened.game,
+            [club.name(player) for player in table.seats],
+            found.pot(table.number),
+            not table.ended,
+            table.live or None,
+        )
+        for table in tables_of(store, found)
+        if not table.ended or found.pot(table.number)
+    ]
+    opened = found.opened
+    return Status(
+        night=found.number,
+        date=opened.date,
+        open=found.open,
+        chip=opened.value,
+        currency=club.code,
+        buy_in=opened.buy_in,
+        colours=dict(found.colours),
+        pots=pots,
+        difference=found.difference,
+        players=lines,
+        tables=tables,
+        imported=bool(opened.imported),
+    )
+
+
+def nights(store: Store, last: int | None = None) -> list[Status]:
+    """Every night, or the `last` few, by number. Those of a voided import are left out."""
+    found: list[Status] = []
+    for number in range(store.count(Night), 0, -1):
+        if len(found) == last:
+            break
+        if not store.get(Night, number).struck:
+            found.append(status(store, number))
+    return found[::-1]

@@ -1,0 +1,64 @@
+"""The running count by which entries become transfers."""
+
+from collections.abc import Iterable, Iterator
+
+from ledger.bank import accounts
+from ledger.bank.accounts import UNRECORDED, Transfer, cashed, stack
+
+
+class Tally:
+    """A night part of the way through its timeline."""
+
+    def __init__(self, night: int, chips: dict[str, int] | None = None) -> None:
+        self.night = night
+        self.chips = dict(chips or {})
+        self.closed = False
+        # Whether real chips may have moved without the book, and whose stack is sure all the same.
+        self.real = False
+        self.counted: set[int] = set()
+        # Who has left, and by which entry.
+        self.away: dict[int, int] = {}
+        self.entry = 0
+        # For each hand that was awarded or voided, what the last such ruling changed.
+        self.rulings: dict[int, dict[int, int]] = {}
+
+    def stack(self, player: int) -> int:
+        return self.chips.get(stack(player), 0)
+
+    def stacks(self) -> dict[int, int]:
+        held = ((*accounts.parts(account), chips) for account, chips in self.chips.items())
+        return {player: chips for kind, player, chips in held if kind == "stack"}
+
+    def make(self, transfers: Iterable[Transfer]) -> list[Transfer]:
+        """Move the chips one transfer at a time, so that each can depend on the last."""
+        made = []
+        for transfer in transfers:
+            if transfer.amount and transfer.source != transfer.target:
+                accounts.move(self.chips, transfer.source, transfer.target, transfer.amount)
+                made.append(transfer.forwards())
+        return made
+
+    def arrive(self, player: int) -> None:
+        if self.away.pop(player, None):
+            self.counted.discard(player)
+
+    def observe(self, player: int, chips: int) -> Iterator[Transfer]:
+        self.real = True
+        self.counted.add(player)
+        yield Transfer(stack(player), UNRECORDED, self.stack(player) - chips, "unrecorded play")
+
+    def cover(self, players: Iterable[int]) -> Iterator[Transfer]:
+        """No stack is left negative: what it lacks must have come from unrecorded play."""
+        for player in players:
+            yield Transfer(
+                UNRECORDED, stack(player), max(0, -self.stack(player)), "unrecorded play"
+            )
+
+    def leave(self, player: int, why: str) -> Iterator[Transfer]:
+        yield from self.cover([player])
+        yield Transfer(stack(player), cashed(player), self.stack(player), why)
+
+    def close(self) -> Iterator[Transfer]:
+        self.closed = True
+        for player in sorted(self.stacks()):
+            yield from self.leave(player, "cashed out at closing")

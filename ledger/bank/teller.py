@@ -1,0 +1,132 @@
+"""The entries of an ordinary night. Chips are whole numbers, and money is in its smallest unit."""
+
+from collections.abc import Sequence
+
+from games.core.errors import Refusal
+from ledger.bank import accounts
+from ledger.bank.club import Club
+from ledger.bank.entries import BoughtIn, CashedOut, Counted, Gave, Spent, Wording
+from ledger.bank.lookup import clean_note, company, night_to_enter, people_of
+from ledger.bank.night import Night
+from ledger.bank.posting import enter, run_through, standing_entries
+from ledger.money import MOST_MONEY, whole
+from ledger.store.store import Store
+from ledger.tables.table import stand_up
+
+
+def buy_in(
+    store: Store,
+    names: str | Sequence[str] | None,
+    chips: int | None = None,
+    *,
+    cash: bool = False,
+    night: int | None = None,
+) -> None:
+    """Sell chips, by default the night's usual buy-in. None for `names` is everyone present."""
+    club, tonight = store.get(Club), night_to_enter(store, night)
+    chips = whole(tonight.opened.buy_in if chips is None else chips, "A buy-in")
+    if names is None:
+        away = run_through(store, tonight)[0].away if tonight.open else {}
+        present = people_of(club, [*tonight.opened.regulars, *company(club, tonight)])
+        players = [p for p in present if p not in away and not club.people[p].retired]
+    else:
+        players = club.find_all([names] if isinstance(names, str) else list(names))
+    if not players:
+        raise Refusal("Nobody is at this night yet. Name who buys in.")
+    for player in players:
+        if club.people[player].retired and tonight.open:
+            raise Refusal(f"{club.name(player)} has retired. `player add` brings them back.")
+        enter(
+            store, BoughtIn(tonight.number, player, chips, cash), None if tonight.open else "first"
+        )
+
+
+def cash_out(
+    store: Store,
+    name: str,
+    chips: int | None = None,
+    *,
+    cash: bool = False,
+    night: int | None = None,
+) -> None:
+    """Someone leaves with the chips counted, or else with their stack. `cash` also pays what the
+    night leaves them owed, as far as the box can."""
+    club, tonight = store.get(Club), night_to_enter(store, night)
+    player = _still_there(store, tonight, name)
+    if chips is None and not tonight.open:
+        raise Refusal(f"Night {tonight.number} is closed, so say how many chips {name} left with.")
+    if chips is None and player not in people_of(club, tonight.players):
+        raise Refusal(f"{club.name(player)} has no chips tonight. `buy-in` sells some.")
+    taken = tonight.stack(player) if chips is None else whole(chips, "A cash-out", least=0)
+    stand_up(store, tonight, player)
+    paid = max(0, min(_owed(store, tonight, player, taken), club.box)) if cash else 0
+    entry = CashedOut(tonight.number, player, taken, chips is not None, paid)
+    enter(store, entry, None if tonight.open else "before-closing")
+
+
+def _owed(store: Store, night: Night, player: int, taken: int) -> int:
+    """What a night leaves someone owed once they have cashed these chips."""
+    club = store.get(Club)
+    now = club.by_player(club.money)[player]
+    if not night.open:
+        closing = (t for t in run_through(store, night)[1] if t.why == "cashed out at closing")
+        instead = sum(t.amount for t in closing if t.target == accounts.cashed(player))
+        return min(taken * night.value, now + (taken - instead) * night.value)
+    unpaid = club.by_player(club.money_tonight)[player]
+    since = now - club.by_player(club.money_before)[player]
+    # The middle one of these counts tonight's payments against older debts first.
+    return sorted((unpaid, since, now))[1] + taken * night.value
+
+
+def count(store: Store, name: str, chips: int, *, night: int | None = None) -> None:
+    """Record a count of real chips. What it differs from the stack by is unrecorded play."""
+    tonight = night_to_enter(store, night)
+    player = _still_there(store, tonight, name)
+    entry = Counted(tonight.number, player, whole(chips, "A count", least=0))
+    enter(store, entry, None if tonight.open else "before-closing")
+
+
+def _still_there(store: Store, night: Night, name: str) -> int:
+    club = store.get(Club)
+    player = club.find(name)
+    if not night.stack(player) and (left := run_through(store, night)[0].away.get(player)):
+        cashed = dict(standing_entries(store, night))[left]
+        raise Refusal(
+            f"{club.name(player)} has left already (entry {left}: "
+            f"{cashed.tell(Wording(club, night.value))}). `fix {left} CHIPS` corrects that, "
+            "and `buy-in` brings them back."
+        )
+    return player
+
+
+def give(
+    store: Store, giver: str, taker: str, chips: int, *, note: str = "", night: int | None = None
+) -> None:
+    """Move chips from one stack to another: a side bet, or the pot of some other game."""
+    club, tonight = store.get(Club), night_to_enter(store, night)
+    source, target = club.find_all([giver, taker])
+    if whole(chips, "A gift") > tonight.stack(source) and tonight.open:
+        raise Refusal(
+            f"{club.name(source)} has only {tonight.stack(source):,}, so cannot give {chips:,}. "
+            "`buy-in` sells more, and `count` corrects a stack that is out of date."
+        )
+    enter(store, Gave(tonight.number, source, target, chips, clean_note(note)))
+
+
+def expense(
+    store: Store,
+    name: str,
+    amount: int,
+    *,
+    among: Sequence[str] = (),
+    note: str = "",
+    night: int | None = None,
+) -> None:
+    """Share what someone paid for among those named, or else all of the night's players."""
+    club, tonight = store.get(Club), night_to_enter(store, night)
+    player = club.find(name)
+    sharers = club.find_all(list(among)) or company(club, tonight)
+    if not sharers:
+        raise Refusal("Nobody is at this night yet. Name who shares it, with --for.")
+    whole(amount, "An expense", most=MOST_MONEY)
+    enter(store, Spent(tonight.number, player, amount, tuple(sharers), clean_note(note)))

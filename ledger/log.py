@@ -1,0 +1,86 @@
+"""The events themselves, as far as they may be shown."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from games.core.errors import Refusal
+from ledger.bank.club import Club
+from ledger.bank.night import Night
+from ledger.store.aggregate import stream_name
+from ledger.store.chain import Row
+from ledger.store.store import Store
+from ledger.tables.table import tables_of
+
+
+class Logged(Struct):
+    """One event with all that its hash covers. The `body` is the stored JSON, as text so that it
+    keeps its bytes, or None while it holds a live hand's secrets."""
+
+    position: int
+    transaction: int
+    command: str
+    stream: str
+    version: int
+    topic: str
+    time: str
+    digest: str
+    hash: str
+    body: str | None
+
+    def fields(self) -> Any:
+        try:
+            return self.body and msgspec.json.decode(self.body)
+        except msgspec.DecodeError:
+            return self.body
+
+
+def live_streams(store: Store) -> set[str]:
+    """The streams whose salted bodies must not be shown yet."""
+    club = store.get(Club)
+    tables = tables_of(store, store.get(Night, club.night)) if club.open else []
+    live = {table.stream for table in tables if not table.ended}
+    return live | {stream_name("hand", table.live) for table in tables if table.live}
+
+
+def logged(row: Row, live: set[str]) -> Logged:
+    body = None if row.salted and row.stream in live else row.body.decode(errors="replace")
+    return Logged(*row[:7], row.digest, row.hash.hex(), body)
+
+
+def log(store: Store, after: int = 0) -> Iterator[Logged]:
+    """The events after a position, up to where the book stood when the first was asked for."""
+    with store.reading():
+        live, end = live_streams(store), store.position
+    for start in range(after, end, 2000):
+        with store.reading():
+            rows = list(store.database.rows(start, min(end, start + 2000)))
+        yield from (logged(row, live) for row in rows)
+
+
+def position_at(store: Store, moment: int | datetime) -> int:
+    """The end of the command that saved an event, or of the last one made by a time."""
+    database = store.database
+    if isinstance(moment, datetime):
+        # Clocks get set back, so the times are not sure to be in order.
+        when, position = moment.astimezone(), 0
+        for first in range(store.position, 0, -2000):
+            sql = "SELECT position, time FROM stored_events WHERE position <= ? AND position > ?"
+            rows = database.query(sql, first, first - 2000)
+            if position := max(
+                (p for p, t in rows if datetime.fromisoformat(t) <= when), default=0
+            ):
+                return position
+        raise Refusal(f"The book had not been started by {when:%Y-%m-%d %H:%M}.")
+    if not 0 < moment <= store.position:
+        raise Refusal(f"There is no event {moment}. The book has {store.position:,}; see `log`.")
+    rows_on = database.rows(moment - 1)
+    last = next(rows_on)
+    for row in rows_on:
+        if row.transaction != last.transaction:
+            break
+        last = row
+    return last.position

@@ -1,0 +1,102 @@
+"""Money as people write it. It is kept as a whole number of the currency's smallest unit."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import NamedTuple
+
+from games.core.errors import Refusal, Unreadable
+from games.core.shares import MOST_CHIPS
+
+MOST_MONEY = 10**12
+DEAREST_CHIP = 10**6
+
+_SYMBOLS = dict.fromkeys(("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN"), "$")
+_SYMBOLS |= {"EUR": "€", "GBP": "£", "JPY": "¥", "CNY": "¥", "INR": "₹", "KRW": "₩", "VND": "₫"}
+_WHOLE = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF"
+_THOUSANDTHS = "BHD IQD JOD KWD LYD OMR TND"
+_GROUPED = r"[1-9]\d{0,2}(?P<mark>[., '’])\d{3}(?:(?P=mark)\d{3})*"
+
+
+class Ambiguous(Unreadable):
+    """What was typed could mean either of two things. `readings` are ways to type each."""
+
+    def __init__(self, typed: str, *readings: str) -> None:
+        super().__init__(f"Is {typed} {' or '.join(readings)}? Type it as one of those.")
+        self.readings = readings
+
+
+class Currency(NamedTuple):
+    code: str
+
+    @classmethod
+    def named(cls, typed: str) -> "Currency":
+        if not re.fullmatch("[A-Za-z]{3}", typed.strip()):
+            raise Unreadable(f"A currency is three letters, such as USD or EUR, not {typed!r}.")
+        return cls(typed.strip().upper())
+
+    @property
+    def places(self) -> int:
+        return 0 if self.code in _WHOLE else 3 if self.code in _THOUSANDTHS else 2
+
+    def plain(self, amount: int) -> str:
+        """`-1204.10`, for other programs."""
+        return f"{Decimal(amount).scaleb(-self.places):f}"
+
+    def show(self, amount: int, signed: bool = False) -> str:
+        """`-$1,204.10`, or `12.50 SEK`."""
+        number = f"{Decimal(abs(amount)).scaleb(-self.places):,f}"
+        sign = "-" if amount < 0 else "+" if signed and amount else ""
+        symbol = _SYMBOLS.get(self.code)
+        return f"{sign}{symbol}{number}" if symbol else f"{sign}{number} {self.code}"
+
+    def read(self, typed: str) -> int:
+        """The amount that someone typed, such as `12,50` or `-$1,204.10`."""
+        text = unicodedata.normalize("NFKC", typed).replace("−", "-").strip().upper()
+        marks = {"$", self.code, _SYMBOLS.get(self.code, "KR")}
+        text = re.sub("|".join(map(re.escape, marks)), "", text, count=1).strip()
+        if any(unicodedata.category(letter) == "Sc" for letter in text):
+            raise Unreadable(f"This book is kept in {self.code}, so it cannot take {typed!r}.")
+        digits = text[1:].strip() if text[:1] in "+-" else text
+        found = re.fullmatch(rf"(?P<whole>{_GROUPED}|\d*)(?:(?P<dot>[.,])(?P<part>\d+))?", digits)
+        if not (found and digits and len(digits) < 40) or (found["mark"] or "-") == found["dot"]:
+            raise Unreadable(f"{typed!r} is not an amount of money. Write it like 12.50 or 12,50.")
+        whole = re.sub(r"\D", "", found["whole"])
+        if self.places and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
+            small = f"{whole[:-3]}.{whole[-3:]}"
+            raise Ambiguous(typed, whole, small[:-1] if small[-1] == "0" else small + "0")
+        amount = Decimal(f"{whole or 0}.{found['part'] or 0}").scaleb(self.places)
+        if amount != amount.to_integral_value():
+            raise Unreadable(f"{typed!r} is not a whole number of {self.show(1)}. Round it.")
+        if amount > MOST_MONEY:
+            raise Unreadable(f"An amount can be at most {self.show(MOST_MONEY)}.")
+        return -int(amount) if text.startswith("-") else int(amount)
+
+    def read_chips(self, typed: str, value: int) -> int:
+        """A number of chips, or `$20` for that much in chips worth `value` each."""
+        text = typed.strip()
+        if re.fullmatch(r"\d{1,15}|[1-9]\d{0,2}(,\d{3}){1,4}", text):
+            return int(text.replace(",", ""))
+        if not self.is_money(text):
+            raise Unreadable(
+                f"{typed!r} is not a whole number of chips. For money, write it like "
+                f"{self.show(20 * 10**self.places).replace(' ', '')}."
+            )
+        amount = self.read(text)
+        if not value:
+            raise Refusal(f"This night's chips are worth nothing, so give chips, not {typed}.")
+        if amount % value:
+            raise Refusal(f"{typed} is not a whole number of chips at {self.show(value)} each.")
+        return amount // value
+
+    def is_money(self, typed: str) -> bool:
+        marked = any(unicodedata.category(letter) == "Sc" for letter in typed)
+        coded = re.fullmatch(rf"[-+\d., ]*({self.code}|KR)[-\d., ]*", typed.upper())
+        return bool(marked or coded) and any(map(str.isdecimal, typed))
+
+
+def whole(amount: int, what: str, least: int = 1, most: int = MOST_CHIPS) -> int:
+    """An amount from a program or a person, checked before it can be stored."""
+    if type(amount) is not int or not least <= amount <= most:
+        raise Refusal(f"{what} must be a whole number from {least} to {most:,}, not {amount!r}.")
+    return amount

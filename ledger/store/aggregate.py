@@ -1,0 +1,32 @@
+"""The state that one stream of events adds up to."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from games.core.facts import Fact
+
+
+class Aggregate(Struct):
+    number: int
+    version: int = 0
+
+    kind: ClassVar[str]
+    # Whether its stream can grow long enough to be worth a snapshot.
+    snapshots: ClassVar[bool] = False
+
+    @property
+    def stream(self) -> str:
+        return stream_name(self.kind, self.number)
+
+    def apply(self, event: Fact) -> None:
+        raise NotImplementedError
+
+
+def stream_name(kind: str, number: int) -> str:
+    """Padded, so that the index of streams finds the highest number at once."""
+    return f"{kind}-{number:09}"
+
+
+def stream_number(stream: str) -> int:
+    return int(stream.rpartition("-")[2])

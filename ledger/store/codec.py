@@ -1,0 +1,72 @@
+"""Between events and stored bytes. Only the topics of known modules are ever loaded."""
+
+import secrets
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import msgspec
+from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
+
+from games.catalogue import GAMES, find_game
+from games.core.facts import TOPICS, Fact
+from ledger.store.errors import Damaged, Newer
+
+_AREAS = {
+    "book": "ledger.bank.club",
+    "night": "ledger.bank.night",
+    "entry": "ledger.bank.entries",
+    "table": "ledger.tables.table",
+    "hand": "ledger.tables.hands",
+    "deal": "games.core.hand",
+    "trick": "games.core.tricks",
+}
+
+
+class Placed(NamedTuple):
+    """An event at its place in its stream."""
+
+    originator_id: str
+    originator_version: int
+    event: Fact
+    hidden: bool = False
+
+
+@cache
+def _decoder(topic: str) -> "msgspec.json.Decoder[Fact]":
+    area = topic.partition(".")[0]
+    if area in _AREAS:
+        import_module(_AREAS[area])
+    elif area in GAMES:
+        find_game(area)
+    if topic not in TOPICS:
+        raise Newer(f"this one knows no event {topic!r}")
+    return msgspec.json.Decoder(TOPICS[topic])
+
+
+def decode(topic: str, body: bytes) -> Fact:
+    try:
+        return _decoder(topic).decode(body)
+    except (ValueError, TypeError, msgspec.MsgspecError) as error:
+        raise Damaged(f"an event {topic} cannot be read ({error})") from None
+
+
+def encode(event: Fact, hidden: bool = False) -> bytes:
+    body = msgspec.json.encode(event)
+    if not hidden:
+        return body
+    # Without salt, trying every possible card against the digest would find it.
+    return b'{"salt":"%s",%s' % (secrets.token_hex(16).encode(), body[1:])
+
+
+class Codec(Mapper[str]):
+    def __init__(self) -> None:
+        super().__init__(JSONTranscoder())
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        stream, version, event, hidden = domain_event
+        return StoredEvent(stream, version, event.topic, encode(event, hidden))
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Placed:
+        event = decode(stored_event.topic, stored_event.state)
+        return Placed(str(stored_event.originator_id), stored_event.originator_version, event)

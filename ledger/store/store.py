@@ -1,0 +1,216 @@
+"""The eventsourcing application. A command takes the lock, catches up, decides and saves once."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from threading import RLock
+from typing import Any, TypeVar
+
+from eventsourcing.application import Application, LRUCache
+from eventsourcing.persistence import ApplicationRecorder, Mapper
+from eventsourcing.utils import Environment, EnvType
+
+from games.core.errors import Refusal
+from games.core.facts import Fact
+from ledger.store import snapshots
+from ledger.store.aggregate import Aggregate, stream_name, stream_number
+from ledger.store.chain import Head
+from ledger.store.codec import Codec, Placed
+from ledger.store.database import Database
+from ledger.store.errors import Damaged, Repeated
+
+A = TypeVar("A", bound=Aggregate)
+Clock = Callable[[], datetime]
+
+
+def local_time() -> datetime:
+    return datetime.now().astimezone()
+
+
+@dataclass
+class _Loaded:
+    aggregate: Any
+    snapshot: int
+    # The store's epoch when this last caught up.
+    epoch: int = -1
+
+
+class _Rehearsed(Exception):
+    pass
+
+
+class Store(Application[str]):
+    def __init__(self, database: Database, clock: Clock = local_time, until: int | None = None):
+        """With `until`, this is the book as it stood at that position, and cannot be written."""
+        self.database = database
+        self.clock = clock
+        self.until = until
+        super().__init__()
+        self.pending: list[Placed] = []
+        self._lock = RLock()
+        self._writing: bool | None = None
+        self._head = Head()
+        # Goes up whenever someone else has written.
+        self._epoch = 0
+        self._cache: LRUCache[str, _Loaded] = LRUCache(maxsize=500)
+        self._in_use: dict[str, _Loaded] = {}
+        self._numbers: dict[str, int] = {}
+
+    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
+        # The library's own would let variables in the user's shell redirect or garble the store.
+        return Environment(name, {})
+
+    def construct_mapper(self) -> Mapper[str]:
+        return Codec()
+
+    def construct_recorder(self) -> ApplicationRecorder:
+        return self.database.recorder
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """A steady view of the book. Inside another transaction, it is part of that one."""
+        with self._lock:
+            if self._writing is not None:
+                yield
+                return
+            with self._transaction(write=False):
+                yield
+
+    @contextmanager
+    def writing(self, command: str = "") -> Iterator[None]:
+        """All that is recorded inside is saved together or not at all. A `command` id that the
+        book has seen raises Repeated."""
+        with self._lock:
+            if self._writing:
+                recorded = len(self.pending)
+                try:
+                    yield
+                except BaseException:
+                    # Half a command must not be saved by a caller who catches its refusal.
+                    self._spoilt |= len(self.pending) > recorded
+                    raise
+                return
+            if self.until is not None or self._writing is False:
+                raise Refusal("This view of the book can only be read.")
+            with self._transaction(write=True):
+                known = "SELECT 1 FROM stored_events WHERE command <> '' AND command = ? LIMIT 1"
+                if command and self.database.query(known, command):
+                    raise Repeated(f"Command {command} is in the book already. Nothing changed.")
+                yield
+                self._save(command)
+
+    @contextmanager
+    def rehearsing(self) -> Iterator[None]:
+        """Like `writing`, but nothing is saved."""
+        with suppress(_Rehearsed), self.writing():
+            yield
+            raise _Rehearsed
+
+    @contextmanager
+    def _transaction(self, write: bool) -> Iterator[None]:
+        self._writing, self._spoilt = write, False
+        try:
+            with self.database.transaction(write):
+                head = self.database.head()
+                self._epoch += head != self._head
+                self._head = head
+                yield
+        except BaseException as error:
+            if self.pending or not isinstance(error, Refusal):
+                self.forget()
+            raise
+        finally:
+            self._writing, self.pending, self._in_use, self._numbers = None, [], {}, {}
+
+    def _save(self, command: str) -> None:
+        if self._spoilt:
+            raise Refusal("Part of this transaction was refused, so none of it was saved.")
+        if not self.pending:
+            return
+        events: list[Any] = self.pending
+        self.events.put(events, command=command, time=self.clock().isoformat("T", "milliseconds"))
+        self._head = self.database.head()
+        for loaded in self._in_use.values():
+            aggregate = loaded.aggregate
+            if aggregate.snapshots and aggregate.version - loaded.snapshot >= snapshots.EVERY:
+                snapshots.save(self.database, aggregate)
+                loaded.snapshot = aggregate.version
+
+    def forget(self) -> None:
+        """Drop every aggregate held in memory."""
+        self._cache = LRUCache(maxsize=self._cache.maxsize)
+
+    @property
+    def position(self) -> int:
+        """The last event's, as this transaction began."""
+        return self._head.position if self.until is None else self.until
+
+    def get(self, kind: type[A], number: int = 1) -> A:
+        """An aggregate as its events leave it. Its version is 0 if it has none."""
+        assert self._writing is not None, "outside a transaction"
+        stream = stream_name(kind.kind, number)
+        loaded = self._in_use.get(stream) or self._load(kind, number, stream)
+        aggregate: A = loaded.aggregate
+        return aggregate
+
+    def _load(self, kind: type[Aggregate], number: int, stream: str) -> _Loaded:
+        try:
+            loaded = self._cache.get(stream)
+        except KeyError:
+            usable = kind.snapshots and self.until is None
+            start = (usable and snapshots.load(self.database, kind, number)) or kind(number)
+            loaded = _Loaded(start, start.version)
+        if loaded.epoch != self._epoch:
+            self._catch_up(loaded.aggregate)
+            loaded.epoch = self._epoch
+        self._cache.put(stream, loaded)
+        self._in_use[stream] = loaded
+        return loaded
+
+    def _catch_up(self, aggregate: Aggregate) -> None:
+        stream, last = aggregate.stream, None
+        if self.until is not None:
+            known = "SELECT count(*) FROM stored_events WHERE originator_id = ? AND position <= ?"
+            ((last,),) = self.database.query(known, stream, self.until)
+        placed: Any
+        for placed in self.events.get(stream, gt=aggregate.version, lte=last):
+            if placed.originator_version != aggregate.version + 1:
+                raise Damaged(f"event {aggregate.version + 1} of {stream} is missing")
+            try:
+                aggregate.apply(placed.event)
+            except (LookupError, ValueError, TypeError, AttributeError, AssertionError) as error:
+                self.forget()
+                raise Damaged(
+                    f"event {aggregate.version + 1} of {stream} makes no sense"
+                ) from error
+            aggregate.version += 1
+
+    def record(self, aggregate: Aggregate, event: Fact, hidden: bool = False) -> None:
+        assert self._writing, "outside a write"
+        self.pending.append(Placed(aggregate.stream, aggregate.version + 1, event, hidden))
+        aggregate.apply(event)
+        aggregate.version += 1
+
+    def count(self, kind: type[Aggregate]) -> int:
+        """How many of a kind the book has, which is the number of the last."""
+        if kind.kind not in self._numbers:
+            ((last,),) = self.database.query(
+                "SELECT max(originator_id) FROM stored_events"
+                " WHERE originator_id > ? AND originator_id < ?",
+                f"{kind.kind}-",
+                f"{kind.kind}.",
+            )
+            self._numbers[kind.kind] = stream_number(last) if last else 0
+        return self._numbers[kind.kind]
+
+    def new(self, kind: type[A]) -> A:
+        """The next of a kind, as yet without events."""
+        self._numbers[kind.kind] = number = self.count(kind) + 1
+        return self.get(kind, number)
+
+    def find(self, kind: type[A], number: int, way_out: str) -> A:
+        """An aggregate that someone asked for by number."""
+        if 0 < number < 10**9 and (aggregate := self.get(kind, number)).version:
+            return aggregate
+        raise Refusal(f"There is no {kind.kind} {number}. {way_out}")

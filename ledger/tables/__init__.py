@@ -1,0 +1,1 @@
+"""Tables and their hands, replayed through a game; and rulings on them."""

@@ -1,0 +1,194 @@
+"""Playing hands into the book. A move and the chips that it moves are saved together."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from games.catalogue import find_game
+from games.core.deal import POT, Opening
+from games.core.errors import Refusal
+from games.core.events import Event, Move, StacksChanged
+from games.core.hand import Hand, TakenBack
+from games.core.moves import MisdealCalled
+from games.core.names import listed
+from games.core.referee import antes_due, begin
+from games.core.shuffle import Secrets, commitment
+from ledger.bank import accounts
+from ledger.bank.accounts import UNRECORDED, Transfer
+from ledger.bank.club import Club
+from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
+from ledger.bank.night import HandDealt, Night
+from ledger.bank.posting import Entry, post_chips, standing_entries
+from ledger.store.store import Store
+from ledger.tables.hands import HandOpened, HandState, ShortfallCovered, find_hand
+from ledger.tables.seating import draw_secret
+from ledger.tables.table import HandBegun, HandOver, Standing, TableState
+
+
+class CannotAnte(Refusal):
+    def __init__(self, names: list[str], ante: int) -> None:
+        super().__init__(
+            f"{listed(names)} cannot pay the ante of {ante}. "
+            f"`buy-in {names[0]}` sells more chips, and `leave {names[0]}` sits out."
+        )
+        self.names = names
+
+
+def next_deal(store: Store, table: TableState) -> tuple[Opening, Standing]:
+    """How the table's next hand would open."""
+    club, night = store.get(Club), store.get(Night, table.opened.night)
+    game, players, standing = find_game(table.opened.game), table.seats, table.next_standing()
+    if game.antes_once and standing.antes == "none":
+        newcomers = set(players) - set(standing.scores)
+        if newcomers or (game.has_partners and len(players) != len(standing.scores)):
+            # The game cannot go on with these people, so a new one starts for the same pot.
+            standing = replace(standing, antes="all", scores={})
+    opening = Opening(
+        game=game.name,
+        names=tuple(club.name(player) for player in players),
+        rules=table.opened.rules,
+        dealer=players.index(standing.dealer),
+        cards="real" if table.opened.real else "dealt",
+        scores=tuple(standing.scores.get(player, 0) for player in players),
+        pot=night.pot(table.number),
+        antes=standing.antes,
+        stacks=tuple(night.stack(player) for player in players),
+        version=game.version,
+    )
+    return opening, standing
+
+
+def deal(store: Store, table: TableState, secrets: Secrets | None = None) -> HandState:
+    if table.live:
+        raise Refusal("This deal has not ended. Play on, or void it with `misdeal`.")
+    opening, standing = next_deal(store, table)
+    try:
+        find_game(opening.game).check_seating(len(opening.names), opening.rules)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} Use `join NAME` or `leave NAME`.") from None
+    if table.opened.real:
+        secrets = None
+    else:
+        _check_antes(opening)
+        secrets = secrets or Secrets(draw_secret(table.seed, table.dealt))
+        _check_secrets(secrets)
+    events = begin(opening, secrets).events
+    state, players, night = store.new(HandState), tuple(table.seats), table.opened.night
+    store.record(state, HandOpened(table.number, night, players, opening, standing, table.last))
+    store.record(table, HandBegun(state.number))
+    store.record(store.get(Night, night), HandDealt(state.number, players, table.opened.real))
+    _record(store, table, state, events)
+    return state
+
+
+def _check_antes(opening: Opening) -> None:
+    assert opening.stacks
+    due = antes_due(opening)
+    if short := [seat for seat, ante in due.items() if opening.stacks[seat] < ante]:
+        raise CannotAnte([opening.names[seat] for seat in sorted(short)], due[short[0]])
+
+
+def _check_secrets(secrets: Secrets) -> None:
+    shown = [pledge for pledge in secrets.pledges if pledge.secret]
+    try:
+        sizes = {len(bytes.fromhex(s)) for s in (secrets.host, *(p.secret for p in shown))}
+    except ValueError:
+        sizes = set()
+    if sizes != {32} or any(commitment(p.secret) != p.commitment for p in shown):
+        raise Refusal("A shuffle's secrets are 32 bytes in hex, and must match their commitments.")
+
+
+def stack_changes(store: Store, state: HandState) -> list[Event]:
+    """What the hand has yet to hear of buy-ins, counts and the like."""
+    night, deal = store.get(Night, state.opened.night), state.deal
+    stacks = tuple(night.stack(player) for player in state.opened.players)
+    heard = tuple(sum(pair) for pair in zip(deal.brought or (), deal.net, strict=True))
+    return [StacksChanged(stacks)] if stacks != heard else []
+
+
+def up_to_date(store: Store, state: HandState) -> Hand:
+    """A copy of the hand that knows the present stacks, and that later play leaves alone."""
+    hand = state.hand.copy()
+    for event in stack_changes(store, state) if state.live else ():
+        hand.add(event)
+    return hand
+
+
+def play(store: Store, table: TableState, state: HandState, move: Move) -> None:
+    events = stack_changes(store, state) + up_to_date(store, state).decide(move)
+    _record(store, table, state, events)
+    if isinstance(move, MisdealCalled):
+        _return_shortfalls(store, state, 0)
+
+
+def _record(store: Store, table: TableState, state: HandState, events: Iterable[Event]) -> None:
+    night, players = store.get(Night, state.opened.night), state.opened.players
+
+    def account(seat: int) -> str:
+        return accounts.pot(table.number) if seat == POT else accounts.stack(players[seat])
+
+    for event in events:
+        step = len(state.hand.events)
+        store.record(state, event, hidden=event.hidden(state.deal))
+        for payer, payee, chips, why in state.payments:
+            if payer != POT and (short := chips - night.stack(players[payer])) > 0:
+                _cover(store, state, ShortfallCovered(step, players[payer], short))
+            if chips:
+                transfer = Transfer(account(payer), account(payee), chips, why)
+                post_chips(store, night, [transfer], hand=state.number)
+    if not state.live:
+        store.record(table, HandOver(state.number, state.standing(), state.taken_back))
+
+
+def _cover(store: Store, state: HandState, cover: ShortfallCovered) -> None:
+    store.record(state, cover)
+    transfer = Transfer(UNRECORDED, accounts.stack(cover.player), cover.chips, "unrecorded play")
+    post_chips(
+        store, store.get(Night, state.opened.night), [transfer.forwards()], hand=state.number
+    )
+
+
+def _return_shortfalls(store: Store, state: HandState, since: int) -> None:
+    night = store.get(Night, state.opened.night)
+    for (step, player), chips in list(state.covered.items()):
+        if step >= since and (back := min(chips, night.stack(player))) > 0:
+            _cover(store, state, ShortfallCovered(step, player, -back))
+
+
+def last_hand(store: Store, table: TableState) -> HandState | None:
+    """The hand in progress, or else the last that stands."""
+    number = table.live or table.last
+    while number and (state := find_hand(store, number)).taken_back:
+        number = state.opened.previous
+    return state if number else None
+
+
+def last_line(store: Store, table: TableState) -> tuple[HandState, TakenBack, int]:
+    """The hand that `undo` would change, how, and the position in the book of the line to go."""
+    state = last_hand(store, table)
+    if not state:
+        raise Refusal("Nothing has been played at this table yet.")
+    undoing = state.hand.take_back()
+    row = store.database.row(state.stream, state.versions[undoing.keep])
+    assert row
+    return state, undoing, row.position
+
+
+def undo(store: Store, table: TableState) -> str:
+    state, undoing, position = last_line(store, table)
+    way_out = f"`ruling {state.number}` can put the hand right."
+    if list(state.opened.players) != table.seats:
+        raise Refusal(f"People have come or gone since that line. {way_out}")
+    moves_chips = state.hand.deals[undoing.keep].net != state.deal.net
+    for number, entry in standing_entries(store, store.get(Night, state.opened.night)):
+        ruled = isinstance(entry, HandRuled | ChipsRuled) and entry.hand == state.number
+        counted = isinstance(entry, Counted | CashedOut) and entry.player in state.opened.players
+        if ruled or (counted and moves_chips):
+            row = store.database.row(store.get(Entry, number).stream)
+            if not row or row.position > position:
+                raise Refusal(f"Entry {number} came after that line. Void it first, or {way_out}")
+    if not table.live:
+        store.record(table, HandBegun(state.number))
+    _record(store, table, state, [undoing])
+    _return_shortfalls(store, state, undoing.keep)
+    return f"Taken back: {undoing.line}"

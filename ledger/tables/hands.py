@@ -1,0 +1,109 @@
+"""The stream of one hand, which opens with all that is needed to replay it alone."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from games.catalogue import find_game
+from games.core.deal import Deal, Opening, Payment
+from games.core.events import Event
+from games.core.facts import Fact
+from games.core.hand import Hand, TakenBack
+from ledger.bank.club import Club
+from ledger.store.aggregate import Aggregate
+from ledger.store.errors import Newer
+from ledger.store.store import Store
+from ledger.tables.table import Standing
+
+
+class HandOpened(Fact, frozen=True):
+    """`players` sit in the opening's seats. `previous` is the table's hand before this one."""
+
+    topic = "hand.opened/1"
+    table: int
+    night: int
+    players: tuple[int, ...]
+    opening: Opening
+    standing: Standing
+    previous: int = 0
+
+
+class ShortfallCovered(Fact, frozen=True):
+    """Unrecorded play made up what a stack lacked for the standing event at `step`; or, if the
+    chips are negative, had it back when that event was undone."""
+
+    topic = "hand.shortfall-covered/1"
+    step: int
+    player: int
+    chips: int
+
+
+class HandState(Aggregate):
+    kind = "hand"
+
+    opened: HandOpened = None  # type: ignore[assignment]
+    hand: Hand = None  # type: ignore[assignment]
+    # The stream version of each standing event, and what the latest event paid.
+    versions: list[int] = []
+    payments: Sequence[Payment] = ()
+    covered: dict[tuple[int, int], int] = {}
+
+    def apply(self, event: Fact) -> None:
+        match event:
+            case Event():
+                self.payments = self.hand.add(event)
+                if isinstance(event, TakenBack):
+                    del self.versions[event.keep :]
+                else:
+                    self.versions.append(self.version + 1)
+            case HandOpened(opening=opening):
+                if opening.version > find_game(opening.game).version:
+                    raise Newer(f"hand {self.number} follows newer rules of {opening.game}")
+                self.opened, self.hand = event, Hand(opening)
+            case ShortfallCovered(step, player, chips):
+                self.covered[step, player] = self.covered.get((step, player), 0) + chips
+
+    @property
+    def deal(self) -> Deal[Any]:
+        return self.hand.deal
+
+    @property
+    def taken_back(self) -> bool:
+        return bool(self.hand.taken_back) and not self.hand.events
+
+    @property
+    def live(self) -> bool:
+        return not (self.deal.ended or self.taken_back)
+
+    def standing(self) -> Standing:
+        """What this hand, now that it is over, leaves to the next."""
+        deal, players, before = self.deal, self.opened.players, self.opened.standing
+        if not deal.ended:
+            return before
+        stakes = Counter(before.stakes)
+        stakes.subtract(dict(zip(players, deal.net, strict=True)))
+        scores = (
+            {} if deal.winners else before.scores | dict(zip(players, deal.scores, strict=True))
+        )
+        dealer = players[deal.ended.dealer]
+        return Standing(dealer, deal.ended.antes, scores, dict(+stakes) if deal.pot else {})
+
+
+def named(store: Store, state: HandState) -> Hand:
+    """The hand under the names that its players have now."""
+    club = store.get(Club)
+    names = tuple(club.name(player) for player in state.opened.players)
+    if names != state.hand.opening.names:
+        old, state.hand = state.hand, Hand(replace(state.hand.opening, names=names))
+        state.hand.taken_back = old.taken_back
+        for event in old.events:
+            state.hand.add(event)
+    return state.hand
+
+
+def find_hand(store: Store, number: int) -> HandState:
+    state = store.find(HandState, number, "`hands` lists them.")
+    named(store, state)
+    return state

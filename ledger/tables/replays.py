@@ -1,0 +1,121 @@
+"""A hand as it can be shown afterwards: what was recorded, and what was ruled or remembered."""
+
+import datetime
+from dataclasses import dataclass
+
+from games.core.deal import NOBODY
+from games.core.errors import Refusal
+from games.core.events import Move, SecretsRevealed, ShuffleCommitted
+from games.core.hand import Step
+from games.core.hindsight import hands_known
+from games.core.moves import SpoilNamed, WinnerNamed
+from games.core.names import counted, listed
+from games.core.shuffle import Secrets
+from games.handfile.judging import Verdict, judge
+from games.handfile.writing import write
+from ledger.bank.club import Club
+from ledger.bank.corrections import EntryLine, entry_line
+from ledger.bank.entries import ChipsRuled, HandRuled, Recalled
+from ledger.bank.night import Night
+from ledger.bank.posting import Entry
+from ledger.store.store import Store
+from ledger.tables.hands import HandState, find_hand
+from ledger.tables.table import TableState
+
+
+@dataclass(frozen=True)
+class Recollection:
+    entry: EntryLine
+    text: str
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Replay:
+    """`steps` and `file` hold only what the viewer may see: in a live hand, what is face up."""
+
+    hand: int
+    night: int
+    table: int
+    date: datetime.date
+    time: str
+    live: bool
+    seeded: bool
+    viewer: str | None
+    steps: list[Step]
+    file: str
+    # What the record lacks, in sentences.
+    gaps: list[str]
+    commitment: str | None
+    secrets: Secrets | None
+    rulings: list[EntryLine]
+    recollections: list[Recollection]
+
+
+def replay(store: Store, number: int, name: str | None) -> Replay:
+    club, state = store.get(Club), find_hand(store, number)
+    hand, night = state.hand, store.get(Night, state.opened.night)
+    seat = None if name is None else seat_of(club, state, name)
+    # Whoever runs a command need not be that seat, so a live hand is shown to all alike.
+    viewer = NOBODY if state.live else seat
+    marks = sorted(mark for mark in night.timeline if isinstance(mark, int))
+    about = {n: e for n in marks if getattr(e := store.get(Entry, n).made, "hand", 0) == number}
+    row = store.database.row(state.stream)
+    assert row
+    revealed = (e.secrets for e in hand.events if isinstance(e, SecretsRevealed))
+    return Replay(
+        hand=number,
+        night=night.number,
+        table=state.opened.table,
+        date=night.opened.date,
+        time=row.time,
+        live=state.live,
+        seeded=store.get(TableState, state.opened.table).opened.seeded,
+        viewer=None if seat is None else hand.opening.names[seat],
+        steps=hand.steps(viewer),
+        file=write(hand, viewer),
+        gaps=_gaps(state),
+        commitment=next(
+            (e.commitment for e in hand.events if isinstance(e, ShuffleCommitted)), None
+        ),
+        secrets=next(revealed, None) if viewer is None else None,
+        rulings=[
+            entry_line(store, n) for n, e in about.items() if isinstance(e, HandRuled | ChipsRuled)
+        ],
+        recollections=[
+            Recollection(entry_line(store, n), e.text, judge(e.text))
+            for n, e in about.items()
+            if isinstance(e, Recalled) and viewer is None
+        ],
+    )
+
+
+def seat_of(club: Club, state: HandState, name: str) -> int:
+    players = [club.main(player) for player in state.opened.players]
+    if (player := club.find(name)) not in players:
+        those = listed(state.hand.opening.names)
+        raise Refusal(f"{club.name(player)} was not in hand {state.number}. It was {those}.")
+    return players.index(player)
+
+
+def _gaps(state: HandState) -> list[str]:
+    deal, events = state.deal, state.hand.events
+    if state.taken_back:
+        lines = listed(f"`{undone.line}`" for undone in state.hand.taken_back)
+        return [f"Every line of this hand was taken back, so it moved no chips: {lines}."]
+    if state.live:
+        return ["This hand is still in play, so only what lies face up is shown."]
+    if deal.dealt:
+        return []
+    moves = [event for event in events if isinstance(event, Move)]
+    named = isinstance(moves[-1], WinnerNamed | SpoilNamed)
+    if named and len(moves) == 1:
+        return ["Real cards. Only the result was recorded: no card is known."]
+    gaps = ["The play was recorded only in part, and then the result."] if named else []
+    unseen = [
+        f"{counted(size - len(known), 'card')} of {deal.names[seat]}'s"
+        for seat, known in hands_known(deal).items()
+        if deal.hand(seat) and len(known) < (size := deal.game.hand_size(deal.opening, seat))
+    ]
+    gaps += [f"Never recorded: {listed(unseen)}."] if unseen else []
+    return ["Real cards, as the host recorded them.", *gaps]

@@ -1,0 +1,158 @@
+"""An open table, as the terminal, the phones and other programs run it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from games.catalogue import find_game
+from games.core.deal import NOBODY, Deal, Opening
+from games.core.errors import Refusal
+from games.core.events import Move
+from games.core.game import Game
+from games.core.hand import Hand
+from games.core.referee import blank
+from games.core.shuffle import Secrets
+from games.core.words import find_seat
+from ledger.bank.club import Club
+from ledger.store.store import Store
+from ledger.tables import dealing, seating
+from ledger.tables.hands import HandState, find_hand
+from ledger.tables.table import TableState
+
+
+@dataclass(frozen=True)
+class Look:
+    """A table at one moment. Cards are given out only as one seat, or NOBODY, may see them."""
+
+    table: int
+    game: Game[Any]
+    real: bool
+    seeded: bool
+    ended: bool
+    bots: frozenset[str]
+    # The draw for first dealer, as names and cards.
+    draws: tuple[tuple[str, str], ...]
+    # How the next deal would open: who is seated, with what stacks and scores. None once ended.
+    next: Opening | None
+    # The hand in progress or else the last one, and whether it is in progress.
+    hand: int | None
+    live: bool
+    _hand: Hand | None
+
+    def view(self, seat: int = NOBODY) -> Deal[Any]:
+        """That hand; or, if there has been none, the table as it waits for its first."""
+        if self._hand:
+            return self._hand.deal.view(seat)
+        assert self.next
+        return blank(self.next).view(seat)
+
+    @property
+    def length(self) -> int:
+        """How many of that hand's events stand. `story` counts from the same place."""
+        return len(self._hand.events) if self._hand else 0
+
+    def story(self, seat: int = NOBODY, since: int = 0) -> list[str]:
+        return self._hand.story(seat, since) if self._hand else []
+
+
+class Table:
+    """Every method is one transaction, so several programs can share a table."""
+
+    def __init__(self, store: Store, number: int) -> None:
+        self._store = store
+        self.number = number
+
+    @contextmanager
+    def _open(self) -> Iterator[TableState]:
+        with self._store.writing():
+            table = self._store.get(TableState, self.number)
+            if table.ended:
+                raise Refusal(f"Table {self.number} has ended. `play GAME` opens another.")
+            yield table
+
+    def look(self) -> Look:
+        store = self._store
+        with store.reading():
+            club, table = store.get(Club), store.get(TableState, self.number)
+            state, opened = dealing.last_hand(store, table), table.opened
+            return Look(
+                table=self.number,
+                game=find_game(opened.game),
+                real=opened.real,
+                seeded=opened.seeded,
+                ended=table.ended,
+                bots=frozenset(map(club.name, table.bots)),
+                draws=tuple((club.name(opened.players[seat]), card) for seat, card in table.draws),
+                next=dealing.next_deal(store, table)[0] if table.seats else None,
+                hand=state.number if state else None,
+                live=bool(table.live),
+                _hand=dealing.up_to_date(store, state) if state else None,
+            )
+
+    def deal(self, secrets: Secrets | None = None) -> int:
+        """Take the antes and begin the next hand. Players may have a part in its `secrets`."""
+        with self._open() as table:
+            return dealing.deal(self._store, table, secrets).number
+
+    def play(self, line: str | Move, speaker: str | None = None) -> int:
+        """Play a line, and give its hand's number. A line with no name is the `speaker`'s. With
+        real cards, a deal begins with its first line."""
+        with self._open() as table:
+            state = self._in_progress(table)
+            hand = state.hand
+            seat = NOBODY if speaker is None else find_seat(speaker, hand.opening.names)
+            move = hand.read(line, seat) if isinstance(line, str) else line
+            dealing.play(self._store, table, state, move)
+            return state.number
+
+    def _in_progress(self, table: TableState) -> HandState:
+        if table.live:
+            return find_hand(self._store, table.live)
+        if not table.opened.real:
+            raise Refusal("No deal is in progress. `deal` begins the next.")
+        return dealing.deal(self._store, table)
+
+    def play_computer(self, quick: bool = False) -> Move | None:
+        """Make one move for the computer, if it has one to make."""
+        store = self._store
+        while True:
+            with store.reading():
+                table = store.get(TableState, self.number)
+                if not (table.live and table.bots):
+                    return None
+                state = find_hand(store, table.live)
+                hand, moment = dealing.up_to_date(store, state), (state.number, state.version)
+                bots = [seat for seat, p in enumerate(state.opened.players) if p in table.bots]
+                seed = table.seed and f"{table.seed} {table.dealt} {state.version}"
+            # It thinks outside the lock, and thinks again if someone has moved meanwhile.
+            move = hand.computer_move(bots, Random(seed), quick)
+            if move is None:
+                return None
+            with self._open() as table:
+                state = store.get(HandState, moment[0])
+                if (table.live, state.version) == moment:
+                    dealing.play(store, table, state, move)
+                    return move
+
+    def join(self, name: str, bot: bool = False) -> str:
+        with self._open() as table:
+            return seating.join(self._store, table, name, bot)
+
+    def leave(self, name: str) -> str:
+        with self._open() as table:
+            return seating.leave(self._store, table, name)
+
+    def undo(self) -> str:
+        """Take back the last line, by a new event."""
+        with self._open() as table:
+            return dealing.undo(self._store, table)
+
+    def last_line(self) -> int:
+        """The position in the book of this table's last standing event, or 0."""
+        store = self._store
+        with store.reading():
+            state = dealing.last_hand(store, store.get(TableState, self.number))
+            row = state and store.database.row(state.stream, max(state.versions, default=1))
+            return row.position if row else 0

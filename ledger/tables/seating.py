@@ -1,0 +1,139 @@
+"""Opening a table, and taking or leaving a seat at it."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+
+from games.catalogue import find_game
+from games.core.errors import Refusal
+from games.core.house import choose_rules
+from games.core.names import listed
+from games.core.shuffle import draw_for_deal
+from ledger.bank import pots
+from ledger.bank.club import Club, TableHabit
+from ledger.bank.lookup import clean_note, night_to_enter, people_of
+from ledger.bank.night import Night, TableSet
+from ledger.store.store import Store
+from ledger.tables.table import (
+    DealerDrawn,
+    Seated,
+    SeedKept,
+    Standing,
+    TableEnded,
+    TableOpened,
+    TableState,
+    stand_up,
+    table_of,
+    tables_of,
+)
+
+
+def draw_secret(seed: str | None, purpose: object) -> str:
+    """Fresh randomness; or, at a demonstration table, what its seed gives."""
+    if seed is None:
+        return secrets.token_hex(32)
+    return sha256(f"{seed}:{purpose}".encode()).hexdigest()
+
+
+def open_table(
+    store: Store,
+    game_name: str,
+    names: Sequence[str],
+    real: bool | None,
+    dealer: str | None,
+    bots: Sequence[str],
+    typed_rules: Mapping[str, str],
+    seed: str | None,
+) -> int:
+    club, night, game = store.get(Club), night_to_enter(store), find_game(game_name)
+    rules = choose_rules(game.house_rules, typed_rules, club.house_rules.get(game.name))
+    computers = club.find_all(list(bots))
+    players = club.find_all(list(names)) or [p for p in night.players if night.stack(p)]
+    players = people_of(club, players + computers)
+    if real is None:
+        real = club.real_cards and not computers and seed is None
+    if real and (computers or seed is not None):
+        raise Refusal("--bot and --seed need the program to deal. Leave out --real.")
+    if not players:
+        raise Refusal("Nobody has chips yet. `buy-in --all` sells everyone some.")
+    game.check_seating(len(players), rules)
+    first = club.find(dealer) if dealer else players[-1]
+    if first not in players:
+        seated = listed(map(club.name, players), "or")
+        raise Refusal(f"{club.name(first)} is not at this table. The dealer can be {seated}.")
+    for player in players:
+        _leave_other_table(store, night, player)
+
+    table, drawn = store.new(TableState), None
+    seed = seed and clean_note(seed)
+    if not (dealer or real):
+        secret = draw_secret(seed, "dealer")
+        pack = game.pack(len(players))
+        seat, draws = draw_for_deal(pack, len(players), bytes.fromhex(secret), game.draw_worth)
+        first, drawn = players[seat], DealerDrawn(secret, draws)
+    stakes = pots.take_over(store, night, table.number, game.name)
+    standing = Standing(first, game.first_antes(rules, night.pot(table.number)), {}, stakes)
+    seats = tuple(players)
+    store.record(
+        table,
+        TableOpened(
+            night.number,
+            game.name,
+            rules,
+            seats,
+            standing,
+            real,
+            tuple(computers),
+            seed is not None,
+        ),
+    )
+    if seed is not None:
+        store.record(table, SeedKept(seed), hidden=True)
+    if drawn:
+        store.record(table, drawn)
+    store.record(night, TableSet(table.number))
+    if (rules, real) != (club.house_rules.get(game.name), club.real_cards):
+        store.record(club, TableHabit(game.name, rules, real))
+    return table.number
+
+
+def _leave_other_table(store: Store, night: Night, player: int) -> None:
+    if other := table_of(store, night, player):
+        store.record(other, TableEnded())
+
+
+def open_tables(store: Store) -> list[TableState]:
+    club = store.get(Club)
+    tables = tables_of(store, store.get(Night, club.night)) if club.open else []
+    return [table for table in tables if not table.ended]
+
+
+def join(store: Store, table: TableState, name: str, bot: bool) -> str:
+    club, game = store.get(Club), find_game(table.opened.game)
+    player, seats, standing = club.find(name), table.seats, table.standing
+    name, allowed = club.name(player), game.seatings(table.opened.rules)
+    if table.live:
+        raise Refusal(f"{name} can join when this deal has ended.")
+    if player in seats:
+        raise Refusal(f"{name} is at this table already.")
+    if bot and table.opened.real:
+        raise Refusal("The computer cannot play real cards.")
+    if len(seats) >= allowed[-1]:
+        raise Refusal(f"{game.title} takes at most {allowed[-1]} players. Someone must `leave`.")
+    under_way = game.antes_once and standing.antes == "none" and len(seats) in allowed
+    if under_way and player not in standing.scores:
+        raise Refusal(f"A game of {game.title} is under way. {name} can join when it is won.")
+    _leave_other_table(store, store.get(Night, table.opened.night), player)
+    store.record(table, Seated(player, bot))
+    return f"{name} joins the table."
+
+
+def leave(store: Store, table: TableState, name: str) -> str:
+    club = store.get(Club)
+    player = club.find(name)
+    if player not in table.seats:
+        raise Refusal(f"{club.name(player)} is not at this table.")
+    if table.live:
+        raise Refusal(f"{club.name(player)} can leave when this deal has ended, or on `misdeal`.")
+    stand_up(store, store.get(Night, table.opened.night), player)
+    return f"{club.name(player)} leaves the table and keeps their chips. `join` brings them back."
