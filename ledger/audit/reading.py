@@ -1,0 +1,85 @@
+"""Raw rows, from a book that may be damaged in any way."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from typing import Any
+
+from games.core.facts import Fact
+from ledger.store.aggregate import stream_name
+from ledger.store.chain import Row
+from ledger.store.codec import decode
+from ledger.store.database import Database
+from ledger.store.errors import Damaged, Newer
+
+PAGE = 2000
+# With the book's end unreadable, this many failures in a row are taken to be the end.
+PATIENCE = 20_000
+TYPES = (int, int, str, str, int, str, str, bytes, bytes)
+
+
+class Reader:
+    """The book up to where it ended when this was made. Each query is its own transaction,
+    unless the caller holds one, so that one failure spoils no other."""
+
+    def __init__(
+        self, database: Database, withheld: dict[int, str] | None = None, held: bool = False
+    ) -> None:
+        self.database = database
+        # The digests of the bodies that an export leaves out, by position.
+        self.withheld = withheld or {}
+        self.held = held
+        # Why the first row that could not be fetched could not be.
+        self.trouble = ""
+        try:
+            ((last,),) = self.query("SELECT max(position) FROM stored_events")
+        except Damaged:
+            last = None
+        self.end_known = isinstance(last, int)
+        self.end: int = last if self.end_known else 2**62
+
+    def query(self, sql: str, *parameters: Any) -> Any:
+        with nullcontext() if self.held else self.database.transaction(write=False):
+            return self.database.query(sql, *parameters)
+
+    def select(self, condition: str, *parameters: Any) -> list[Row]:
+        with nullcontext() if self.held else self.database.transaction(write=False):
+            return self.database.select(condition, *parameters)
+
+    def pages(self, after: int = -(2**62)) -> Iterator[list[Row]]:
+        """Every row that can be fetched, in order, stepping over those that cannot."""
+        size, failures = PAGE, 0
+        while after < self.end and (self.end_known or failures < PATIENCE):
+            span = f"position >= ? AND position <= ? ORDER BY position LIMIT {size}"
+            try:
+                page = self.select(span, after + 1, self.end)
+            except Damaged as damage:
+                self.trouble = self.trouble or damage.cause
+                if size == 1:
+                    after, failures = max(after, 0) + 1, failures + 1
+                    # One wild position must not be walked to.
+                    self.end_known &= failures < 100 * PATIENCE
+                size = max(1, size // 4)
+                continue
+            if not page:
+                return
+            yield page
+            after, size, failures = int(page[-1].position), min(PAGE, size * 2), 0
+
+    def stream(self, kind: str, number: int, before: int = 2**62) -> Iterator[Row]:
+        """One stream's rows before a position. It raises Damaged if they cannot be fetched."""
+        span = "originator_id = ? AND originator_version > ? ORDER BY originator_version"
+        before, version = min(before, self.end + 1), 0
+        while True:
+            page = self.select(f"{span} LIMIT {PAGE}", stream_name(kind, number), version)
+            yield from (row for row in page if row.position < before)
+            if len(page) < PAGE or page[-1].position >= before:
+                return
+            version = page[-1].version
+
+
+def fact_of(row: Row) -> Fact | None:
+    """A row's event, if it can be read."""
+    try:
+        return decode(row.topic, row.body)
+    except (Damaged, Newer, AttributeError, RecursionError):
+        return None
