@@ -1,5 +1,7 @@
 import io
 import json
+import os
+import secrets
 import shlex
 from dataclasses import dataclass
 
@@ -8,6 +10,35 @@ import pytest
 from cli.host import Host
 from cli.main import run
 from ledger import Book
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "both_stores: run on a SQLite and on a PostgreSQL book")
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_stores") and "place" in metafunc.fixturenames:
+        metafunc.parametrize("place", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def server():
+    """A connection to the PostgreSQL server that the tests may use."""
+    if not (url := os.environ.get("CASEKEEPER_TEST_POSTGRES")):
+        pytest.skip("no PostgreSQL: set CASEKEEPER_TEST_POSTGRES to what scripts/postgres prints")
+    import psycopg
+
+    with psycopg.connect(url, autocommit=True) as connection:
+        yield connection
+
+
+@pytest.fixture
+def postgres_place(server):
+    """The URL of an empty schema, which is much quicker to make than a database."""
+    url, schema = os.environ["CASEKEEPER_TEST_POSTGRES"], f"test_{secrets.token_hex(6)}"
+    server.execute(f"CREATE SCHEMA {schema}")
+    yield f"{url}{'&' if '?' in url else '?'}options=-csearch_path%3D{schema}"
+    server.execute(f"DROP SCHEMA IF EXISTS {schema} CASCADE")
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +51,9 @@ def own_home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def place(tmp_path):
+def place(request, tmp_path):
+    if getattr(request, "param", "sqlite") == "postgres":
+        return request.getfixturevalue("postgres_place")
     return str(tmp_path / "book.db")
 
 

@@ -3,11 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from threading import RLock
 from typing import Any
 
-from eventsourcing.persistence import ApplicationRecorder
+from eventsourcing.persistence import ApplicationRecorder, StoredEvent
 
-from ledger.store.chain import COLUMNS, Head, Row
+from games.core.errors import Refusal
+from ledger.store.chain import COLUMNS, Head, Row, extend
+from ledger.store.errors import NoBook
+from ledger.store.places import is_address
+
+APPLICATION_ID = int.from_bytes(b"case")
+# How many seconds a writer waits for the lock.
+PATIENCE = 60
 
 
 class Database(ABC):
@@ -17,6 +25,13 @@ class Database(ABC):
     place: str
     name: str
     recorder: ApplicationRecorder
+    # The driver's own. It is replaced after being lost, so do not keep it between transactions.
+    connection: Any
+
+    def __init__(self) -> None:
+        # Threads, and the views of a book's past, take turns at the one connection.
+        self.lock = RLock()
+        self.busy = False
 
     @abstractmethod
     def transaction(self, write: bool) -> AbstractContextManager[None]:
@@ -27,6 +42,14 @@ class Database(ABC):
     def query(self, sql: str, *parameters: Any) -> Sequence[Sequence[Any]]: ...
 
     @abstractmethod
+    def attempt(self, sql: str, *parameters: Any) -> Sequence[Sequence[Any]] | None:
+        """Like `query`, but None if the tables do not fit it, and the transaction goes on."""
+
+    @abstractmethod
+    def plain_errors(self) -> AbstractContextManager[None]:
+        """Turns the database's own errors into refusals."""
+
+    @abstractmethod
     def has_table(self, table: str) -> bool: ...
 
     @abstractmethod
@@ -34,6 +57,15 @@ class Database(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def missing(self) -> Refusal:
+        return NoBook(f"There is no book at {self.name}. `night open` starts one.")
+
+    def closed(self) -> Refusal:
+        return Refusal(f"The book at {self.name} has been closed. Open it again.")
+
+    def append(self, events: Iterable[StoredEvent], command: str, time: str) -> None:
+        self.insert(extend(self.head(), events, command, time))
 
     def head(self) -> Head:
         last = "SELECT position, txn, hash FROM stored_events ORDER BY position DESC LIMIT 1"
@@ -57,6 +89,15 @@ class Database(ABC):
 
 def connect(place: str, create: bool = False) -> Database:
     """The database at a path or a postgresql:// URL. `:memory:` is a book that is never saved."""
-    from ledger.store.sqlite import SQLite
+    if not is_address(place):
+        from ledger.store.sqlite import SQLite
 
-    return SQLite(place, create)
+        return SQLite(place, create)
+    try:
+        from ledger.store.postgres import Postgres
+    except ImportError:
+        raise Refusal(
+            "A book on a server needs PostgreSQL's driver, psycopg. Install casekeeper again with "
+            "its `postgres` extra: `pipx install --force '.[postgres]'` in its folder."
+        ) from None
+    return Postgres(place, create)
