@@ -1,11 +1,17 @@
 """What every command has: --book and --json on either side of it, and examples in its help."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cli.host import Host
+from games.catalogue import GAMES
+from games.core.errors import Refusal
+from games.core.names import name_key
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 pass_host = click.make_pass_decorator(Host)
 show_all = click.option("--all", "show_all", is_flag=True, help="Show every row, not the last 50.")
@@ -34,10 +40,43 @@ def once() -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     return click.option("--once", metavar="ID", expose_value=False, callback=_tell_host, help=text)
 
 
+class Choices(click.types.StringParamType):
+    """Any text, but completed from a list."""
+
+    def __init__(self, choices: Callable[[Host], Iterable[str]]) -> None:
+        self.choices = choices
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        try:
+            choices = list(self.choices(ctx.ensure_object(Host)))
+        except Refusal:
+            return []
+        return [CompletionItem(c) for c in choices if name_key(c).startswith(name_key(incomplete))]
+
+
+_PEOPLE = Choices(lambda host: (p.name for p in host.book().players() if not p.retired))
+_PARTIES = Choices(lambda host: ("box", *_PEOPLE.choices(host)))
+# A parameter is completed by what it is called, so that no command has to ask for it.
+_COMPLETED = {
+    **dict.fromkeys(["name", "names", "player", "giver", "taker", "into", "among"], _PEOPLE),
+    **dict.fromkeys(["award", "move", "dealer", "bots", "viewer", "revoke"], _PEOPLE),
+    **dict.fromkeys(["payer", "payee", "via"], _PARTIES),
+    "difference": Choices(lambda host: ("hold", "share", *_PEOPLE.choices(host))),
+    "game": Choices(lambda _: GAMES),
+}
+
+
 class Command(click.Command):
     def __init__(self, *args: Any, examples: tuple[str, ...] = (), **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.examples = examples
+        for parameter in self.params:
+            if parameter.type is click.STRING:
+                parameter.type = _COMPLETED.get(str(parameter.name), click.STRING)
         self.params += common_options()
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -59,6 +59,7 @@ COMMANDS = {
         "export": "exporting",
         "backup": "backup",
         "restore": "backup",
+        "completion": "completion",
     },
 }
 MODULES = {name: module for section in COMMANDS.values() for name, module in section.items()}
@@ -87,7 +88,7 @@ class Root(Group):
         for heading, names in COMMANDS.items():
             found = ((name, self.get_command(ctx, name)) for name in names)
             with formatter.section(heading):
-                formatter.write_dl([(f"{n:9}", c.get_short_help_str(66)) for n, c in found if c])
+                formatter.write_dl([(f"{n:10}", c.get_short_help_str(66)) for n, c in found if c])
 
 
 @click.group(

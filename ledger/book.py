@@ -281,6 +281,12 @@ class Book:
 
         return backup(self._store, file)
 
+    def keep_backup(self) -> Path | None:
+        """Add to the few backups that are kept beside the book, as closing a night should."""
+        from ledger.store.backup import keep_automatic
+
+        return keep_automatic(self._store)
+
     @staticmethod
     def restore(file: Path, place: str | os.PathLike[str]) -> Book:
         """Make a book from a backup, at a place that holds none."""

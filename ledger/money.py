@@ -22,7 +22,7 @@ class Ambiguous(Unreadable):
     """What was typed could mean either of two things. `readings` are ways to type each."""
 
     def __init__(self, typed: str, *readings: str) -> None:
-        super().__init__(f"Is {typed} {' or '.join(readings)}? Type it as one of those.")
+        super().__init__(f"Does {typed} mean {' or '.join(readings)}? Type it as one of those.")
         self.readings = readings
 
 

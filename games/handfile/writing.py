@@ -15,13 +15,24 @@ def write(hand: Hand, viewer: int | None = None) -> str:
     lines = [f"{key} = {value}" for key, value in _settings(hand).items()] + [""]
     for step, (event, deal) in enumerate(zip(hand.events, hand.deals, strict=False)):
         if viewer is not None and event.hidden(deal, viewer):
-            event = event.masked()
+            event = _as_uncovered(event, hand) if isinstance(event, CardsDealt) else event.masked()
         lines += _lines(event, hand.events[step + 1 : step + 2], hand.opening)
     if hand.events and not lines[-1]:
         # A deal begins with its first line, so one with no play yet still needs a line.
         size = hand.deal.game.hand_size(hand.opening, 0)
         lines += [HandShown(0, (UNKNOWN,) * size).line(names)] if size else []
     return "\n".join(lines) + "\n"
+
+
+def _as_uncovered(dealt: CardsDealt, hand: Hand) -> Event:
+    """Cards dealt face down to the table, as far as play has since turned them up."""
+    places = hand.deal.game.places(dealt.seat, dealt.cards)
+    cards = (
+        UNKNOWN if zone.kind == "hand" or card in hand.deal.cards(zone) else card
+        for zone, cards in places.items()
+        for card in cards
+    )
+    return CardsDealt(dealt.seat, tuple(cards))
 
 
 def _lines(event: Event, following: list[Event], opening: Opening) -> list[str]:

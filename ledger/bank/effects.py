@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ledger.bank import accounts
 from ledger.bank.club import Club, MoneyMoved
-from ledger.bank.entries import Corrected, Entered, Wording
+from ledger.bank.entries import CashedOut, Corrected, Counted, Entered, Wording
 from ledger.bank.night import ChipsMoved
 from ledger.bank.posting import Entry, chip_value
 from ledger.store.aggregate import stream_number
@@ -20,6 +20,8 @@ class Effect(Struct):
     entries: list[int] = []
     told: list[str] = []
     night: int | None = None
+    # Everyone whose chips it moved or counted.
+    players: set[str] = set()
     stacks: dict[str, int] = {}
     results: dict[str, int] = {}
     difference: int = 0
@@ -34,9 +36,9 @@ def tell_entry(store: Store, entered: Entered) -> str:
         return entered.tell(say)
     root = store.get(Entry, entered.root).made
     if entered.amount is not None:
-        return f"{entered.tell(say)}. It should read: {root.fixed(entered.amount).tell(say)}"
+        return f"{entered.tell(say)}, which should read: {root.fixed(entered.amount).tell(say)}"
     target = store.get(Entry, entered.entry).made
-    return f"{entered.tell(say)}. It read: {target.tell(say)}"
+    return f"{entered.tell(say)}, which read: {target.tell(say)}"
 
 
 def effect(store: Store, since: int) -> Effect:
@@ -48,6 +50,8 @@ def effect(store: Store, since: int) -> Effect:
             done.entries.append(stream_number(stream))
             done.told.append(tell_entry(store, event))
             done.night = event.night or done.night
+            if isinstance(event, Counted | CashedOut):
+                done.players.add(club.name(event.player))
         elif isinstance(event, ChipsMoved):
             accounts.move(chips, event.source, event.target, event.chips)
         elif isinstance(event, MoneyMoved):
@@ -57,6 +61,7 @@ def effect(store: Store, since: int) -> Effect:
     for account, change in chips.items():
         kind, player = accounts.parts(account)
         if player and kind != "pot":
+            done.players.add(club.name(player))
             results[club.name(player)] += change
             stacks[club.name(player)] += change if kind == "stack" else 0
     done.stacks = {name: change for name, change in stacks.items() if change}

@@ -316,8 +316,7 @@ class Corrected(Entered, frozen=True):
         return tally.cover(tally.stacks())
 
     def tell(self, say: Wording) -> str:
-        what = "is void" if self.amount is None else "is fixed"
-        return f"Entry {self.entry} {what}{_noted(self.why)}"
+        return f"{'Voids' if self.amount is None else 'Fixes'} entry {self.entry} ({self.why})"
 
 
 class CorrectionNoted(Fact, frozen=True):

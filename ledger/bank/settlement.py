@@ -58,15 +58,21 @@ def _party(club: Club, name: str) -> int:
     return THE_BOX if name_key(name) == "box" else club.find(name)
 
 
-def settle(store: Store, via: str | None = None) -> Settlement:
-    """The balances and the payments that would settle them, all through `via` if it is given."""
+def settle(store: Store, via: str | None = None, only: str | None = None) -> Settlement:
+    """The balances, and the payments that would settle them: all through `via`, and `only` one
+    person's, if those are given."""
     club = store.get(Club)
+    if only and club.open:
+        # The others' figures are not final, so an early leaver settles with the box.
+        via = via or "box"
     if via is None:
         payments, exact = _plan(club)
     else:
         banker, exact = _party(club, via), False
         others = sorted((owed, who) for who, owed in _parties(club).items() if who != banker)
         payments = [(who, banker, -n) if n < 0 else (banker, who, n) for n, who in others]
+    if only:
+        payments = [payment for payment in payments if club.find(only) in payment[:2]]
     balances = club.by_player(club.money)
     in_play = club.money.get(accounts.night_money(club.night), 0) if club.open else 0
     kept = sum(n for a, n in club.money.items() if accounts.parts(a)[0] in ("night", "carried"))

@@ -13,13 +13,14 @@ from ledger.tables.table import tables_of
 
 
 class Line(Struct):
-    """result = stack + cashed − bought + ruled."""
-
     bought: int = 0
     cashed: int = 0
     stack: int = 0
-    ruled: int = 0
     result: int = 0
+
+    @property
+    def ruled(self) -> int:
+        return self.result - self.stack - self.cashed + self.bought
 
 
 class TableLine(Struct):
@@ -62,8 +63,9 @@ def status(store: Store, night: int | None = None) -> Status:
         elif player:
             line = lines[club.name(player)]
             line.result += chips
-            field, sign = ("bought", -1) if kind == "bank" else (kind, 1)
-            setattr(line, field, getattr(line, field) + sign * chips)
+            line.bought -= chips if kind == "bank" else 0
+            line.cashed += chips if kind == "cashed" else 0
+            line.stack += chips if kind == "stack" else 0
     tables = [
         TableLine(
             table.number,

@@ -192,3 +192,9 @@ def test_a_misdeal_puts_chips_and_scores_back(name, seed):
         if not hand.deal.ended:
             after = decide(hand.deal, hand.read("misdeal")).deal
             assert next_opening(after) == hand.opening
+
+
+def test_one_seats_hand_file_breaks_no_rule(name, seed):
+    for hand in finished(name, seed)[:1]:
+        verdict = judge(write(hand, 0))
+        assert verdict.verdict in ("legal", "unverifiable"), verdict.reason

@@ -1,0 +1,103 @@
+"""The entries of an ordinary night."""
+
+import click
+
+from cli import typed
+from cli.command import command, once
+from cli.host import Host
+from cli.recording import late, record
+from ledger.bank.status import Status
+
+cash = click.option("--cash", is_flag=True, help="Through the cash box, not on credit.")
+note = click.option("--note", default="", metavar="TEXT", help="What it was for.")
+
+
+def _night(host: Host, number: int | None) -> Status:
+    return host.book().status(number)
+
+
+@command("buy-in", "buy-in --all", "buy-in Ann Ben 200 --cash", "buy-in Cy '$20'")
+@click.argument("names", nargs=-1, metavar="(NAME... | --all) [CHIPS]")
+@click.option("--all", "everyone", is_flag=True, help="Everyone who is at the night.")
+@cash
+@late
+@once()
+def buy_in(
+    host: Host, names: tuple[str, ...], everyone: bool, cash: bool, night: int | None
+) -> None:
+    """Sell chips, on credit or for cash.
+
+    With no CHIPS, each gets the night's usual buy-in.
+    """
+    chips = None
+    if names and typed.is_amount(host, names[-1]):
+        names, chips = names[:-1], typed.chips(host, names[-1], _night(host, night).chip)
+    if bool(names) == everyone:
+        raise click.UsageError("Name who buys in, or say --all, but not both.")
+    players = [host.player(name) for name in names] or None
+    record(host, lambda: host.book().buy_in(players, chips, cash=cash, night=night))
+
+
+@command("cash-out", "cash-out Ann", "cash-out Ben 135 --cash")
+@click.argument("name")
+@click.argument("chips", nargs=-1, metavar="[CHIPS]")
+@click.option("--cash", is_flag=True, help="Also pay what tonight leaves them owed, from the box.")
+@late
+@once()
+def cash_out(host: Host, name: str, chips: tuple[str, ...], cash: bool, night: int | None) -> None:
+    """Someone leaves, with the chips counted or with their stack.
+
+    CHIPS may be given by colour, as for `count`.
+    """
+    player, tonight = host.player(name), _night(host, night)
+    counted = typed.counted_chips(host, chips, tonight.chip, tonight.colours) if chips else None
+    record(host, lambda: host.book().cash_out(player, counted, cash=cash, night=night))
+
+
+@command("count", "count Ann 135", "count Ben 3 red 12 white")
+@click.argument("name")
+@click.argument("chips", nargs=-1, required=True)
+@late
+@once()
+def count(host: Host, name: str, chips: tuple[str, ...], night: int | None) -> None:
+    """Record a count of real chips while play goes on.
+
+    What it differs from the book's stack by is booked as unrecorded play. Counting by colour needs
+    `night colours` first.
+    """
+    player, tonight = host.player(name), _night(host, night)
+    counted = typed.counted_chips(host, chips, tonight.chip, tonight.colours)
+    record(host, lambda: host.book().count(player, counted, night=night))
+
+
+@command("give", "give Ann Ben 10", "give Cy Ann 25 --note 'side bet'")
+@click.argument("giver", metavar="FROM")
+@click.argument("taker", metavar="TO")
+@click.argument("chips")
+@note
+@late
+@once()
+def give(host: Host, giver: str, taker: str, chips: str, note: str, night: int | None) -> None:
+    """Move chips: a side bet, or the pot of any other game."""
+    giver, taker = host.player(giver), host.player(taker)
+    amount = typed.chips(host, chips, _night(host, night).chip)
+    record(host, lambda: host.book().give(giver, taker, amount, note=note, night=night))
+
+
+@command("expense", "expense Ann 25 --note pizza", "expense Ben 12,50 --for Ann --for Cy")
+@click.argument("name")
+@click.argument("amount")
+@click.option("--for", "among", multiple=True, metavar="NAME", help="Who shares it; repeat it.")
+@note
+@late
+@once()
+def expense(
+    host: Host, name: str, amount: str, among: tuple[str, ...], note: str, night: int | None
+) -> None:
+    """Share what someone paid for. It moves debts, never results.
+
+    All of the night's players share it unless some are named.
+    """
+    player, sharers = host.player(name), [host.player(sharer) for sharer in among]
+    spent = typed.money(host, amount)
+    record(host, lambda: host.book().expense(player, spent, among=sharers, note=note, night=night))

@@ -1,0 +1,88 @@
+"""Seeing entries and putting them right."""
+
+import click
+
+from cli import recording, typed
+from cli.command import NUMBER, command, once, show_all
+from cli.host import Host
+from cli.recording import record
+from games.core.errors import Refusal
+from games.core.names import listed
+
+
+@command("entries", "entries", "entries --night 1 --all")
+@click.option("--night", type=NUMBER, metavar="N", help="Only those that affect this night.")
+@show_all
+def entries(host: Host, night: int | None, show_all: bool) -> None:
+    """List what was entered at the bank, mistakes and all."""
+    from rich.text import Text
+
+    from cli.host import safe
+    from cli.screens.lists import clock, listing
+
+    lines = host.book().entries(night, host.limit(show_all))
+    host.emit(entries=lines)
+    rows = []
+    for line in host.page(lines, show_all):
+        what = Text(safe(line.what), "dim" if line.voided_by else "")
+        if line.voided_by:
+            what.append(f" (voided by {line.voided_by})", "not dim yellow")
+        elif line.fixed_by:
+            what.append(f" (fixed by {listed(map(str, line.fixed_by))})", "yellow")
+        rows.append(
+            (str(line.entry), line.night, Text(clock(line.time).replace(" ", "\u00a0")), what)
+        )
+    host.draw(
+        listing([">Entry", ">Night", ">Entered", "What"], rows) if rows else "No entries yet."
+    )
+
+
+@command("fix", "fix 1 50 --why typo")
+@click.argument("entry", type=NUMBER)
+@click.argument("amount")
+@recording.why
+@once()
+def fix(host: Host, entry: int, amount: str, why: str | None) -> None:
+    """Give an entry of any age its right amount.
+
+    AMOUNT is in the entry's own unit: chips, or money for an expense or a payment.
+    """
+    book = host.book()
+    line = book.entry(entry)
+    if line.unit == "chips":
+        right = typed.chips(host, amount, book.status(line.night).chip)
+    else:
+        right = typed.money(host, amount) if line.unit else 0
+    reason = recording.reason(host, why)
+    if not record(host, lambda: book.fix(entry, right, reason), effects=True).entries:
+        host.say(f"Entry {entry} has that amount already, so nothing changed.")
+
+
+@command("void", "void 2 --why 'entered twice'")
+@click.argument("entry", type=NUMBER)
+@recording.why
+@once()
+def void(host: Host, entry: int, why: str | None) -> None:
+    """Cancel an entry of any age. Voiding the void brings it back."""
+    book = host.book()
+    book.entry(entry)
+    reason = recording.reason(host, why)
+    if not record(host, lambda: book.void(entry, reason), effects=True).entries:
+        host.say(f"Entry {entry} is void already, so nothing changed.")
+
+
+@command("undo", "undo")
+@once()
+def undo(host: Host) -> None:
+    """Void the last entry."""
+    book = host.book()
+    line = book.last_entry()
+    if not line:
+        raise Refusal("There is no entry to undo. At a table, `undo` takes back a line of play.")
+    if host.can_ask:
+        tonight = line.night is None or book.status(line.night).open
+        latest = all(table.last_line() < line.event for table in book.tables())
+        question = f"The last entry is {line.entry}: {recording.sentence(line.what)} Void it?"
+        if not (tonight and latest) and not host.confirm(question, default=False):
+            raise Refusal("Nothing changed. At a table, `undo` takes back a line of play.")
+    record(host, lambda: book.void(line.entry, "undo"), effects=True)

@@ -1,0 +1,42 @@
+"""The events themselves."""
+
+import json
+from itertools import islice
+
+import click
+import msgspec
+
+from cli.command import command, show_all
+from cli.host import PAGE, Host, safe
+
+
+@command("log", "log", "log --from 10 --all")
+@click.option("--from", "first", type=click.IntRange(1, 2**53), metavar="EVENT", help="Start here.")
+@show_all
+def log(host: Host, first: int | None, show_all: bool) -> None:
+    """List the stored events.
+
+    The secrets of a hand in play are given only as digests, which the audit can still check.
+    """
+    from cli.screens.lists import clock
+
+    book = host.book()
+    everything = show_all or host.json
+    after = first - 1 if first else 0 if everything else max(0, book.position - PAGE)
+    events = islice(book.log(after), None if everything else PAGE)
+    if host.json:
+        # A book can hold millions of events, so they are printed as they are read.
+        print('{"events": [', end="")
+        for count, event in enumerate(events):
+            fields = msgspec.to_builtins(event) | {"body": event.fields()}
+            print(", " * bool(count) + json.dumps(fields), end="")
+        print("]}")
+        return
+    if not everything and book.position - (first or 1) >= PAGE:
+        which = f"{PAGE} events from {first}" if first else f"The latest {PAGE} events"
+        host.say(f"{which}. --all shows every one.", style="dim")
+    for event in events:
+        kind, _, number = event.stream.rpartition("-")
+        place = f"{event.position:>6}  {clock(event.time)}  {kind + ' ' + number.lstrip('0'):9}"
+        body = f"hidden while in play; digest {event.digest}" if event.body is None else event.body
+        print(safe(f"{place} {event.topic} {body}"))

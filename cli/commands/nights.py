@@ -1,0 +1,238 @@
+"""Opening, closing and looking at nights."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import click
+
+from cli import recording, typed
+from cli.command import NUMBER, Group, command, once, pass_host, show_all
+from cli.commands.players import welcome
+from cli.host import Host
+from games.core.errors import Refusal
+from games.core.names import clean_name, listed, name_key
+from ledger.bank.nights import Undecided
+from ledger.bank.pots import PotFate
+from ledger.money import Currency
+from ledger.store.errors import NoBook
+
+COLOURS = "white=1,red=5,blue=10"
+
+
+@click.group("night", cls=Group, examples=("night open Ann Ben Cy --chip 0.10", "night close"))
+def night() -> None:
+    """Open, close, resolve and list nights."""
+
+
+@night.command("open", examples=("night open Ann Ben Cy --chip 0.10 --buy-in 200", "night open"))
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--chip", metavar="MONEY", help="What a chip is worth; at first, nothing.")
+@click.option("--currency", metavar="CODE", help="The book's currency; at first, USD.")
+@click.option("--buy-in", metavar="CHIPS", help="The usual buy-in; at first, 100.")
+@click.option("--date", metavar="DATE", help="The night's date, if it is not today.")
+@click.option("--colours", "--colors", metavar="LIST", help=f"For counting: {COLOURS}.")
+@pass_host
+def open_night(
+    host: Host,
+    names: tuple[str, ...],
+    chip: str | None,
+    currency: str | None,
+    buy_in: str | None,
+    date: str | None,
+    colours: str | None,
+) -> None:
+    """Open a night. What is left out is as last time.
+
+    It buys nobody in: `buy-in --all` does that.
+    """
+    from cli.screens.status import chip_value
+
+    # Everything is read first, so that a slip does not leave an empty book behind.
+    money, value = _last_time(host)
+    money = Currency.named(currency) if currency else money
+    worth = None if chip is None else typed.money(host, chip, money)
+    usual = buy_in and typed.chips(host, buy_in, value if worth is None else worth, money)
+    settings: dict[str, Any] = {
+        "buy_in": None if usual == "" else usual,
+        "date": typed.day(date) if date else None,
+        "colours": dict(typed.pairs(colours or "", COLOURS)),
+    }
+    people = [clean_name(name) for name in names]
+    opened = host.book(create=True).open_night(people, chip=worth, currency=currency, **settings)
+    host.emit(
+        night=opened.night,
+        date=opened.date,
+        chip=opened.chip,
+        currency=opened.currency,
+        buy_in=opened.buy_in,
+        players=opened.players,
+    )
+    welcome(host, opened.welcomes)
+    cost = f" ({money.show(opened.buy_in * opened.chip)})" if opened.chip else ""
+    host.say(
+        f"Night {opened.night} is open, {opened.date}: {chip_value(opened.chip, opened.currency)}"
+        f" ({opened.currency}), and the buy-in is {opened.buy_in:,}{cost}.",
+        style="bold",
+    )
+    _say_colours(host, opened.colours)
+    if opened.players:
+        host.say(f"Playing{'' if names else ', as last time'}: {listed(opened.players)}.")
+    next_step = "`buy-in --all`" if opened.players else "`player add NAME`, then `buy-in NAME`"
+    host.say(f"Next: {next_step}.", style="dim")
+
+
+def _last_time(host: Host) -> tuple[Currency, int]:
+    """The book's currency, and what a chip was worth."""
+    try:
+        book = host.book()
+    except NoBook:
+        return Currency("USD"), 0
+    return book.currency, book.status().chip if book.nights(1) else 0
+
+
+def _say_colours(host: Host, colours: dict[str, int]) -> None:
+    if colours:
+        host.say(f"Colours: {', '.join(f'{colour} {n}' for colour, n in colours.items())}.")
+
+
+@night.command("colours", examples=("night colours white=1 red=5 blue=10",))
+@click.argument("colours", nargs=-1, required=True, metavar="COLOUR=CHIPS...")
+@pass_host
+def set_colours(host: Host, colours: tuple[str, ...]) -> None:
+    """Say what each colour stands for, to count stacks by colour."""
+    chosen = dict(typed.pairs(" ".join(colours), COLOURS))
+    host.book().set_colours(chosen)
+    host.emit(colours=chosen)
+    _say_colours(host, chosen)
+
+
+def _leftovers(function: Callable[..., None]) -> Callable[..., None]:
+    fates = click.Choice(["carry", "refund", "split"], case_sensitive=False)
+    pot = click.option("--pot", type=fates, help="What to do with a pot that is still riding.")
+    text = "What to do with chips missing or over: hold them, share them, or put them on someone."
+    return pot(click.option("--difference", metavar="hold|share|NAME", help=text)(function))
+
+
+def _bearer(host: Host, difference: str | None) -> str | None:
+    if difference is None or name_key(difference) in ("hold", "share"):
+        return difference
+    return host.player(difference)
+
+
+@night.command(
+    "close", examples=("night close --as-booked", "night close --pot carry --difference hold")
+)
+@_leftovers
+@click.option("--as-booked", is_flag=True, help="Take uncounted stacks as they stand.")
+@pass_host
+def close_night(host: Host, pot: PotFate | None, difference: str | None, as_booked: bool) -> None:
+    """Cash out those left; print results, payments and the receipt."""
+    from cli.screens.summary import summary
+
+    book, difference = host.book(), _bearer(host, difference)
+    while True:
+        try:
+            effect = book.close_night(pot=pot, difference=difference, as_booked=as_booked)
+            break
+        except Undecided as undecided:
+            if not host.can_ask:
+                raise
+            if undecided.uncounted:
+                as_booked = _ask_counts(host, undecided.uncounted)
+            elif undecided.pot:
+                pot = _ask_pot(host, undecided.pot)
+            else:
+                difference = _ask_difference(host, undecided.difference)
+    closed, plan, receipt = book.status(), book.settle(), book.receipt()
+    host.emit(closed, entries=effect.entries, payments=plan.payments, receipt=receipt)
+    for number, told in zip(effect.entries, effect.told, strict=True):
+        host.say(f"Entry {number}: {recording.sentence(told)}")
+    try:
+        if copy := book.keep_backup():
+            host.say(f"The night is closed, and a backup is in {copy}.", style="dim")
+    except Refusal as failure:
+        host.note(f"The night is closed, but no backup was made. {failure}")
+    if not host.json:
+        # Unwrapped, so that the receipt is still one line when it is pasted.
+        click.echo("\n".join(["", *summary(closed, plan, receipt)]))
+
+
+def _ask_counts(host: Host, names: list[str]) -> bool:
+    """Count each stack, and say whether any was taken as it stands."""
+    from cli.main import run
+
+    host.say(
+        "Count the chips. Enter takes a stack as the book has it; Ctrl-C leaves the night open."
+    )
+    skipped = False
+    for name in names:
+        while answer := host.ask(f"{name} ({host.book().status().players[name].stack:,} booked):"):
+            if run(["count", "--", name, *answer.split()], host.within()) == 0:
+                break
+        skipped |= not answer
+    return skipped
+
+
+def _ask_pot(host: Host, chips: int) -> PotFate:
+    from cli.screens.status import chips_worth
+
+    held, answer = chips_worth(chips, host.book().status()), ""
+    while answer not in ("carry", "refund", "split"):
+        answer = host.ask(f"The pot holds {held}. carry, refund or split?", "carry").lower()
+    return cast(PotFate, answer)
+
+
+def _ask_difference(host: Host, chips: int) -> str | None:
+    from cli.screens.status import chips_worth
+
+    gap = f"{chips_worth(abs(chips), host.book().status())} {'short' if chips > 0 else 'over'}"
+    host.say(f"The count is {gap}. To count again, press Ctrl-C and use `count` or `fix`.")
+    return _bearer(host, host.ask("hold, share, or whose is it?", "hold"))
+
+
+@night.command("resolve", examples=("night resolve 1 --difference share",))
+@click.argument("number", type=NUMBER, metavar="N")
+@_leftovers
+@once()
+@pass_host
+def resolve_night(host: Host, number: int, pot: PotFate | None, difference: str | None) -> None:
+    """Release the pot or difference that a closed night left held."""
+    book, bearer = host.book(), _bearer(host, difference)
+    if not recording.record(
+        host, lambda: book.resolve_night(number, pot=pot, difference=bearer)
+    ).entries:
+        host.say(f"No chips were given out. `status --night {number}` shows what it holds.")
+
+
+@night.command("list", examples=("night list", "night list --all"))
+@show_all
+@pass_host
+def list_nights(host: Host, show_all: bool) -> None:
+    """List the nights."""
+    from cli.screens.status import nights
+
+    found = host.book().nights(host.limit(show_all))
+    host.emit(nights=found)
+    host.draw(nights(host.page(found, show_all)) if found else "No nights yet: `night open`.")
+
+
+@command("status", "status", "status --night 1", "status --at 12", "status --summary")
+@click.option("--night", "number", type=NUMBER, metavar="N", help="Another night.")
+@click.option("--at", metavar="EVENT|TIME", help="As it was known then.")
+@click.option("--summary", "plain", is_flag=True, help="As plain text, to paste into a chat.")
+def status(host: Host, number: int | None, at: str | None, plain: bool) -> None:
+    """Tonight's stacks, pots and results, or the last night's."""
+    if at and plain:
+        raise click.UsageError("--summary carries today's receipt, so leave out --at.")
+    book = host.book().at(typed.moment(at)) if at else host.book()
+    found = book.status(number)
+    if host.json:
+        host.emit(found)
+    elif plain:
+        from cli.screens.summary import summary
+
+        click.echo("\n".join(summary(found, book.settle(), book.receipt())))
+    else:
+        from cli.screens.status import status
+
+        host.draw(*status(found))

@@ -1,0 +1,98 @@
+"""The people in the book."""
+
+from collections.abc import Sequence
+
+import click
+
+from cli.command import Group, once, pass_host, show_all
+from cli.host import Host
+from cli.recording import record
+from games.core.names import clean_name, listed
+from ledger.bank.people import Welcome
+
+
+def welcome(host: Host, welcomes: Sequence[Welcome]) -> None:
+    """Say who is new, since a slip would otherwise make a second person unnoticed."""
+    if new := [person.name for person in welcomes if person.how == "new"]:
+        host.say(f"New to the book: {listed(new)}.")
+    if back := [person.name for person in welcomes if person.how == "back"]:
+        host.say(f"Back from retirement: {listed(back)}.")
+    for person in welcomes:
+        if person.near:
+            host.note(
+                f"{person.name} is close to {person.near}. If they are one person, "
+                f'`player merge "{person.name}" "{person.near}"` joins them.'
+            )
+
+
+@click.group("player", cls=Group, examples=("player add Dee", "player list"))
+def player() -> None:
+    """Add, rename, merge, retire and list people."""
+
+
+@player.command("add", examples=("player add Dee 'Mary Ann'",))
+@click.argument("newcomers", nargs=-1, required=True, metavar="NAME...")
+@pass_host
+def add(host: Host, newcomers: tuple[str, ...]) -> None:
+    """Add people, or bring back someone who retired."""
+    names = [clean_name(name) for name in newcomers]
+    welcomes = host.book(create=True).add_players(names)
+    host.emit(added=[person.name for person in welcomes if person.how == "new"])
+    welcome(host, welcomes)
+    if known := [person.name for person in welcomes if person.how == "known"]:
+        host.say(f"In the book already: {listed(known)}.")
+
+
+@player.command("rename", examples=("player rename Cy Cyrus",))
+@click.argument("name")
+@click.argument("new_name")
+@pass_host
+def rename(host: Host, name: str, new_name: str) -> None:
+    """Give someone another name, in all their history."""
+    book, old = host.book(), host.player(name)
+    book.rename(old, new_name)
+    host.emit(name=book.player(new_name), was=old)
+    host.say(f"{old} is now {book.player(new_name)}.")
+
+
+@player.command("merge", examples=("player merge Bne Ben",))
+@click.argument("name")
+@click.argument("into")
+@once()
+@pass_host
+def merge(host: Host, name: str, into: str) -> None:
+    """Make two names one person, called INTO. `void` parts them."""
+    name, into = host.player(name), host.player(into)
+    record(host, lambda: host.book().merge(name, into))
+
+
+@player.command("retire", examples=("player retire Bne",))
+@click.argument("name")
+@pass_host
+def retire(host: Host, name: str) -> None:
+    """Leave someone out of future nights. History and debts stay."""
+    name = host.player(name)
+    host.book().retire(name)
+    host.emit(retired=name)
+    host.say(f"{name} has retired. `player add` brings them back.")
+
+
+@player.command("list", examples=("player list",))
+@show_all
+@pass_host
+def list_players(host: Host, show_all: bool) -> None:
+    """List everyone, with what they are owed."""
+    from cli.screens.lists import listing, signed
+
+    book = host.book()
+    people, show = book.players(), book.currency.show
+    host.emit(players=people)
+    rows = [
+        (
+            person.name,
+            signed(person.balance, show(person.balance, signed=True)),
+            ", ".join(["retired"] * person.retired + [f"also {name}" for name in person.also]),
+        )
+        for person in host.page(people, show_all)
+    ]
+    host.draw(listing(["Player", ">Balance", ""], rows) if rows else "Nobody yet: `player add`.")

@@ -1,0 +1,94 @@
+"""Settling a disputed hand."""
+
+from pathlib import Path
+
+import click
+
+from cli import recording, typed
+from cli.command import NUMBER, command, once
+from cli.host import Host
+from games.core.errors import Refusal
+from ledger.bank.effects import Effect
+
+
+@command(
+    "ruling",
+    "ruling 1 --award Ben --why 'Ann revoked'",
+    "ruling 1 --void --why 'a card was missing'",
+    "ruling 1 --move Ann Cy 5 --why 'short ante'",
+)
+@click.argument("hand", type=NUMBER)
+@click.option("--award", multiple=True, metavar="NAME", help="Give the pot to; repeat to split it.")
+@click.option("--void", is_flag=True, help="Give everyone back what the hand cost them.")
+@click.option("--move", nargs=3, metavar="FROM TO CHIPS", help="For spoiled and Faro hands too.")
+@recording.why
+@click.option("--yes", is_flag=True, help="Do not ask, even at a terminal.")
+@click.option("--preview", is_flag=True, help="Show the effect, and record nothing.")
+@once()
+def ruling(
+    host: Host,
+    hand: int,
+    award: tuple[str, ...],
+    void: bool,
+    move: tuple[str, str, str] | None,
+    why: str | None,
+    yes: bool,
+    preview: bool,
+) -> None:
+    """Decide a dispute, tonight or weeks later.
+
+    A ruling moves results and balances. Stacks, counts and payments stay as they are. A later
+    --award or --void on the same hand takes the place of an earlier one.
+    """
+    if bool(award) + void + bool(move) != 1:
+        raise click.UsageError("Give one of --award NAME, --void and --move FROM TO CHIPS.")
+    book = host.book()
+    night = book.status(book.replay(hand).night)
+    names = [host.player(name) for name in (move[:2] if move else award)]
+    chips = typed.chips(host, move[2], night.chip) if move else 0
+    reason = why or "preview" if preview else recording.reason(host, why)
+
+    def rule() -> Effect:
+        if move:
+            return book.rule_chips(hand, names[0], names[1], chips, reason)
+        return book.void_hand(hand, reason) if void else book.award_hand(hand, names, reason)
+
+    if preview or (host.can_ask and not yes):
+        with book.rehearsal():
+            effect = rule()
+        host.say("This would change:", *recording.changes(effect, book.currency, night))
+        if preview:
+            host.emit(entries=[], results=effect.results, balances=effect.balances)
+            return
+        if not host.confirm("Record the ruling?"):
+            raise Refusal("No ruling was recorded.")
+    recording.record(host, rule, effects=yes or not host.can_ask)
+
+
+@command("recall", "recall 1 remembered.hand --note 'as Ben remembers it'")
+@click.argument("hand", type=NUMBER)
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--note", default="", metavar="TEXT", help="Whose memory it is.")
+@once()
+def recall(host: Host, hand: int, file: Path, note: str) -> None:
+    """Attach remembered cards to a hand, and judge them.
+
+    FILE is a hand file; `replay HAND --file` prints one to start from. It is kept as a
+    recollection, apart from the record, and moves no chips: `ruling` does that.
+    """
+    from games.handfile.judging import judge
+    from games.handfile.reading import LARGEST_FILE
+
+    with file.open("rb") as opened:
+        remembered = opened.read(LARGEST_FILE + 1)
+    book, verdict = host.book(), judge(remembered)
+    with book.transaction(host.once):
+        effect = book.recall(hand, remembered, note)
+    host.emit(verdict, entries=effect.entries)
+    where = f" at line {verdict.line}" if verdict.line else ""
+    chips = ", ".join(f"{name} {net:+}" for name, net in verdict.chips.items())
+    host.say(
+        f"Entry {effect.entries[0]}: {recording.sentence(effect.told[0])}",
+        f"As remembered, the hand is {verdict.verdict}{where}. {verdict.reason or chips + '.'}",
+    )
+    host.say(f"No chips have moved. `ruling {hand}` decides it.", style="dim")

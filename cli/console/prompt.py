@@ -1,0 +1,122 @@
+"""The console's loop, and the line of stacks that stays in view."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import click
+from platformdirs import user_state_dir
+from prompt_toolkit import PromptSession
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.styles import Style
+
+from cli.console.completer import CommandCompleter
+from cli.console.lines import split
+from cli.console.newcomer import first_night
+from cli.host import Host, safe
+from cli.main import run
+from games.core.errors import Refusal
+from ledger.store.errors import NoBook
+
+
+def open_console(host: Host) -> None:
+    if host.nested:
+        raise click.UsageError("Give a command. `help` lists them.")
+    if host.json:
+        raise click.UsageError("--json needs a command, such as `status`.")
+    at_terminal = host.can_ask and sys.stdout.isatty()
+    if at_terminal:
+        _greet(host)
+    refused = False
+    for line in _prompted(host) if at_terminal else iter(sys.stdin.readline, ""):
+        try:
+            words = split(line.lstrip("\ufeff"))
+        except Refusal as refusal:
+            click.echo(refusal, err=True)
+            refused = True
+            continue
+        if words in (["quit"], ["exit"]):
+            break
+        if words:
+            words[0] = words[0].lower()
+            refused |= (
+                run([*words[1:], "--help"] if words[0] == "help" else words, host.within()) > 0
+            )
+    if refused and not at_terminal:
+        click.get_current_context().exit(1)
+
+
+def _greet(host: Host) -> None:
+    try:
+        host.say(f"casekeeper · {host.book().name}", style="bold")
+    except NoBook:
+        first_night(host)
+    host.say("`help` lists the commands, Tab completes them, and `quit` leaves.", style="dim")
+
+
+def _prompted(host: Host) -> Iterable[str]:
+    session: PromptSession[str] = PromptSession(
+        [("bold", "casekeeper> ")],
+        history=_history(),
+        completer=CommandCompleter(host),
+        complete_while_typing=False,
+        auto_suggest=AutoSuggestFromHistory(),
+        bottom_toolbar=lambda: _in_view(host),
+        refresh_interval=1,
+        reserve_space_for_menu=5,
+        style=Style.from_dict({"bottom-toolbar": "reverse"}),
+    )
+    while True:
+        try:
+            with suppress(KeyboardInterrupt):
+                yield session.prompt()
+        except EOFError:
+            return
+
+
+def _in_view(host: Host) -> str:
+    try:
+        night = host.book().status()
+    except Refusal:
+        night = None
+    if not (night and night.open):
+        return " No night is open: `night open` starts one."
+    parts = [f"Night {night.night}"]
+    parts += [
+        f"{name} {line.stack:,}"
+        for name, line in night.players.items()
+        if line.stack or not line.cashed
+    ]
+    parts += [f"{table.game} pot {table.pot:,}" for table in night.tables]
+    return safe("\n".join(_wrapped(parts, host.console.width - 2)))
+
+
+def _wrapped(parts: list[str], width: int) -> Iterator[str]:
+    """Lines that break between people, never within a name."""
+    line = ""
+    for part in parts:
+        if line and len(line) + len(part) + 3 > width:
+            yield line
+            line = ""
+        line += f" | {part}" if line else f" {part}"
+    yield line
+
+
+class _History(FileHistory):
+    def store_string(self, string: str) -> None:
+        # A URL may hold a password.
+        if "://" not in string:
+            with suppress(OSError):
+                super().store_string(string)
+
+
+def _history() -> History:
+    path = Path(user_state_dir("casekeeper", appauthor=False), "history")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+    except OSError:
+        return InMemoryHistory()
+    return _History(path)

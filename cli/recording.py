@@ -1,0 +1,97 @@
+"""Making an entry, and confirming it with its number, its effect and the new totals."""
+
+from collections.abc import Callable
+
+import click
+
+from cli.host import Host
+from games.core.names import counted, listed
+from ledger.bank.effects import Effect
+from ledger.bank.status import Status
+from ledger.money import Currency
+from ledger.store.errors import Repeated
+
+late = click.option(
+    "--night", type=click.IntRange(1), metavar="N", help="Add what closed night N forgot."
+)
+why = click.option("--why", metavar="TEXT", help="The reason, which is kept in the book.")
+
+
+def reason(host: Host, given: str | None) -> str:
+    if not (given and given.strip()) and not host.can_ask:
+        raise click.UsageError("Say why, with --why, so that the book explains itself later.")
+    return given or host.ask("Why?")
+
+
+def record(host: Host, make: Callable[[], Effect], effects: bool = False) -> Effect:
+    """With `effects`, also say what changed: for entries whose words do not make it plain."""
+    book = host.book()
+    try:
+        with book.transaction(host.once):
+            effect = make()
+            night = book.status(effect.night) if effect.night else None
+            balances = {player.name: player.balance for player in book.players()}
+    except Repeated as repeat:
+        host.say(str(repeat))
+        host.emit(entries=[])
+        return Effect()
+    host.emit(entries=effect.entries, told=effect.told, players=night.players if night else {})
+    for number, told in zip(effect.entries, effect.told, strict=True):
+        host.say(f"Entry {number}: {sentence(told)}")
+    currency = book.currency
+    if effect.entries and (effects or (night and not night.open)):
+        host.say(*changes(effect, currency, night))
+    host.say(*_totals(effect, currency, night, balances), style="dim")
+    return effect
+
+
+def sentence(text: str) -> str:
+    return text + ("" if text.endswith((".", "!", "?")) else ".")
+
+
+def changes(effect: Effect, currency: Currency, night: Status | None) -> list[str]:
+    value = night.chip if night else 0
+
+    def in_chips(by: dict[str, int]) -> str:
+        return ", ".join(f"{name} {chips:+,}" for name, chips in by.items())
+
+    gap = effect.difference
+    worth = f" ({currency.show(gap * value, signed=True)})" if value else ""
+    lines = {
+        "Stacks": in_chips(effect.stacks),
+        "Results": in_chips(effect.results),
+        "Difference": f"{gap:+,}{worth}" if gap else "",
+        "Balances": ", ".join(f"{n} {currency.show(m, True)}" for n, m in effect.balances.items()),
+        "Cash box": currency.show(effect.box, signed=True) if effect.box else "",
+    }
+    return [f"  {what}: {text}" for what, text in lines.items() if text] or ["  No figure changes."]
+
+
+def _totals(
+    effect: Effect, currency: Currency, night: Status | None, balances: dict[str, int]
+) -> list[str]:
+    lines = []
+    touched = [name for name in night.players if name in effect.players] if night else []
+    if night and touched:
+        lines.append("Now " + "; ".join(_holding(name, night, currency) for name in touched) + ".")
+    if effect.balances and not (effect.stacks and night and night.open):
+        owed = (owing(name, balances[name], currency) for name in effect.balances)
+        aside = "Chips in play aside" if night and night.open else "In all"
+        lines.append(f"{aside}, {listed(owed)}.")
+    return lines
+
+
+def _holding(name: str, night: Status, currency: Currency) -> str:
+    line = night.players[name]
+    if line.stack:
+        worth = f" ({currency.show(line.stack * night.chip)})" if night.chip else ""
+        return f"{name} has {counted(line.stack, 'chip')}{worth}, in for {line.bought:,}"
+    worth = f" ({currency.show(abs(line.result) * night.chip)})" if night.chip else ""
+    way = "up" if line.result > 0 else "down"
+    return f"{name} is {way} {abs(line.result):,}{worth}" if line.result else f"{name} is even"
+
+
+def owing(name: str, balance: int, currency: Currency) -> str:
+    if not balance:
+        return f"{name} is square"
+    return f"{name} {'is owed' if balance > 0 else 'owes'} {currency.show(abs(balance))}"

@@ -1,0 +1,98 @@
+"""Amounts, dates and times as a host types them."""
+
+import re
+from datetime import date, datetime, time, timedelta
+
+import click
+
+from cli.host import Host
+from games.core.errors import Refusal, Unreadable
+from games.core.names import listed, name_key
+from ledger.money import Ambiguous, Currency
+
+
+def money(host: Host, typed: str, currency: Currency | None = None) -> int:
+    currency = currency or host.book().currency
+    try:
+        return currency.read(typed)
+    except Ambiguous as unclear:
+        if not host.can_ask:
+            raise
+        return money(
+            host, host.ask(f"Does {typed} mean {' or '.join(unclear.readings)}?"), currency
+        )
+    except Unreadable as error:
+        raise click.UsageError(str(error)) from None
+
+
+def chips(host: Host, typed: str, value: int, currency: Currency | None = None) -> int:
+    """A number of chips, or money's worth of chips at `value` each."""
+    try:
+        return (currency or host.book().currency).read_chips(typed, value)
+    except Ambiguous:
+        raise
+    except Unreadable as error:
+        raise click.UsageError(str(error)) from None
+
+
+def is_amount(host: Host, typed: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?[\d.,]*\d[\d.,]*", typed)) or host.book().currency.is_money(
+        typed
+    )
+
+
+def counted_chips(host: Host, words: tuple[str, ...], value: int, colours: dict[str, int]) -> int:
+    """A count: `135`, `$13.50`, or by colour, as in `3 red 12 blue`."""
+    text = " ".join(words)
+    if is_amount(host, text) or not any(map(str.isalpha, text)):
+        return chips(host, text, value)
+    if not colours:
+        raise Refusal(
+            f"{text!r} is not a number of chips. To count by colour, first give the colours, as in "
+            "`night colours white=1 red=5`."
+        )
+    total = 0
+    for colour, number in pairs(text, "3 red 12 blue"):
+        known = [c for c in colours if colour in (c, c + "s")]
+        known = known or [c for c in colours if c.startswith(colour)]
+        if len(known) != 1:
+            raise Refusal(f"Which colour is {colour!r}? Tonight's are {listed(colours)}.")
+        total += number * colours[known[0]]
+    return total
+
+
+def pairs(text: str, example: str) -> list[tuple[str, int]]:
+    """Colours and numbers, either way round: `red=5, blue=10` or `3 red 2blue`."""
+    parts = re.findall(r"\d{1,12}|[^\W\d_]+|[^\s,=+:]", text)
+    found = [sorted(pair, key=str.isdecimal) for pair in zip(parts[::2], parts[1::2], strict=False)]
+    if len(parts) % 2 or not all(word.isalpha() and number.isdecimal() for word, number in found):
+        raise click.UsageError(f"Cannot read {text!r}. Write it like this: {example}")
+    return [(name_key(word), int(number)) for word, number in found]
+
+
+def day(typed: str) -> date:
+    ago = {"today": 0, "yesterday": 1}.get(typed.strip().lower())
+    try:
+        return date.fromisoformat(typed.strip()) if ago is None else date.today() - timedelta(ago)
+    except ValueError:
+        raise click.UsageError(
+            f"{typed!r} is not a date. Write it like 2025-01-24, or say today or yesterday."
+        ) from None
+
+
+def moment(typed: str) -> int | datetime:
+    """An event's number, a date and time, the end of a day, or the last time a clock said so."""
+    text = typed.strip()
+    try:
+        if re.fullmatch(r"\d{1,12}", text):
+            return int(text)
+        if re.fullmatch(r"\d\d?:\d\d", text):
+            today = datetime.combine(date.today(), time.fromisoformat(text.zfill(5) + ":59.999"))
+            return today - timedelta(days=today - timedelta(minutes=1) > datetime.now())
+        return (
+            datetime.fromisoformat(text) if ":" in text else datetime.combine(day(text), time.max)
+        )
+    except (ValueError, click.UsageError):
+        raise click.UsageError(
+            f"{typed!r} is neither an event nor a time. Write 120, 21:30 or '2025-01-24 21:30'."
+        ) from None

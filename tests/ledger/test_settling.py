@@ -1,0 +1,112 @@
+from collections import Counter
+from functools import cache
+from random import Random
+
+import pytest
+
+from ledger import Refusal
+from ledger.bank.fewest import fewest
+from ledger.money import Ambiguous, Currency
+
+
+def with_balances(book, balances):
+    names = [f"P{index}" for index in range(len(balances))]
+    book.add_players(names)
+    for name, owed in zip(names, balances, strict=True):
+        book.pay(*((name, "box") if owed > 0 else ("box", name)), abs(owed))
+    return book
+
+
+def lines(plan):
+    return [(due.payer, due.payee, due.amount) for due in plan.payments]
+
+
+def test_three_payments_where_largest_pays_largest_makes_four(book):
+    assert len(with_balances(book, [60, 40, -40, -30, -30]).settle().payments) == 3
+
+
+@pytest.mark.parametrize("line", range(4))
+@pytest.mark.parametrize("part", [0, 1])
+def test_paying_one_line_leaves_the_others(book, line, part):
+    plan = lines(with_balances(book, [75, 80, -55, -35, -65]).settle())
+    payer, payee, amount = plan[line]
+    book.pay(payer, payee, amount - part)
+    plan[line : line + 1] = [(payer, payee, part)] * part
+    assert lines(book.settle()) == plan
+
+
+def test_via_routes_everything_through_a_banker(book):
+    plan = with_balances(book, [60, 40, -100]).settle(via="P1")
+    assert lines(plan) == [("P2", "P1", 100), ("P1", "P0", 60)]
+
+
+def least_payments(amounts):
+    """By trying every subset in turn."""
+
+    @cache
+    def groups(left):
+        if not left:
+            return 0
+        return (sum(left) == 0) + max(groups(left[:i] + left[i + 1 :]) for i in range(len(left)))
+
+    return len(amounts) - groups(tuple(amounts))
+
+
+def settles(balances, payments):
+    left = Counter(balances)
+    for payer, payee, amount in payments:
+        assert amount > 0
+        left.update({payer: amount, payee: -amount})
+    return not any(left.values())
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_plan_is_as_short_as_a_full_search_finds(seed):
+    luck = Random(seed)
+    amounts = [luck.randint(-12, 12) for _ in range(luck.randint(1, 12))]
+    balances = dict(enumerate([*amounts, -sum(amounts)]))
+    payments, exact = fewest(balances)
+    assert exact and settles(balances, payments)
+    assert len(payments) == least_payments([n for n in balances.values() if n])
+
+
+def test_twenty_people_and_the_box_are_exact_and_more_say_that_they_may_not_be():
+    def threes(count):
+        trios = [(100 + 7 * n, 1000 + 31 * n, -1100 - 38 * n) for n in range(count)]
+        return dict(enumerate(Random(1).sample([n for trio in trios for n in trio], 3 * count)))
+
+    payments, exact = fewest(threes(7))
+    assert (len(payments), exact) == (14, True)
+    payments, exact = fewest(threes(10))
+    assert settles(threes(10), payments) and not exact
+
+
+@pytest.mark.parametrize(
+    ("code", "typed", "amount"),
+    [
+        ("USD", "12,50", 1250),
+        ("USD", "$12.5", 1250),
+        ("USD", ".10", 10),
+        ("USD", "0.100", 10),
+        ("USD", "-$1,204.10", -120410),
+        ("USD", "1,250,000", 125000000),
+        ("EUR", "1.204,10 €", 120410),
+        ("SEK", "1 250 kr", 125000),
+        ("JPY", "¥1,250", 1250),
+        ("KWD", "0.125", 125),
+    ],
+)
+def test_money_is_read_as_people_write_it(code, typed, amount):
+    assert Currency(code).read(typed) == amount
+
+
+@pytest.mark.parametrize("typed", ["1,250", "1.250", "$12,345"])
+def test_money_that_could_be_two_amounts_is_queried(typed):
+    with pytest.raises(Ambiguous):
+        Currency("USD").read(typed)
+
+
+@pytest.mark.parametrize("typed", ["", "-", "$", "1e3", "nan", "€5", "0.005", "1,2,3", "1.000.00"])
+def test_what_is_not_money_is_refused(typed):
+    with pytest.raises(Refusal):
+        Currency("USD").read(typed)
