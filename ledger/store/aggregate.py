@@ -5,6 +5,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from games.core.facts import Fact
+from ledger.store.errors import Damaged
 
 
 class Aggregate(Struct):
@@ -29,4 +30,7 @@ def stream_name(kind: str, number: int) -> str:
 
 
 def stream_number(stream: str) -> int:
-    return int(stream.rpartition("-")[2])
+    try:
+        return int(stream.rpartition("-")[2])
+    except ValueError:
+        raise Damaged(f"{stream!r} is not the name of a stream") from None

@@ -37,6 +37,10 @@ class Head(NamedTuple):
     transaction: int = 0
     hash: bytes = BEFORE_THE_FIRST
 
+    @classmethod
+    def at(cls, row: Row) -> "Head":
+        return cls(row.position, row.transaction, row.hash)
+
 
 def link(previous: bytes, row: Row, digest: str) -> bytes:
     """The hash that a row must have. It needs only the body's digest, so a body can be withheld."""
@@ -45,6 +49,16 @@ def link(previous: bytes, row: Row, digest: str) -> bytes:
         f"{row.stream}\n{row.version}\n{row.topic}\n{row.time}\n{digest}"
     )
     return sha256(envelope.encode()).digest()
+
+
+def follows(head: Head, row: Row) -> bool:
+    """Whether a row is the very next link. A damaged one may hold values of any type."""
+    return (
+        row.position == head.position + 1
+        and isinstance(row.body, bytes)
+        and isinstance(head.hash, bytes)
+        and row.hash == link(head.hash, row, row.digest)
+    )
 
 
 def extend(head: Head, events: Iterable[StoredEvent], command: str, time: str) -> Iterator[Row]:

@@ -9,6 +9,7 @@ import msgspec
 from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 
 from games.catalogue import GAMES, find_game
+from games.core.errors import Refusal
 from games.core.facts import TOPICS, Fact
 from ledger.store.errors import Damaged, Newer
 
@@ -52,7 +53,10 @@ def decode(topic: str, body: bytes) -> Fact:
 
 
 def encode(event: Fact, hidden: bool = False) -> bytes:
-    body = msgspec.json.encode(event)
+    try:
+        body = msgspec.json.encode(event)
+    except UnicodeEncodeError:
+        raise Refusal("Some of that text is not valid Unicode. Type it again.") from None
     if not hidden:
         return body
     # Without salt, trying every possible card against the digest would find it.

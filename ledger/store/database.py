@@ -9,8 +9,8 @@ from typing import Any
 from eventsourcing.persistence import ApplicationRecorder, StoredEvent
 
 from games.core.errors import Refusal
-from ledger.store.chain import COLUMNS, Head, Row, extend
-from ledger.store.errors import NoBook
+from ledger.store.chain import COLUMNS, Head, Row, extend, follows
+from ledger.store.errors import Damaged, NoBook
 from ledger.store.places import is_address
 
 APPLICATION_ID = int.from_bytes(b"case")
@@ -70,6 +70,18 @@ class Database(ABC):
     def head(self) -> Head:
         last = "SELECT position, txn, hash FROM stored_events ORDER BY position DESC LIMIT 1"
         return next((Head(*row) for row in self.query(last)), Head())
+
+    def holds(self, head: Head) -> bool:
+        """Whether the history that once ended there is still this book's."""
+        found = self.query("SELECT hash FROM stored_events WHERE position = ?", head.position)
+        return any(kept == head.hash for (kept,) in found)
+
+    def check_end(self) -> None:
+        """New events chained to a broken one would hide where the damage is."""
+        if rows := self.select("true ORDER BY position DESC LIMIT 2"):
+            last, *before = rows
+            if not follows(Head.at(before[0]) if before else Head(), last):
+                raise Damaged(f"its last event, {last.position}, does not fit the hash chain")
 
     def select(self, condition: str, *parameters: Any) -> list[Row]:
         sql = f"SELECT {COLUMNS} FROM stored_events WHERE {condition}"

@@ -4,9 +4,14 @@ import re
 
 MEMORY = ":memory:"
 # Wide on purpose: a mistyped URL that was taken for a path would be shown, password and all.
-_ADDRESS = re.compile(r"^\W*postgres[\w+]*:|\w:/{2}|^[^/\\]*:/?[^/\\]*:.*@|password\s*=", re.I)
-_LOGIN = re.compile(r"^[^/\\]*:[^/\\]*@|^postgres\w*//", re.I)
+_ADDRESS = re.compile(
+    r"""^\W*postgres[\w+]*(:|//)      # the scheme, or nearly
+      | \w\w://                       # any other scheme
+      | ^([^/\\]*:)?/*[^/\\]*:[^/\\]*@  # USER:PASSWORD@ with no scheme, or half of one
+      | password\s*=""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def is_address(place: str) -> bool:
-    return bool(_ADDRESS.search(place) or _LOGIN.search(place))
+    return bool(_ADDRESS.search(place))

@@ -14,7 +14,12 @@ A = TypeVar("A", bound=Aggregate)
 EVERY = 50
 # Raise this when an aggregate's fields or their meaning change: older snapshots are then ignored.
 EDITION = 1
-_TABLE = "CREATE TABLE IF NOT EXISTS snapshots (stream TEXT PRIMARY KEY, state TEXT, seal TEXT)"
+_CREATE = "CREATE TABLE snapshots (stream TEXT PRIMARY KEY, state TEXT, seal TEXT)"
+_SELECT = "SELECT state, seal FROM snapshots WHERE stream = ?"
+_PUT = (
+    "INSERT INTO snapshots (stream, state, seal) VALUES (?, ?, ?)"
+    " ON CONFLICT (stream) DO UPDATE SET state = excluded.state, seal = excluded.seal"
+)
 
 
 @cache
@@ -31,28 +36,27 @@ def _seal(database: Database, aggregate: Aggregate, state: str) -> str:
 def load(database: Database, kind: type[A], number: int) -> A | None:
     if not database.has_table("snapshots"):
         return None
-    stream = stream_name(kind.kind, number)
-    for state, seal in database.query("SELECT state, seal FROM snapshots WHERE stream = ?", stream):
+    for state, seal in database.attempt(_SELECT, stream_name(kind.kind, number)) or ():
         try:
             aggregate: A = _decoder(kind).decode(state)
         except (msgspec.MsgspecError, TypeError, ValueError):
             break
-        if aggregate.number == number and seal == _seal(database, aggregate, state):
+        plausible = aggregate.number == number and 0 < aggregate.version < 2**62
+        if plausible and seal == _seal(database, aggregate, state):
             return aggregate
     return None
 
 
 def save(database: Database, aggregate: Aggregate) -> None:
+    """A table that is missing or will not take the snapshot is made anew. If even that fails,
+    the command goes on without one."""
     state = msgspec.json.encode(aggregate).decode()
-    database.query(_TABLE)
-    database.query(
-        "INSERT INTO snapshots VALUES (?, ?, ?) ON CONFLICT (stream)"
-        " DO UPDATE SET state = excluded.state, seal = excluded.seal",
-        aggregate.stream,
-        state,
-        _seal(database, aggregate, state),
-    )
+    values = aggregate.stream, state, _seal(database, aggregate, state)
+    if database.attempt(_PUT, *values) is None:
+        discard(database)
+        database.attempt(_CREATE)
+        database.attempt(_PUT, *values)
 
 
 def discard(database: Database) -> None:
-    database.query("DROP TABLE IF EXISTS snapshots")
+    database.attempt("DROP TABLE IF EXISTS snapshots")

@@ -32,12 +32,15 @@ _WRITABLE = "mode=rw"
 class SQLite(Database):
     connection: sqlite3.Connection
 
-    def __init__(self, place: str, create: bool = False, read_only: bool = False) -> None:
+    def __init__(
+        self, place: str, create: bool = False, read_only: bool = False, name: str = ""
+    ) -> None:
         super().__init__()
         if "\0" in place:
             raise Refusal("A file's name cannot hold a null character. Name another.")
         path = Path(os.path.expanduser(place)).absolute()
-        self.place = self.name = place if place == MEMORY else str(path)
+        self.place = place if place == MEMORY else str(path)
+        self.name = name or self.place
         self._memory, self._read_only, self._closed = place == MEMORY, read_only, False
         with self.plain_errors():
             # The -wal lies beside the real file, not beside a link to it.

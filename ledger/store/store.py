@@ -1,10 +1,10 @@
 """The eventsourcing application. A command takes the lock, catches up, decides and saves once."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
-from threading import RLock
 from typing import Any, TypeVar
 
 from eventsourcing.application import Application, LRUCache
@@ -48,8 +48,10 @@ class Store(Application[str]):
         self.until = until
         super().__init__()
         self.pending: list[Placed] = []
-        self._lock = RLock()
+        self._lock = database.lock
         self._writing: bool | None = None
+        self._command = ""
+        self._spoilt = False
         self._head = Head()
         # Goes up whenever someone else has written.
         self._epoch = 0
@@ -83,53 +85,99 @@ class Store(Application[str]):
         book has seen raises Repeated."""
         with self._lock:
             if self._writing:
-                recorded = len(self.pending)
+                self._claim(command)
+                recorded, numbers = len(self.pending), dict(self._numbers)
                 try:
                     yield
                 except BaseException:
                     # Half a command must not be saved by a caller who catches its refusal.
                     self._spoilt |= len(self.pending) > recorded
+                    self._numbers = numbers
                     raise
                 return
-            if self.until is not None or self._writing is False:
+            if self.until is not None or self.database.busy:
                 raise Refusal("This view of the book can only be read.")
             with self._transaction(write=True):
-                known = "SELECT 1 FROM stored_events WHERE command <> '' AND command = ? LIMIT 1"
-                if command and self.database.query(known, command):
-                    raise Repeated(f"Command {command} is in the book already. Nothing changed.")
+                self.database.check_end()
+                self._claim(command)
                 yield
-                self._save(command)
+                self._save()
+
+    def _claim(self, command: str) -> None:
+        if command in ("", self._command):
+            return
+        if self._command:
+            raise Refusal(f"This transaction has the id {self._command}, and can have only one.")
+        known = "SELECT 1 FROM stored_events WHERE command <> '' AND command = ? LIMIT 1"
+        if self.database.query(known, command):
+            raise Repeated(f"Command {command} is in the book already. Nothing changed.")
+        self._command = command
 
     @contextmanager
     def rehearsing(self) -> Iterator[None]:
-        """Like `writing`, but nothing is saved."""
-        with suppress(_Rehearsed), self.writing():
+        """Like `writing`, but nothing is saved. A transaction around it goes on as it was."""
+        with self._lock:
+            if self._writing:
+                with self._taken_back():
+                    yield
+                return
+            with suppress(_Rehearsed), self.writing():
+                yield
+                raise _Rehearsed
+
+    @contextmanager
+    def _taken_back(self) -> Iterator[None]:
+        recorded, in_use = len(self.pending), dict(self._in_use)
+        before = dict(self._numbers), self._command, self._spoilt
+        copies = [(loaded.aggregate, deepcopy(loaded.aggregate)) for loaded in in_use.values()]
+        try:
             yield
-            raise _Rehearsed
+        finally:
+            self._spoilt = True  # until all is back, in case of Ctrl-C
+            self.forget()
+            del self.pending[recorded:]
+            # In place, because the transaction's own code may be holding them.
+            for aggregate, copy in copies:
+                for name in aggregate.__struct_fields__:
+                    setattr(aggregate, name, getattr(copy, name))
+            self._in_use = in_use
+            self._numbers, self._command, self._spoilt = before
 
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[None]:
-        self._writing, self._spoilt = write, False
+        database = self.database
+        # A view of the past shares the connection, and so any transaction that is open on it.
+        joining = database.busy
         try:
-            with self.database.transaction(write):
-                head = self.database.head()
-                self._epoch += head != self._head
-                self._head = head
+            self._writing, self._command, self._spoilt = write, "", False
+            with nullcontext() if joining else database.transaction(write):
+                database.busy = True
+                self._notice(database.head())
                 yield
         except BaseException as error:
             if self.pending or not isinstance(error, Refusal):
                 self.forget()
             raise
         finally:
+            database.busy = joining
             self._writing, self.pending, self._in_use, self._numbers = None, [], {}, {}
 
-    def _save(self, command: str) -> None:
+    def _notice(self, head: Head) -> None:
+        if head != self._head:
+            # An older backup may have been put in the book's place.
+            if self._head.position and not self.database.holds(self._head):
+                self.forget()
+            self._epoch += 1
+            self._head = head
+
+    def _save(self) -> None:
         if self._spoilt:
             raise Refusal("Part of this transaction was refused, so none of it was saved.")
         if not self.pending:
             return
         events: list[Any] = self.pending
-        self.events.put(events, command=command, time=self.clock().isoformat("T", "milliseconds"))
+        time = self.clock().isoformat("T", "milliseconds")
+        self.events.put(events, command=self._command, time=time)
         self._head = self.database.head()
         for loaded in self._in_use.values():
             aggregate = loaded.aggregate
@@ -162,7 +210,12 @@ class Store(Application[str]):
             start = (usable and snapshots.load(self.database, kind, number)) or kind(number)
             loaded = _Loaded(start, start.version)
         if loaded.epoch != self._epoch:
-            self._catch_up(loaded.aggregate)
+            try:
+                self._catch_up(loaded.aggregate)
+            except BaseException:
+                # It may be left with half an event applied.
+                self.forget()
+                raise
             loaded.epoch = self._epoch
         self._cache.put(stream, loaded)
         self._in_use[stream] = loaded
@@ -180,7 +233,6 @@ class Store(Application[str]):
             try:
                 aggregate.apply(placed.event)
             except (LookupError, ValueError, TypeError, AttributeError, AssertionError) as error:
-                self.forget()
                 raise Damaged(
                     f"event {aggregate.version + 1} of {stream} makes no sense"
                 ) from error
@@ -195,13 +247,16 @@ class Store(Application[str]):
     def count(self, kind: type[Aggregate]) -> int:
         """How many of a kind the book has, which is the number of the last."""
         if kind.kind not in self._numbers:
-            ((last,),) = self.database.query(
-                "SELECT max(originator_id) FROM stored_events"
-                " WHERE originator_id > ? AND originator_id < ?",
+            # The + 0 keeps the query on the index of streams.
+            found = self.database.query(
+                "SELECT originator_id FROM stored_events"
+                " WHERE originator_id > ? AND originator_id < ? AND position + 0 <= ?"
+                " ORDER BY originator_id DESC LIMIT 1",
                 f"{kind.kind}-",
                 f"{kind.kind}.",
+                self.position,
             )
-            self._numbers[kind.kind] = stream_number(last) if last else 0
+            self._numbers[kind.kind] = stream_number(found[0][0]) if found else 0
         return self._numbers[kind.kind]
 
     def new(self, kind: type[A]) -> A:

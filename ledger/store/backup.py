@@ -1,0 +1,188 @@
+"""Whole copies of a book. A backup is a SQLite book with the events and nothing else."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from games.core.errors import Refusal
+from ledger.store.chain import FORMAT, Head, Row, follows
+from ledger.store.database import Database, connect
+from ledger.store.errors import Damaged, Newer, NoBook
+from ledger.store.places import MEMORY, is_address
+from ledger.store.sqlite import SQLite
+from ledger.store.store import Store
+
+KEPT = 5
+_BESIDE = ("-wal", "-shm", "-journal")
+
+
+def backup(store: Store, file: Path) -> int:
+    """Copy the book as it stands to a new file, and give the number of events."""
+    file = _path(file)
+    if file.name.endswith(_BESIDE):
+        raise Refusal(f"SQLite keeps names like {file.name} for itself. Choose another.")
+    for taken in (f"{file}{suffix}" for suffix in ("", *_BESIDE)):
+        if os.path.lexists(taken):
+            raise _taken(taken)
+    with _appearing(file) as partial, closing(SQLite(partial, True, name=str(file))) as copy:
+        with copy.plain_errors():
+            # With no -wal, it is one file that can be read on a disk that cannot be written.
+            copy.query("PRAGMA journal_mode = DELETE")
+        with store.reading(), copy.transaction(write=True):
+            copy.insert(_checked(store.database, store.position))
+            return store.position
+
+
+def restore(file: Path, place: str) -> None:
+    """Make a book from a backup, all or nothing, at a place that holds none."""
+    file = _path(file)
+    if place == MEMORY:
+        raise Refusal("A book in memory is not kept. Restore to a file or a postgresql:// URL.")
+    if not file.exists():
+        raise Refusal(f"There is no backup at {file}. Check its name.")
+    with _sound_backup(file) as source, closing(connect(place, create=True)) as book:
+        # First without the lock, so that a busy or read-only book gets the same answer.
+        with book.transaction(write=False):
+            _must_be_empty(book)
+        with book.transaction(write=True):
+            _must_be_empty(book)
+            book.insert(_checked(source))
+
+
+def _must_be_empty(book: Database) -> None:
+    if book.head().position:
+        raise Refusal(
+            f"There is a book at {book.name} already, and it was left alone. Restore to a new "
+            "place, named with --book."
+        )
+
+
+def keep_automatic(store: Store) -> Path | None:
+    """Make a backup in the book's own folder of them, and remove all but the latest few."""
+    database = store.database
+    if database.place == MEMORY:
+        return None
+    with store.reading():
+        # Books may share a folder, and one must never push out another's backups.
+        ending = f"-book-{next(_checked(database, 1)).hash.hex()[:8]}.db"
+        folder = _folder(database)
+        file = folder / f"{store.clock():%Y-%m-%d-%H%M%S}-event-{store.position}{ending}"
+        with _file_errors(file):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not file.exists():
+                backup(store, file)
+    # One that cannot be removed does no harm.
+    with suppress(OSError):
+        others = (kept for kept in folder.glob(f"????-??-??-*-event-*{ending}") if kept != file)
+        for old in sorted(others, key=lambda kept: (kept.stat().st_mtime_ns, kept))[: 1 - KEPT]:
+            old.unlink()
+    return file
+
+
+def _folder(database: Database) -> Path:
+    if isinstance(database, SQLite):
+        return Path(f"{database.place}.backups")
+    from platformdirs import user_data_dir
+
+    return Path(user_data_dir("casekeeper", appauthor=False), "backups")
+
+
+def _path(file: Path) -> Path:
+    if is_address(str(file)):
+        raise Refusal("A backup is a file. To name a book on a server, use --book.")
+    return Path(os.path.expanduser(file)).absolute()
+
+
+def _taken(file: object) -> Refusal:
+    return Refusal(f"{file} exists already, and a backup never overwrites. Choose another name.")
+
+
+def _checked(database: Database, until: int | None = None) -> Iterator[Row]:
+    """The rows, as long as the chain holds: a copy of damage must not pass for a backup."""
+    head = Head()
+    # Here, so that an error in reading is not blamed on the database being written.
+    with database.plain_errors():
+        end = database.head().position if until is None else until
+        for row in database.rows(until=end):
+            if not follows(head, row):
+                break
+            head = Head.at(row)
+            yield row
+    if head.position != end or not end:
+        raise Damaged(f"its hash chain breaks at event {head.position + 1}")
+
+
+@contextmanager
+def _sound_backup(file: Path) -> Iterator[Database]:
+    """A backup that has been checked from end to end, before anything is made of it."""
+    sound = False
+    try:
+        with closing(SQLite(str(file), read_only=True)) as source, source.transaction(write=False):
+            _check_format(next(_checked(source)))
+            for _ in _checked(source):
+                pass
+            sound = True
+            yield source
+    except Damaged as damage:
+        if sound:
+            raise
+        raise Refusal(
+            f"The backup {file} is damaged: {damage.cause}. Nothing was restored. Try another."
+        ) from None
+    except NoBook:
+        if sound:
+            raise
+        raise Refusal(f"{file} is empty, so nothing was restored. Try another backup.") from None
+
+
+def _check_format(first: Row) -> None:
+    stated = re.search(rb'"format": ?(\d+)', first.body)
+    if stated and int(stated[1]) > FORMAT:
+        raise Newer(f"it has format {int(stated[1])}, and this one reads format {FORMAT}")
+
+
+@contextmanager
+def _file_errors(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(
+            f"No backup was made at {file}: {error.strerror}. Choose a folder that exists, has "
+            "room and can be written."
+        ) from None
+
+
+@contextmanager
+def _appearing(file: Path) -> Iterator[str]:
+    """A file for the owner alone, which takes its name only once it is complete."""
+    with _file_errors(file):
+        handle, partial = tempfile.mkstemp(".partial", ".casekeeper-", file.parent)
+        os.close(handle)
+        try:
+            yield partial
+            _name(partial, file)
+        finally:
+            for suffix in ("", *_BESIDE):
+                Path(partial + suffix).unlink(missing_ok=True)
+    # The name must outlast a power cut too, where folders can be synced.
+    with suppress(OSError):
+        handle = os.open(file.parent, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def _name(partial: str, file: Path) -> None:
+    try:
+        os.link(partial, file)
+    except OSError:
+        # Either the name is taken, or this is a disk with no links, as on most memory sticks.
+        try:
+            file.touch(0o600, exist_ok=False)
+        except FileExistsError:
+            raise _taken(file) from None
+        os.replace(partial, file)
