@@ -1,0 +1,138 @@
+"""Looking back: one player's chips, the hands, and the standings."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime, time
+from typing import Any
+
+import click
+
+from cli import typed
+from cli.command import NUMBER, command, show_all
+from cli.host import Host
+
+
+def _filters(when: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    options = (
+        click.option("--night", type=NUMBER, metavar="N", help="Only this night."),
+        click.option("--game", metavar="GAME", help="Only this game."),
+        click.option("--since", metavar=when, help="From then on."),
+        click.option("--until", metavar=when, help="Up to and including then."),
+        click.option(
+            "--rebuild",
+            is_flag=True,
+            help="First work out the reports' own tables again from the events.",
+        ),
+    )
+
+    def add(function: Callable[..., None]) -> Callable[..., None]:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return add
+
+
+def _scope(host: Host, given: dict[str, Any], times: bool = False) -> dict[str, Any]:
+    """The filters as the book takes them."""
+    ends = {end: given[end] and _when(given[end], times, end) for end in ("since", "until")}
+    since, until = ends.values()
+    if since and until and since.isoformat()[:10] > until.isoformat()[:10]:
+        raise click.UsageError("--since is after --until, so nothing lies between. Swap them.")
+    if given["rebuild"]:
+        from ledger.reports.projection import rebuild
+
+        rebuild(host.book()._store)
+    return {"night": given["night"], "game": given["game"], **ends}
+
+
+def _when(text: str, times: bool, end: str) -> Any:
+    if not (times and ":" in text):
+        return typed.day(text)
+    moment = typed.moment(text)
+    assert isinstance(moment, datetime)
+    # A time with no seconds means the whole of that minute.
+    return moment.replace(second=59 if end == "until" else 0)
+
+
+def _clock(text: str) -> time:
+    found = re.fullmatch(r"(\d\d?)(?:[:.](\d\d))? ?([ap]m)?", text.strip().lower(), re.ASCII)
+    hour, minute = (int(found[1]), int(found[2] or 0)) if found else (24, 0)
+    if not found or hour > (12 if found[3] else 23) or minute > 59:
+        raise click.UsageError(f"{text!r} is not a time of day. Write it like 21:30 or 9:30pm.")
+    return time(hour % 12 + 12 * (found[3] == "pm") if found[3] else hour, minute)
+
+
+@command("history", "history Ann", "history Ann --night 1", "history Ann --game faro --all")
+@click.argument("name")
+@_filters("DATE")
+@show_all
+def history(host: Host, name: str, show_all: bool, **given: Any) -> None:
+    """One player's chips in and out, with the cause and the stack.
+
+    Rulings and shares of a pot or a difference change the result and leave the stack as it is.
+    """
+    from cli.screens import reports
+
+    book, name, scope = host.book(), host.player(name), _scope(host, given)
+    rows = book.history(name, **scope, last=host.limit(show_all))
+    if host.json:
+        host.emit(player=name, rows=rows)
+    elif not rows:
+        host.say(f"No chips have moved for {name}{' in that span' * any(scope.values())}.")
+    else:
+        host.draw(reports.history(host.page(rows, show_all)), "")
+        # One night is quick to total, however long the book is.
+        night = scope["night"] or max(row.night for row in rows)
+        if standing := book.standings(night=night, game=scope["game"]).get(name):
+            host.say(
+                reports.result(name, standing.best, scope["game"], book.currency), style="bold"
+            )
+
+
+@command("hands", "hands", "hands --player Ann --game faro", "hands --night 1 --at 21:30")
+@click.option("--player", metavar="NAME", help="Only hands that this player was in.")
+@click.option("--at", metavar="TIME", help="In play at about this time, on the latest night.")
+@_filters("DATE|TIME")
+@show_all
+def hands(host: Host, player: str | None, at: str | None, show_all: bool, **given: Any) -> None:
+    """Find a hand by player, game, night or time.
+
+    Times are as the clock in the room showed them. Chips are as played, before any ruling.
+    """
+    from cli.screens import reports
+    from ledger.reports.hands import around
+
+    book, clock = host.book(), None if at is None else _clock(at)
+    scope = _scope(host, given, times=True) | {"player": player and host.player(player)}
+    if clock is None:
+        found = book.hands(**scope, last=host.limit(show_all))
+    else:
+        latest = book.hands(**scope, last=1)
+        found = latest and around(book.hands(**scope | {"night": latest[0].night}), clock)
+    if host.json:
+        host.emit(hands=found)
+    elif not found:
+        host.say("No hand fits that." if any(scope.values()) else "No hand has been played yet.")
+    else:
+        host.draw(reports.hands(host.page(found, show_all)), "")
+        host.say(f"`replay {found[-1].hand}` steps through a hand.", style="dim")
+
+
+@command("standings", "standings", "standings --since 2025-01-01", "standings --game faro")
+@_filters("DATE")
+def standings(host: Host, **given: Any) -> None:
+    """Who is up and who is down, over all nights.
+
+    Rulings count. Expenses and payments do not: `settle` has those.
+    """
+    from cli.screens import reports
+
+    book, scope = host.book(), _scope(host, given)
+    players = book.standings(**scope)
+    if host.json:
+        host.emit(currency=book.currency.code, players=players)
+    elif not players:
+        host.say("No night fits that." if any(scope.values()) else "Nobody has played yet.")
+    else:
+        host.draw(*reports.standings(players, book.currency, host.console))

@@ -1,0 +1,1 @@
+"""Read models, and the questions that they answer. No write ever consults them."""

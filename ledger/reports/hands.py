@@ -1,0 +1,123 @@
+"""Finding a hand. Nothing here knows a card, so nothing here can show one."""
+
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, time
+from typing import Any
+
+from msgspec import Struct
+from sqlmodel import col, func, or_
+
+from games.catalogue import game_name
+from ledger.bank.club import Club
+from ledger.bank.posting import Entry
+from ledger.reports.models import LIVE, TAKEN_BACK, Played, Ruling
+from ledger.reports.projection import consult
+from ledger.reports.scope import during, ids_of
+from ledger.reports.shelf import Shelf
+from ledger.store.store import Store
+
+# How many minutes out someone's memory of a time may be.
+LEEWAY = 10
+_DAY = 24 * 60
+
+
+class HandLine(Struct):
+    """`chips` are as played, whatever was ruled later. `pot` is what was left in the middle, and
+    `played_for` is the antes and the pot carried in. `outcome` is live, won, played, spoiled,
+    redeal or misdeal. `rulings` are the entries that stand."""
+
+    hand: int
+    night: int
+    game: str
+    players: list[str]
+    chips: dict[str, int]
+    pot: int
+    played_for: int
+    outcome: str
+    rulings: list[int]
+    real: bool
+    time: str
+    ended: str | None
+
+
+def hands(
+    store: Store,
+    night: int | None = None,
+    player: str | None = None,
+    game: str | None = None,
+    since: date | None = None,
+    until: date | None = None,
+    last: int | None = None,
+) -> list[HandLine]:
+    """A bare date means the nights under that date. A time with no zone is by the room's clock."""
+
+    def question(shelf: Shelf) -> list[HandLine]:
+        club = store.get(Club)
+        days = (None if isinstance(end, datetime) else end for end in (since, until))
+        where: list[Any] = [
+            Played.outcome != TAKEN_BACK,
+            *during(Played.night, store, night, *days),
+        ]
+        if player is not None:
+            where.append(
+                or_(*(col(Played.players).contains(f" {p} ") for p in ids_of(club, player)))
+            )
+        if game:
+            where.append(Played.game == game_name(game))
+        if isinstance(since, datetime):
+            ended, moment = _comparable(Played.ended, Played.ended_utc, since)
+            where.append(or_(ended >= moment, Played.outcome == LIVE))
+        if isinstance(until, datetime):
+            began, moment = _comparable(Played.began, Played.began_utc, until)
+            where.append(began <= moment)
+        found = shelf.rows(Played, *where, by=Played.hand, last=last)
+        rulings: dict[int, list[int]] = {}
+        for ruling in (
+            shelf.rows(Ruling, Ruling.hand >= found[0].hand, by=Ruling.entry) if found else ()
+        ):
+            if store.get(Entry, ruling.entry).standing():
+                rulings.setdefault(ruling.hand, []).append(ruling.entry)
+        names = {str(player): club.name(player) for player in club.people}
+        return [_line(hand, names, rulings.get(hand.hand, [])) for hand in found]
+
+    return consult(store, question)
+
+
+def _comparable(clock: str, utc: str, moment: datetime) -> tuple[Any, str]:
+    column, moment = (utc, moment.astimezone(UTC)) if moment.tzinfo else (clock, moment)
+    text = moment.replace(tzinfo=None).isoformat("T", "seconds")
+    return func.substr(column, 1, len(text)), text
+
+
+def _line(hand: Played, names: dict[str, str], rulings: list[int]) -> HandLine:
+    players = [names[player] for player in hand.players.split()]
+    return HandLine(
+        hand=hand.hand,
+        night=hand.night,
+        game=hand.game,
+        players=players,
+        chips=dict(zip(players, hand.chips, strict=True)),
+        pot=hand.carried_in - sum(hand.chips),
+        played_for=hand.carried_in + hand.antes,
+        outcome=hand.outcome,
+        rulings=rulings,
+        real=hand.real,
+        time=hand.began,
+        ended=None if hand.outcome == LIVE else hand.ended,
+    )
+
+
+def around(lines: Sequence[HandLine], clock: time) -> list[HandLine]:
+    """The hands in play at about this time of day, or else the nearest one."""
+
+    def minutes(moment: datetime | time) -> int:
+        return moment.hour * 60 + moment.minute
+
+    def distance(line: HandLine) -> int:
+        began = minutes(datetime.fromisoformat(line.time))
+        length = (minutes(datetime.fromisoformat(line.ended or line.time)) - began) % _DAY
+        after = (minutes(clock) - began) % _DAY
+        return 0 if after <= length else min(after - length, _DAY - after)
+
+    reach = max(LEEWAY, min(map(distance, lines), default=0))
+    return [line for line in lines if distance(line) <= reach]

@@ -1,0 +1,134 @@
+"""The tables that reports read. People are ids in them, and get their names on reading."""
+
+import datetime
+from typing import Any
+
+from sqlmodel import JSON, BigInteger, Field, Index, MetaData, SQLModel
+
+# Raise this when a table or the meaning of a column changes: older tables are then rebuilt.
+EDITION = 1
+
+
+def _big(**options: Any) -> Any:
+    return Field(sa_type=BigInteger, sa_column_kwargs={"autoincrement": False}, **options)
+
+
+class Model(SQLModel):
+    # Apart from the tables of any program that uses casekeeper as a library.
+    metadata = MetaData()
+
+    # A checksum of the other columns, which shows a row that was changed by something else.
+    seal: int = _big()
+
+
+class Bookmark(Model, table=True):
+    """The last event taken in. Unless `whole`, it may be in the middle of a command."""
+
+    __tablename__ = "report_bookmark"
+
+    edition: int = _big(primary_key=True)
+    position: int = _big()
+    hash: str
+    whole: bool
+    # How many rows each other table should have.
+    sizes: dict[str, int] = Field(sa_type=JSON)
+
+
+class Evening(Model, table=True):
+    """A night. `value` is a chip's worth, and `struck` marks one from a voided import."""
+
+    __tablename__ = "report_nights"
+
+    night: int = _big(primary_key=True)
+    date: datetime.date
+    value: int = _big()
+    struck: bool
+
+
+class Total(Model, table=True):
+    """One player's night, in chips; but `odd` is money from a pot, less than a chip's worth."""
+
+    __tablename__ = "report_totals"
+
+    night: int = _big(primary_key=True)
+    player: int = _big(primary_key=True)
+    bought: int = _big()
+    cashed: int = _big()
+    stack: int = _big()
+    ruled: int = _big()
+    odd: int = _big()
+    imported: bool
+    # For each game, the hands played and the chips won.
+    games: dict[str, list[int]] = Field(sa_type=JSON)
+
+
+class Movement(Model, table=True):
+    """One player's side of a chip transfer. `side` is the kind of account at the other end."""
+
+    __tablename__ = "report_movements"
+    __table_args__ = (Index("report_movements_by_night", "player", "night", "event"),)
+
+    player: int = _big(primary_key=True)
+    event: int = _big(primary_key=True)
+    time: str
+    night: int = _big()
+    hand: int = _big()
+    entry: int = _big()
+    game: str
+    chips: int = _big()
+    stack: int = _big()
+    side: str
+    other: int = _big()
+    why: str
+    note: str
+
+
+class Posting(Model, table=True):
+    """One player's side of a money transfer. `root` is the entry, or the one that it corrects."""
+
+    __tablename__ = "report_postings"
+
+    player: int = _big(primary_key=True)
+    event: int = _big(primary_key=True)
+    time: str
+    night: int = _big()
+    entry: int = _big()
+    root: int = _big()
+    amount: int = _big()
+    other: int = _big()
+    why: str
+    note: str
+
+
+class Played(Model, table=True):
+    """A hand. Its times are by the clock in the room, and then in UTC."""
+
+    __tablename__ = "report_hands"
+
+    hand: int = _big(primary_key=True)
+    night: int = _big(index=True)
+    game: str
+    real: bool
+    outcome: str
+    began: str
+    ended: str
+    began_utc: str
+    ended_utc: str
+    # Ids in seating order with a space around each, and each seat's net chips.
+    players: str
+    chips: list[int] = Field(sa_type=JSON)
+    carried_in: int = _big()
+    antes: int = _big()
+
+
+class Ruling(Model, table=True):
+    __tablename__ = "report_rulings"
+
+    entry: int = _big(primary_key=True)
+    hand: int = _big()
+
+
+LIVE = "live"
+TAKEN_BACK = "taken back"
+# The bookmark is dropped first and read first, so a rebuild and a reader cannot deadlock.
+MODELS: tuple[type[Model], ...] = (Bookmark, Evening, Total, Movement, Posting, Played, Ruling)

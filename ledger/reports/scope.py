@@ -1,0 +1,38 @@
+"""The nights and the people that a question is about."""
+
+from datetime import date
+from typing import Any
+
+from sqlmodel import col, select
+
+from ledger.bank.club import Club
+from ledger.bank.lookup import find_night
+from ledger.reports.models import Evening
+from ledger.store.store import Store
+
+
+def nights(store: Store, night: int | None, since: date | None, until: date | None) -> list[Any]:
+    """Conditions on a night. Dates are those that nights opened under, both ends included."""
+    conditions: list[Any] = [~col(Evening.struck)]
+    if night is not None:
+        conditions.append(Evening.night == find_night(store, night).number)
+    if since:
+        conditions.append(Evening.date >= since)
+    if until:
+        conditions.append(Evening.date <= until)
+    return conditions
+
+
+def during(
+    column: int, store: Store, night: int | None, since: date | None, until: date | None
+) -> list[Any]:
+    """Conditions on a column that holds the number of a night."""
+    chosen = select(Evening.night).where(*nights(store, night, since, until))
+    # The sum keeps the database from going through every night to find the last few rows.
+    return [(col(column) + 0).in_(chosen), *([] if night is None else [column == night])]
+
+
+def ids_of(club: Club, name: str) -> list[int]:
+    """Someone, and everyone who was merged into them."""
+    main = club.find(name)
+    return [player for player in club.people if club.main(player) == main]

@@ -1,0 +1,115 @@
+"""Who is up and who is down, night by night and game by game."""
+
+import datetime
+from collections.abc import Iterator
+
+from msgspec import Struct
+from sqlmodel import col, select
+
+from games.catalogue import game_name
+from ledger.bank.club import Club
+from ledger.reports.models import Evening, Total
+from ledger.reports.projection import consult
+from ledger.reports.scope import nights
+from ledger.reports.shelf import Shelf
+from ledger.store.store import Store
+
+# In place of a game: counts, gifts, shares of a difference, and imported nights.
+UNRECORDED = "unrecorded"
+
+
+class GameResult(Struct):
+    net: int = 0
+    chips: int = 0
+    hands: int = 0
+
+
+class NightResult(Struct):
+    """`chip` is a chip's worth, and `net` is money. `bought` is chips."""
+
+    night: int
+    date: datetime.date
+    chip: int
+    net: int = 0
+    chips: int = 0
+    bought: int = 0
+
+
+class Standing(Struct):
+    """`net` is money won. Rulings count in it, and expenses and payments do not."""
+
+    net: int
+    chips: int
+    nights: int
+    best: NightResult
+    worst: NightResult
+    games: dict[str, GameResult]
+    # In the order of their dates.
+    results: list[NightResult]
+
+
+def standings(
+    store: Store,
+    night: int | None = None,
+    game: str | None = None,
+    since: datetime.date | None = None,
+    until: datetime.date | None = None,
+) -> dict[str, Standing]:
+    """Everyone who played, the biggest winner first."""
+    only = game_name(game) if game else None
+
+    def question(shelf: Shelf) -> dict[str, Standing]:
+        club, where = store.get(Club), nights(store, night, since, until)
+        chosen = {row.night: (row.date, row.value) for row in shelf.rows(Evening, *where)}
+        names = {player: club.name(player) for player in club.people}
+        results: dict[str, dict[int, NightResult]] = {name: {} for name in names.values()}
+        games: dict[str, dict[str, GameResult]] = {name: {} for name in results}
+        for total in shelf.rows(Total, col(Total.night).in_(select(Evening.night).where(*where))):
+            number, name = total.night, names[total.player]
+            date, value = chosen[number]
+            for part, net, chips, hands in _parts(total, value):
+                if only not in (None, part):
+                    continue
+                if number not in results[name]:
+                    results[name][number] = NightResult(number, date, value)
+                result = results[name][number]
+                result.net += net
+                result.chips += chips
+                if part == UNRECORDED:
+                    result.bought += total.bought
+                if hands or chips or net:
+                    played = games[name].setdefault(part, GameResult())
+                    played.net += net
+                    played.chips += chips
+                    played.hands += hands
+        found = {n: _standing(list(r.values()), games[n]) for n, r in results.items() if r}
+        return dict(sorted(found.items(), key=lambda item: (-item[1].net, -item[1].chips, item[0])))
+
+    return consult(store, question)
+
+
+def _parts(total: Total, value: int) -> Iterator[tuple[str, int, int, int]]:
+    """The money, chips and hands of each game in someone's night, and then of all the rest.
+    Someone whose every entry was voided has none, and so did not play."""
+    figures = bought, cashed, stack, ruled, odd = (
+        total.bought,
+        total.cashed,
+        total.stack,
+        total.ruled,
+        total.odd,
+    )
+    rest, played = stack + cashed + ruled - bought, any(figures) or total.imported
+    for game, (hands, chips) in total.games.items():
+        if hands or chips:
+            rest, played = rest - chips, True
+            yield game, chips * value, chips, hands
+    if played:
+        yield UNRECORDED, rest * value + odd, rest, 0
+
+
+def _standing(results: list[NightResult], games: dict[str, GameResult]) -> Standing:
+    results.sort(key=lambda result: (result.date, result.night))
+    ranked = sorted(results, key=lambda result: (result.net, result.chips))
+    net, chips = sum(result.net for result in results), sum(result.chips for result in results)
+    games = dict(sorted(games.items(), key=lambda item: (item[0] == UNRECORDED, item[0])))
+    return Standing(net, chips, len(results), ranked[-1], ranked[0], games, results)
