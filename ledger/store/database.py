@@ -27,6 +27,8 @@ class Database(ABC):
     recorder: ApplicationRecorder
     # The driver's own. It is replaced after being lost, so do not keep it between transactions.
     connection: Any
+    # What to select for a Row.
+    fields = COLUMNS
 
     def __init__(self) -> None:
         # Threads, and the views of a book's past, take turns at the one connection.
@@ -84,7 +86,7 @@ class Database(ABC):
                 raise Damaged(f"its last event, {last.position}, does not fit the hash chain")
 
     def select(self, condition: str, *parameters: Any) -> list[Row]:
-        sql = f"SELECT {COLUMNS} FROM stored_events WHERE {condition}"
+        sql = f"SELECT {self.fields} FROM stored_events WHERE {condition}"
         return list(map(Row._make, self.query(sql, *parameters)))
 
     def row(self, stream: str, version: int = 1) -> Row | None:

@@ -155,7 +155,7 @@ class Postgres(Database):
     def transaction(self, write: bool) -> Iterator[None]:
         if self._closed:
             raise self.closed()
-        with self.plain_errors(write):
+        with self.lock, self.plain_errors(write):
             try:
                 self._begin(write)
                 yield

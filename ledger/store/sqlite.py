@@ -31,6 +31,8 @@ _WRITABLE = "mode=rw"
 
 class SQLite(Database):
     connection: sqlite3.Connection
+    # Any column can hold any type, and an edit by hand leaves text where there were bytes.
+    fields = COLUMNS.replace("state", "CAST(state AS BLOB)").replace("topic", "CAST(topic AS TEXT)")
 
     def __init__(
         self, place: str, create: bool = False, read_only: bool = False, name: str = ""
@@ -213,7 +215,7 @@ class SQLite(Database):
     def transaction(self, write: bool) -> Iterator[None]:
         if self._closed:
             raise self.closed()
-        with self.plain_errors():
+        with self.lock, self.plain_errors():
             if not self._memory:
                 self._keep_up_with_the_file()
             if write and self._opened != _WRITABLE:
