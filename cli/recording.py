@@ -72,7 +72,10 @@ def _totals(
 ) -> list[str]:
     lines = []
     touched = [name for name in night.players if name in effect.players] if night else []
-    if night and touched:
+    if night and night.open and len(touched) > 2:
+        stacks = ", ".join(f"{name} {night.players[name].stack:,}" for name in touched)
+        lines.append(f"Stacks now: {stacks}.")
+    elif night and touched:
         lines.append("Now " + "; ".join(_holding(name, night, currency) for name in touched) + ".")
     if effect.balances and not (effect.stacks and night and night.open):
         owed = (owing(name, balances[name], currency) for name in effect.balances)

@@ -1,0 +1,200 @@
+"""Times each kind of work beside its peer, as medians of interleaved runs. Exits 1 on a miss."""
+
+import argparse
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from ledger import Book
+
+CASEKEEPER = str(Path(sys.executable).with_name("casekeeper"))
+BARE_START = [sys.executable, "-c", "import click, rich.console, eventsourcing.sqlite"]
+BARE_REPORT = [sys.executable, "-c", "import sqlmodel"]
+BARE_READ = """
+import hashlib, msgspec, sqlite3, sys
+for row in sqlite3.connect(sys.argv[1]).execute("SELECT * FROM stored_events ORDER BY position"):
+    msgspec.json.decode(row[7])
+    hashlib.sha256(row[7]).digest()
+"""
+
+
+class Run(NamedTuple):
+    seconds: float
+    # The largest of its processes, in MiB.
+    memory: float
+
+
+class Result(NamedTuple):
+    work: str
+    ours: float
+    peer: float
+    allowed: float
+    note: str = ""
+
+
+def run(command: list[str]) -> Run:
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"Failed: {' '.join(command)}")
+    kibibytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+    return Run(time.perf_counter() - start, kibibytes / 1024)
+
+
+def interleaved(runs: int, *commands: list[str]) -> list[Run]:
+    rounds = [[run(command) for command in commands] for _ in range(runs)]
+    return [
+        Run(median(r.seconds for r in each), max(r.memory for r in each))
+        for each in zip(*rounds, strict=True)
+    ]
+
+
+def on(book: Path, line: str) -> list[str]:
+    return [CASEKEEPER, "--book", str(book), *line.split()]
+
+
+def kept(path: Path, make: Callable[[Path], object]) -> Path:
+    """A book takes minutes to make, so one from an earlier run is used again."""
+    if not path.exists():
+        print(f"Making {path.name} ...", file=sys.stderr, flush=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            make(Path(folder, "book.db"))
+            Path(folder, "book.db").rename(path)
+    return path
+
+
+def demo_book(path: Path, nights: int) -> None:
+    """Nights of all seven games, and one more left open."""
+    run(on(path, f"demo --nights {nights} --seed 1"))
+    with Book(path) as book:
+        book.open_night()
+        book.buy_in(None)
+
+
+def faro_book(path: Path, transfers: int) -> None:
+    names = ["Ann", "Ben", "Cy", "Dee", "Eli"]
+    with Book(path, create=True) as book:
+        while transfers > 0:
+            start = book.position
+            with book.transaction():
+                book.open_night(names, chip=10, buy_in=5000)
+                book.buy_in(None)
+                table = book.open_table("faro", bots=names, seed=str(start))
+                for _ in range(10):
+                    table.deal()
+                    while table.play_computer(quick=True):
+                        pass
+                book.close_night()
+            transfers -= sum(event.topic == "night.chips-moved/1" for event in book.log(start))
+
+
+def commands(small: Path, big: Path, runs: int) -> Iterator[Result]:
+    with Book(small) as book:
+        name = book.players()[0].name
+    for line in ("status", f"buy-in {name} 1", "settle", "replay 1"):
+        bare, ours, large = interleaved(runs, BARE_START, on(small, line), on(big, line))
+        verb = line.split()[0]
+        if verb != "replay":
+            yield Result(f"{verb} / bare imports", ours.seconds, bare.seconds, 1.7 * bare.seconds)
+        yield Result(f"{verb}, long book / short", large.seconds, ours.seconds, 1.2 * ours.seconds)
+    run(on(big, "standings"))
+    for line in (f"history {name}", "hands", "standings"):
+        bare, ours = interleaved(runs, BARE_REPORT, on(big, line))
+        work = f"{line.split()[0]}, long book / sqlmodel"
+        yield Result(work, ours.seconds, bare.seconds, 1.5 * bare.seconds)
+
+
+def moves(folder: Path) -> Iterator[Result]:
+    """Real moves, each beside a bare commit: at a new table, and at one that has run and run."""
+    with (
+        Book(folder / "moves.db", create=True) as book,
+        closing(sqlite3.connect(folder / "bare.db", isolation_level=None)) as bare,
+    ):
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON"):
+            bare.execute(f"PRAGMA {pragma}")
+        bare.execute("CREATE TABLE rows (body BLOB)")
+        book.open_night(["Ann", "Ben", "Cy", "Dee"], buy_in=100_000)
+        book.buy_in(None)
+        table = book.open_table("femkort")
+        for block in range(20):
+            ours, peer = [], []
+            for _ in range(50):
+                table.deal()
+                while (look := table.look()).live:
+                    seat = look.game.actors(look.view())[0]
+                    line = look.game.offers(look.view(seat), seat)[0].line(look.view().names)
+                    start = time.perf_counter()
+                    table.play(line)
+                    middle = time.perf_counter()
+                    bare.execute("INSERT INTO rows VALUES (?)", [bytes(200)])
+                    ours.append(middle - start)
+                    peer.append(time.perf_counter() - middle)
+            if block in (0, 19):
+                work = f"a move, hands {50 * block + 1}-{50 * block + 50} / commit"
+                yield Result(work, median(ours), median(peer), 3 * median(peer) + 0.002)
+
+
+def audits(faro: Path, tenth: Path, big: Path, folder: Path) -> Iterator[Result]:
+    if shutil.which("hledger"):
+        journal = folder / "faro.journal"
+        run(on(faro, f"export --format hledger -o {journal}"))
+        peer, ours = interleaved(
+            3, ["hledger", "-f", str(journal), "balance"], on(faro, "audit --chips")
+        )
+        note = f"{ours.memory:.0f} MiB; hledger {peer.memory:.0f} MiB"
+        allowed = peer.seconds / 2 if ours.memory < 150 else 0
+        yield Result("audit --chips / hledger", ours.seconds, peer.seconds, allowed, note)
+    else:
+        print("hledger is not installed, so audit --chips is not measured.")
+    peer, ours = interleaved(3, [sys.executable, "-c", BARE_READ, str(big)], on(big, "audit"))
+    note = f"{ours.memory:.0f} MiB; {run(on(tenth, 'audit')).memory:.0f} MiB at a tenth the size"
+    yield Result(
+        "audit, long book / bare read", ours.seconds, peer.seconds, 10 * peer.seconds, note
+    )
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--events", type=int, default=1_000_000, help="size of the long book")
+    parser.add_argument("--runs", type=int, default=15, help="runs of each short command")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the books")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, events = options.keep or Path(scratch), options.events
+        folder.mkdir(parents=True, exist_ok=True)
+        small = kept(folder / "night.db", lambda path: demo_book(path, 1))
+        with Book(kept(folder / "ten.db", lambda path: demo_book(path, 10))) as ten:
+            nights = events * 105 // (10 * ten.position) + 1
+        big = kept(folder / f"long-{events}.db", lambda path: demo_book(path, nights))
+        tenth = kept(folder / f"tenth-{events}.db", lambda path: demo_book(path, nights // 10 + 1))
+        faro = kept(folder / f"faro-{events}.db", lambda path: faro_book(path, events // 10))
+        with Book(big) as book:
+            print(f"The long book has {book.position:,} events. {os.cpu_count()} cores.")
+        good = True
+        for part in (
+            commands(small, big, options.runs),
+            moves(Path(scratch)),
+            audits(faro, tenth, big, Path(scratch)),
+        ):
+            for work, ours, peer, allowed, note in part:
+                good &= ours <= allowed
+                figures = f"{ours * 1000:9.2f} ms {peer * 1000:9.2f} ms {ours / peer:6.2f}x"
+                print(
+                    f"{work:36}{figures}  {'ok' if ours <= allowed else 'MISS'}  {note}", flush=True
+                )
+    return good
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main() else 1)
