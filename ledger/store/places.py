@@ -15,3 +15,9 @@ _ADDRESS = re.compile(
 
 def is_address(place: str) -> bool:
     return bool(_ADDRESS.search(place))
+
+
+def without_passwords(message: str) -> str:
+    """For a message that quotes a mistyped command line."""
+    message = re.sub(r"(:/+[^\s:/]*):\S*@", r"\1@", message)
+    return re.sub(r"(?i)(password=)\S+", r"\1...", message)

@@ -12,6 +12,7 @@ import pytest
 from ledger import Book, Refusal
 from ledger.store.database import connect
 from ledger.store.errors import NoBook
+from ledger.store.places import without_passwords
 
 
 @pytest.fixture
@@ -159,3 +160,11 @@ def test_a_lock_that_is_never_let_go_is_explained(night, place):
         with night.transaction(), pytest.raises(Refusal, match="kept it locked"):
             other.buy_in("Ann")
         assert other.buy_in("Ann").entries[0] == 4
+
+
+def test_a_quoted_command_line_loses_its_passwords():
+    typed = "extra (postgres://ann:ses@a/me@host/club) postgres://host:1/club?password=sesame"
+    assert (
+        without_passwords(typed)
+        == "extra (postgres://ann@host/club) postgres://host:1/club?password=..."
+    )
