@@ -55,7 +55,18 @@ def audit(host: Host, chips: bool, receipts: tuple[str, ...], show_all: bool) ->
 def _run(
     host: Host, chips: bool, receipts: tuple[str, ...], progress: Callable[[int, int], None]
 ) -> Audit:
-    return host.book().audit(chips_only=chips, receipts=receipts, progress=progress)
+    from ledger.audit.exports import audit_export, is_export
+    from ledger.audit.remains import audit_remains
+    from ledger.store.errors import Damaged
+
+    # An open book's file must be left to SQLite: closing it elsewhere would drop its locks.
+    if host.book_place not in host.books and is_export(host.book_place):
+        return audit_export(host.book_place, chips, receipts, progress)
+    try:
+        book = host.book()
+    except Damaged as damage:
+        return audit_remains(host.book_place, damage, chips, receipts, progress)
+    return book.audit(chips_only=chips, receipts=receipts, progress=progress)
 
 
 @contextmanager

@@ -35,6 +35,8 @@ class Run(Generic[S]):
     def __init__(self, deal: Deal[S]) -> None:
         self.deal = deal
         self.events: list[Event] = []
+        # The deal after each event.
+        self.deals: list[Deal[S]] = []
 
     @property
     def state(self) -> S:
@@ -44,6 +46,7 @@ class Run(Generic[S]):
         """Add an event. It is refused if its cards cannot be where it takes them from."""
         self.deal = evolve(self.deal, event, checked=True)
         self.events.append(event)
+        self.deals.append(self.deal)
 
     def top(self, count: int) -> Cards:
         """The next cards of the stock, when the program deals."""

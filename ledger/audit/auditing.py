@@ -1,26 +1,85 @@
 """One audit from start to finish."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 
-from ledger.audit.findings import Audit
+from games.core.names import listed
+from ledger.audit.changes import later_changes
+from ledger.audit.findings import Audit, brief
+from ledger.audit.inquiry import Inquiry
 from ledger.audit.links import Links
 from ledger.audit.reading import Reader
 from ledger.audit.receipts import check_receipts
+from ledger.audit.snapshots import check_snapshots
+from ledger.audit.walking import Walk
+from ledger.store.database import connect
+from ledger.store.sqlite import MEMORY
 from ledger.store.store import Store
+
+Progress = Callable[[int, int], None]
 
 
 def audit(
     store: Store,
     chips_only: bool = False,
     receipts: Sequence[str] = (),
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Audit:
-    found = Audit(chips_only=chips_only)
-    with store.reading():
-        reader = Reader(store.database, held=True)
-        links = Links(reader, found)
-        for _ in links.transactions(lambda done: progress(done, reader.end) if progress else None):
-            pass
-        sound = reader.end if links.sound_until is None else links.sound_until
-        check_receipts(receipts, reader, "", sound, found)
+    found, place = Audit(chips_only=chips_only), store.database.place
+    if place == MEMORY:
+        with store.reading():
+            examine(Reader(store.database, held=True), found, receipts, progress)
+    else:
+        # A connection of its own lets play go on meanwhile.
+        with closing(connect(place)) as database:
+            examine(Reader(database), found, receipts, progress)
+    # Where the events are in doubt, a snapshot may be the best record of them that is left.
+    if found.ok and not chips_only:
+        check_snapshots(store, found)
     return found
+
+
+def examine(
+    reader: Reader, found: Audit, receipts: Sequence[str], progress: Progress | None
+) -> None:
+    inquiry, links = Inquiry(reader, found), Links(reader, found)
+
+    def heard(done: int) -> None:
+        if progress:
+            progress(done, reader.end if reader.end_known else done)
+
+    with ExitStack() as stack:
+        tables = None
+        if not found.chips_only:
+            # These load the games, which the accounts alone do not need.
+            from ledger.audit.judges import Judges
+            from ledger.audit.tables import Tables
+
+            tables = Tables(inquiry, stack.enter_context(closing(Judges(reader))))
+        walk = Walk(inquiry, tables)
+        for rows, harm in links.transactions(heard):
+            walk.transaction(rows, harm)
+    _note_limits(inquiry, links)
+    sound_until = reader.end if links.sound_until is None else links.sound_until
+    check_receipts(receipts, reader, inquiry.club.book, sound_until, found)
+    if covered := [r.position for r in found.receipts if r.holds and r.position]:
+        found.changes = list(later_changes(inquiry, covered))
+    found.problems.sort(key=lambda problem: (problem.event is None, problem.event))
+
+
+def _note_limits(inquiry: Inquiry, links: Links) -> None:
+    found = inquiry.audit
+    if found.ok:
+        return
+    if links.sound_until is not None:
+        whole = f"is whole up to event {links.sound_until}"
+        found.notes.append(
+            f"{found.events:,} events can still be read, and the chain "
+            f"{whole if links.sound_until > 0 else 'is broken from its start'}. "
+            "`restore` makes a new book from a backup."
+        )
+    if inquiry.blind:
+        nights = listed(f"night {n} from event {p}" for n, p in sorted(inquiry.blind.items()))
+        found.notes.append(
+            f"Running stacks and pots rest on a fault, so were not checked in {brief(nights)}."
+        )

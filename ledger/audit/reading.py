@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any
 
-from games.core.facts import Fact
+from games.core.facts import TOPICS, Fact
+from ledger.audit.findings import brief
 from ledger.store.aggregate import stream_name
 from ledger.store.chain import Row
 from ledger.store.codec import decode
@@ -83,3 +84,11 @@ def fact_of(row: Row) -> Fact | None:
         return decode(row.topic, row.body)
     except (Damaged, Newer, AttributeError, RecursionError):
         return None
+
+
+def unreadable(row: Row) -> str:
+    """Why a row has no event, without a word of its body, which may be secret."""
+    topic = brief(row.topic)
+    if row.topic in TOPICS:
+        return f"Expected a body with the fields of {topic}, found one that cannot be read."
+    return f"Expected a known topic, found {topic!r}. A newer casekeeper may have written it."

@@ -1,0 +1,279 @@
+"""One hand played again by the rules, from its own stream and nothing else."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.catalogue import find_game
+from games.core.deal import Deal, Payment
+from games.core.errors import Refusal
+from games.core.events import DealEnded, Event, Move, SecretsKept, StacksChanged
+from games.core.facts import Fact
+from games.core.game import Run
+from games.core.hand import Hand, TakenBack
+from games.core.moves import SHARED_MOVES, MisdealCalled, RevokeProved
+from games.core.referee import begin, decide, read
+from ledger.audit.findings import Problem, brief
+from ledger.audit.reading import Reader, fact_of, unreadable
+from ledger.store.chain import Row
+from ledger.store.errors import Damaged
+from ledger.tables.hands import HandOpened, ShortfallCovered
+from ledger.tables.table import Standing
+
+NEVER = 2**62
+
+
+class Verdict(Struct):
+    """What is wrong within a hand, and what the rest of the book must agree with, by position."""
+
+    problems: list[Problem] = []
+    last: int = 0
+    # From this event on, the hand could not be judged.
+    until: int = NEVER
+    withheld: bool = False
+    abandoned: bool = False
+    # The transfers that an event calls for; None where the event is itself wrong.
+    transfers: dict[int, list[tuple[str, str, int]] | None] = {}
+    # The stacks that a line was decided with.
+    stacks: dict[int, tuple[int, ...]] = {}
+    # For a misdeal or an undo, the first step that it cancels.
+    cancels: dict[int, int] = {}
+    # What the hand leaves its table whenever it is over, and whether it was taken back whole.
+    overs: dict[int, tuple[Standing, bool]] = {}
+
+
+class _Stop(Exception):
+    """The rest of the hand rests on something wrong, so judging it would only make noise."""
+
+
+def judge(reader: Reader, number: int) -> Verdict:
+    verdict = Verdict()
+    try:
+        rows = list(reader.stream("hand", number))
+    except (Damaged, TypeError):
+        message = f"Hand {number} cannot be fetched whole, so it was not judged."
+        return Verdict([Problem(None, message)], until=0)
+    verdict.last = max((row.position for row in rows), default=0)
+    ended = any(row.topic == DealEnded.topic for row in rows)
+    if not ended and any(row.position in reader.withheld for row in rows):
+        verdict.withheld, verdict.until = True, 0
+    else:
+        _Judge(number, rows, ended and rows[-1].topic != TakenBack.topic, verdict).run()
+    return verdict
+
+
+class _Judge:
+    def __init__(self, number: int, rows: list[Row], ended: bool, verdict: Verdict) -> None:
+        self.number = number
+        self.verdict = verdict
+        self.rows: list[Row] = []
+        self.facts: list[Fact] = []
+        self.at = 0
+        for version, row in enumerate(rows, 1):
+            fact = fact_of(row)
+            if fact is None:
+                verdict.problems.append(Problem(row.position, unreadable(row)))
+            if fact is None or row.version != version:
+                verdict.until = min(verdict.until, row.position)
+            if fact is not None and verdict.until == NEVER and type(fact) is not ShortfallCovered:
+                self.rows.append(row)
+                self.facts.append(fact)
+        # An undo can put a hand back in play, and then its cards are secret again.
+        turns = [row.topic for row in rows if row.topic in (DealEnded.topic, TakenBack.topic)]
+        self.public = ended and turns[-1] == DealEnded.topic
+
+    def run(self) -> None:
+        if not self.rows:
+            self.verdict.until = 0
+            return
+        try:
+            self._begin()
+            while self.at < len(self.rows):
+                self._line()
+        except _Stop:
+            pass
+        except Exception as error:
+            # A forged event can break the rules code in any way at all.
+            cause = f" {brief(error)}" if self.public and isinstance(error, Refusal) else ""
+            found = self._show(self.facts[self._place()])
+            self._fault(f"expected what the rules allow, found {found}.{cause}")
+        else:
+            ended = self.hand.deal.ended
+            self.verdict.abandoned = bool(
+                self.hand.deal.dealt and ended and ended.outcome == "misdeal"
+            )
+            return
+        self.verdict.until = min(self.verdict.until, self.rows[self._place()].position)
+
+    def _place(self) -> int:
+        return min(self.at, len(self.rows) - 1)
+
+    def _fault(self, message: str) -> None:
+        position = self.rows[self._place()].position
+        self.verdict.problems.append(Problem(position, f"Hand {self.number}: {message}"))
+
+    def _stop(self, message: str) -> _Stop:
+        if not self.verdict.problems:
+            self._fault(message)
+        return _Stop()
+
+    def _show(self, fact: Fact, harmless: bool = False) -> str:
+        if self.public or harmless:
+            return f"{fact.topic} {brief(msgspec.json.encode(fact).decode())}"
+        return f"{fact.topic} (not shown while the hand is in play)"
+
+    def _begin(self) -> None:
+        opened = self.facts[0]
+        if not isinstance(opened, HandOpened):
+            raise self._stop(f"expected {HandOpened.topic}, found {self._show(opened)}.")
+        opening, game = opened.opening, find_game(opened.opening.game)
+        if opening.version > game.version:
+            raise self._stop(
+                f"expected rules up to version {game.version}, found version {opening.version}. "
+                "Upgrade casekeeper to judge it."
+            )
+        self.opened, self.hand = opened, Hand(opening)
+        self.moves = {*game.moves, *SHARED_MOVES}
+        # The pot goes last, where its seat of -1 finds it.
+        self.accounts = [*(f"stack:{player}" for player in opened.players), f"pot:{opened.table}"]
+        secrets = None
+        if opening.cards == "dealt":
+            self.at = 2
+            kept = self.facts[2] if len(self.facts) > 2 else None
+            if not isinstance(kept, SecretsKept):
+                if self.verdict.until != NEVER:
+                    raise _Stop
+                raise self._stop("expected the shuffle's secrets, found none.")
+            secrets = kept.secrets
+            self._check_secrets(kept)
+        run = begin(opening, secrets)
+        self.at = 1
+        self._follow(run, self.rows[0].transaction)
+
+    def _check_secrets(self, kept: SecretsKept) -> None:
+        given = [pledge for pledge in kept.secrets.pledges if pledge.secret]
+        if any(len(secret) != 64 for secret in (kept.secrets.host, *(p.secret for p in given))):
+            raise self._stop("expected secrets of 32 bytes, found one of another size.")
+        for pledge in given:
+            if (found := sha256(bytes.fromhex(pledge.secret)).hexdigest()) != pledge.commitment:
+                raise self._stop(
+                    f"expected seat {pledge.seat}'s secret to have the pledged hash "
+                    f"{brief(pledge.commitment)}, found {found}."
+                )
+
+    def _line(self) -> None:
+        row, fact, hand = self.rows[self.at], self.facts[self.at], self.hand
+        deal = hand.deal
+        if hand.taken_back and not hand.events:
+            raise self._stop(f"expected nothing once it was taken back, found {self._show(fact)}.")
+        if isinstance(fact, TakenBack):
+            if fact.keep != (keep := hand.take_back().keep):
+                raise self._stop(f"expected an undo to keep {keep} events, found {fact.keep}.")
+            self.verdict.cancels[row.position] = keep
+            self._expect(row, hand.add(fact))
+            self.at += 1
+            self._note_if_over()
+        elif isinstance(fact, StacksChanged) and not deal.ended:
+            hand.add(fact)
+            self.verdict.stacks[row.position] = fact.stacks
+            self.at += 1
+        else:
+            brought = deal.brought or ()
+            self.verdict.stacks[row.position] = tuple(map(int.__add__, brought, deal.net))
+            move = self._move(deal)
+            if isinstance(move, MisdealCalled):
+                self.verdict.cancels[row.position] = 0
+            self._follow(decide(deal, move) if deal.dealt else self._real(move), row.transaction)
+
+    def _move(self, deal: Deal[Any]) -> Move:
+        """The move that the next events answer. What it implies may be recorded before it."""
+        first = self.facts[self.at]
+        if isinstance(first, RevokeProved):
+            return replace(read(deal.game, deal.names, first.said), seat=first.seat)
+        for at in range(self.at, len(self.rows)):
+            move = self.facts[at]
+            if self.rows[at].transaction != self.rows[self.at].transaction:
+                break
+            if isinstance(move, Move):
+                if type(move) in self.moves and (move.by_table or 0 <= move.seat < len(deal.net)):
+                    return move
+                break
+        raise self._stop(f"expected a player's move, found {self._show(first)}.")
+
+    def _real(self, move: Move) -> Run[Any]:
+        """With real cards, a move may first have to wait for a revoke to be put to the table."""
+        ahead, run = self.hand.copy(), Run(self.hand.deal)
+        for event in self.hand.decide(move):
+            ahead.add(event)
+            run.events.append(event)
+            run.deals.append(ahead.deal)
+        return run
+
+    def _follow(self, run: Run[Any], transaction: int) -> None:
+        """Step over the events that the rules give."""
+        hand, rows, facts = self.hand, self.rows, self.facts
+        if not run.events:
+            if self.at > 1:
+                raise self._stop(f"expected no event, found {self._show(facts[self.at])}.")
+            return
+        for event, after in zip(run.events, run.deals, strict=True):
+            if self.at == len(rows) or rows[self.at].transaction != transaction:
+                if self.at == len(rows) and self.verdict.until != NEVER:
+                    raise _Stop
+                self.at -= 1
+                raise self._stop(f"expected {self._due(event)} after this, found nothing.")
+            row, found, before = rows[self.at], facts[self.at], hand.deals[-1]
+            if found != event:
+                self._differ(event, found, before)
+            elif after.net is not before.net:
+                self._expect(row, event.payments(before))
+            hand.events.append(event)
+            hand.deals.append(after)
+            self.at += 1
+        self._note_if_over()
+
+    def _due(self, event: Event) -> str:
+        # Even the kind of event that a live hand's cards call for could give them away.
+        return self._show(event) if self.public else "what the rules give"
+
+    def _differ(self, event: Event, found: Fact, deal: Deal[Any]) -> None:
+        if isinstance(event, RevokeProved):
+            if isinstance(found, RevokeProved) and found.steps == event.steps:
+                return
+            reason = f" {event.reason}" if self.public else ""
+            raise self._stop(
+                f"expected a revoke to be put to the table, found {self._show(found)}.{reason}"
+            )
+        if type(found) is not type(event) or not event.payments(deal) or event.shifts(deal):
+            raise self._stop(f"expected {self._due(event)}, found {self._show(found)}.")
+        self._fault(f"expected {self._show(event, True)}, found {self._show(found, True)}.")
+        self.verdict.transfers[self.rows[self.at].position] = None
+
+    def _expect(self, row: Row, payments: Sequence[Payment]) -> None:
+        accounts = self.accounts
+        self.verdict.transfers[row.position] = [
+            (accounts[payer], accounts[payee], chips)
+            for payer, payee, chips, _ in payments
+            if chips
+        ]
+
+    def _note_if_over(self) -> None:
+        deal, opened = self.hand.deals[-1], self.opened
+        if deal.ended:
+            before, players = opened.standing, opened.players
+            stakes, scores = dict(before.stakes), dict(before.scores)
+            for player, net, score in zip(players, deal.net, deal.scores, strict=True):
+                stakes[player], scores[player] = stakes.get(player, 0) - net, score
+            left = Standing(
+                players[deal.ended.dealer],
+                deal.ended.antes,
+                {} if deal.winners else scores,
+                {player: chips for player, chips in stakes.items() if chips > 0 and deal.pot},
+            )
+            self.verdict.overs[self.rows[self.at - 1].position] = left, False
+        elif self.hand.taken_back and not self.hand.events:
+            self.verdict.overs[self.rows[self.at - 1].position] = opened.standing, True

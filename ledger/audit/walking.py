@@ -1,0 +1,134 @@
+"""Each event of a transaction goes to the checks that it concerns."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from games.core.errors import Refusal
+from games.core.facts import Fact
+from ledger.audit.banking import Bank, is_odd_money
+from ledger.audit.carrying import Pots
+from ledger.audit.findings import brief
+from ledger.audit.inquiry import Inquiry, is_pot_move, show
+from ledger.audit.reading import fact_of, unreadable
+from ledger.bank import club, night
+from ledger.bank.entries import CorrectionNoted, Entered
+from ledger.store.chain import FORMAT, Row
+from ledger.tables.table import SeedKept, TableOpened
+
+if TYPE_CHECKING:
+    from ledger.audit.tables import Tables
+
+_IN_PLAY = ("stack:", "pot:", "unrecorded")
+
+
+class Walk:
+    """With no `tables`, only the accounts are checked."""
+
+    def __init__(self, inquiry: Inquiry, tables: Tables | None) -> None:
+        self.inquiry = inquiry
+        self.tables = tables
+        self.bank = Bank(inquiry)
+        self.pots = Pots(inquiry)
+
+    def transaction(self, rows: list[Row], harm: int) -> None:
+        inquiry, tables = self.inquiry, self.tables
+        inquiry.begin(harm)
+        for row in rows:
+            inquiry.position = row.position
+            try:
+                if not row.stream.startswith("hand-"):
+                    self._row(row)
+                elif tables:
+                    tables.hand_event(row)
+            except Exception as error:
+                # A forged event can hold anything, and the rest must still be checked.
+                cause = f" {brief(error)}" if isinstance(error, Refusal) else ""
+                inquiry.puzzle(
+                    f"Expected an event that fits the book so far, found a {brief(row.topic)} "
+                    f"that does not.{cause}"
+                )
+                inquiry.lossy = True
+        if tables:
+            tables.end()
+        self.pots.end()
+        self.bank.end()
+        inquiry.end(harm)
+
+    def _row(self, row: Row) -> None:
+        inquiry, event = self.inquiry, fact_of(row)
+        if event is None:
+            if not (row.topic == SeedKept.topic and row.position in inquiry.reader.withheld):
+                inquiry.fault(unreadable(row))
+                inquiry.lose()
+            return
+        kind, _, digits = row.stream.partition("-")
+        number = int(digits)
+        if type(event) is night.ChipsMoved and kind == "night":
+            self._chips_moved(number, event)
+            return
+        opens = isinstance(event, club.BookOpened | night.NightOpened | TableOpened | Entered)
+        if not row.topic.startswith(f"{kind}.") or opens != (row.version == 1):
+            inquiry.puzzle(
+                f"Expected an event that can be version {row.version} of a {brief(kind)}, "
+                f"found {row.topic}."
+            )
+        elif kind == "night":
+            self._night_event(number, event)
+        elif kind == "book":
+            self._book_event(event)
+        elif isinstance(event, Entered):
+            self.bank.entered(number, event)
+        elif isinstance(event, CorrectionNoted):
+            inquiry.arrived(number, event)
+        else:
+            inquiry.tables = max(inquiry.tables, number)
+            if self.tables:
+                self.tables.table_event(number, event)
+
+    def _chips_moved(self, number: int, moved: night.ChipsMoved) -> None:
+        evening = self.inquiry.night(number)
+        if not moved.hand:
+            if is_pot_move(moved):
+                self.pots.chips_moved(evening, moved)
+        elif self.tables:
+            self.tables.chips_moved(number, moved)
+        elif not (moved.source.startswith(_IN_PLAY) and moved.target.startswith(_IN_PLAY)):
+            self.inquiry.fault(f"Expected play to move stacks and pots, found {show(moved)}.")
+        self.bank.chips_moved(evening, moved)
+
+    def _night_event(self, number: int, event: Fact) -> None:
+        inquiry = self.inquiry
+        evening = inquiry.night(number)
+        match event:
+            case night.EntryBooked():
+                self.bank.booked(evening, event)
+                return
+            case night.NightOpened():
+                inquiry.audit.nights += 1
+                if not event.imported:
+                    inquiry.await_fact(1, club.NightTurned(number, True))
+            case night.NightClosed():
+                self.bank.closed(evening)
+            case night.NightStruck():
+                inquiry.arrived(number, event)
+            case night.TableSet() | night.HandDealt() if self.tables:
+                inquiry.arrived(number, event)
+        evening.apply(event)
+
+    def _book_event(self, event: Fact) -> None:
+        inquiry = self.inquiry
+        match event:
+            case club.MoneyMoved():
+                if is_odd_money(event):
+                    self.pots.money_moved(event)
+                self.bank.money_moved(event)
+                return
+            case club.PotHeld():
+                self.pots.pot_held(event)
+                return
+            case club.BookOpened() if event.format != FORMAT:
+                inquiry.fault(f"Expected format {FORMAT}, found format {event.format}.")
+            case club.NightTurned() | club.PlayerAliased():
+                inquiry.arrived(1, event)
+        inquiry.club.apply(event)
