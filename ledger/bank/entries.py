@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import ClassVar, Literal, NamedTuple, Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
+from games.core.errors import Refusal
 from games.core.facts import Fact
 from games.core.names import counted, listed
 from games.core.shares import share
@@ -273,30 +275,44 @@ class Merged(Entered, frozen=True):
 
 
 class Imported(Entered, frozen=True):
-    """Past nights from a file: for each, rows of player, chips bought and chips cashed. `source`
-    tells a later export of the same game, and `digest` the very same results."""
+    """Past nights from the files of one command, which `file` names: for each night, rows of
+    player, chips bought and chips cashed."""
+
+    class Origin(Struct, frozen=True, omit_defaults=True):
+        """`value` is the night's chip value, and `digest` tells the very same results. For a
+        PokerNow game, `sittings` tell another export of it, `progress` which is the later, and
+        `ids` who its players are."""
+
+        file: str
+        value: int
+        digest: str
+        sittings: tuple[str, ...] = ()
+        progress: tuple[int, ...] = ()
+        ids: dict[str, int] = {}
 
     topic = "entry.imported/1"
     file: str
-    source: str
-    digest: str
     paid: bool
     results: dict[int, tuple[tuple[int, int, int], ...]]
+    origins: dict[int, Origin]
 
     @property
     def nights(self) -> Iterable[int]:
         return self.results
 
     def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        if tally.counted:
+            raise Refusal(f"Night {tally.night} has been imported again since. Void that first.")
         for player, bought, left_with in self.results[tally.night]:
             yield Transfer(bank(player), stack(player), bought, "buy-in")
             yield from tally.observe(player, left_with)
             yield from tally.leave(player, "cash-out")
 
     def cash_transfers(self, value: int) -> Iterator[Transfer]:
-        for rows in self.results.values() if self.paid else ():
+        for night, rows in self.results.items() if self.paid else ():
             for player, bought, left_with in rows:
-                yield Transfer(balance(player), BOX, (left_with - bought) * value, "already paid")
+                won = (left_with - bought) * self.origins[night].value
+                yield Transfer(balance(player), BOX, won, "already paid")
 
     def tell(self, say: Wording) -> str:
         return f"Import of {counted(len(self.results), 'night')} from {self.file}"

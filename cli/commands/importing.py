@@ -1,0 +1,237 @@
+"""Bringing a group's past nights into the book."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from msgspec.structs import replace
+
+from cli import typed
+from cli.command import command, show_all
+from cli.host import PAGE, Host
+from games.core.errors import Refusal
+from games.core.names import counted, listed
+from ledger.money import Currency
+
+if TYPE_CHECKING:
+    from ledger import Book
+    from ledger.exchange.importing import ImportOptions, ImportResult, Unclear
+
+ROLES = ("name", "date", "night", "buy-in", "cash-out", "net")
+CHOICES = {
+    "date_order": ("dmy", "mdy", "ymd"),
+    "decimal": ("point", "comma"),
+    "rebuys": ("money", "count", "included"),
+    "changed": ("replace", "add", "keep"),
+}
+YEAR = click.IntRange(1901, 2199)
+
+
+def worth(text: str) -> Decimal:
+    """An amount above nothing. It may be finer than any coin, as a tournament chip is."""
+    found = re.fullmatch(r"[$€£¥]?\s*(\d{0,9}[.,]?\d{1,9})\s*[$€£¥]?", text.strip())
+    if not found or not (amount := Decimal(found[1].replace(",", "."))):
+        raise click.UsageError(f"{text!r} is not an amount above nothing. Write it like 0.01 or 1.")
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", found[1]):
+        raise click.UsageError(f"Is {text} {amount * 1000:.0f} or {amount}0? Type one of those.")
+    return amount
+
+
+def _pairs(pairs: tuple[str, ...]) -> dict[str, str]:
+    # A name in the file may itself begin with =.
+    found = [re.fullmatch("(.+?)=(.+)", pair) for pair in pairs]
+    if not all(found):
+        raise click.UsageError('--same takes the name in the file and in the book: "Jon=John".')
+    return {pair[1]: pair[2] for pair in found if pair}
+
+
+def _choice(option: str, text: str) -> Callable[[Any], Any]:
+    flag = "--" + option.replace("_", "-")
+    return click.option(flag, type=click.Choice(CHOICES[option], case_sensitive=False), help=text)
+
+
+def _column_flags(function: Callable[..., None]) -> Callable[..., None]:
+    for role in reversed(ROLES):
+        text = f"The heading or letter of the {role} column."
+        function = click.option(f"--{role}-column", metavar="COLUMN", help=text)(function)
+    return function
+
+
+@command(
+    "import",
+    "import results.xlsx",
+    "import ledger.csv --unit 0.01 --yes",
+    "import banker.csv --date 2025-08-16 --owed",
+)
+@click.argument("files", nargs=-1, required=True, type=Path, metavar="FILE...")
+@click.option("--unit", metavar="AMOUNT", help="What 1 in the file is worth. For sheets: 1.")
+@click.option("--date", metavar="DATE", help="The night's date, for a file that gives none.")
+@click.option("--yes", "-y", is_flag=True, help="Import without asking to confirm.")
+@click.option("--owed", is_flag=True, help="These nights are not yet paid, so they make debts.")
+@click.option("--currency", metavar="CODE", help="A new book's currency, such as EUR.")
+@_choice("changed", "For a night that the book has with other figures.")
+@click.option(
+    "--same", multiple=True, metavar="NAME=PLAYER", help="A name in the file is this player."
+)
+@click.option("--new", multiple=True, metavar="NAME", help="A name like another's is someone new.")
+@_choice("date_order", "Whether the day, the month or the year comes first.")
+@click.option("--year", type=YEAR, metavar="YEAR", help="The first night's, if dates have none.")
+@_choice("decimal", "The mark that comes before the decimals.")
+@_choice("rebuys", "What a column of rebuys holds.")
+@click.option("--stake", metavar="AMOUNT", help="One buy-in's price, where they are counted.")
+@click.option(
+    "--sheet", "sheets", multiple=True, metavar="NAME", help="A workbook's sheet, or all."
+)
+@click.option("--header", type=click.IntRange(1), metavar="ROW", help="The row of the headings.")
+@_column_flags
+@click.option("--ignore", multiple=True, metavar="LABEL", help="A column or a row to leave out.")
+@click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1251.")
+@show_all
+def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **flags: Any) -> None:
+    """Bring in past nights from sheets and PokerNow ledgers.
+
+    It reads CSV, TSV, xlsx, xls and ods, and shows what it understood before it records anything.
+    Nights that the book has already are skipped, and one `void` takes the import back.
+    """
+    from ledger import Book
+    from ledger.store.errors import NoBook
+
+    options = _options(flags)
+    try:
+        options, preview = _rehearse(host, host.book(), files, options)
+    except NoBook:
+        # A book is started only once there is something to put in it.
+        with Book(":memory:", create=True) as blank:
+            options, preview = _rehearse(host, blank, files, options)
+    _show(host, preview, show_all)
+    if not preview.entries:
+        host.emit(preview)
+        host.say("There is nothing new, so nothing changed.")
+        return
+    nights = counted(len(preview.nights), "night")
+    if not (yes or host.can_ask):
+        raise Refusal(f"Nothing was imported yet. To import {nights}, add --yes.")
+    if not (yes or host.confirm(f"Import {nights}?")):
+        raise Refusal("Nothing was imported.")
+    book = host.book(create=True)
+    with book.transaction():
+        done = book.import_files(files, options)
+        if done.players != preview.players:
+            raise Refusal("The files or the book have just changed. Run the import again.")
+    host.emit(done)
+    for old in done.replaced:
+        rest = f", and its other nights are now entry {old.rest}" if old.rest else ""
+        host.say(f"The earlier import, entry {old.entry}, is void{rest}.")
+    entry = done.entries[0]
+    host.say(f"Entry {entry}: {nights} imported. `void {entry}` takes it all back.", style="bold")
+
+
+def _options(flags: dict[str, Any]) -> ImportOptions:
+    from ledger.exchange.importing import ImportOptions
+
+    columns = {role: flags.pop(f"{role.replace('-', '_')}_column") for role in ROLES}
+    flags["columns"] = {role: column for role, column in columns.items() if column}
+    flags["same"] = _pairs(flags["same"])
+    for option in ("unit", "stake", "date"):
+        if flags[option] is not None:
+            flags[option] = _value(option, flags[option])
+    return ImportOptions(**flags)
+
+
+def _value(option: str, text: str) -> object:
+    if option in CHOICES:
+        return click.Choice(CHOICES[option], case_sensitive=False)(text)
+    if option == "sheets":
+        return (text,)
+    return YEAR(text) if option == "year" else typed.day(text) if option == "date" else worth(text)
+
+
+def _rehearse(
+    host: Host, book: Book, files: tuple[Path, ...], options: ImportOptions
+) -> tuple[ImportOptions, ImportResult]:
+    """What the import would do, once the host has answered all that the files leave open."""
+    from ledger.exchange.importing import Unclear
+
+    while True:
+        try:
+            with book.rehearsal():
+                preview = book.import_files(files, options)
+            return options, preview
+        except Unclear as unclear:
+            if not host.can_ask:
+                raise
+            options = _ask(host, unclear, options)
+
+
+def _ask(host: Host, unclear: Unclear, options: ImportOptions) -> ImportOptions:
+    from ledger.exchange.importing import NearMatch
+
+    if isinstance(unclear, NearMatch):
+        if host.confirm(unclear.question):
+            return replace(options, same=options.same | {unclear.name: unclear.near})
+        return replace(options, new=(*options.new, unclear.name))
+    choices = CHOICES.get(unclear.option)
+    while answer := host.ask(unclear.question + (f" [{'/'.join(choices)}]" if choices else "")):
+        try:
+            return replace(options, **{unclear.option: _value(unclear.option, answer)})
+        except click.UsageError as error:
+            host.say(error.message, style="red")
+    raise unclear
+
+
+def _show(host: Host, result: ImportResult, show_all: bool) -> None:
+    from cli.screens.lists import listing, signed
+
+    money = Currency(result.currency).show
+    host.say(*(f"{file}: {how}." for file, how in result.files))
+    if result.nights and not host.json:
+        nights = (
+            (
+                str(night.night),
+                str(night.date),
+                night.players,
+                _gap(night.difference, money) if night.difference else "adds up",
+                f"replaces night {night.replaces}" if night.replaces else "",
+            )
+            for night in host.page(result.nights, show_all)
+        )
+        host.draw("", listing((">Night", "Date", ">Players", "Count", ""), nights), "")
+        players = (
+            (
+                name,
+                each.nights,
+                signed(each.net, money(each.net, signed=True)),
+                "new" if each.new else "in the book",
+            )
+            for name, each in result.players.items()
+        )
+        host.draw(listing(("Player", ">Nights", ">Net", ""), players), "")
+        first, last = result.nights[0].date, result.nights[-1].date
+        span = f"on {first}" if first == last else f"from {first} to {last}"
+        new = [name for name, player in result.players.items() if player.new]
+        terms = "still owed" if result.owed else "already paid (--owed if they are not)"
+        host.say(f"{counted(len(result.nights), 'night')} {span}, taken as {terms}.")
+        host.say(*([f"New to the book: {listed(new)}."] if new else []))
+    if result.repeats:
+        host.say(f"In the book already, and skipped: {counted(result.repeats, 'night')}.")
+    warnings = result.warnings + [
+        f"night {night.night} ({night.date}) does not add up: it is "
+        f"{_gap(night.difference, money)}. The difference is held."
+        for night in result.nights
+        if night.difference
+    ]
+    shown = warnings if show_all else warnings[:PAGE]
+    host.say(*(f"Warning: {warning}" for warning in shown), style="yellow")
+    if len(shown) < len(warnings):
+        host.say(f"There are {len(warnings) - PAGE:,} more warnings. --all shows every one.")
+    if any(night.difference for night in result.nights):
+        host.say("`night resolve` gives out a difference that is held.", style="dim")
+
+
+def _gap(difference: int, money: Callable[[int], str]) -> str:
+    return f"{money(abs(difference))} {'short' if difference > 0 else 'over'}"

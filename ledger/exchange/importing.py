@@ -1,0 +1,210 @@
+"""Bringing past nights into the book. All the files of one command make one entry."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.core.errors import Refusal
+from games.core.names import listed, name_key, printable
+from ledger.bank.club import Club, CurrencyChosen, PlayerNamed
+from ledger.bank.corrections import void
+from ledger.bank.entries import Corrected, Imported
+from ledger.bank.night import Night, NightClosed, NightOpened, NightStruck
+from ledger.bank.posting import Entry, enter, standing_entries
+from ledger.exchange.arrivals import Arrival, NearMatch, arrive, match_people
+from ledger.exchange.repeats import Known, Plan, Shelf, origin_of
+from ledger.exchange.sheets.options import ImportOptions, Unclear
+from ledger.exchange.sheets.reading import read_file
+from ledger.exchange.sheets.sheet import Reading
+from ledger.money import Currency
+from ledger.store.store import Store
+
+__all__ = ["ImportOptions", "ImportResult", "NearMatch", "Unclear", "import_files"]
+
+Rows = tuple[tuple[int, int, int], ...]
+
+
+class ImportedNight(Struct):
+    """`difference` is the money that is held: positive when less went out than came in."""
+
+    night: int
+    date: datetime.date
+    file: str
+    players: int
+    difference: int
+    replaces: int | None
+
+
+class ImportedPlayer(Struct):
+    net: int = 0
+    nights: int = 0
+    new: bool = False
+
+
+class Replaced(Struct):
+    """An earlier import, the entry that voided it, and the one that holds its other nights."""
+
+    entry: int
+    voided_by: int
+    rest: int | None
+
+
+class ImportResult(Struct):
+    """`entries` has the import's entry, or none if there was nothing new. `files` says how each
+    was read, and `repeats` counts the nights that the book had already."""
+
+    currency: str
+    files: list[tuple[str, str]]
+    owed: bool
+    entries: list[int] = []
+    nights: list[ImportedNight] = []
+    players: dict[str, ImportedPlayer] = {}
+    repeats: int = 0
+    replaced: list[Replaced] = []
+    warnings: list[str] = []
+
+
+def import_files(store: Store, files: Sequence[Path], options: ImportOptions) -> ImportResult:
+    if any(n is not None and not (n.is_finite() and n > 0) for n in (options.unit, options.stake)):
+        raise Refusal("--unit and --stake must be more than nothing.")
+    readings = [reading for file in files for reading in read_file(Path(file), options)]
+    with store.writing():
+        currency = _currency(store, readings, options)
+        shelf, unseen, repeats = Shelf(store), [], 0
+        for reading in readings:
+            arrivals = [arrive(reading.sheet, n, options.unit, currency) for n in reading.nights]
+            taken: set[Known] = set()
+            # Repeats go first, so that nobody is asked about their names again.
+            unseen.append((shelf.unseen(arrivals, taken), taken))
+            repeats += len(taken)
+        fresh = [arrival for arrivals, _ in unseen for arrival in arrivals]
+        notes = match_people(store, fresh, shelf.ids(fresh), options)
+        plan = shelf.plan(unseen, options.changed)
+        told = [(reading.sheet.title, reading.how) for reading in readings]
+        result = ImportResult(currency.code, told, options.owed, repeats=repeats + plan.repeats)
+        result.warnings = [line for reading in readings for line in reading.sheet.warnings] + notes
+        if plan.adding:
+            if currency != store.get(Club).currency:
+                store.record(store.get(Club), CurrencyChosen(currency.code))
+            _book(store, plan, result)
+        return result
+
+
+def _currency(store: Store, readings: Sequence[Reading], options: ImportOptions) -> Currency:
+    """The book's; or, while it has no money, the one that the host or the file names."""
+    club = store.get(Club)
+    stated = options.currency or next((each.currency for each in readings if each.currency), None)
+    currency = Currency.named(stated) if stated else club.currency
+    if currency != club.currency and (club.money_has_moved or club.open):
+        raise Refusal(
+            f"This book is kept in {club.code}. For {currency.code}, start another with --book."
+        )
+    own = currency.show(0).strip("0. ")
+    for reading in readings:
+        if reading.currency not in (None, currency.code):
+            raise Refusal(f"{reading.sheet.title} is in {reading.currency}, not {currency.code}.")
+        crowns = currency.code in ("SEK", "NOK", "DKK", "ISK")
+        fitting = (own, currency.code, *(("KR", "KR.") if crowns else ()))
+        if foreign := sorted(sign for sign in reading.signs if not sign.endswith(fitting)):
+            reading.sheet.warn(
+                f"amounts are marked {listed(foreign)}, but the book is in {currency.code} and "
+                "nothing is converted. --currency sets a new book's currency."
+            )
+    return currency
+
+
+def _book(store: Store, plan: Plan, result: ImportResult) -> None:
+    arrivals = sorted(plan.adding, key=lambda arrival: arrival.date)
+    numbers = _welcome(store, arrivals, result)
+    result.replaced = _withdraw(store, [old for old in plan.adding.values() if old])
+    entry = store.count(Entry) + 1
+    results, origins = {}, {}
+    for arrival in arrivals:
+        old, rows = plan.adding[arrival], _rows(arrival, numbers)
+        night = store.get(Night, old.night) if old else None
+        if not (night and _fits(night, arrival, rows)):
+            night, players = store.new(Night), tuple(player for player, _, _ in rows)
+            store.record(night, NightOpened(arrival.date, arrival.value, 0, players, (), entry))
+        ids = {id_: numbers[arrival.people[row.name]] for row in arrival.rows for id_ in row.ids}
+        results[night.number], origins[night.number] = rows, origin_of(arrival, ids)
+        held = sum(bought - cashed for _, bought, cashed in rows) * arrival.value
+        line = (arrival.date, arrival.sheet.title, len(rows), held, old.night if old else None)
+        result.nights.append(ImportedNight(night.number, *line))
+        for player, bought, cashed in rows:
+            total = result.players[store.get(Club).name(player)]
+            total.net += (cashed - bought) * arrival.value
+            total.nights += 1
+    made = Imported(0, _files(origins.values()), not result.owed, results, origins)
+    result.entries = [_enter(store, made)]
+    result.players = dict(sorted(result.players.items(), key=lambda item: -item[1].net))
+
+
+def _welcome(store: Store, arrivals: Sequence[Arrival], result: ImportResult) -> dict[str, int]:
+    """Everyone's number. Past nights bring nobody back from retirement."""
+    club = store.get(Club)
+    known = {name_key(person.name): club.main(p) for p, person in club.people.items()}
+    numbers = {}
+    for name in dict.fromkeys(name for each in arrivals for name in each.people.values()):
+        new = name_key(name) not in known
+        numbers[name] = known.setdefault(name_key(name), len(club.people) + 1)
+        if new:
+            store.record(club, PlayerNamed(numbers[name], name))
+        result.players[club.name(numbers[name])] = ImportedPlayer(new=new)
+    return numbers
+
+
+def _rows(arrival: Arrival, numbers: dict[str, int]) -> Rows:
+    bought: Counter[int] = Counter()
+    cashed: Counter[int] = Counter()
+    for row in arrival.rows:
+        bought[numbers[arrival.people[row.name]]] += row.bought
+        cashed[numbers[arrival.people[row.name]]] += row.cashed
+    return tuple((player, bought[player], cashed[player]) for player in bought)
+
+
+def _fits(night: Night, arrival: Arrival, rows: Rows) -> bool:
+    """A replaced night keeps its number if all that its opening says is still true."""
+    opened = night.opened
+    shown = {*opened.players, *(player for player, bought, cashed in rows if bought or cashed)}
+    same_company = shown == {player for player, _, _ in rows}
+    return same_company and (opened.date, opened.value) == (arrival.date, arrival.value)
+
+
+def _withdraw(store: Store, nights: Sequence[Known]) -> list[Replaced]:
+    """Void the imports that brought these nights, and enter their other nights again."""
+    for old in nights:
+        for number, made in standing_entries(store, store.get(Night, old.night)):
+            if not isinstance(made, Imported | Corrected):
+                raise Refusal(
+                    f"Entry {number} has changed night {old.night} since it was imported. "
+                    f"`void {number}` first, and the night can be replaced."
+                )
+    replaced, gone = [], {old.night for old in nights}
+    for entry in sorted({old.entry for old in nights}):
+        made = store.get(Entry, entry).made
+        assert isinstance(made, Imported)
+        void(store, entry, "replaced by a later import")
+        replaced.append(Replaced(entry, store.count(Entry), None))
+        if origins := {n: origin for n, origin in made.origins.items() if n not in gone}:
+            results = {night: made.results[night] for night in origins}
+            rest = replace(made, file=_files(origins.values()), results=results, origins=origins)
+            replaced[-1].rest = _enter(store, rest)
+    return replaced
+
+
+def _enter(store: Store, made: Imported) -> int:
+    """Book an import on nights that are newly opened, or were struck, and leave them closed."""
+    nights = [store.get(Night, number) for number in made.nights]
+    entry = enter(store, made, None if all(night.open for night in nights) else "first")
+    for night in nights:
+        store.record(night, NightClosed() if night.open else NightStruck(False))
+    return entry
+
+
+def _files(origins: Iterable[Imported.Origin]) -> str:
+    names = list(dict.fromkeys(printable(origin.file) for origin in origins))
+    return listed(names if len(names) < 5 else [*names[:3], f"{len(names) - 3} more"])

@@ -1,0 +1,199 @@
+"""From the figures in a player's row to what they put in and took out."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from decimal import Decimal
+
+from games.core.errors import Refusal
+from ledger.exchange.sheets.amounts import Amounts
+from ledger.exchange.sheets.columns import FLAGS, Columns
+from ledger.exchange.sheets.headings import key
+from ledger.exchange.sheets.options import ImportOptions, Unclear
+
+ZERO = Decimal(0)
+# Smaller than any coin, and larger than any float's noise.
+NOISE = Decimal("0.0004")
+Column = dict[int, Decimal]
+_REBUYS = {
+    "money": "money on top of the buy-in",
+    "count": "a count, each at the price of the buy-in",
+    "included": "already in the buy-in",
+}
+
+
+class Figures:
+    """Chooses the columns of figures, and reads them."""
+
+    def __init__(self, columns: Columns, options: ImportOptions) -> None:
+        self.columns, self.sheet, self.options = columns, columns.sheet, options
+        self.buy, self.out, self.net = map(columns.one, ("buy-in", "cash-out", "net"))
+        if columns.rank("net") == -1 and -1 not in map(columns.rank, ("buy-in", "cash-out")):
+            self.buy = self.out = None
+        extras = columns.all("rebuy") + columns.all("rebuy count") + columns.all("buy-in count")
+        if columns.rank("buy-in") == 1:
+            extras += [column for rank, column in columns.found["buy-in"] if rank == 2]
+        total = self.buy is None or columns.rank("buy-in") == 0
+        self.extras = [] if total else [c for c in extras if columns.holds_amounts(c)]
+        every = (column for role in columns.found for column in columns.all(role))
+        words = {c for role in ("name", "date", "night") for c in columns.all(role)}
+        cells = (cell for column in every if column not in words for cell in columns.cells(column))
+        self.amounts = Amounts(self.sheet, cells, options.decimal)
+        self.notes: list[str] = []
+        self._place_winnings()
+
+    def _place_winnings(self) -> None:
+        columns = self.columns
+        if self.net is not None or None not in (self.buy, self.out):
+            return
+        won = next(filter(columns.holds_amounts, columns.all("winnings")), None)
+        if won is None:
+            return
+        losses = any(
+            cell[0] in "-−–(" or "-" in cell[:3] for cell in columns.cells(won) if cell[1:]
+        )
+        if losses or self.out is not None:
+            self.net = won
+        elif (lost := columns.one("lost")) is not None:
+            self.buy, self.out, self.extras = lost, won, []
+        elif self.buy is not None and columns.rank("winnings") == 1:
+            self.out = won
+        else:
+            self.net = won
+
+    @property
+    def used(self) -> list[int]:
+        return [c for c in (self.buy, *self.extras, self.out, self.net) if c is not None]
+
+    def told(self) -> list[str]:
+        roles = {"buy-in": self.buy, "cash-out": self.out, "net": self.net}
+        told = [f"{role} {self.columns.told(c)}" for role, c in roles.items() if c is not None]
+        return told + self.notes
+
+    def read(self, nights: dict[int, Hashable]) -> dict[int, tuple[Decimal, Decimal]]:
+        """Bought and cashed for each of these rows, given the night that each belongs to."""
+        buys, outs, nets = (self._column(c, nights) for c in (self.buy, self.out, self.net))
+        buys = self._positive(buys)
+        buys = self._priced(self._with_rebuys(buys, outs, nets, nights), outs, nets)
+        if not (buys and outs):
+            self._check_nets(nets)
+        return {row: self._row(row, buys.get(row), outs.get(row), nets.get(row)) for row in nights}
+
+    def _column(self, column: int | None, rows: dict[int, Hashable]) -> Column:
+        read = ((row, self.amounts.read(row, column)) for row in rows)
+        return {row: amount for row, amount in read if amount is not None}
+
+    def _positive(self, buys: Column) -> Column:
+        """Some hosts write every buy-in as a loss."""
+        below = next((row for row, amount in buys.items() if amount < 0), None)
+        if below is not None and self.buy is not None and max(buys.values()) > 0:
+            raise self.sheet.bad(below, self.buy, "is negative, unlike the other buy-ins.")
+        return {row: abs(amount) for row, amount in buys.items()}
+
+    def _check_nets(self, nets: Column) -> None:
+        if not nets or self.net is None:
+            raise Refusal(
+                f"{self.sheet.title} needs both buy-ins and cash-outs, or else a net. {FLAGS}"
+            )
+        if min(nets.values()) >= 0 < max(nets.values()) and self.columns.rank("net") != -1:
+            raise Refusal(
+                f"{self.sheet.title}: nobody ever loses in {self.columns.told(self.net)}, so it "
+                "may not hold results. Say what it is with --net-column or --cash-out-column."
+            )
+
+    def _with_rebuys(
+        self, buys: Column, outs: Column, nets: Column, nights: dict[int, Hashable]
+    ) -> Column:
+        """Rebuys may be money, a count or included already. The way that adds up is the one."""
+        read = {c: self._column(c, nights) for c in self.extras}
+        extras = {c: column for c, column in read.items() if any(column.values())}
+        if not extras:
+            return buys
+        ways = {way: dict(buys) for way in _REBUYS}
+        for c, column in extras.items():
+            heading = key(self.sheet.cell(self.columns.header, c))
+            first_too = c not in self.columns.all("rebuy") + self.columns.all("rebuy count")
+            counts = all(n == int(n) and abs(n) < 30 for n in column.values())
+            for row, n in column.items():
+                price = self.options.stake or buys.get(row, ZERO)
+                more = (n - first_too) * price if counts else abs(n)
+                if first_too and not counts and heading.endswith("s"):
+                    more -= buys.get(row, ZERO)
+                ways["count"][row] = ways["count"].get(row, ZERO) + more
+                money = c in self.columns.all("rebuy") or not counts
+                added = abs(n) if money and not first_too else more
+                ways["money"][row] = ways["money"].get(row, ZERO) + added
+        if ways["count"] == ways["money"]:
+            small = all(abs(n) < 30 for column in extras.values() for n in column.values())
+            ways["count" if small else "money"] = ways.pop("money" if small else "count")
+        headings = ", ".join(map(self.columns.told, extras))
+        way = self.options.rebuys or _best_way(ways, outs, nets, nights)
+        if not way:
+            raise Unclear(
+                f"{self.sheet.title}: is {headings} money, a count of rebuys at the buy-in's "
+                "price, or included in the buy-in already? The figures do not tell.",
+                "Say so with --rebuys money, count or included.",
+                "rebuys",
+            )
+        way = way if way in ways else next(iter(ways))
+        self.notes.append(f"{headings} as {_REBUYS[way]}")
+        return ways[way]
+
+    def _priced(self, buys: Column, outs: Column, nets: Column) -> Column:
+        """`Buy-ins` of 1, 2 and 3 beside far larger cash-outs are a count."""
+        if self.buy is None or not all(n == int(n) and n < 30 for n in buys.values()):
+            return buys
+        told, stake = self.columns.told(self.buy), self.options.stake
+        if stake and not self.extras:
+            self.notes.append(f"{told} as a count, at {stake} each")
+            return {row: count * stake for row, count in buys.items()}
+        if (
+            stake
+            or sum(outs.values()) <= Decimal("1.9") * sum(buys.values())
+            or 1 not in buys.values()
+        ):
+            return buys
+        if nets:
+            self.buy = self.out = None
+            outs.clear()
+            return {}
+        raise Unclear(
+            f"{self.sheet.title}: {told} looks like a count of buy-ins. What does one cost?",
+            "Give that with --stake, or --stake 1 if the column is money.",
+            "stake",
+        )
+
+    def _row(
+        self, row: int, buy: Decimal | None, out: Decimal | None, net: Decimal | None
+    ) -> tuple[Decimal, Decimal]:
+        if net is not None and (buy is None or out is None):
+            buy = buy if buy is not None else ZERO if out is None else max(out - net, ZERO)
+            return buy, buy + net
+        if buy is None or out is None:
+            self.sheet.warn(f"the blank {'buy-in' if buy is None else 'cash-out'} is 0.", row)
+        buy, out = buy or ZERO, out or ZERO
+        if net is None and out < -NOISE:
+            self.sheet.warn(f"the cash-out of {out} is negative.", row)
+        if net is not None and abs(out - buy - net) > NOISE:
+            self.sheet.warn(contradiction(net, out - buy), row)
+        return buy, out
+
+
+def contradiction(stated: Decimal, worked_out: Decimal) -> str:
+    return f"the stated net is {stated:f}, but the columns make it {worked_out:f}, which is used."
+
+
+def _best_way(
+    ways: dict[str, Column], outs: Column, nets: Column, nights: dict[int, Hashable]
+) -> str | None:
+    """The way that leaves by far the least unexplained, by row if nets are stated."""
+    if not outs:
+        return next(iter(ways))
+    gaps = {}
+    for way, buys in ways.items():
+        sums: dict[Hashable, Decimal] = defaultdict(Decimal)
+        for row, night in nights.items():
+            gap = outs.get(row, ZERO) - buys.get(row, ZERO)
+            sums[row if row in nets else night] += gap - nets.get(row, ZERO)
+        gaps[way] = sum(map(abs, sums.values()), ZERO)
+    best, second = sorted(gaps, key=gaps.__getitem__)[:2]
+    return best if 3 * gaps[best] < gaps[second] else None

@@ -1,0 +1,140 @@
+"""What headings and labels mean. Only a whole heading is recognised, never a part of one, so
+that `Net %`, `Running net` and `Buy-in paid` are not taken for what they mention."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from ledger.exchange.sheets.amounts import CODES
+
+# Written without spaces or accents. Within a role, an earlier line is preferred to a later.
+_ROLES = {
+    "name": (
+        "player playername players playersname spieler spielername joueur jugador giocatore"
+        " jogador speler spelare spiller pelaaja gracz hrac игрок",
+        "name names fullname who person participant member attendee namen nom nombre nome naam"
+        " namn navn nimi imie teilnehmer имя",
+        "nickname playernickname nick firstname prenom vorname friend guest user username"
+        " handle alias screenname displayname",
+    ),
+    "surname": ("lastname surname familyname nachname",),
+    "date": (
+        "date gamedate sessiondate nightdate dateplayed playdate dateofgame eventdate datum fecha"
+        " data dato paivamaara pvm дата",
+        "when day played playedon playedat datetime timestamp tag jour dia dag spieltag",
+    ),
+    "night": (
+        "night nightno nightnumber nightid gamenight session sessionno sessionnumber sessionid"
+        " gameno gamenumber gamenum gameid abend soiree sesion serata avond kvall",
+        "game event week round spiel partie partida",
+    ),
+    "buy-in": (
+        "totalbuyin totalbuyins buyintotal buyinstotal totalin totalbought totalboughtin"
+        " totalinvested totalspent totalcost totalstaked totalbuy gesamteinsatz",
+        "buyin buyinamount amountin moneyin cashin boughtin bought buy in invested investment"
+        " initialbuyin firstbuyin buyin1 1stbuyin einsatz einkauf mise cave entrada compra"
+        " inleg inkoop insats inkop innkjop indskud wpisowe puntata закуп",
+        "buyins buys buyinsamount",
+        "initialstack startingstack startstack startingchips chipsin chipsbought stake staked"
+        " entry entryfee cost spent putin start initial starting startingamount",
+    ),
+    "rebuy": (
+        "rebuy rebuys rebuyamount rebuysamount rebuytotal totalrebuys reload reloads topup topups"
+        " addon addons reentry reentries extrabuyin extrabuyins additionalbuyin additionalbuyins"
+        " nachkauf nachkaufe recave recaves recompra recompras",
+    ),
+    "rebuy count": (
+        "rebuycount rebuyscount norebuys rebuyno rebuysno numrebuys noofrebuys numberofrebuys"
+        " rebuytimes rebuysqty timesrebought",
+    ),
+    "buy-in count": (
+        "buyincount buyinscount buyintimes nobuyins buyinsno numbuyins noofbuyins numberofbuyins"
+        " entries bullets",
+    ),
+    "cash-out": (
+        "totalcashout totalcashouts cashouttotal totalout totalpayout",
+        "cashout cashouts cashedout cashoutamount amountout moneyout out cashed buyout leftwith"
+        " walkedwith walkedawaywith walkaway takehome tookhome auszahlung ausgezahlt sortie"
+        " salida retiro saida uscita uitbetaling utbetalning uttag udbetaling wyplata выход",
+        "finalstack endingstack endstack finalamount endamount endingamount final ending end"
+        " endedwith finishedwith closingstack endstand",
+        "payout payouts prize prizes prizemoney returned cash",
+        "finalchips endingchips endchips chipsout chipscashed finalcount chipcount stack chips",
+    ),
+    "net": (
+        "net netresult netprofit netwin netwinnings netgain netamount netpl netwinloss netwonlost"
+        " netprofitloss netgainloss pl pnl pandl plplayer playerpl profit profitloss profitorloss"
+        " profitandloss plusminus wonlost winloss winlose wonorlost winorloss gainloss updown"
+        " netto gewinnverlust gainperte neto beneficio lucro profitto zysk прибыль",
+    ),
+    # Either the result or what was taken home: the figures tell which.
+    "winnings": (
+        "result results outcome ergebnis resultat resultado risultato resultaat tulos wynik"
+        " difference diff delta change wl результат",
+        "winnings winning won win gain gains earnings amountwon gewinn ganancia ganancias"
+        " vincita ganho winst vinst gevinst",
+        "amount betrag montant importe bedrag belopp",
+    ),
+    "lost": ("lost loss losses amountlost verlust perte perdida verlies forlust",),
+    "chip value": ("chipvalue",),
+    "currency": ("currency",),
+}
+_KEYS = {
+    key: (role, rank)
+    for role, lines in _ROLES.items()
+    for rank, line in enumerate(lines)
+    for key in line.split()
+}
+_TOTAL = (
+    "totals?|sub ?totals?|sums?|summe|summa|gesamt|gesamtsumme|insgesamt|totaal|totale|totalt"
+    "|totales|totaux|somme|suma|soma|razem|yhteensa|итого|checksum|averages?|avg|ytd|cumulative"
+)
+_SUMMARY = re.compile(
+    rf"(.* )?({_TOTAL})( .*)?|(no (of )?|number of )?(games|nights|sessions|players)( played)?"
+    r"|(best|worst|biggest|largest|highest|lowest|max|min|per) (win|loss|night|game|session)"
+    r"|should be.*|(net|pot|cash|money|chips) (in|out|size|profit|result|check)|.*percent.*"
+    r"|net|overall|all|all time|lifetime|season|balance|check|checks|diff|difference|discrepancy"
+    r"|variance|error|missing|unaccounted|over short|mean|median|best|worst|rank|place|position"
+    r"|played|attendance|count|wins|losses|roi|pot|bank|rake|tips?|summary|saldo|differenz"
+    r"|kontrolle|durchschnitt|schnitt|moyenne|promedio|std dev|no|p l|plusminus|profit"
+)
+_REMARK = re.compile(
+    r"notes?|comments?|remarks?|location|venue|where|host|hostedby|winner|loser|stakes|blinds"
+    r"|type|gametype|weekday|month|year|hours|duration|time|ort|notiz|bemerkung|lieu|lugar|id"
+)
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> str:
+    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text[:200].casefold()))
+    text = re.sub(r"\+\s*/?\s*[-−–]|±", " plusminus ", text).replace("ø", "o").replace("ł", "l")
+    text = text.replace("%", " percent ").replace("#", " no ")
+    return " ".join(re.findall(r"[^\W_]+", text))
+
+
+def key(heading: str) -> str:
+    """A heading without its case, spacing, punctuation, unit or hint of a date's form."""
+    unit = rf"\b(in )?({CODES}|kr|euros?|dollars)$|\b[dmy]{{2,4}} [dmy]{{2,4}} [dmy]{{2,4}}$"
+    words = _words(heading)
+    return (re.sub(unit, "", words) or words).replace(" ", "")
+
+
+def role_of(heading: str) -> tuple[str, int] | None:
+    """What a column with this heading holds, and its rank among others that hold the same."""
+    word = key(heading)
+    if word not in _KEYS and re.fullmatch(r"(\d(nd|rd|th|st))?(rebuy|buyin|addon)(no)?\d*", word):
+        return "rebuy", 0
+    return _KEYS.get(word)
+
+
+def is_total(label: str) -> bool:
+    return bool(re.fullmatch(rf"(.* )?({_TOTAL})( .*)?", _words(label)))
+
+
+def is_summary(label: str) -> bool:
+    """Whether this labels a sum, a check or a statistic rather than a person or a night."""
+    return bool(_SUMMARY.fullmatch(_words(label)))
+
+
+def is_remark(heading: str) -> bool:
+    return bool(_REMARK.fullmatch(key(heading)) or role_of(heading)) and key(heading) != "cash"

@@ -1,0 +1,188 @@
+"""Sheets with a row per player: many nights, a banker's one night, or our own export."""
+
+import datetime
+from collections.abc import Hashable
+from decimal import Decimal
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from games.core.errors import Refusal
+from ledger.exchange.sheets.amounts import is_amount, is_blank
+from ledger.exchange.sheets.columns import Columns
+from ledger.exchange.sheets.dates import is_date, read_dates, whole_date
+from ledger.exchange.sheets.figures import NOISE, ZERO, Figures
+from ledger.exchange.sheets.headings import is_summary, is_total, key, role_of
+from ledger.exchange.sheets.options import ImportOptions, Unclear
+from ledger.exchange.sheets.sheet import Played, Reading, Result, Sheet
+
+
+def read_long(columns: Columns, options: ImportOptions) -> Reading:
+    sheet, name, date = columns.sheet, columns.all("name")[0], columns.one("date")
+    columns.one("name")
+    headings = list(map(key, sheet.rows[columns.header]))
+    ours = {"chipvalue", "chipsbought", "chipscashed"} <= set(headings)
+    if ours and sheet.separator == "," and not options.decimal:
+        options = replace(options, decimal="point")
+    figures = Figures(columns, options)
+    rows = _player_rows(columns, figures, options, ours)
+    if date is None:
+        days = dict.fromkeys(rows, _only_date(sheet, options))
+    else:
+        dates = read_dates(sheet, ((row, date) for row in rows.values()), options)
+        days = {row: dates[sheet.cell(dated, date)] for row, dated in rows.items()}
+    keys = _night_keys(columns, days, ours)
+    nights: dict[Hashable, Played] = {}
+    surname = columns.one("surname")
+    for row, amounts in figures.read(keys).items():
+        night = nights.setdefault(keys[row], Played(days[row]))
+        who = f"{sheet.name(row, name, ours)} {sheet.cell(row, surname)}".strip()
+        if ours:
+            amounts = _chips(figures, headings, row, night, amounts)
+        if not night.add(Result(who, *amounts)):
+            sheet.warn(f"{who} has another row on {night.date}. They are added together.", row)
+    told = [f"name {columns.told(name)}"] + ([] if date is None else [f"date {columns.told(date)}"])
+    how = "casekeeper's own export" if ours else ", ".join(told + figures.told())
+    used = {name, date, surname, *columns.all("night"), *figures.used}
+    unused = [h for c, h in enumerate(sheet.rows[columns.header]) if h and c not in used]
+    if unused and not ours:
+        how += f". Not used: {', '.join(unused)}"
+    currency = _currency(columns, rows)
+    return Reading(sheet, how, list(nights.values()), figures.amounts.signs, currency)
+
+
+def _player_rows(
+    columns: Columns, figures: Figures, options: ImportOptions, ours: bool
+) -> dict[int, int]:
+    """The rows that are results, each with the row that bears its date."""
+    sheet, name, date = columns.sheet, columns.all("name")[0], columns.one("date")
+    body = range(columns.header + 1, len(sheet.rows))
+    days = [sheet.cell(row, date) for row in body]
+    last_dated = max((row for row in body if is_date(sheet.cell(row, date))), default=body.stop)
+    # Where no date is repeated on the next row, each is written once for the rows under it.
+    once = not any(day and day == following for day, following in pairwise(days))
+    rows: dict[int, int] = {}
+    dated, gap, summed = None, False, False
+    for row in body:
+        cells, who, day = sheet.rows[row], sheet.cell(row, name), sheet.cell(row, date)
+        filled = not all(is_blank(sheet.cell(row, column)) for column in figures.used)
+        if _is_header(columns, row, figures):
+            if cells != sheet.rows[columns.header]:
+                _check_second_table(columns, row, last_dated)
+                break
+        elif not filled:
+            if date is None and rows and sum(map(bool, cells)) == 1 and any(map(is_date, cells)):
+                raise Refusal(
+                    f"{sheet.title}, row {row + 1}: give the dates a column of their own."
+                )
+            if is_date(day):
+                dated, gap = row, False
+            gap |= not any(cells)
+        elif not ours and (is_total(day) or _is_label(who, day) or (not who and is_summary(day))):
+            gap, summed = True, summed or is_total(who)
+        elif who in options.ignore:
+            continue
+        elif not who:
+            gap |= _check_nameless(sheet, row, name, bool(day), figures, rows)
+        elif not day and rows and (summed if date is None else gap and row > last_dated):
+            sheet.warn(f'"{who}" is below the results, and is left out.', row)
+        else:
+            if day:
+                dated, gap = row, False
+            elif date is not None and (dated is None or not once):
+                raise sheet.bad(row, date, "needs the date of that night.")
+            sheet.check_width(row, columns.header)
+            rows[row] = dated or row
+    if not rows:
+        raise Refusal(f"{sheet.title} has headings but no results under them.")
+    return rows
+
+
+def _is_label(who: str, day: str) -> bool:
+    """Beside a date, Bank or Tips is more likely to be someone."""
+    return is_total(who) or (not day and (is_summary(who) or who.endswith(":")))
+
+
+def _is_header(columns: Columns, row: int, figures: Figures) -> bool:
+    cells = columns.sheet.rows[row]
+    if any(is_amount(columns.sheet.cell(row, column)) for column in figures.used):
+        return False
+    heads_names = any((role_of(cell) or "-")[0] == "name" for cell in cells)
+    return cells == columns.sheet.rows[columns.header] or (heads_names and any(cells[1:]))
+
+
+def _check_second_table(columns: Columns, row: int, last_dated: int) -> None:
+    sheet = columns.sheet
+    if row < last_dated < len(sheet.rows) or any(key(cell) == "date" for cell in sheet.rows[row]):
+        raise Refusal(
+            f"{sheet.title}, row {row + 1}: the headings change. Give each table its own file."
+        )
+    sheet.warn("another table starts here, and is left out.", row)
+
+
+def _check_nameless(
+    sheet: Sheet, row: int, name: int, dated: bool, figures: Figures, above: dict[int, int]
+) -> bool:
+    """Figures without a name must be a template's zeros or a total. Says if they are not zeros."""
+    cells = {c: figures.amounts.read(row, c) for c in figures.used if is_amount(sheet.cell(row, c))}
+    stated = {column: amount for column, amount in cells.items() if amount}
+    if not stated:
+        return False
+    sums = dict.fromkeys(stated, ZERO)
+    for count, earlier in enumerate(reversed(above)):
+        for column in sums:
+            sums[column] += figures.amounts.read(earlier, column) or ZERO
+        if count and all(abs(sums[column] - stated[column]) < NOISE for column in sums):
+            return True
+    if dated and not any(map(is_total, sheet.rows[row])):
+        raise sheet.bad(row, name, "needs the name of whoever has those figures.")
+    sheet.warn("figures without a name are left out, though they are not the total.", row)
+    return True
+
+
+def _only_date(sheet: Sheet, options: ImportOptions) -> datetime.date:
+    if date := options.date or whole_date(sheet.tab):
+        return date
+    question = f"{sheet.title} has no column of dates. When was the night?"
+    raise Unclear(question, "Give --date, or name the column with --date-column.", "date")
+
+
+def _night_keys(
+    columns: Columns, days: dict[int, datetime.date], ours: bool
+) -> dict[int, Hashable]:
+    """A night is a date, unless a column numbers several on one."""
+    sheet, label = columns.sheet, ""
+    column = next((c for c in columns.all("night") if c not in columns.all("date")), None)
+    keys: dict[int, Hashable] = {}
+    for row, day in days.items():
+        label = sheet.cell(row, column) or label
+        keys[row] = day, label
+    if not ours and columns.rank("night") != -1:
+        kinds_of_game = columns.rank("night") == 1 and not any(map(str.isdigit, label))
+        if kinds_of_game or len(set(keys.values())) == len(keys):
+            return dict(days)
+    return keys
+
+
+def _chips(
+    figures: Figures, headings: list[str], row: int, night: Played, money: tuple[Decimal, Decimal]
+) -> tuple[Decimal, Decimal]:
+    """Our export says everything twice, in chips and in money, and the two must agree."""
+    places = [headings.index(heading) for heading in ("chipvalue", "chipsbought", "chipscashed")]
+    value, bought, cashed = (figures.amounts.read(row, place) or ZERO for place in places)
+    if value < 0 or (night.chip is not None and value != night.chip):
+        raise figures.sheet.bad(row, places[0], "is not the chip value of that night.")
+    for place, chips, worth in zip(places[1:], (bought, cashed), money, strict=True):
+        if chips != int(chips) or abs(chips * value - worth) > NOISE:
+            fault = f"chips at {value} do not come to {worth}. Correct one or the other."
+            raise figures.sheet.bad(row, place, fault)
+    night.chip = value
+    return bought, cashed
+
+
+def _currency(columns: Columns, rows: dict[int, int]) -> str | None:
+    column = columns.one("currency")
+    codes = sorted({columns.sheet.cell(row, column).upper() for row in rows} - {""})
+    if len(codes) > 1:
+        raise Refusal(f"{columns.sheet.title} mixes {' and '.join(codes[:2])}. A book keeps one.")
+    return codes[0] if codes and len(codes[0]) == 3 and codes[0].isalpha() else None

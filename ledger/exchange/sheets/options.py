@@ -1,0 +1,41 @@
+"""What the host says about an import, and what they may yet have to be asked."""
+
+import datetime
+from decimal import Decimal
+
+from msgspec import Struct
+
+from games.core.errors import Refusal
+
+
+class ImportOptions(Struct, frozen=True, kw_only=True):
+    """Each field is a flag of `import`; docs/import.md explains them. `unit` is what 1 in the
+    file is worth, as in `Decimal("0.01")` for a cent. `columns` maps a role (name, date, night,
+    buy-in, cash-out or net) to a heading or a column's letter."""
+
+    unit: Decimal | None = None
+    date: datetime.date | None = None
+    owed: bool = False
+    currency: str | None = None
+    date_order: str | None = None
+    year: int | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheets: tuple[str, ...] = ()
+    header: int | None = None
+    columns: dict[str, str] = {}
+    ignore: tuple[str, ...] = ()
+    rebuys: str | None = None
+    stake: Decimal | None = None
+    same: dict[str, str] = {}
+    new: tuple[str, ...] = ()
+    changed: str | None = None
+
+
+class Unclear(Refusal):
+    """Only the host can say. `option` is the field of ImportOptions that takes the answer."""
+
+    def __init__(self, question: str, way_out: str, option: str) -> None:
+        super().__init__(f"{question} {way_out}")
+        self.question = question
+        self.option = option

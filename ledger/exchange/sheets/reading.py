@@ -1,0 +1,75 @@
+"""From a file to its nights: which sheets hold results, and in which layout."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from games.core.errors import Refusal
+from games.core.names import listed, name_key
+from ledger.exchange.sheets.columns import FLAGS, find_columns
+from ledger.exchange.sheets.dates import whole_date
+from ledger.exchange.sheets.files import open_sheets
+from ledger.exchange.sheets.long import read_long
+from ledger.exchange.sheets.options import ImportOptions, Unclear
+from ledger.exchange.sheets.pokernow import find_ledger, read_ledger
+from ledger.exchange.sheets.sheet import Reading, Sheet
+from ledger.exchange.sheets.wide import find_grid, read_wide
+
+
+class _Layout(NamedTuple):
+    sheet: Sheet
+    read: Callable[[ImportOptions], Reading]
+    dated: bool = True
+
+
+def read_file(path: Path, options: ImportOptions) -> list[Reading]:
+    sheets = [sheet for sheet in open_sheets(path, options.encoding) if any(map(any, sheet.rows))]
+    if not sheets:
+        raise Refusal(f"{path.name} is empty.")
+    tabs = listed(sheet.tab for sheet in sheets)
+    wanted = set(map(name_key, options.sheets)) if sheets[0].tab else set()
+    if missing := wanted - {"all", *(name_key(sheet.tab) for sheet in sheets)}:
+        raise Refusal(f"{path.name} has no sheet {min(missing)!r}. --sheet can name {tabs}.")
+    chosen = [sheet for sheet in sheets if name_key(sheet.tab) in wanted]
+    layouts = []
+    for sheet in chosen or sheets:
+        if layout := _layout(sheet, options):
+            layouts.append(layout)
+        elif chosen:
+            raise _unknown(sheet, options)
+    if not layouts:
+        raise _unknown(sheets[0], options)
+    if not chosen:
+        # Beside dated results, a list of names and nets is their summary.
+        layouts = [layout for layout in layouts if layout.dated] or layouts
+    if len(layouts) > 1 and not wanted:
+        raise Unclear(
+            f"{path.name} has results on {listed(each.sheet.tab for each in layouts)}. "
+            "Which sheet is wanted, or all?",
+            "Say so with --sheet NAME or --sheet all.",
+            "sheets",
+        )
+    read = {layout.sheet.tab for layout in layouts}
+    if not chosen and (rest := [sheet.tab for sheet in sheets if sheet.tab not in read]):
+        layouts[0].sheet.warn(f"no dated results were found on {listed(rest)}. See --sheet.")
+    return [layout.read(options) for layout in layouts]
+
+
+def _layout(sheet: Sheet, options: ImportOptions) -> _Layout | None:
+    if (header := find_ledger(sheet, options)) is not None:
+        return _Layout(sheet, partial(read_ledger, sheet, header))
+    columns = find_columns(sheet, options)
+    if columns and ("date" in columns.found or whole_date(sheet.tab)):
+        return _Layout(sheet, partial(read_long, columns))
+    grid = None if set(options.columns) - {"name"} else find_grid(sheet, options)
+    if grid and not (columns and options.date):
+        return _Layout(sheet, partial(read_wide, grid))
+    return _Layout(sheet, partial(read_long, columns), dated=False) if columns else None
+
+
+def _unknown(sheet: Sheet, options: ImportOptions) -> Refusal:
+    top = max(sheet.rows[:10], key=lambda row: sum(map(bool, row)))
+    seen = ", ".join(cell[:30] for cell in top[:15] if cell)
+    sought = listed(f'"{typed}"' for typed in options.columns.values()) or "names and results"
+    return Refusal(f"{sheet.title}: no row has headings for {sought} (it has: {seen}). {FLAGS}")
