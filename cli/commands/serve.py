@@ -1,0 +1,164 @@
+"""Putting the open tables on the players' phones."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
+
+import click
+
+from cli.command import command
+from cli.host import Host
+from cli.phones import serving
+from games.core.errors import Refusal
+from games.core.names import listed, name_key
+
+if TYPE_CHECKING:
+    from cli.phones.keys import Keys
+    from cli.phones.reach import Reach
+    from cli.phones.server import Server
+
+
+@command("serve", "serve --lan", "serve --port 0", "serve --seats", "serve --stop")
+@click.option("--lan", is_flag=True, help="Let phones on this network connect.")
+@click.option("--host", "address", metavar="ADDRESS", help="Listen on this one address.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="As last time; 0 picks a free one."
+)
+@click.option("--seats", is_flag=True, help="Show the link, and who has taken a seat.")
+@click.option("--revoke", metavar="NAME", help="Free a seat, and shut out the phone that had it.")
+@click.option("--new-code", is_flag=True, help="Change the link. Seated phones keep their seats.")
+@click.option("--stop", is_flag=True, help="Stop the server. Seats are kept for its next start.")
+def serve(
+    host: Host,
+    lan: bool,
+    address: str | None,
+    port: int | None,
+    seats: bool,
+    revoke: str | None,
+    new_code: bool,
+    stop: bool,
+) -> None:
+    """Make every player's phone their hand of cards.
+
+    Shows a link and its QR code. Each player opens it, takes a seat and plays in the browser.
+    It follows the book, so tables appear as `play` opens them. Without --lan or --host, only this
+    computer can connect.
+    """
+    from cli.phones.keys import Keys
+    from cli.phones.reach import LOOPBACK, Reach
+
+    placed = lan or address is not None or port is not None
+    managing = seats or revoke is not None or new_code or stop
+    if (lan and address) or address == "":
+        raise click.UsageError(
+            "Give either --lan, or --host with one of this computer's addresses."
+        )
+    if managing and placed:
+        raise click.UsageError("--lan, --host and --port start a server, so give them alone.")
+    book = host.book()
+    with closing(Keys(book.name)) as keys:
+        if managing:
+            _manage(host, keys, revoke, new_code, stop)
+            return
+        server = serving.get(book.name)
+        if placed or not server:
+            from cli.phones.server import Server
+
+            reach = Reach("0.0.0.0" if lan else address or LOOPBACK)
+            if server:
+                server.stop()
+            server = Server(host.book_place, reach, port)
+        _invite(host, keys)
+        _warn(host, server.reach, server.url)
+    if not host.nested:
+        _stay(host, server)
+
+
+def _invite(host: Host, keys: Keys) -> None:
+    host.emit(url=keys.link())
+    if host.json:
+        return
+    # Printed raw, so that no width of terminal breaks the link over two lines.
+    print(f"Join at {keys.link()}", flush=True)
+    _draw_code(host, keys.link())
+    print(f"For a television: {keys.link('tv')}", flush=True)
+
+
+def _draw_code(host: Host, link: str) -> None:
+    import segno
+    from rich.text import Text
+
+    code = segno.make(link, error="l", micro=False)
+    rows = [list(row) for row in code.matrix_iter(border=2)]
+    # A stream that is kept to ASCII would spoil the blocks.
+    if "utf" in sys.stdout.encoding.lower():
+        pairs = zip(rows[::2], [*rows[1::2], [0] * len(rows)], strict=True)
+        lines = ["".join("█▄▀ "[a + 2 * b] for a, b in zip(*two, strict=True)) for two in pairs]
+    else:
+        lines = ["".join("  " if dark else "##" for dark in row) for row in rows]
+    host.draw(*(Text(line, "bright_white on black", no_wrap=True) for line in lines))
+
+
+def _warn(host: Host, reach: Reach, url: str) -> None:
+    from cli.phones.reach import LOOPBACK
+
+    if reach.private:
+        host.note("Only this computer can connect: phones cannot reach it until `serve --lan`.")
+        return
+    host.note(
+        "Every device on this network can reach the server. Whoever has the link can watch, replay "
+        "hands and take a free seat, but cannot use the bank. Traffic is not encrypted."
+    )
+    if f"//{LOOPBACK}:" in url:
+        host.note("This computer seems to be on no network. Join the Wi-Fi, and serve again.")
+
+
+def _stay(host: Host, server: Server) -> None:
+    try:
+        if host.can_ask and sys.stdout.isatty():
+            _sit(host)
+        else:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            with suppress(KeyboardInterrupt):
+                server.wait()
+    finally:
+        server.stop()
+
+
+def _sit(host: Host) -> None:
+    from cli.console.prompt import open_console
+    from cli.table import watch
+
+    if tables := host.book().tables():
+        # The table would cover the code.
+        host.ask("Press Enter when everyone has scanned it.")
+        watch(host, tables[-1])
+    open_console(host)
+
+
+def _manage(host: Host, keys: Keys, revoke: str | None, new_code: bool, stop: bool) -> None:
+    if revoke is not None:
+        known = {name_key(name): name for name in keys.seats().values()}
+        name = known.get(name_key(revoke)) or host.player(revoke)
+        if name_key(name) not in known:
+            raise Refusal(f"No phone has {name}'s seat. `serve --seats` shows who has one.")
+        keys.revoke(name)
+        host.say(f"{name}'s seat is free, and the phone that had it is shut out.")
+    if new_code:
+        keys.new_code()
+        host.say("The old link no longer works.")
+    if stop and keys.served():
+        keys["stop"] = "yes"
+        if keys.served(patience=20):
+            raise Refusal("The server has not stopped. End it where it was started.")
+        host.say("The server has stopped.")
+    running, names = keys.served(), list(keys.seats().values())
+    host.emit(url=keys.link() if running else None, seats=names)
+    if running and not host.json and (new_code or revoke is None):
+        _invite(host, keys)
+    elif not running:
+        host.say("No server is running. `serve --lan` starts one.")
+    host.say(f"Seats taken: {listed(names)}." if names else "No phone has a seat.")

@@ -1,0 +1,21 @@
+"""The web table. Importing this package loads none of the server."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cli.phones.server import Server
+    from games.core.shuffle import Secrets
+    from ledger import Book
+    from ledger.tables.running import Table
+
+# The servers of this process, by their books' names.
+serving: dict[str, Server] = {}
+
+
+def secrets_for(book: Book, table: Table) -> Secrets | None:
+    """The next deal's secrets, with a part from each phone that is awake; or None if no phone can
+    have a part. It waits a moment for them, so call it outside any transaction."""
+    server = serving.get(book.name)
+    return server.secrets_for(table.look()) if server else None

@@ -1,0 +1,69 @@
+"""What a phone can look up: its own chips, the rules, and finished hands."""
+
+from importlib.resources import files
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from cli.phones.pictures import picture
+from games.catalogue import GAMES, find_game
+from games.core.errors import Refusal
+from games.core.house import written
+from ledger import Book
+
+ROWS = 50
+
+
+def chips(book: Book, name: str) -> dict[str, Any]:
+    money, settlement = book.currency.show, book.settle()
+    lines = [night.players[name] for night in book.nights(1) if name in night.players]
+    balance = settlement.balances.get(name, 0)
+    return {
+        "tonight": lines[0] if lines else None,
+        "balance": f"You {'owe' if balance < 0 else 'are owed'} {money(abs(balance))}"
+        if balance
+        else "You are all square",
+        "inPlay": bool(settlement.in_play),
+        "history": book.history(name, last=ROWS)[::-1],
+        "receipt": book.receipt(),
+    }
+
+
+def rules(book: Book, name: str, table: int) -> dict[str, Any]:
+    """A game's page, with its house rules as that table has them if it plays that game."""
+    game = find_game(name or GAMES[0])
+    text = files(f"games.{game.name.replace('-', '_')}").joinpath("rules.md").read_text("utf-8")
+    look = book.table(table).look() if table else None
+    chosen = look.view().rules if look and look.game is game and look.next else {}
+    return {
+        "game": game.name,
+        "games": {each: find_game(each).title for each in GAMES},
+        # The package's own page, which holds nobody's text.
+        "html": MarkdownIt("js-default").render(text),
+        "house": [
+            (rule.name, written(chosen.get(rule.name, rule.default)), rule.effect)
+            for rule in game.house_rules
+        ],
+    }
+
+
+def hands(book: Book) -> list[dict[str, Any]]:
+    return [
+        {"hand": line.hand, "title": find_game(line.game).title, "chips": line.chips}
+        for line in reversed(book.hands(last=ROWS))
+        if line.outcome != "live"
+    ]
+
+
+def replay(book: Book, hand: int, step: int) -> dict[str, Any]:
+    found = book.replay(hand)
+    if found.live:
+        raise Refusal(f"Hand {hand} is still in play. It can be replayed once it has ended.")
+    step = min(step, len(found.steps) - 1)
+    return picture(found.steps[step].deal, face_up=True) | {
+        "hand": hand,
+        "step": step,
+        "steps": len(found.steps),
+        "story": found.steps[step].told,
+        "notes": [*found.gaps, *(f"Ruling: {ruling.what}" for ruling in found.rulings)],
+    }

@@ -1,0 +1,181 @@
+"""Those who are listening, and keeping each of them up to date."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import msgspec
+
+from cli.phones import moves
+from cli.phones.floor import Floor
+from cli.phones.guards import Caller
+from cli.phones.shuffling import Part, Round
+from games.core.errors import Refusal
+from games.core.shuffle import Secrets
+from ledger.tables.running import Look
+
+T = TypeVar("T")
+# Seconds between looks for what other programs have written, and between signs of life.
+POLL, PULSE = 0.05, 4.0
+MOST_PER_SEAT, MOST_WATCHERS = 4, 60
+
+
+def _event(kind: str, news: Any) -> bytes:
+    return b"event: %s\ndata: %s\n\n" % (kind.encode(), msgspec.json.encode(news))
+
+
+@dataclass(eq=False)
+class Listener:
+    """Only the latest of each kind of news waits to be sent, so a slow phone costs no memory."""
+
+    caller: Caller
+    watched: int
+    view: bytes = b""
+    unsent: dict[str, bytes] = field(default_factory=dict)
+    stirred: asyncio.Event = field(default_factory=asyncio.Event)
+    dismissed: bool = False
+
+    def tell(self, kind: str, event: bytes) -> None:
+        self.unsent[kind] = event
+        self.stirred.set()
+
+    def dismiss(self) -> None:
+        self.dismissed = True
+        self.stirred.set()
+
+
+class Room:
+    def __init__(self, floor: Floor) -> None:
+        self.floor = floor
+        self._clerk = ThreadPoolExecutor(1, "phones")
+        self._listeners: list[Listener] = []
+        self._changed = asyncio.Event()
+        self._keys: tuple[dict[str, str], str] = ({}, "")
+        self._rounds: dict[str, Round] = {}
+        self._dealing: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.closing = False
+
+    async def _work(self, job: Callable[..., T], *arguments: Any) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._clerk, job, *arguments)
+
+    async def do(self, job: Callable[..., T], *arguments: Any) -> T:
+        """Change something, off the event loop, and show everyone at once."""
+        done = await self._work(job, *arguments)
+        self._changed.set()
+        return done
+
+    async def run(self) -> None:
+        await asyncio.gather(self._repeat(self._refresh), self._repeat(self._computers))
+        for listener in self._listeners:
+            listener.dismiss()
+
+    def close(self) -> None:
+        self._clerk.shutdown()
+
+    async def _repeat(self, step: Callable[[], Awaitable[None]]) -> None:
+        while not self.closing:
+            try:
+                await step()
+            except Exception as error:
+                # The book may be busy or out of reach for a while, and the night must go on.
+                if not isinstance(error, Refusal):
+                    logging.getLogger(__name__).exception("The phones' table met a fault.")
+                trouble = str(error) if isinstance(error, Refusal) else "The table met a fault."
+                for listener in self._listeners:
+                    listener.tell("trouble", _event("trouble", trouble))
+                self._changed.set()
+                await asyncio.sleep(1)
+
+    async def _refresh(self) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._changed.wait(), POLL)
+        changed, listeners = self._changed.is_set(), self._listeners[:]
+        self._changed.clear()
+        for listener, view in (await self._work(self._draw, listeners, changed)).items():
+            if not view:
+                listener.dismiss()
+            elif view != listener.view:
+                listener.view = view
+                listener.tell("view", view)
+
+    def _draw(self, listeners: Sequence[Listener], changed: bool) -> dict[Listener, bytes]:
+        """Each listener's view, if anything has changed. One whose key is revoked gets none."""
+        floor, keys = self.floor, self.floor.keys
+        self.closing |= bool(keys["stop"])
+        changed |= floor.catch_up()
+        before, self._keys = self._keys, (keys.seats(), keys["code"])
+        if not changed and before == self._keys:
+            return {}
+        seats, code = self._keys
+        awake, taken = {each.caller.name for each in listeners}, set(seats.values())
+        return {
+            each: _event("view", floor.view(each.caller.name, each.watched, taken, awake))
+            if each.caller.key in (*seats, code)
+            else b""
+            for each in listeners
+        }
+
+    async def _computers(self) -> None:
+        await asyncio.sleep(2 * POLL)
+        for look in self.floor.looks.values():
+            if not look.bots:
+                continue
+            # The computer thinks in another thread, so that it keeps nobody waiting.
+            if await asyncio.to_thread(self.floor.computers.tick, look):
+                self._changed.set()
+
+    async def listen(self, caller: Caller, watched: int) -> AsyncIterator[bytes]:
+        """Server-sent events: the whole view whenever it changes, and the steps of a shuffle."""
+        alike = [each for each in self._listeners if each.caller == caller]
+        for oldest in alike[: 1 - (MOST_PER_SEAT if caller.name else MOST_WATCHERS)]:
+            oldest.dismiss()
+        self._listeners.append(listener := Listener(caller, watched))
+        self._changed.set()
+        try:
+            while not self.closing:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(listener.stirred.wait(), PULSE)
+                if listener.dismissed:
+                    return
+                listener.stirred.clear()
+                unsent, listener.unsent = listener.unsent, {}
+                yield b"".join(unsent.values()) or b":\n\n"
+        finally:
+            self._listeners.remove(listener)
+            self._changed.set()
+
+    async def deal(self, name: str, seen: moves.Seen) -> None:
+        book = self.floor.book
+        async with self._dealing[seen.table if seen.table in self.floor.looks else 0]:
+            if look := await self._work(moves.ready_to_deal, book, name, seen):
+                await self.do(moves.deal, book, look, await self.shuffle(look))
+
+    async def shuffle(self, look: Look) -> Secrets | None:
+        """A demonstration table keeps to its seed, so phones have no part in it."""
+        if look.live or look.seeded or not look.next:
+            return None
+        awake = {each.caller.name for each in self._listeners if not each.dismissed}
+        names = [name for name in look.next.names if name in awake and moves.may_deal(look, name)]
+        if not names:
+            return None
+        shuffle = Round(look.table, look.next, names)
+        self._rounds[shuffle.commitment] = shuffle
+        try:
+            return await shuffle.run(self._ask)
+        finally:
+            del self._rounds[shuffle.commitment]
+
+    def _ask(self, name: str, question: dict[str, Any]) -> None:
+        # Of a phone's several tabs only the newest is asked, or they would each make a secret.
+        for listener in [each for each in self._listeners if each.caller.name == name][-1:]:
+            listener.tell("shuffle", _event("shuffle", question))
+
+    def hear(self, name: str, part: Part) -> None:
+        if part.round not in self._rounds:
+            raise Refusal("That shuffle is over.")
+        self._rounds[part.round].hear(name, part)

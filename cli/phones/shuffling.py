@@ -1,0 +1,102 @@
+"""The phones' part in a shuffle: all commit, all are shown the commitments, and then all reveal."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from games.core.cards import JOKER, Cards
+from games.core.deal import Deal, Opening
+from games.core.errors import Refusal
+from games.core.referee import blank
+from games.core.shuffle import Pledge, Secrets, commitment
+from games.faro.events import SHOWN
+from ledger import Book
+
+# Seconds that each of the two steps waits for a phone.
+PATIENCE = 1.5
+Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+
+
+class Part(Struct):
+    """A phone's commitment or, in the second step, its secret. `round` is the host's commitment."""
+
+    round: Hex
+    step: str
+    value: Hex
+
+
+def cut(opening: Opening, seat: int) -> dict[str, int]:
+    """What the pack is made of, and where in it a seat's cards begin."""
+    deal = blank(opening)
+    pack, before = deal.game.pack(len(opening.names)), deal.seats[: deal.seats.index(seat)]
+    at = sum(deal.game.hand_size(opening, other) for other in before)
+    return {"packs": pack.count("AS"), "jokers": JOKER in pack, "at": at}
+
+
+class Round:
+    def __init__(self, table: int, opening: Opening, names: Collection[str]) -> None:
+        self._table, self._opening = table, opening
+        self._secret = secrets.token_hex(32)
+        self.commitment = commitment(self._secret)
+        self._seats = {name: seat for seat, name in enumerate(opening.names) if name in names}
+        self._step = ""
+        self._due: set[str] = set()
+        self._parts: dict[str, dict[str, str]] = {"commit": {}, "reveal": {}}
+        self._complete = asyncio.Event()
+
+    async def run(self, tell: Callable[[str, dict[str, Any]], None]) -> Secrets:
+        promised, shown = self._parts["commit"], self._parts["reveal"]
+
+        async def ask(step: str, seats: dict[str, int], **news: Any) -> None:
+            self._step, self._due = step, set(seats)
+            self._complete.clear()
+            for name, seat in seats.items():
+                mine = {"seat": seat, "table": self._table, "cut": cut(self._opening, seat)}
+                tell(name, {"round": self.commitment, "step": step, **mine, **news})
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._complete.wait(), PATIENCE if seats else 0)
+            self._step = ""
+
+        await ask("commit", self._seats)
+        seats = {name: seat for name, seat in self._seats.items() if name in promised}
+        await ask("reveal", seats, pledges=[Pledge(seats[name], promised[name]) for name in seats])
+        pledges = (Pledge(seats[name], promised[name], shown.get(name, "")) for name in seats)
+        return Secrets(self._secret, tuple(pledges))
+
+    def hear(self, name: str, part: Part) -> None:
+        if part.step != self._step or name not in self._due:
+            raise Refusal("The shuffle is not waiting for that.")
+        if part.step == "reveal" and commitment(part.value) != self._parts["commit"][name]:
+            raise Refusal("That is not the secret that this phone committed to.")
+        self._parts[part.step][name] = part.value
+        self._due.remove(name)
+        if not self._due:
+            self._complete.set()
+
+
+def off_the_top(view: Deal[Any], seat: int, dealt: Cards | None) -> Cards:
+    """Cards that a phone is showing and can later find in the pack: its hand while that is still
+    as it was dealt, or in Faro all that have been turned."""
+    if view.game.name == "faro":
+        return view.cards(SHOWN)
+    return dealt if dealt == view.hand(seat) else ()
+
+
+def proof(book: Book, hand: int, name: str) -> dict[str, Any]:
+    """What a phone needs to check a finished hand's shuffle."""
+    replay = book.replay(hand)
+    first, last = replay.steps[0].deal, replay.steps[-1].deal
+    if replay.live or not replay.secrets or name not in first.names:
+        raise Refusal(f"Hand {hand} has no shuffle for this phone to check, or not yet.")
+    seat = first.names.index(name)
+    dealt = [card for zone, cards in first.known.items() if zone.seat == seat for card in cards]
+    return {
+        "secrets": replay.secrets,
+        "names": first.names,
+        "cut": cut(first.opening, seat),
+        "cards": dealt or off_the_top(last, seat, None),
+    }

@@ -1,0 +1,75 @@
+// Building the page. Text only ever becomes a text node, so a name cannot be markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/** `h("p.note", {class: {wrong: true}, onclick}, ...children)`. Empty children are dropped. */
+export function h(selector, properties, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const drawn = tag === "svg" || tag === "use";
+  const node = drawn ? document.createElementNS(SVG, tag) : document.createElement(tag || "div");
+  node.classList.add(...classes);
+  for (const [name, value] of Object.entries(properties ?? {})) {
+    if (name === "class") node.classList.add(...Object.keys(value).filter((key) => value[key]));
+    else if (name.startsWith("on")) node[name] = value || null;
+    else if (value != null && value !== false) node.setAttribute(name, value);
+  }
+  node.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  return node;
+}
+
+/** Make a node's children like these, keeping those that stay so that no tap or scroll is lost. */
+export function patch(parent, children) {
+  children.forEach((fresh, place) => {
+    const old = parent.childNodes[place];
+    if (!old) parent.append(fresh);
+    else if (old.nodeName !== fresh.nodeName || old.dataset?.key !== fresh.dataset?.key) {
+      old.replaceWith(fresh);
+    } else if (old.nodeType === Node.TEXT_NODE) {
+      if (old.data !== fresh.data) old.data = fresh.data;
+    } else {
+      for (const { name } of [...old.attributes]) {
+        if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+      }
+      for (const { name, value } of fresh.attributes) {
+        if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      }
+      old.onclick = fresh.onclick;
+      old.onchange = fresh.onchange;
+      patch(old, [...fresh.childNodes]);
+    }
+  });
+  while (parent.childNodes.length > children.length) parent.lastChild.remove();
+}
+
+export const redraw = () => dispatchEvent(new Event("redraw"));
+
+let fading;
+export function toast(text) {
+  const box = document.getElementById("toast");
+  box.textContent = text.replaceAll("`", "");
+  box.className = "shown";
+  clearTimeout(fading);
+  fading = setTimeout(() => (box.className = ""), 2500 + 30 * text.length);
+}
+
+export const signed = (chips) => (chips > 0 ? `+${chips}` : `${chips}`.replace("-", "−"));
+export const gain = (chips) => h("b.gain", { class: { up: chips > 0, down: chips < 0 } }, signed(chips));
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+// A browser may refuse storage, and then things last until the page is closed.
+const unsaved = new Map();
+export function recall(key) {
+  try {
+    return unsaved.get(key) ?? JSON.parse(localStorage.getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+export function keep(key, value) {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    unsaved.set(key, value);
+  }
+}

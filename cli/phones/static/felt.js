@@ -1,0 +1,85 @@
+// The table that everyone sees: the seats, and any game's scene. `taps` makes it touchable.
+
+import { card } from "./cards.js";
+import { gain, h } from "./dom.js";
+
+const BY = { computer: "computer", asleep: "away" };
+const colour = (seat) => `.colour${seat % 8}`;
+const initial = (name) => [...name][0];
+
+function seat(table, player, place) {
+  const notes = [player.note, BY[player.by]].filter(Boolean).join(" · ");
+  const marks = { acting: player.acting, me: place === table.seat, winner: player.winner };
+  return h(`.seat${colour(place)}`, { class: { ...marks, phone: player.by === "awake" } },
+    h(".who", null,
+      h("i.badge", null, initial(player.name)),
+      h("bdi.name", null, player.name),
+      player.dealer && h("i.dealer", { title: "dealer" }, "D")),
+    h(".sums", null,
+      h("span.stack", { title: "chips" }, player.stack),
+      player.net !== 0 && gain(player.net),
+      h("span.score", { title: table.score }, `★${player.score}`)),
+    h(".note", { class: { gesture: player.gesture } },
+      player.gesture || notes || (player.held > 0 && `${player.held} in hand`) || " "),
+    player.cards.length > 0 && h(".fan", null, player.cards.map((face) => card(face))));
+}
+
+function chips(table, key) {
+  const bets = table.bets.filter((bet) => bet.spot === key);
+  return h(".bets", null, bets.map(({ seat, chips, against }) =>
+    h(`i.chip${colour(seat)}`, {
+      class: { copper: against },
+      "data-key": `${seat} ${chips}`,
+      title: `${table.seats[seat].name}: ${chips} ${against ? "against" : "on"}`,
+    }, chips)));
+}
+
+const beads = (gone) =>
+  h(".beads", { title: `${gone} gone` }, [0, 1, 2, 3].map((n) => h("i", { class: { gone: n < gone } })));
+
+function spot(table, place, area, taps) {
+  if (!place) return h(".gap");
+  const { onclick, ...marks } = taps?.spot(place.key, area) ?? {};
+  const betting = table.bets && place.key;
+  const cards = place.cards.map((face, at) => card(face, taps?.meldCard(face, place.key, at)));
+  const plate = betting && !cards.length;
+  return h(`${onclick ? "button" : ""}.spot`,
+    { class: { marked: place.marked, plate, ...marks }, "data-spot": place.key, onclick },
+    h(".fan", null,
+      plate ? h("b", null, place.label) : cards.length ? cards : h("span.card.empty"),
+      taps?.meldEnd(place.key)),
+    betting ? [place.key in table.case && beads(table.case[place.key]), chips(table, place.key)] : [
+      place.label && h("bdi.label", null, place.label),
+      place.notes.map((note) => h("span.remark", null, note)),
+    ]);
+}
+
+function area(table, { title, rows, shape }, number, taps) {
+  const more = taps?.newMeld();
+  const drawn = rows.map((row) => row.map((place) => spot(table, place, number, taps)));
+  const bare = !rows.flat().length && !more;
+  return h(`section.area.${shape}`, { class: { own: title === table.seats[table.seat]?.name } },
+    h("h2", null, h("bdi", null, title)),
+    shape === "row"
+      ? h(".spots", null, drawn, more, bare && h("span.card.empty"))
+      : h(`.spots.columns${rows[0].length}`, null, drawn));
+}
+
+export function felt(table, taps) {
+  // Clockwise from the left of whoever is looking, who comes last.
+  const seats = table.seats.map((player, place) => seat(table, player, place));
+  seats.push(...seats.splice(0, (table.seat ?? -1) + 1));
+  const facts = [
+    table.pot > 0 && h("span.pot", null, `Pot ${table.pot}`),
+    table.facts.map((fact) => h("span", null, fact)),
+    table.real && h("span", null, "Real cards"),
+    table.seeded && h("span", null, "Demonstration"),
+  ];
+  return h(`.felt.${table.game}`, null,
+    h(`.seats.of${Math.min(seats.length, 9)}`, null, seats),
+    h(".middle", null,
+      h(".facts", null, facts),
+      h(".areas", null, table.areas.map((each, number) => area(table, each, number, taps)))));
+}
+
+export const story = (lines) => h(".story", { role: "log" }, h("div", null, lines.map((line) => h("p", null, line))));

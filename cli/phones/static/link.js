@@ -1,0 +1,96 @@
+// Talking to the server, and finding it again after sleep or a lost network.
+
+import { keep, recall } from "./dom.js";
+
+export const television = location.pathname === "/tv";
+const SILENCE = 11000;
+const code = new URLSearchParams(location.search).get("join") ?? recall("code") ?? "";
+keep("code", code);
+
+const token = () => (television ? null : recall("token"));
+const headers = () => (token() ? { "X-Seat": token() } : { "X-Join": encodeURIComponent(code) });
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+
+export function randomHex(bytes) {
+  const values = crypto.getRandomValues(new Uint8Array(bytes));
+  return [...values].map((value) => value.toString(16).padStart(2, "0")).join("");
+}
+
+export class Refused extends Error {}
+
+/** A request that goes unanswered is sent again: the server counts a move once, by its id. */
+export async function ask(path, body, tries = 4) {
+  const sending = body && { method: "POST", body: JSON.stringify(body) };
+  for (; tries > 0; tries--) {
+    const stop = new AbortController();
+    const timer = setTimeout(() => stop.abort(), SILENCE);
+    try {
+      const options = { headers: headers(), signal: stop.signal, ...sending };
+      const response = await fetch(`/api/${path}`, options);
+      const answer = await response.json();
+      if (response.ok) return answer;
+      throw new Refused(answer.error);
+    } catch (error) {
+      if (error instanceof Refused) throw error;
+      if (tries > 1) await pause(700);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+  throw new Error("The table did not answer. When it is back, look whether that counted.");
+}
+
+let line = new AbortController();
+let watched = 0;
+
+export function reconnect(table = watched) {
+  watched = table;
+  line.abort();
+}
+
+export async function takeSeat(name) {
+  keep("token", (await ask("seat", { name }, 1)).token);
+  reconnect();
+}
+
+/** Hear the server for ever. EventSource cannot send a header, so the stream is read here. */
+export async function listen(hear) {
+  addEventListener("online", () => reconnect());
+  document.addEventListener("visibilitychange", () => document.hidden || reconnect());
+  for (;;) {
+    line = new AbortController();
+    try {
+      const options = { headers: headers(), signal: line.signal };
+      let silence = setTimeout(() => reconnect(), SILENCE);
+      const response = await fetch(`/api/events?table=${watched}`, options)
+        .finally(() => clearTimeout(silence));
+      if (response.status === 401) {
+        const seated = token();
+        hear(seated ? "unseated" : "shut", (await response.json()).error);
+        if (!seated) return;
+        keep("token", null);
+        continue;
+      }
+      if (response.ok) await read(response.body.getReader(), hear);
+    } catch {
+      // Whatever broke the line, the cure is to call again.
+    }
+    hear("lost");
+    if (!line.signal.aborted) await pause(600);
+  }
+}
+
+async function read(reader, hear) {
+  const decoder = new TextDecoder();
+  for (let text = ""; ; ) {
+    const silence = setTimeout(() => reconnect(), SILENCE);
+    const { value, done } = await reader.read().finally(() => clearTimeout(silence));
+    if (done) return;
+    const events = (text + decoder.decode(value, { stream: true })).split("\n\n");
+    text = events.pop();
+    for (const event of events) {
+      const found = /^event: (\w+)\ndata: (.*)$/s.exec(event);
+      if (found) hear(found[1], JSON.parse(found[2]));
+    }
+  }
+}

@@ -1,0 +1,66 @@
+// This phone's part in each shuffle. What it is shown is kept, to be checked when the hand ends.
+
+import { keep, recall, redraw } from "./dom.js";
+import { Refused, ask, randomHex } from "./link.js";
+import { commitment, verdict } from "./proof.js";
+
+const KEPT = 60;
+const shuffles = () => recall("shuffles") ?? [];
+const find = (round) => shuffles().find((kept) => kept.round === round);
+
+function note(round, news) {
+  const others = shuffles().filter((kept) => kept.round !== round);
+  keep("shuffles", [...others, { ...find(round), round, ...news }].slice(-KEPT));
+}
+
+export function takePart({ round, step, seat, table, cut, pledges }) {
+  // If this comes too late the deal goes on without it, and the verdict will say so.
+  const give = (value) => ask("shuffle", { round, step, value }, 1).catch(() => {});
+  const kept = find(round);
+  if (step === "commit" && !kept) {
+    const secret = randomHex(32);
+    note(round, { secret, table, cut });
+    give(commitment(secret));
+  }
+  // The secret is given once, and only against a list that holds its commitment.
+  if (step === "reveal" && kept?.secret && !kept.pledges) {
+    if (!pledges.some((p) => p.seat === seat && p.commitment === commitment(kept.secret))) return;
+    note(round, { pledges });
+    give(kept.secret);
+  }
+}
+
+export function witness(table) {
+  if (table?.shuffle) {
+    const { round, cards } = table.shuffle;
+    if (!find(round)?.hand) {
+      const undealt = shuffles().filter(
+        (kept) => kept.table === table.table && kept.pledges && !kept.hand && kept.round !== round,
+      );
+      keep("shuffles", shuffles().filter((kept) => !undealt.some((u) => u.round === kept.round)));
+      note(round, { hand: table.hand, unseen: undealt.length });
+    }
+    const before = find(round).cards ?? [];
+    if (cards.length > before.length) note(round, { cards: [...before, ...cards.slice(before.length)] });
+  }
+  for (const kept of shuffles()) {
+    if (kept.hand && !kept.verdict && !(table?.live && table.hand === kept.hand)) check(kept);
+  }
+}
+
+const checking = new Set();
+async function check({ round, hand }) {
+  if (checking.has(round)) return;
+  checking.add(round);
+  try {
+    const proof = await ask(`proof?hand=${hand}`);
+    note(round, { verdict: verdict(find(round), proof) });
+    redraw();
+  } catch (error) {
+    // A refusal stands until the page is loaded again; a lost line is tried at the next view.
+    if (error instanceof Refused) return;
+  }
+  checking.delete(round);
+}
+
+export const verdictOn = (hand) => shuffles().reverse().find((kept) => kept.hand === hand)?.verdict;

@@ -1,0 +1,189 @@
+// Turning taps into one of the lines that the server offered. No rule of any game is known here.
+
+import { card, shown } from "./cards.js";
+import { h, redraw, sentence, toast } from "./dom.js";
+import { ask, randomHex } from "./link.js";
+import { verdictOn } from "./shuffle.js";
+
+const STAKES = [1, 2, 5, 10, 25, 100];
+const DOUBLE_TAP = 350;
+const HINTS = {
+  Bet: "Tap the layout to bet",
+  Copper: "Tap a rank to bet against it",
+  Lift: "Tap a bet to take it back",
+  Move: "Tap your bet, then its new rank",
+  Dead: "Tap a dead bet to claim it",
+};
+
+let table;
+// Cards as {face, from, at}; the spots tapped so far; and offers that the same taps could mean.
+let [picked, path, choices] = [[], [], []];
+let [tool, stake] = ["", 5];
+let [busy, last] = [false, { at: 0 }];
+
+/** Follow a new view, keeping what was picked if it is still there. */
+export function follow(fresh) {
+  const same = fresh && table?.hand === fresh.hand;
+  const lying = ({ from }) =>
+    from === "hand" ? fresh.cards : fresh.draft && fresh.areas[0].rows[0].find((s) => s.key === from)?.cards;
+  picked = same ? picked.filter((pick) => lying(pick)?.[pick.at] === pick.face) : [];
+  if (!same || table.moment !== fresh.moment) [path, choices] = [[], []];
+  if (fresh && myTurn(fresh) && !(table && myTurn(table))) {
+    if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
+  }
+  table = fresh;
+  if (table && !tools().includes(tool)) tool = tools()[0] ?? "";
+}
+
+const myTurn = ({ seats, seat }) => seats[seat]?.acting;
+const tools = () => Object.keys(HINTS).filter((name) => table.offers.some((o) => o.tool === name));
+const faces = () => picked.map((pick) => pick.face);
+const sorted = (cards = []) => [...cards].sort().join();
+const fitsCards = (offer) => sorted(offer.cards) === sorted(faces()) && picked.every((p) => p.from === "hand");
+const change = (how) => () => {
+  how();
+  redraw();
+};
+
+async function send(to, line, tapped = line) {
+  // The second half of a double tap may land on a new button, so all buttons count as one.
+  if (busy || (tapped === last.tapped && Date.now() - last.at < DOUBLE_TAP)) return;
+  [busy, last] = [true, { tapped, at: Date.now() }];
+  redraw();
+  try {
+    const seen = { table: table.table, hand: table.hand, moment: table.moment };
+    await ask(to, { ...seen, line, id: randomHex(12) }, to === "move" || to === "deal" ? 4 : 1);
+    if (to !== "signal") picked = [];
+  } catch (error) {
+    toast(error.message);
+  }
+  [busy, path, choices] = [false, [], []];
+  redraw();
+}
+
+const take = (offer, tapped) =>
+  send(offer.draft ? "draft" : "move", offer.line.replace(/^(\w+) \{chips\}/, `$1 ${stake}`), tapped);
+
+function pick(face, from, at) {
+  const here = (other) => other.from === from && other.at === at;
+  const several = table.free || table.draft;
+  const marks = { picked: picked.some(here) };
+  const toggle = () => {
+    picked = marks.picked ? picked.filter((p) => !here(p)) : [...(several ? picked : []), { face, from, at }];
+  };
+  return { ...marks, onclick: change(toggle) };
+}
+
+function rearrange(to) {
+  const moving = picked.filter(({ from }) => from !== to).map(({ face, from }) => `${face} from ${from}`);
+  return moving.length > 0 && (() => send("draft", `move ${moving.join(" ")} to ${to}`));
+}
+
+/** What the felt asks, to learn which of its parts can be tapped. */
+export const taps = {
+  spot(key, area) {
+    const steps = [...path, key];
+    const near = table.offers.filter((offer) =>
+      (offer.tool ?? "") === tool && (offer.area ?? area) === area &&
+      steps.every((step, at) => offer.spots?.[at] === step));
+    if (path.includes(key)) return { picked: true, onclick: change(() => (path = [])) };
+    if (!near.length) return {};
+    const open = near.filter(fitsCards);
+    const whole = open.filter((offer) => offer.spots.length === steps.length);
+    const onclick = () => {
+      if (!open.length) toast("First tap the card of yours that you will give.");
+      else if (whole.length === 1) take(whole[0], key);
+      else if (whole.length) choices = whole;
+      else path = steps;
+      redraw();
+    };
+    return { open: open.length > 0 && !open[0].line.includes("{chips}"), onclick };
+  },
+  meldCard: (face, key, at) => (table.draft ? pick(face, key, at) : {}),
+  meldEnd(key) {
+    const onclick = table.draft && rearrange(key);
+    return onclick && h("button.card.target", { onclick, "aria-label": `Move to meld ${key}` }, "+");
+  },
+  newMeld() {
+    const onclick = rearrange("new");
+    return table.draft && h("button.target.new", { onclick, disabled: !onclick }, "New meld");
+  },
+};
+
+function hand() {
+  const wanted = table.offers.filter((offer) => offer.cards);
+  const holds = (offer, cards) => cards.every((face) => offer.cards.includes(face));
+  const company = table.free || table.draft ? faces() : [];
+  // Where every card is always on offer, none need stand out.
+  const choosing = wanted.some((offer) => !offer.spots);
+  const cards = table.cards.map((face, at) => {
+    const legal = wanted.some((offer) => holds(offer, [...company, face]));
+    const marks = legal || table.free || table.draft ? pick(face, "hand", at) : {};
+    const dull = (choosing || table.free) && !legal && !table.draft && !marks.picked;
+    return card(face, { ...marks, legal: choosing && legal, dull });
+  });
+  const size = cards.length > 14 ? "many" : cards.length > 5 ? "some" : "few";
+  return cards.length > 0 && h(`.hand.${size}`, null, cards);
+}
+
+function button(label, onclick, tone = "", line = null) {
+  return h("button.action", { class: { [tone || "plain"]: true }, "data-line": line, onclick }, label);
+}
+
+function buttons() {
+  const fitting = table.offers.filter((offer) => !offer.spots && offer.cards && fitsCards(offer));
+  const plain = table.offers.filter((offer) => !offer.spots && !offer.cards);
+  if (table.free && picked.length && !fitting.length) {
+    const label = sentence(`${table.free} ${faces().map(shown).join(" ")}`);
+    fitting.push({ line: `${table.free} ${faces().join(" ")}`, label });
+  }
+  const back = table.draft?.laid.length > 0 && picked.every((p) => p.from !== "hand") && rearrange("hand");
+  const row = [
+    ...(choices.length ? choices : [...fitting, ...plain]).map((offer) =>
+      button(offer.label, () => take(offer, "button"), offer.tone, offer.line)),
+    back && button("Back to hand", back),
+    table.mayDeal && button(busy ? "Shuffling…" : table.hand ? "Deal the next hand" : "Deal",
+      () => send("deal", "deal", "button"), "main", "deal"),
+  ];
+  return h(".actions", null, row);
+}
+
+function rack() {
+  const choose = (name) => change(() => ([tool, path, choices] = [name, [], []]));
+  const staking = table.offers.some((offer) => offer.line.includes("{chips}"));
+  return tool && [
+    h(".tools", null, tools().map((name) =>
+      h("button", { "aria-pressed": String(name === tool), onclick: choose(name) }, name))),
+    staking && h(".stakes", null, STAKES.map((chips) =>
+      h(`button.chip.worth${chips}`, {
+        "aria-pressed": String(chips === stake),
+        onclick: change(() => (stake = chips)),
+      }, chips))),
+  ];
+}
+
+function signals() {
+  return table.signal && h(".signals", null,
+    button(`Signal four: ${table.signal}`, () => send("signal", "signal")),
+    button("Bluff", () => send("signal", "bluff")));
+}
+
+export function waiting({ live, awaits, hand, real }) {
+  if (live) return sentence(awaits);
+  return real ? "The host records this table" : hand ? `Hand ${hand} is over` : "Ready to deal";
+}
+
+function prompt() {
+  if (table.draft && picked.length) return "Tap + on a meld, or start a new one";
+  if (table.draft?.problems.length) return table.draft.problems[0];
+  return HINTS[tool] ?? (myTurn(table) ? `Your move · ${table.awaits}` : waiting(table));
+}
+
+/** The part of the screen that is this player's alone. */
+export function dock() {
+  const checked = !table.live && verdictOn(table.hand);
+  return h(".dock", { class: { mine: myTurn(table) }, "aria-busy": String(busy) },
+    h(".prompt", { role: "status" }, prompt()),
+    checked && h(`p.verdict.${checked.grade}`, null, checked.text),
+    hand(), rack(), table.seat >= 0 || table.mayDeal ? buttons() : null, signals());
+}
