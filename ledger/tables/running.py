@@ -41,10 +41,11 @@ class Look:
     live: bool
     _hand: Hand | None
 
-    def view(self, seat: int = NOBODY) -> Deal[Any]:
-        """That hand; or, if there has been none, the table as it waits for its first."""
+    def view(self, seat: int = NOBODY, after: int = -1) -> Deal[Any]:
+        """That hand, now or `after` so many events; or, if there has been none, the table as it
+        waits for its first."""
         if self._hand:
-            return self._hand.deal.view(seat)
+            return self._hand.deals[after].view(seat)
         assert self.next
         return blank(self.next).view(seat)
 
@@ -55,6 +56,16 @@ class Look:
 
     def story(self, seat: int = NOBODY, since: int = 0) -> list[str]:
         return self._hand.story(seat, since) if self._hand else []
+
+    def told(self, seat: int = NOBODY) -> list[str]:
+        """The story with a place for every event, so blank where there is nothing to tell."""
+        return [self._hand.told(step, seat) for step in range(self.length)] if self._hand else []
+
+    def read(self, line: str, speaker: int = NOBODY) -> Move:
+        """The move that a line asks for in the hand in progress, without playing it."""
+        if not (self.live and self._hand):
+            raise Refusal("No deal is in progress. `deal` begins the next.")
+        return self._hand.read(line, speaker)
 
 
 class Table:
@@ -155,4 +166,11 @@ class Table:
         with store.reading():
             state = dealing.last_hand(store, store.get(TableState, self.number))
             row = state and store.database.row(state.stream, max(state.versions, default=1))
+            return row.position if row else 0
+
+    def opened_at(self) -> int:
+        """The position in the book at which this table opened."""
+        store = self._store
+        with store.reading():
+            row = store.database.row(store.get(TableState, self.number).stream)
             return row.position if row else 0

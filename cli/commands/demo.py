@@ -1,0 +1,81 @@
+"""A book to try things on."""
+
+from __future__ import annotations
+
+import datetime
+import secrets
+import shlex
+import tempfile
+from pathlib import Path
+
+import click
+
+from cli.command import command
+from cli.host import Host
+from games.core.errors import Refusal
+from games.core.names import counted
+
+TO_TRY = ("hands", "replay 1", "history Ann", "standings", "entries", "settle", "audit")
+SHOWN_HAND = 1
+
+
+@command("demo", "demo", "demo --nights 3 --seed 7")
+@click.option("--nights", type=click.IntRange(1, 20_000), default=1, metavar="N", help="How many.")
+@click.option("--seed", metavar="S", help="The same seed plays the same cards.")
+def demo(host: Host, nights: int, seed: str | None) -> None:
+    """Have the computer play nights into a new book.
+
+    The book is a scratch one, unless --book names a new one. Your own is never touched.
+    """
+    from rich.console import Console
+    from rich.progress import track
+
+    from ledger.demo import play_night
+
+    # At the console the place is the host's own book, which they did not name for this.
+    named = None if host.nested else host.place
+    place = named or str(Path(tempfile.mkdtemp(prefix="casekeeper-demo-"), "demo.db"))
+    scratch = Host(place, host.json)
+    try:
+        book = scratch.book(create=True)
+        if book.nights():
+            raise Refusal(f"{book.name} has nights in it already. Name a new book, or none.")
+        seed = secrets.token_hex(4) if seed is None else seed
+        host.say(f"The computer plays {counted(nights, 'night')} of all seven games (seed {seed}).")
+        errors, today = Console(stderr=True), datetime.date.today()
+        quiet = nights == 1 or not errors.is_terminal
+        for night in track(range(nights), "Playing", console=errors, transient=True, disable=quiet):
+            date = today - datetime.timedelta(weeks=nights - 1 - night)
+            play_night(book, date, f"{seed} {night}")
+        _show(scratch)
+        audit = book.audit()
+        host.say("", "The audit", style="bold")
+        host.say(*(problem.message for problem in audit.problems), style="red")
+        if audit.ok:
+            host.say(f"✓ Clean: all {audit.events:,} events check out.", style="green")
+        host.say("", "Try these on that book", style="bold")
+        for line in TO_TRY:
+            host.console.print(
+                f"  casekeeper --book {shlex.quote(book.name)} {line}", soft_wrap=True
+            )
+        host.emit(book=book.name, nights=nights, seed=seed, ok=audit.ok, events=audit.events)
+    finally:
+        scratch.close()
+    if not audit.ok:
+        click.get_current_context().exit(1)
+
+
+def _show(scratch: Host) -> None:
+    from cli.main import run
+    from cli.screens.cards import condensed, sentence
+    from cli.screens.replay import heading
+
+    if scratch.json:
+        return
+    replay = scratch.book().replay(SHOWN_HAND)
+    scratch.draw("", *heading(replay))
+    story = condensed(words for step in replay.steps for words in step.told)
+    scratch.draw(*(sentence(f"  {words}") for words in story))
+    for title, name in (("The results", "status"), ("Settling up", "settle")):
+        scratch.say("", title, style="bold")
+        run([name], scratch.within())

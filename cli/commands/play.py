@@ -1,0 +1,201 @@
+"""Sitting down to a game: for chips in the book, or for practice."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cli.command import NUMBER, command
+from cli.host import Host
+from games.catalogue import GAMES, find_game
+from games.core.errors import Refusal
+from games.core.names import listed
+
+if TYPE_CHECKING:
+    from cli.table.sitting import Sitting
+    from ledger.tables.running import Table
+
+OPPONENTS = "Ada Bo Cleo Dov Esme Finn Gus Hal Ida Jo Kit Lou Max Nell Oz Pia Quin Rex Sue"
+PRACTICE_CHIPS = 100
+
+
+def _read_rules(context: click.Context, option: Any, typed: tuple[str, ...]) -> dict[str, str]:
+    if bad := [rule for rule in typed if "=" not in rule]:
+        raise click.BadParameter(f"Write KEY=VALUE, such as ante=2, not {bad[0]!r}.")
+    return dict(rule.split("=", 1) for rule in typed)
+
+
+def complete_game(context: click.Context, option: Any, typed: str) -> list[str]:
+    return [game for game in GAMES if game.startswith(typed)]
+
+
+rule_option = click.option(
+    "--rule",
+    "rules",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_read_rules,
+    help="A house rule.",
+)
+deals_option = click.option("--deals", type=NUMBER, metavar="N", help="Stop after N deals.")
+seed_option = click.option("--seed", metavar="S", help="Deal from a seed, as a demonstration.")
+pace_option = click.option(
+    "--pace",
+    type=click.FloatRange(0, 10),
+    default=0.8,
+    metavar="SECONDS",
+    help="How long each move stays in view at a terminal.",
+)
+
+
+@command(
+    "play",
+    "play femkort",
+    "play spoil-five Ann Ben Cy --real --rule ante=2",
+    "play thirteen Ann --bot Ben --bot Cy --bot Dee",
+    "play",
+)
+@click.argument("game", required=False, shell_complete=complete_game)
+@click.argument("names", nargs=-1)
+@click.option("--real/--dealt", default=None, help="Real cards, or dealt by the program.")
+@click.option("--dealer", metavar="NAME", help="Who deals first.")
+@click.option("--bot", "bots", multiple=True, metavar="NAME", help="The computer plays this seat.")
+@rule_option
+@deals_option
+@seed_option
+@click.option("--table", "number", type=NUMBER, metavar="N", help="Which open table to resume.")
+@click.option("--public", is_flag=True, help="Show only what lies face up, never a hand.")
+@pace_option
+def play(
+    host: Host,
+    game: str | None,
+    names: tuple[str, ...],
+    real: bool | None,
+    dealer: str | None,
+    bots: tuple[str, ...],
+    rules: dict[str, str],
+    deals: int | None,
+    seed: str | None,
+    number: int | None,
+    public: bool,
+    pace: float,
+) -> None:
+    """Run a table, or resume the one that is open.
+
+    With no names, everyone who has chips sits down. The cards and the house rules are as last
+    time. Lines come from the terminal or a pipe, and `help` at the table lists them.
+    """
+    from cli.table.sitting import Sitting
+
+    if game is None:
+        if real is not None or dealer or bots or rules or seed is not None:
+            raise click.UsageError("A table keeps what it opened with. Name a game for a new one.")
+        table, notes = _resumed(host, number)
+    elif number:
+        raise click.UsageError("--table resumes a table, so leave out the game.")
+    else:
+        table, notes = (
+            host.book().open_table(
+                find_game(game).name,
+                [host.player(name) for name in names],
+                real=real,
+                dealer=host.player(dealer) if dealer else None,
+                bots=[host.player(name) for name in bots],
+                rules=rules,
+                seed=seed,
+            ),
+            [],
+        )
+    _sit(Sitting(host, table, deals, public, new=game is not None), notes, pace)
+
+
+def _resumed(host: Host, number: int | None) -> tuple[Table, list[str]]:
+    tables = {table.number: table for table in host.book().tables()}
+    if not tables:
+        raise Refusal(f"No table is open. `play GAME` opens one: {listed(GAMES, 'or')}.")
+    if number and number not in tables:
+        raise Refusal(f"Table {number} is not open. Choose {listed(map(str, tables), 'or')}.")
+    table = tables.pop(number or max(tables))
+    others = [f"`play --table {n}` for {other.look().game.title}" for n, other in tables.items()]
+    return table, [f"Also open: {listed(others)}."] if others else []
+
+
+@command("practice", "practice femkort", "practice femkort --players 6 --rule target=5")
+@click.argument("game", shell_complete=complete_game)
+@click.option("--players", type=int, metavar="N", help="How many play, with you. Usually 4.")
+@rule_option
+@deals_option
+@seed_option
+@pace_option
+def practice(
+    host: Host,
+    game: str,
+    players: int | None,
+    rules: dict[str, str],
+    deals: int | None,
+    seed: str | None,
+    pace: float,
+) -> None:
+    """Play the computer for play chips, outside the book.
+
+    `hint` at the table suggests a move. Nothing is kept.
+    """
+    from cli.table.sitting import Sitting
+    from games.core.house import choose_rules
+    from ledger import Book
+
+    found = find_game(game)
+    chosen = choose_rules(found.house_rules, rules)
+    if players is None:
+        players = min(found.seatings(chosen), key=lambda count: abs(count - 4))
+    found.check_seating(players, chosen)
+    names = ["Player", *OPPONENTS.split()[: players - 1]]
+    # A game with no hands is played against its dealer, who needs a bank.
+    banker = None if "ante" in chosen else names[-1]
+    with Book(":memory:", create=True) as book:
+        book.open_night(names, buy_in=PRACTICE_CHIPS * max(1, min(chosen.get("ante", 1), 1000)))
+        book.buy_in(None)
+        if banker:
+            book.buy_in(banker, PRACTICE_CHIPS * 10)
+        table = book.open_table(
+            found.name, names, real=False, dealer=banker, bots=names[1:], rules=rules, seed=seed
+        )
+        apart = Host(":memory:", host.json, nested=host.nested, books={":memory:": book})
+        notes = ["You are Player. `hint` suggests a move, and `help` lists the lines."]
+        _sit(Sitting(apart, table, deals, practice=True, new=True), notes, pace)
+
+
+def _sit(sitting: Sitting, notes: list[str], pace: float) -> None:
+    from cli.table import has_screen, sit
+
+    host, notes = sitting.host, [*_introduction(sitting), *notes]
+    host.say(*notes)
+    if has_screen(host):
+        sitting.notes += notes
+    sit(sitting, pace)
+    refused = {"error": "\n".join(sitting.errors)} if sitting.errors else {}
+    host.emit(refused, table=sitting.table.number, hands=sitting.hands)
+    if refused:
+        click.get_current_context().exit(1)
+
+
+def _introduction(sitting: Sitting) -> list[str]:
+    from games.core.cards import show
+    from games.core.house import changed_rules
+
+    look = sitting.look
+    assert look.next
+    opening, game = look.next, look.game
+    changed = changed_rules(game.house_rules, opening.rules)
+    rules = ", ".join(f"{rule}={value}" for rule, value in changed.items()) or "standard"
+    cards = "Real cards" if look.real else "Dealt by the program"
+    table = f"Table {look.table}{'' if sitting.new else ' resumes'}"
+    lines = [
+        f"{table}: {game.title} for {listed(opening.names)}.",
+        f"{cards}{' from a seed, as a demonstration' * look.seeded}. House rules: {rules}.",
+    ]
+    if sitting.new and look.draws:
+        draws = ", ".join(f"{name} {show(card)}" for name, card in look.draws)
+        lines.append(f"The draw for dealer: {draws}. {opening.names[opening.dealer]} deals.")
+    return lines

@@ -1,0 +1,36 @@
+"""How the games are played."""
+
+import click
+
+from cli.command import command
+from cli.commands.play import complete_game
+from cli.host import Host
+from games.catalogue import GAMES, find_game
+
+
+@command("rules", "rules", "rules spoil-five")
+@click.argument("game", nargs=-1, shell_complete=complete_game, metavar="[GAME]")
+def rules(host: Host, game: tuple[str, ...]) -> None:
+    """How to play a game, the lines to type and its house rules."""
+    from cli.screens.lists import listing
+    from cli.screens.rules import draw_rules, page_of, seating_of
+
+    if game:
+        found = find_game(" ".join(game))
+        host.console.width = min(host.console.width, 100)
+        host.draw(draw_rules(found))
+        host.emit(
+            game=found.name,
+            players=list(found.players),
+            rules=page_of(found),
+            house_rules=found.house_rules,
+        )
+        return
+    games = list(map(find_game, GAMES))
+    aims = {each.name: page_of(each).partition(".")[0] + "." for each in games}
+    rows = ((each.name, seating_of(each), aims[each.name]) for each in games)
+    host.draw(listing(("Game", "Players", "Aim"), rows))
+    host.say("`rules GAME` says how to play one, and `practice GAME` deals you in.")
+    host.emit(
+        games=[{"game": g.name, "players": list(g.players), "aim": aims[g.name]} for g in games]
+    )

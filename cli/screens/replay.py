@@ -1,0 +1,105 @@
+"""A past hand: as one account from first to last, or as a picture of each step."""
+
+from typing import Any
+
+from rich.text import Text
+
+from cli.screens.blocks import Block
+from cli.screens.cards import condensed, inline, sentence
+from cli.screens.lists import clock
+from cli.screens.table import Picture, seats_of
+from games.core.cards import UNKNOWN, Cards
+from games.core.deal import Deal
+from games.core.house import changed_rules
+from games.core.names import listed
+from games.handfile.judging import Verdict
+from ledger.bank.corrections import EntryLine
+from ledger.tables.replays import Replay
+
+
+def known_hands(deal: Deal[Any]) -> dict[str, Cards]:
+    hands = {name: deal.game.sorted_hand(deal, seat) for seat, name in enumerate(deal.names)}
+    return {name: cards for name, cards in hands.items() if set(cards) - {UNKNOWN}}
+
+
+def heading(replay: Replay) -> Block:
+    deal = replay.steps[0].deal
+    rules = changed_rules(deal.game.house_rules, deal.rules)
+    house = ", ".join(f"{rule}={value}" for rule, value in rules.items()) or "standard"
+    title = f"Hand {replay.hand} · {deal.game.title} · night {replay.night} · {clock(replay.time)}"
+    lines = [f"{listed(deal.names)}; {deal.names[deal.dealer]} deals. House rules: {house}."]
+    lines += [f"Only what {replay.viewer} knew is shown."] if replay.viewer else []
+    return [sentence(title, "bold"), *map(sentence, lines + replay.gaps)]
+
+
+def account(replay: Replay) -> Block:
+    lines: Block = []
+    for number, (_, told, deal) in enumerate(replay.steps):
+        for place, words in enumerate(condensed(told)):
+            lines.append(
+                Text.assemble(("" if place else str(number)).rjust(3), "  ", sentence(words))
+            )
+        hands = known_hands(deal)
+        seats = (
+            Text.assemble(
+                f"{name} {deal.stack(seat)}", ": " * (name in hands), inline(hands.get(name, ()))
+            )
+            for seat, name in enumerate(deal.names)
+        )
+        lines.append(Text(" · ", "dim").join([Text(f"       pot {deal.pot}"), *seats]))
+    return lines
+
+
+def afterword(replay: Replay) -> Block:
+    deal = replay.steps[-1].deal
+    net = ", ".join(f"{name} {chips:+,}" for name, chips in zip(deal.names, deal.net, strict=True))
+    lines = [f"{'So far' if replay.live else 'Result'}: {net}; {deal.pot:,} left in the pot."]
+    lines += rulings(replay)
+    for recalled in replay.recollections:
+        lines.append(f"A recollection, not the record ({_entry(recalled.entry)})")
+        lines += [f"    {line}" for line in recalled.text.expandtabs().splitlines() if line.strip()]
+        lines.append(f"  As remembered, it is {verdict_of(recalled.verdict)}")
+    if replay.commitment:
+        lines += ["The shuffle's commitment, recorded before the deal:", f"  {replay.commitment}"]
+    if replay.secrets:
+        lines += ["Its secret, whose SHA-256 is that commitment:", f"  {replay.secrets.host}"]
+        for pledge in replay.secrets.pledges:
+            secret = pledge.secret or "never shown, and so not used"
+            lines += [f"{deal.names[pledge.seat]}'s commitment and secret:"]
+            lines += [f"  {pledge.commitment}", f"  {secret}"]
+    lines += ["A demonstration table: its cards came from a seed."] * replay.seeded
+    return list(map(sentence, lines))
+
+
+def rulings(replay: Replay) -> list[str]:
+    return [f"Ruling ({_entry(ruling)})" for ruling in replay.rulings]
+
+
+def _entry(line: EntryLine) -> str:
+    void = f", voided by entry {line.voided_by}" if line.voided_by else ""
+    return f"entry {line.entry}, {clock(line.time)}{void}: {line.what}"
+
+
+def verdict_of(verdict: Verdict) -> str:
+    place = f" at line {verdict.line}" if verdict.line else ""
+    return f"{verdict.verdict}{place}{f': {verdict.reason}' if verdict.reason else '.'}"
+
+
+def step_picture(replay: Replay, number: int) -> Picture:
+    move, _, deal = replay.steps[number]
+    scene, last = deal.game.scene(deal), number == len(replay.steps) - 1
+    notes = [] if number else replay.gaps
+    if last:
+        remembered = ["A recollection is attached. q shows it."] * bool(replay.recollections)
+        notes = [*replay.gaps, *rulings(replay), *remembered]
+    return Picture(
+        title=f"{deal.game.title} · hand {replay.hand}"
+        + f" · as {replay.viewer}" * bool(replay.viewer),
+        pot=deal.pot,
+        score=deal.game.score,
+        seats=seats_of(deal, scene, [move.seat] if move else []),
+        scene=scene,
+        story=[words for step in replay.steps[: number + 1] for words in step.told],
+        hands=list(known_hands(deal).items()),
+        message=[sentence(note, "yellow") for note in notes],
+    )

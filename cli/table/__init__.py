@@ -1,0 +1,32 @@
+"""Running a table from a terminal or a pipe."""
+
+import os
+import sys
+
+from cli.host import Host
+from cli.table.sitting import Sitting
+from ledger.tables.running import Table
+
+__all__ = ["has_screen", "sit", "watch"]
+
+
+def has_screen(host: Host) -> bool:
+    return host.can_ask and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def sit(sitting: Sitting, pace: float = 0.8) -> None:
+    """Run a table until it is paused, ends or has played its deals."""
+    if has_screen(sitting.host):
+        from cli.table.terminal import Terminal
+
+        Terminal(sitting, pace).run()
+    else:
+        from cli.table.piped import Piped
+
+        Piped(sitting).run()
+
+
+def watch(host: Host, table: Table) -> None:
+    """The host's screen while phones play: the public table, taking lines and commands. Whoever
+    serves the phones moves the computers."""
+    sit(Sitting(host, table, public=True, moves_computers=False))

@@ -1,0 +1,47 @@
+"""Nights that the computer plays, to show what a book holds and to make long ones."""
+
+import datetime
+from random import Random
+
+from games.catalogue import GAMES, find_game
+from ledger.book import Book
+
+PLAYERS = ("Ann", "Ben", "Cy", "Dee")
+BUY_IN = 200
+# Deals a night of each game. Those that take long have fewer.
+DEALS = {"spoil-five": 3, "femkort": 3, "thirteen": 2, "kemps": 2}
+
+
+def play_night(book: Book, date: datetime.date, seed: str, quick: bool = True) -> None:
+    """One closed night of every game, with a rebuy, a correction and an expense."""
+    luck = Random(seed)
+    with book.transaction():
+        book.open_night(PLAYERS, chip=10, buy_in=BUY_IN, date=date)
+        book.buy_in(PLAYERS[:2], cash=True)
+        book.buy_in(PLAYERS[2:])
+    for game in GAMES:
+        with book.transaction():
+            _play_table(book, game, luck, quick)
+    with book.transaction():
+        (slip,) = book.buy_in(luck.choice(PLAYERS), 500).entries
+        book.fix(slip, 50, "typed 500 for a rebuy of 50")
+        book.expense(luck.choice(PLAYERS), luck.randrange(1200, 3200, 100), note="pizza")
+        book.close_night(pot="split")
+
+
+def _play_table(book: Book, game: str, luck: Random, quick: bool) -> None:
+    found = find_game(game)
+    most = max(count for count in found.players if count <= len(PLAYERS))
+    names = sorted(luck.sample(PLAYERS, most))
+    stacks = book.status().players
+    if short := [name for name in names if stacks[name].stack < BUY_IN // 4]:
+        book.buy_in(short)
+    known = {rule.name for rule in found.house_rules}
+    rules = {"ante": "5"} if "ante" in known else {}
+    table = book.open_table(
+        game, names, real=False, bots=names, rules=rules, seed=f"{luck.getrandbits(64):x}"
+    )
+    for _ in range(DEALS.get(game, 1)):
+        table.deal()
+        while table.play_computer(quick):
+            pass
