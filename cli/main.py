@@ -13,6 +13,7 @@ from cli.host import Host, safe
 from cli.plain import prepare_streams
 from games.core.errors import Refusal
 from games.core.names import nearest
+from ledger.store.places import without_passwords
 
 # For each heading in --help, the commands and the modules of cli.commands that define them.
 COMMANDS = {
@@ -122,16 +123,15 @@ def run(arguments: Sequence[str], host: Host) -> int:
             click.echo(error.format_message(), err=True)
             return 2
         way_out = path.removeprefix("casekeeper ") if host.nested else path
-        return _refuse(host, f"{error.format_message()}\nSee `{way_out} --help`.", 2)
-    except click.ClickException as error:
-        return _refuse(host, error.format_message(), 2)
+        cause = without_passwords(error.format_message())
+        return _refuse(host, f"{cause}\nSee `{way_out} --help`.", 2)
     except click.Abort:
         return _refuse(host, "Stopped. All that was confirmed is saved.", 1)
     except Refusal as refusal:
         return _refuse(host, str(refusal), 1)
     except OSError as error:
-        place = f" {error.filename}" if error.filename else ""
-        return _refuse(host, f"Cannot use{place or ' a file'}: {error.strerror or error}.", 1)
+        cause = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
+        return _refuse(host, without_passwords(cause), 1)
     except Exception as error:
         if os.environ.get("CASEKEEPER_DEBUG"):
             raise

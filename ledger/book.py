@@ -21,8 +21,9 @@ from ledger.bank.effects import Effect, effect
 from ledger.log import Logged, log, position_at
 from ledger.money import Currency
 from ledger.store.chain import FORMAT
+from ledger.store.codec import check_format
 from ledger.store.database import connect
-from ledger.store.errors import Newer, NoBook
+from ledger.store.errors import NoBook
 from ledger.store.store import Clock, Store, local_time
 from ledger.tables.table import TableState
 
@@ -99,13 +100,13 @@ class Book:
                 if not store.position:
                     store.record(store.get(Club), BookOpened(secrets.token_hex(8), FORMAT))
                     self.created = True
-        elif first and first.topic.startswith("book.opened/"):
-            stated = re.search(rb'"format": ?(\d+)', first.body)
-            if stated and int(stated[1]) > FORMAT:
-                raise Newer(f"it has format {int(stated[1])}, and this one reads format {FORMAT}")
+        elif first:
+            check_format(first)
 
     def close(self) -> None:
-        self._store.database.close()
+        # A view of the past only borrows the connection.
+        if self._store.until is None:
+            self._store.database.close()
 
     def __enter__(self) -> Self:
         return self

@@ -1,16 +1,16 @@
 """Whole copies of a book. A backup is a SQLite book with the events and nothing else."""
 
 import os
-import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from games.core.errors import Refusal
-from ledger.store.chain import FORMAT, Head, Row, follows
+from ledger.store.chain import Head, Row, follows
+from ledger.store.codec import check_format
 from ledger.store.database import Database, connect
-from ledger.store.errors import Damaged, Newer, NoBook
+from ledger.store.errors import Damaged, NoBook
 from ledger.store.places import MEMORY, is_address
 from ledger.store.sqlite import SQLite
 from ledger.store.store import Store
@@ -121,7 +121,7 @@ def _sound_backup(file: Path) -> Iterator[Database]:
     sound = False
     try:
         with closing(SQLite(str(file), read_only=True)) as source, source.transaction(write=False):
-            _check_format(next(_checked(source)))
+            check_format(next(_checked(source)))
             for _ in _checked(source):
                 pass
             sound = True
@@ -136,12 +136,6 @@ def _sound_backup(file: Path) -> Iterator[Database]:
         if sound:
             raise
         raise Refusal(f"{file} is empty, so nothing was restored. Try another backup.") from None
-
-
-def _check_format(first: Row) -> None:
-    stated = re.search(rb'"format": ?(\d+)', first.body)
-    if stated and int(stated[1]) > FORMAT:
-        raise Newer(f"it has format {int(stated[1])}, and this one reads format {FORMAT}")
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Between events and stored bytes. Only the topics of known modules are ever loaded."""
 
+import re
 import secrets
 from functools import cache
 from importlib import import_module
@@ -11,6 +12,7 @@ from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 from games.catalogue import GAMES, find_game
 from games.core.errors import Refusal
 from games.core.facts import TOPICS, Fact
+from ledger.store.chain import FORMAT, Row
 from ledger.store.errors import Damaged, Newer
 
 _AREAS = {
@@ -50,6 +52,13 @@ def decode(topic: str, body: bytes) -> Fact:
         return _decoder(topic).decode(body)
     except (ValueError, TypeError, msgspec.MsgspecError) as error:
         raise Damaged(f"an event {topic} cannot be read ({error})") from None
+
+
+def check_format(first: Row) -> None:
+    """Refuse a newer book. This reads the bytes, since a newer first event may not decode."""
+    stated = re.search(rb'"format": ?(\d+)', first.body)
+    if stated and int(stated[1]) > FORMAT:
+        raise Newer(f"it has format {int(stated[1])}, and this one reads format {FORMAT}")
 
 
 def encode(event: Fact, hidden: bool = False) -> bytes:

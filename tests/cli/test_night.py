@@ -115,6 +115,10 @@ def test_refusals_are_one_json_object_or_a_plain_message(casekeeper, night, line
     assert night.position == before
 
 
+def test_a_misplaced_address_is_not_repeated_with_its_password(casekeeper):
+    assert "hunter2" not in casekeeper("status postgresql://ann:hunter2@localhost/club", code=2).err
+
+
 def test_only_some_commands_make_a_book_and_they_say_so(casekeeper, place):
     assert "no book" in casekeeper("status", code=1).err
     casekeeper("night open Ann --chip lots", code=2)
