@@ -98,18 +98,21 @@ def history(host: Host, name: str, show_all: bool, **given: Any) -> None:
 def hands(host: Host, player: str | None, at: str | None, show_all: bool, **given: Any) -> None:
     """Find a hand by player, game, night or time.
 
-    Times are as the clock in the room showed them. Chips are as played, before any ruling.
+    Times are as the clock in the room showed them. If no hand was within ten minutes of --at,
+    the nearest is shown. Chips are as played, before any ruling.
     """
     from cli.screens import reports
     from ledger.reports.hands import around
 
     book, clock = host.book(), None if at is None else _clock(at)
-    scope = _scope(host, given, times=True) | {"player": player and host.player(player)}
+    scope = _scope(host, given, times=True)
+    scope["player"] = player and host.player(player)
     if clock is None:
         found = book.hands(**scope, last=host.limit(show_all))
     else:
         latest = book.hands(**scope, last=1)
-        found = latest and around(book.hands(**scope | {"night": latest[0].night}), clock)
+        scope["night"] = latest[0].night if latest else scope["night"]
+        found = around(book.hands(**scope), clock)
     if host.json:
         host.emit(hands=found)
     elif not found:

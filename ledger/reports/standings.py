@@ -2,12 +2,15 @@
 
 import datetime
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 from msgspec import Struct
 from sqlmodel import col, select
 
 from games.catalogue import game_name
 from ledger.bank.club import Club
+from ledger.bank.night import Night
 from ledger.reports.models import Evening, Total
 from ledger.reports.projection import consult
 from ledger.reports.scope import nights
@@ -16,6 +19,7 @@ from ledger.store.store import Store
 
 # In place of a game: counts, gifts, shares of a difference, and imported nights.
 UNRECORDED = "unrecorded"
+_PAGE = 2000
 
 
 class GameResult(Struct):
@@ -59,33 +63,51 @@ def standings(
     only = game_name(game) if game else None
 
     def question(shelf: Shelf) -> dict[str, Standing]:
-        club, where = store.get(Club), nights(store, night, since, until)
-        chosen = {row.night: (row.date, row.value) for row in shelf.rows(Evening, *where)}
-        names = {player: club.name(player) for player in club.people}
-        results: dict[str, dict[int, NightResult]] = {name: {} for name in names.values()}
-        games: dict[str, dict[str, GameResult]] = {name: {} for name in results}
-        for total in shelf.rows(Total, col(Total.night).in_(select(Evening.night).where(*where))):
-            number, name = total.night, names[total.player]
-            date, value = chosen[number]
-            for part, net, chips, hands in _parts(total, value):
-                if only not in (None, part):
-                    continue
-                if number not in results[name]:
-                    results[name][number] = NightResult(number, date, value)
-                result = results[name][number]
-                result.net += net
-                result.chips += chips
-                if part == UNRECORDED:
-                    result.bought += total.bought
-                if hands or chips or net:
-                    played = games[name].setdefault(part, GameResult())
-                    played.net += net
-                    played.chips += chips
-                    played.hands += hands
-        found = {n: _standing(list(r.values()), games[n]) for n, r in results.items() if r}
-        return dict(sorted(found.items(), key=lambda item: (-item[1].net, -item[1].chips, item[0])))
+        return _gather(shelf, store.get(Club), nights(store, night, since, until), only)
 
     return consult(store, question)
+
+
+def night_results(store: Store) -> Iterator[tuple[str, NightResult]]:
+    """Each player's every night, read some nights at a time so that memory stays flat."""
+
+    def question(start: int, shelf: Shelf) -> dict[str, Standing]:
+        span = Evening.night > start, Evening.night <= start + _PAGE
+        return _gather(shelf, store.get(Club), [*nights(store, None, None, None), *span], None)
+
+    with store.reading():
+        count = store.count(Night)
+    for start in range(0, count, _PAGE):
+        players = consult(store, partial(question, start))
+        found = [(name, night) for name, player in players.items() for night in player.results]
+        yield from sorted(found, key=lambda row: (row[1].night, row[0]))
+
+
+def _gather(shelf: Shelf, club: Club, where: list[Any], only: str | None) -> dict[str, Standing]:
+    chosen = {row.night: (row.date, row.value) for row in shelf.rows(Evening, *where)}
+    names = {player: club.name(player) for player in club.people}
+    results: dict[str, dict[int, NightResult]] = {name: {} for name in names.values()}
+    games: dict[str, dict[str, GameResult]] = {name: {} for name in results}
+    for total in shelf.rows(Total, col(Total.night).in_(select(Evening.night).where(*where))):
+        number, name = total.night, names[total.player]
+        date, value = chosen[number]
+        for part, net, chips, hands in _parts(total, value):
+            if only not in (None, part):
+                continue
+            if number not in results[name]:
+                results[name][number] = NightResult(number, date, value)
+            result = results[name][number]
+            result.net += net
+            result.chips += chips
+            if part == UNRECORDED:
+                result.bought += total.bought
+            if hands or chips or net:
+                played = games[name].setdefault(part, GameResult())
+                played.net += net
+                played.chips += chips
+                played.hands += hands
+    found = {n: _standing(list(r.values()), games[n]) for n, r in results.items() if r}
+    return dict(sorted(found.items(), key=lambda item: (-item[1].net, -item[1].chips, item[0])))
 
 
 def _parts(total: Total, value: int) -> Iterator[tuple[str, int, int, int]]:

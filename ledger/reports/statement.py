@@ -51,7 +51,8 @@ def statement(store: Store, name: str) -> list[StatementRow]:
         rows: list[StatementRow] = []
         for (night, _), postings in blocks.items():
             voided = nights[night].struck if night else postings[0].why == "already paid"
-            if not voided or sum(posting.amount for posting in postings):
+            total = sum(posting.amount for posting in postings)
+            if total or not voided:
                 rows += _lines(club, nights.get(night), postings)
         balance = 0
         for row in rows:

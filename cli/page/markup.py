@@ -1,0 +1,43 @@
+"""HTML in which text stays text unless it was made here."""
+
+from collections.abc import Iterable
+from html import escape
+
+from games.core.names import printable
+
+
+class Html(str):
+    """Markup that is safe as it stands."""
+
+
+def tag(name: str, *children: str | Iterable[str], **attributes: object) -> Html:
+    """An element, named as in CSS: `p.note`. In an attribute's name, `_` is a dash."""
+    name, *classes = name.split(".")
+    given = {"class": " ".join(classes) or None} | attributes
+    written = "".join(
+        f' {key.replace("_", "-")}="{escape(str(value))}"'
+        for key, value in given.items()
+        if value is not None
+    )
+    parts = (part for child in children for part in ([child] if isinstance(child, str) else child))
+    inside = "".join(p if isinstance(p, Html) else escape(printable(p), False) for p in parts)
+    return Html(f"<{name}{written}>{inside}</{name}>")
+
+
+def signed(amount: int, text: str | None = None) -> Html:
+    """A gain or a loss; by default, in chips."""
+    kind = "up" if amount > 0 else "down" if amount else "even"
+    return tag(f"span.{kind}", (text or (f"{amount:+,}" if amount else "0")).replace("-", "−"))
+
+
+def note(*children: str) -> Html:
+    return tag("p.note", *children)
+
+
+def section(title: str, anchor: str, *children: str | Iterable[str]) -> Html:
+    return tag("section", tag("h2", title), *children, id=anchor)
+
+
+def person(name: str) -> Html:
+    """A name that cannot turn the text around it, whichever way it is written."""
+    return tag("bdi", name)

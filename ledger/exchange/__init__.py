@@ -1,0 +1,1 @@
+"""Bringing past nights in, and writing the book out."""

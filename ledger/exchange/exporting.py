@@ -1,0 +1,48 @@
+"""Writing the book out for other programs."""
+
+import csv
+from typing import TextIO
+
+import msgspec
+
+from games.core.errors import Refusal
+from games.core.names import listed
+from ledger.bank.club import Club
+from ledger.exchange.journal import write_journal
+from ledger.log import log
+from ledger.store.store import Store
+
+HEADINGS = "Night,Date,Player,Buy-in,Cash-out,Net,Chip value,Chips bought,Chips cashed,Currency"
+
+
+def export(store: Store, form: str, out: TextIO) -> None:
+    writers = {"csv": _write_results, "jsonl": _write_events, "hledger": write_journal}
+    if form not in writers:
+        raise Refusal(f"There is no format {form!r}. Choose {listed(writers, 'or')}.")
+    writers[form](store, out)
+
+
+def _write_results(store: Store, out: TextIO) -> None:
+    from ledger.reports.standings import night_results
+
+    with store.reading():
+        currency = store.get(Club).currency
+    sheet = csv.writer(out)
+    sheet.writerow(HEADINGS.split(","))
+    for name, night in night_results(store):
+        paid = night.bought * night.chip
+        money = map(currency.plain, (paid, paid + night.net, night.net, night.chip))
+        chips = night.bought, night.bought + night.chips
+        sheet.writerow((night.night, night.date, _guarded(name), *money, *chips, currency.code))
+
+
+def _guarded(name: str) -> str:
+    """A spreadsheet would run such a name as a formula. The apostrophe is guarded too, so that
+    taking one off always gives the name back."""
+    return f"'{name}" if name[0] in "=+-@'" else name
+
+
+def _write_events(store: Store, out: TextIO) -> None:
+    encode = msgspec.json.Encoder().encode
+    for event in log(store):
+        out.write(encode(event).decode() + "\n")
