@@ -13,7 +13,7 @@ from ledger.audit.receipts import check_receipts
 from ledger.audit.snapshots import check_snapshots
 from ledger.audit.walking import Walk
 from ledger.store.database import connect
-from ledger.store.sqlite import MEMORY
+from ledger.store.places import MEMORY
 from ledger.store.store import Store
 
 Progress = Callable[[int, int], None]

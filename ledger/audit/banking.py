@@ -33,6 +33,8 @@ class Bank:
             return
         for night in entry.nights:
             inquiry.await_fact(night, EntryBooked(number))
+            if isinstance(entry, e.Imported) and not inquiry.night(night).open:
+                inquiry.await_fact(night, NightStruck(False))
         if isinstance(entry, e.Merged):
             inquiry.await_fact(1, PlayerAliased(entry.player, entry.into))
         self._cash(number, entry, None, entry)
@@ -64,11 +66,11 @@ class Bank:
     def _cash(
         self, number: int, made: e.Entered, before: e.Entered | None, after: e.Entered | None
     ) -> None:
-        value = next((self.inquiry.night(night).value for night in made.nights), 0)
+        values = {night: self.inquiry.night(night).value for night in made.nights}
         posting = self.money[made.night, number]
         posting.cause = self.inquiry.position
-        posting.due.update(cash(after, value))
-        posting.due.subtract(cash(before, value))
+        posting.due.update(cash(after, values))
+        posting.due.subtract(cash(before, values))
 
     def booked(self, night: Evening, booking: EntryBooked) -> None:
         inquiry = self.inquiry

@@ -103,17 +103,12 @@ class Inquiry:
         self.touched: set[int] = set()
         self.awaited: list[tuple[int, Fact, int]] = []
 
-    def begin(self, harm: int) -> None:
+    def lose(self, harm: int = 2) -> None:
         """One altered row is worth one word on what it should have said. Lost rows are not."""
-        self.allowance = (float("inf"), 1, 0)[min(harm, 2)]
-        self.faulty = bool(harm)
+        self.allowance, self.faulty = int(harm == 1), True
         self.lossy |= harm > 1
-        if harm and self.club.open:
+        if self.club.open:
             self.touched.add(self.club.night)
-
-    def lose(self) -> None:
-        """An event cannot be read, so the rest of its transaction cannot be expected to add up."""
-        self.begin(2)
 
     def end(self, harm: int) -> None:
         for _, fact, cause in self.awaited:
@@ -126,6 +121,7 @@ class Inquiry:
             if number in self.nights and not self.nights[number].open:
                 del self.nights[number]
         self.touched.clear()
+        self.allowance, self.faulty = float("inf"), False
         if len(self.lines) > REMEMBERED:
             self.lines.clear()
 

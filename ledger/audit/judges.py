@@ -4,6 +4,7 @@ The workers are plain subprocesses. Forking is unsafe among threads, and multipr
 would run the caller's own script again. A full pipe makes a worker wait, so memory stays flat.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -82,6 +83,8 @@ def _work() -> None:
     place, withheld, end, first, many = pickle.load(sys.stdin.buffer)
     reader = Reader(connect(place), withheld)
     reader.end = end
+    # Judging makes no cycles to speak of, and a great many small objects.
+    gc.set_threshold(100_000)
     for number in count(first, many):
         sys.stdout.buffer.write(pickle.dumps(judge(reader, number)))
         sys.stdout.buffer.flush()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from operator import add
 from typing import Any
 
 import msgspec
@@ -58,16 +59,21 @@ def judge(reader: Reader, number: int) -> Verdict:
         message = f"Hand {number} cannot be fetched whole, so it was not judged."
         return Verdict([Problem(None, message)], until=0)
     verdict.last = max((row.position for row in rows), default=0)
-    ended = any(row.topic == DealEnded.topic for row in rows)
-    if not ended and any(row.position in reader.withheld for row in rows):
+    if reader.withheld and not _ended(rows) and any(r.position in reader.withheld for r in rows):
         verdict.withheld, verdict.until = True, 0
     else:
-        _Judge(number, rows, ended and rows[-1].topic != TakenBack.topic, verdict).run()
+        _Judge(number, rows, verdict).run()
     return verdict
 
 
+def _ended(rows: list[Row]) -> bool:
+    """An undo can put a hand back in play, and then its cards are secret again."""
+    turns = (row.topic for row in reversed(rows) if row.topic in (DealEnded.topic, TakenBack.topic))
+    return next(turns, None) == DealEnded.topic
+
+
 class _Judge:
-    def __init__(self, number: int, rows: list[Row], ended: bool, verdict: Verdict) -> None:
+    def __init__(self, number: int, rows: list[Row], verdict: Verdict) -> None:
         self.number = number
         self.verdict = verdict
         self.rows: list[Row] = []
@@ -82,9 +88,7 @@ class _Judge:
             if fact is not None and verdict.until == NEVER and type(fact) is not ShortfallCovered:
                 self.rows.append(row)
                 self.facts.append(fact)
-        # An undo can put a hand back in play, and then its cards are secret again.
-        turns = [row.topic for row in rows if row.topic in (DealEnded.topic, TakenBack.topic)]
-        self.public = ended and turns[-1] == DealEnded.topic
+        self.public = _ended(rows)
 
     def run(self) -> None:
         if not self.rows:
@@ -182,8 +186,7 @@ class _Judge:
             self.verdict.stacks[row.position] = fact.stacks
             self.at += 1
         else:
-            brought = deal.brought or ()
-            self.verdict.stacks[row.position] = tuple(map(int.__add__, brought, deal.net))
+            self.verdict.stacks[row.position] = tuple(map(add, deal.brought or (), deal.net))
             move = self._move(deal)
             if isinstance(move, MisdealCalled):
                 self.verdict.cancels[row.position] = 0

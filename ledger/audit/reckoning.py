@@ -115,8 +115,9 @@ class Reckoning:
                     self._set(stack, max(0, chips))
 
 
-def cash(entry: e.Entered | None, value: int) -> Counter[str]:
-    """The changes to the money accounts that an entry makes besides the worth of its chips."""
+def cash(entry: e.Entered | None, values: Mapping[int, int]) -> Counter[str]:
+    """The changes to the money accounts that an entry makes besides the worth of its chips.
+    `values` are what a chip is worth in each of its nights."""
     owed: Counter[int] = Counter()
 
     def hand_over(payer: int, payee: int, amount: int) -> None:
@@ -125,7 +126,7 @@ def cash(entry: e.Entered | None, value: int) -> Counter[str]:
 
     match entry:
         case e.BoughtIn(cash=True):
-            hand_over(entry.player, 0, entry.chips * value)
+            hand_over(entry.player, 0, entry.chips * values[entry.night])
         case e.CashedOut():
             hand_over(0, entry.player, entry.paid)
         case e.Paid():
@@ -135,9 +136,9 @@ def cash(entry: e.Entered | None, value: int) -> Counter[str]:
             for place, sharer in enumerate(entry.among):
                 hand_over(entry.player, sharer, each + (place < odd))
         case e.Imported(paid=True):
-            for rows in entry.results.values():
+            for night, rows in entry.results.items():
                 for player, bought, left_with in rows:
-                    hand_over(0, player, (left_with - bought) * value)
+                    hand_over(0, player, (left_with - bought) * values[night])
     return Counter({f"balance:{who}" if who else "box": n for who, n in owed.items()})
 
 

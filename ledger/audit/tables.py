@@ -1,6 +1,7 @@
 """How hands fit into the book: what each opens with, pays and leaves to the next."""
 
 from collections import deque
+from itertools import repeat
 
 from msgspec.structs import asdict, replace
 
@@ -14,7 +15,7 @@ from ledger.audit.judges import Judges
 from ledger.audit.judging import Verdict
 from ledger.audit.reading import fact_of
 from ledger.bank.night import ChipsMoved, HandDealt, TableSet
-from ledger.store.aggregate import stream_number
+from ledger.store.aggregate import stream_name, stream_number
 from ledger.store.chain import Row
 from ledger.tables.hands import HandOpened, ShortfallCovered
 from ledger.tables.table import DealerDrawn, HandBegun, HandOver, Standing, TableOpened, TableState
@@ -104,8 +105,7 @@ class Tables:
         if self.due:
             self._unpaid()
         if hand is not self.hand or (hand and position in hand.verdict.stacks):
-            self._end_line()
-            self.hand = hand
+            self._turn_to(hand)
             if hand and row.version > 1:
                 self._check_in_play(hand)
         self.cause = position
@@ -190,7 +190,7 @@ class Tables:
 
     def _check_stacks(self, hand: Watched, heard: tuple[int, ...]) -> None:
         night = self.inquiry.night(hand.opened.night)
-        stacks = tuple([night.chips.get(stack, 0) for stack in hand.stacks])
+        stacks = tuple(map(night.chips.get, hand.stacks, repeat(0)))
         if stacks != heard:
             self.inquiry.doubt(
                 night.number,
@@ -240,18 +240,20 @@ class Tables:
             due = self._say(*self.due.popleft())
             self.inquiry.fault(f"Expected a transfer of {due}, found none.", self.cause)
 
-    def _end_line(self) -> None:
+    def _turn_to(self, other: Watched | None) -> None:
+        """One line of play is over."""
         inquiry, hand = self.inquiry, self.hand
         if hand and self.over:
             message = f"Expected {show(self.over)} with this event, found none."
             inquiry.doubt(hand.opened.night, message, self.cause)
+        if hand and hand is not other and hand.verdict.last <= inquiry.position:
+            self.hands.pop(stream_name("hand", hand.number), None)
+        self.hand = other
         self.over = self.cancels = None
 
     def end(self) -> None:
         if self.due:
             self._unpaid()
-        self._end_line()
-        self.hand, self.due = None, deque()
-        position = self.inquiry.position
-        for stream in [s for s, hand in self.hands.items() if hand.verdict.last <= position]:
-            del self.hands[stream]
+        self._turn_to(None)
+        if self.due is None:
+            self.due = deque()

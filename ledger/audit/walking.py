@@ -33,11 +33,14 @@ class Walk:
 
     def transaction(self, rows: list[Row], harm: int) -> None:
         inquiry, tables = self.inquiry, self.tables
-        inquiry.begin(harm)
+        if harm:
+            inquiry.lose(harm)
+        banked = False
         for row in rows:
             inquiry.position = row.position
             try:
                 if not row.stream.startswith("hand-"):
+                    banked = True
                     self._row(row)
                 elif tables:
                     tables.hand_event(row)
@@ -51,9 +54,11 @@ class Walk:
                 inquiry.lossy = True
         if tables:
             tables.end()
-        self.pots.end()
-        self.bank.end()
-        inquiry.end(harm)
+        # Most transactions are one card played, and leave nothing to add up.
+        if banked or inquiry.faulty or inquiry.awaited:
+            self.pots.end()
+            self.bank.end()
+            inquiry.end(harm)
 
     def _row(self, row: Row) -> None:
         inquiry, event = self.inquiry, fact_of(row)
