@@ -84,7 +84,8 @@ def import_files(store: Store, files: Sequence[Path], options: ImportOptions) ->
         fresh = [arrival for arrivals, _ in unseen for arrival in arrivals]
         notes = match_people(store, fresh, shelf.ids(fresh), options)
         plan = shelf.plan(unseen, options.changed)
-        told = [(reading.sheet.title, reading.how) for reading in readings]
+        unit = f". 1 is worth {options.unit:f} {currency.code}" if options.unit else ""
+        told = [(reading.sheet.title, reading.how + unit) for reading in readings]
         result = ImportResult(currency.code, told, options.owed, repeats=repeats + plan.repeats)
         result.warnings = [line for reading in readings for line in reading.sheet.warnings] + notes
         if plan.adding:

@@ -46,7 +46,7 @@ def _spelt(cell: str) -> _Spelt | None:
     if group and (group == point or (group != "," and re.search(r"\D\d\d\D", figure["whole"]))):
         return None
     digits = re.sub(r"\D", "", figure["whole"])
-    value = Decimal(f"{'-' if loss else ''}0{digits}.{figure['part'] or 0}{figure['power'] or ''}")
+    value = Decimal(f"{'-' if loss else ''}0{digits}.{figure['part'] or ''}{figure['power'] or ''}")
     if point or group not in (".", ","):
         return _Spelt(value, sign, point or "")
     if text.count(group) == 1 and not (group == "," and sign in ("$", "£")):
@@ -79,7 +79,8 @@ class Amounts:
         if column is None or not cell:
             return None
         if not (spelt := _spelt(cell)):
-            if is_blank(cell):
+            # A dash is a nought. A word such as n/a may hide a figure that nobody knew.
+            if is_blank(cell) and not any(map(str.isalpha, _SIGN.sub("", cell))):
                 return None
             raise self.sheet.bad(row, column, "is not an amount. Put a number there.")
         if abs(spelt.value) > 10**15:

@@ -95,6 +95,11 @@ def is_date(cell: str) -> bool:
     return _spelt(cell) is not None
 
 
+def is_day(cell: str) -> bool:
+    """Whether this would do in a column that is known to hold dates."""
+    return _under_heading(cell) is not None
+
+
 def whole_date(text: str) -> datetime.date | None:
     """The date, if the text gives all of it beyond doubt."""
     spelt = _spelt(text)

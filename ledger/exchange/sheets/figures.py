@@ -40,6 +40,8 @@ class Figures:
         self.amounts = Amounts(self.sheet, cells, options.decimal)
         self.notes: list[str] = []
         self._place_winnings()
+        if self.buy is None and self.net is None:
+            self.buy = columns.one("buy-in count")
 
     def _place_winnings(self) -> None:
         columns = self.columns
@@ -76,6 +78,8 @@ class Figures:
         buys = self._priced(self._with_rebuys(buys, outs, nets, nights), outs, nets)
         if not (buys and outs):
             self._check_nets(nets)
+        elif -1 not in map(self.columns.rank, ("buy-in", "cash-out")):
+            self._check_alike(buys, outs, nets)
         return {row: self._row(row, buys.get(row), outs.get(row), nets.get(row)) for row in nights}
 
     def _column(self, column: int | None, rows: dict[int, Hashable]) -> Column:
@@ -98,6 +102,20 @@ class Figures:
             raise Refusal(
                 f"{self.sheet.title}: nobody ever loses in {self.columns.told(self.net)}, so it "
                 "may not hold results. Say what it is with --net-column or --cash-out-column."
+            )
+
+    def _check_alike(self, buys: Column, outs: Column, nets: Column) -> None:
+        """Buy-ins in money beside stacks in chips, say, would make nonsense of every night."""
+        gap = sum(outs.values(), ZERO) - sum(buys.values(), ZERO)
+        off = sum(
+            abs(outs.get(r, ZERO) - buys.get(r, ZERO) - net) > NOISE for r, net in nets.items()
+        )
+        disowned = 2 * off > max(len(nets), 3) and abs(gap) > 3 * abs(sum(nets.values(), ZERO))
+        if disowned or gap > 4 * sum(buys.values()):
+            raise Refusal(
+                f"{self.sheet.title}: {', '.join(self.told())} do not fit together, as if in "
+                "different units. Say which to trust with --net-column, or with --buy-in-column "
+                "and --cash-out-column."
             )
 
     def _with_rebuys(

@@ -14,7 +14,7 @@ _ROLES = {
         " jogador speler spelare spiller pelaaja gracz hrac игрок",
         "name names fullname who person participant member attendee namen nom nombre nome naam"
         " namn navn nimi imie teilnehmer имя",
-        "nickname playernickname nick firstname prenom vorname friend guest user username"
+        "nickname playernickname firstname prenom vorname user username"
         " handle alias screenname displayname",
     ),
     "surname": ("lastname surname familyname nachname",),
@@ -31,12 +31,12 @@ _ROLES = {
     "buy-in": (
         "totalbuyin totalbuyins buyintotal buyinstotal totalin totalbought totalboughtin"
         " totalinvested totalspent totalcost totalstaked totalbuy gesamteinsatz",
-        "buyin buyinamount amountin moneyin cashin boughtin bought buy in invested investment"
+        "buyin buyinamount amountin moneyin boughtin bought buy in invested investment"
         " initialbuyin firstbuyin buyin1 1stbuyin einsatz einkauf mise cave entrada compra"
         " inleg inkoop insats inkop innkjop indskud wpisowe puntata закуп",
         "buyins buys buyinsamount",
         "initialstack startingstack startstack startingchips chipsin chipsbought stake staked"
-        " entry entryfee cost spent putin start initial starting startingamount",
+        " entry entryfee cost spent putin start initial starting startingamount cashin",
     ),
     "rebuy": (
         "rebuy rebuys rebuyamount rebuysamount rebuytotal totalrebuys reload reloads topup topups"
@@ -58,8 +58,9 @@ _ROLES = {
         " salida retiro saida uscita uitbetaling utbetalning uttag udbetaling wyplata выход",
         "finalstack endingstack endstack finalamount endamount endingamount final ending end"
         " endedwith finishedwith closingstack endstand",
-        "payout payouts prize prizes prizemoney returned cash",
+        "payout payouts prize prizes prizemoney returned",
         "finalchips endingchips endchips chipsout chipscashed finalcount chipcount stack chips",
+        "cash",
     ),
     "net": (
         "net netresult netprofit netwin netwinnings netgain netamount netpl netwinloss netwonlost"
@@ -98,6 +99,12 @@ _SUMMARY = re.compile(
     r"|played|attendance|count|wins|losses|roi|pot|bank|rake|tips?|summary|saldo|differenz"
     r"|kontrolle|durchschnitt|schnitt|moyenne|promedio|std dev|no|p l|plusminus|profit"
 )
+_BESIDE_TOTAL = (
+    r"\d+|grand|running|night(ly)?|game|session|season|year|month|day|table|check|net|all|for|of"
+    r"|the|to|date|pot|in|out|(buy|cash) ?(in|out)?s?|general|(jan|feb|mar|apr|may|ju[nl]|aug|sep"
+    r"|oct|nov|dec)[a-z]*"
+)
+_TOTALS_ROW = re.compile(rf"(({_BESIDE_TOTAL}) )*({_TOTAL})( ({_BESIDE_TOTAL}|{_TOTAL}))*")
 _REMARK = re.compile(
     r"notes?|comments?|remarks?|location|venue|where|host|hostedby|winner|loser|stakes|blinds"
     r"|type|gametype|weekday|month|year|hours|duration|time|ort|notiz|bemerkung|lieu|lugar|id"
@@ -121,14 +128,15 @@ def key(heading: str) -> str:
 
 def role_of(heading: str) -> tuple[str, int] | None:
     """What a column with this heading holds, and its rank among others that hold the same."""
-    word = key(heading)
+    word = "" if heading.endswith("?") else key(heading)
     if word not in _KEYS and re.fullmatch(r"(\d(nd|rd|th|st))?(rebuy|buyin|addon)(no)?\d*", word):
         return "rebuy", 0
     return _KEYS.get(word)
 
 
 def is_total(label: str) -> bool:
-    return bool(re.fullmatch(rf"(.* )?({_TOTAL})( .*)?", _words(label)))
+    """`Grand total` is one, but `Total Fish` may be a player."""
+    return bool(_TOTALS_ROW.fullmatch(_words(label)))
 
 
 def is_summary(label: str) -> bool:
@@ -137,4 +145,9 @@ def is_summary(label: str) -> bool:
 
 
 def is_remark(heading: str) -> bool:
-    return bool(_REMARK.fullmatch(key(heading)) or role_of(heading)) and key(heading) != "cash"
+    """Whether this heads something about a night. Won and Tag may be names."""
+    role, rank = role_of(heading) or ("", 0)
+    plain = (role in ("date", "net") and not rank) or (
+        role in ("night", "buy-in", "cash-out") and rank < 3
+    )
+    return plain or bool(_REMARK.fullmatch(key(heading)))

@@ -1,9 +1,9 @@
 """Sheets with a row per player: many nights, a banker's one night, or our own export."""
 
 import datetime
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from decimal import Decimal
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from msgspec.structs import replace
 
@@ -45,8 +45,7 @@ def read_long(columns: Columns, options: ImportOptions) -> Reading:
     how = "casekeeper's own export" if ours else ", ".join(told + figures.told())
     used = {name, date, surname, *columns.all("night"), *figures.used}
     unused = [h for c, h in enumerate(sheet.rows[columns.header]) if h and c not in used]
-    if unused and not ours:
-        how += f". Not used: {', '.join(unused)}"
+    how += "" if ours else sheet.left_out(unused)
     currency = _currency(columns, rows)
     return Reading(sheet, how, list(nights.values()), figures.amounts.signs, currency)
 
@@ -61,11 +60,15 @@ def _player_rows(
     last_dated = max((row for row in body if is_date(sheet.cell(row, date))), default=body.stop)
     # Where no date is repeated on the next row, each is written once for the rows under it.
     once = not any(day and day == following for day, following in pairwise(days))
+    once &= (
+        sum(bool(sheet.cell(row, name)) - 2 * is_date(sheet.cell(row, date)) for row in body) >= 0
+    )
     rows: dict[int, int] = {}
     dated, gap, summed = None, False, False
     for row in body:
         cells, who, day = sheet.rows[row], sheet.cell(row, name), sheet.cell(row, date)
-        filled = not all(is_blank(sheet.cell(row, column)) for column in figures.used)
+        filled = sum(not is_blank(sheet.cell(row, column)) for column in figures.used)
+        lone = filled == 1 < len(figures.used)
         if _is_header(columns, row, figures):
             if cells != sheet.rows[columns.header]:
                 _check_second_table(columns, row, last_dated)
@@ -77,17 +80,25 @@ def _player_rows(
                 )
             if is_date(day):
                 dated, gap = row, False
-            gap |= not any(cells)
+            gap |= not who
         elif not ours and (is_total(day) or _is_label(who, day) or (not who and is_summary(day))):
-            gap, summed = True, summed or is_total(who)
+            gap, summed = True, summed or (bool(rows) and is_total(who))
+            sheet.skipped[who or day] = None
         elif who in options.ignore:
             continue
         elif not who:
-            gap |= _check_nameless(sheet, row, name, bool(day), figures, rows)
-        elif not day and rows and (summed if date is None else gap and row > last_dated):
+            # Among the nights a total is one night's; only after them can it be the season's.
+            above = islice(reversed(rows), 500 if row < last_dated else None)
+            _check_nameless(sheet, row, name, bool(day), figures, above)
+            gap = True
+        elif (
+            not day
+            and rows
+            and (summed or (gap and lone) if date is None else gap and row > last_dated)
+        ):
             sheet.warn(f'"{who}" is below the results, and is left out.', row)
         else:
-            if day:
+            if day or date is None:
                 dated, gap = row, False
             elif date is not None and (dated is None or not once):
                 raise sheet.bad(row, date, "needs the date of that night.")
@@ -107,8 +118,9 @@ def _is_header(columns: Columns, row: int, figures: Figures) -> bool:
     cells = columns.sheet.rows[row]
     if any(is_amount(columns.sheet.cell(row, column)) for column in figures.used):
         return False
-    heads_names = any((role_of(cell) or "-")[0] == "name" for cell in cells)
-    return cells == columns.sheet.rows[columns.header] or (heads_names and any(cells[1:]))
+    roles = {(role_of(cell) or "-")[0] for cell in cells}
+    headings = "name" in roles and any(cells[1:]) and not any(map(is_date, cells))
+    return headings or cells == columns.sheet.rows[columns.header]
 
 
 def _check_second_table(columns: Columns, row: int, last_dated: int) -> None:
@@ -121,23 +133,22 @@ def _check_second_table(columns: Columns, row: int, last_dated: int) -> None:
 
 
 def _check_nameless(
-    sheet: Sheet, row: int, name: int, dated: bool, figures: Figures, above: dict[int, int]
-) -> bool:
-    """Figures without a name must be a template's zeros or a total. Says if they are not zeros."""
+    sheet: Sheet, row: int, name: int, dated: bool, figures: Figures, above: Iterable[int]
+) -> None:
+    """Figures without a name must be a template's zeros or a total."""
     cells = {c: figures.amounts.read(row, c) for c in figures.used if is_amount(sheet.cell(row, c))}
     stated = {column: amount for column, amount in cells.items() if amount}
     if not stated:
-        return False
+        return
     sums = dict.fromkeys(stated, ZERO)
-    for count, earlier in enumerate(reversed(above)):
+    for count, earlier in enumerate(above):
         for column in sums:
             sums[column] += figures.amounts.read(earlier, column) or ZERO
         if count and all(abs(sums[column] - stated[column]) < NOISE for column in sums):
-            return True
+            return
     if dated and not any(map(is_total, sheet.rows[row])):
         raise sheet.bad(row, name, "needs the name of whoever has those figures.")
     sheet.warn("figures without a name are left out, though they are not the total.", row)
-    return True
 
 
 def _only_date(sheet: Sheet, options: ImportOptions) -> datetime.date:

@@ -14,7 +14,7 @@ from ledger.exchange.sheets.options import ImportOptions, Unclear
 from ledger.exchange.sheets.sheet import Played, Reading, Result, Sheet
 
 _FIGURES = ("buyin", "buyout", "stack", "net")
-_NEEDED = ("playernickname", "playerid", "sessionstartat", "sessionendat", *_FIGURES[:3])
+_NEEDED = ("player_nickname", "player_id", "session_start_at", "session_end_at", *_FIGURES[:3])
 
 
 def find_ledger(sheet: Sheet, options: ImportOptions) -> int | None:
@@ -25,7 +25,7 @@ def find_ledger(sheet: Sheet, options: ImportOptions) -> int | None:
 
 def read_ledger(sheet: Sheet, header: int, options: ImportOptions) -> Reading:
     at = {key(heading): column for column, heading in enumerate(sheet.rows[header])}
-    if missing := [heading for heading in _NEEDED if heading not in at]:
+    if missing := [heading for heading in _NEEDED if key(heading) not in at]:
         raise Refusal(f"{sheet.title} lacks PokerNow's column {missing[0]}. Download it again.")
     if options.unit is None:
         raise Unclear(
@@ -33,7 +33,7 @@ def read_ledger(sheet: Sheet, header: int, options: ImportOptions) -> Reading:
             "Say so with --unit: 0.01 if 2500 means 25.00, or 1 if it means 2,500.",
             "unit",
         )
-    nickname, id_, start, end = (at[heading] for heading in _NEEDED[:4])
+    nickname, id_, start, end = (at[key(heading)] for heading in _NEEDED[:4])
     rows = _sittings(sheet, header, nickname, id_, at["buyin"])
     cells = (sheet.cell(row, at.get(heading)) for row in rows for heading in _FIGURES)
     amounts = Amounts(sheet, cells, options.decimal)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from games.core.errors import Refusal
 from games.core.names import listed, name_key
 from ledger.exchange.sheets.columns import FLAGS, find_columns
-from ledger.exchange.sheets.dates import whole_date
+from ledger.exchange.sheets.dates import is_date, whole_date
 from ledger.exchange.sheets.files import open_sheets
 from ledger.exchange.sheets.long import read_long
 from ledger.exchange.sheets.options import ImportOptions, Unclear
@@ -63,7 +63,9 @@ def _layout(sheet: Sheet, options: ImportOptions) -> _Layout | None:
     if columns and ("date" in columns.found or whole_date(sheet.tab)):
         return _Layout(sheet, partial(read_long, columns))
     grid = None if set(options.columns) - {"name"} else find_grid(sheet, options)
-    if grid and not (columns and options.date):
+    # One date above a banker's headings is part of a title.
+    titled = grid and not grid.nights_down and sum(map(is_date, sheet.rows[grid.header])) == 1
+    if grid and not (columns and (options.date or titled)):
         return _Layout(sheet, partial(read_wide, grid))
     return _Layout(sheet, partial(read_long, columns), dated=False) if columns else None
 

@@ -28,6 +28,8 @@ class Sheet:
     tab: str = ""
     separator: str = ""
     warnings: list[str] = field(default_factory=list)
+    # The labels of rows that were taken for totals and the like, in order.
+    skipped: dict[str, None] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -47,6 +49,10 @@ class Sheet:
 
     def warn(self, text: str, row: int | None = None) -> None:
         self.warnings.append(f"{self.title}{'' if row is None else f', row {row + 1}'}: {text}")
+
+    def left_out(self, headings: list[str]) -> str:
+        parts = {"Columns": headings, "Rows": list(self.skipped)[:20]}
+        return "".join(f". {what} not used: {', '.join(of)}" for what, of in parts.items() if of)
 
     def name(self, row: int, column: int, guarded: bool = False) -> str:
         """An apostrophe may have been put first to keep a name from being taken for a formula."""

@@ -6,7 +6,7 @@ from games.core.errors import Refusal
 from games.core.names import name_key
 from ledger.exchange.sheets.amounts import Amounts, is_amount, is_blank
 from ledger.exchange.sheets.columns import FLAGS, header_rows, named
-from ledger.exchange.sheets.dates import is_date, read_dates
+from ledger.exchange.sheets.dates import is_date, is_day, read_dates
 from ledger.exchange.sheets.headings import is_remark, is_summary, is_total, role_of
 from ledger.exchange.sheets.options import ImportOptions
 from ledger.exchange.sheets.sheet import Played, Reading, Result, Sheet, letters
@@ -41,10 +41,14 @@ def find_grid(sheet: Sheet, options: ImportOptions) -> Grid | None:
                 grids.append((size, Grid(sheet, row, side, False)))
             continue
         days = [(r, c) for r in below[:3] for c, x in enumerate(sheet.rows[r]) if is_date(x)]
+        headed = [c for c, cell in enumerate(cells) if role_of(cell) == ("date", 0)]
+        days += [(r, c) for r in below[:3] for c in headed if is_day(sheet.cell(r, c))]
         if days:
             heads = [c for c, cell in enumerate(cells) if cell and c != days[0][1]]
-            rows = [r for r in below if is_date(sheet.cell(r, days[0][1]))]
+            rows = [r for r in below if is_day(sheet.cell(r, days[0][1]))]
             size = sum(is_amount(sheet.cell(r, c)) for r in rows for c in heads)
+            # A row of units or captions under the names heads as many cells, but not as a date.
+            size *= 2 if days[0][1] in headed else 1
             grids.append((size, Grid(sheet, row, days[0][1], True)))
     size, grid = max(reversed(grids), key=lambda pair: pair[0], default=(0, None))
     return grid if size else None
@@ -73,7 +77,7 @@ def read_wide(grid: Grid, options: ImportOptions) -> Reading:
         night = Played(dates[sheet.cell(*day)])
         for person, name in names.items():
             cell = (day[0], person[1]) if grid.nights_down else (person[0], day[1])
-            if (net := amounts.read(*cell)) is not None:
+            if not is_blank(sheet.cell(*cell)) and (net := amounts.read(*cell)) is not None:
                 night.add(Result.of_net(name, net))
         # A night that is still to come may show a formula's zeros.
         if any(result.cashed for result in night.results.values()):
@@ -83,7 +87,7 @@ def read_wide(grid: Grid, options: ImportOptions) -> Reading:
     how = "nights down, players across" if grid.nights_down else "players down, nights across"
     used = {grid.side, *columns}
     unused = [cell for c, cell in enumerate(sheet.rows[grid.header]) if cell and c not in used]
-    how = f"a grid of nets, {how}" + (f". Not used: {', '.join(unused)}" if unused else "")
+    how = f"a grid of nets, {how}" + sheet.left_out(unused)
     return Reading(sheet, how, nights, amounts.signs)
 
 
@@ -101,7 +105,7 @@ def _columns(grid: Grid, options: ImportOptions) -> list[int]:
         raise _no_names(sheet)
     left_out = {grid.side, *(named(heads, typed) for typed in options.ignore)}
     below = range(grid.header + 1, len(sheet.rows))
-    body = [row for row in below if not grid.nights_down or is_date(sheet.cell(row, grid.side))]
+    body = [row for row in below if not grid.nights_down or is_day(sheet.cell(row, grid.side))]
     columns = []
     for column, head in enumerate(heads):
         cells = [cell for row in body if not is_blank(cell := sheet.cell(row, column))]
@@ -146,6 +150,7 @@ def _rows(grid: Grid, ignored: set[str]) -> list[int]:
             or any(map(is_total, sheet.rows[row][: grid.side]))
         ):
             summed |= bool(rows) and is_total(label)
+            sheet.skipped[label or f"row {row + 1}"] = None
         elif not label:
             if (
                 row < body_end
