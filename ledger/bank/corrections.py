@@ -115,5 +115,19 @@ def _reflect(store: Store, made: Entered, stands: bool) -> None:
             check_distinct(store, made.player, club.main(made.into))
         store.record(club, PlayerAliased(made.player, made.into if stands else 0))
     elif isinstance(made, Imported):
+        if stands:
+            _check_not_imported_again(store, made)
         for night in made.nights:
             store.record(store.get(Night, night), NightStruck(not stands))
+
+
+def _check_not_imported_again(store: Store, made: Imported) -> None:
+    def nights(imported: Imported) -> set[object]:
+        origins = imported.origins.items()
+        dated = {(store.get(Night, n).opened.date, origin.digest) for n, origin in origins}
+        return {*dated, *(origin.sittings[0] for _, origin in origins if origin.sittings)}
+
+    for number in range(1, store.count(Entry) + 1):
+        other = store.get(Entry, number).standing()
+        if isinstance(other, Imported) and other is not made and nights(other) & nights(made):
+            raise Refusal(f"Entry {number} has imported those nights again. Void that one first.")

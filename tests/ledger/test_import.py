@@ -166,3 +166,11 @@ def test_an_export_does_not_double_the_book_it_came_from(night, bring):
     night.close_night()
     night.export("csv", out := io.StringIO())
     assert bring(out.getvalue()).repeats == 1
+
+
+def test_a_voided_import_cannot_come_back_beside_its_repeat(book, bring):
+    void = book.void(bring(JANUARY).entries[0], "wrong file").entries[0]
+    bring(JANUARY)
+    with pytest.raises(Refusal, match="imported those nights again"):
+        book.void(void, "right file after all")
+    assert nets(book) == {"Ann": 500, "John": -500}
