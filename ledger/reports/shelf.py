@@ -1,8 +1,10 @@
 """Reading and writing the read models on a connection whose transactions someone else runs."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections import namedtuple
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar, cast
 from zlib import crc32
 
@@ -37,6 +39,11 @@ def table_of(model: type[Model]) -> Table:
     return Model.metadata.tables[str(model.__tablename__)]
 
 
+@cache
+def _shape(model: type[Model]) -> Any:
+    return namedtuple("Row", table_of(model).columns.keys())
+
+
 def _seal(values: Sequence[Any]) -> int:
     return crc32(msgspec.json.encode(values))
 
@@ -46,7 +53,7 @@ class Shelf:
         self.connection = connection
         lent: Values = {"creator": lambda: _Lent(connection), "poolclass": StaticPool}
         if isinstance(connection, sqlite3.Connection):
-            self._engine = create_engine("sqlite://", **lent)
+            self._engine = create_engine("sqlite://", json_deserializer=msgspec.json.decode, **lent)
         else:
             self._engine = create_engine("postgresql+psycopg://", use_native_hstore=False, **lent)
 
@@ -70,21 +77,22 @@ class Shelf:
                     self.connection.execute("ROLLBACK TO reports")
                 self.connection.execute("RELEASE reports")
 
-    def _fetch(self, query: Any) -> Sequence[Any]:
+    def _fetch(self, query: Any, make: Callable[[Any], Any] = tuple) -> list[Any]:
         try:
             with self._engine.connect() as link:
-                return link.execute(query).all()
-        except (DBAPIError, ValueError, TypeError):
+                return list(map(make, link.execute(query)))
+        except (DBAPIError, ValueError, TypeError, msgspec.DecodeError):
             raise Wrong from None
 
     def rows(self, model: type[M], *where: Any, by: Any = None, last: int | None = None) -> list[M]:
         """Rows in the order of a column, or the `last` few. They have the model's fields, but are
         bare tuples, which are many times quicker to make."""
         query = select(table_of(model)).where(*where).limit(last)
-        found = self._fetch(query if by is None else query.order_by(by.desc()))
+        query = query if by is None else query.order_by(by.desc())
+        found = self._fetch(query, _shape(model)._make)
         if any(row[0] != _seal(row[1:]) for row in found):
             raise Wrong
-        return list(found if by is None else reversed(found))
+        return found if by is None else found[::-1]
 
     def values(self, model: type[Model], *where: Any) -> list[Values]:
         """Rows to change and put back."""

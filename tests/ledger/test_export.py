@@ -11,6 +11,7 @@ import msgspec
 import pytest
 
 from ledger import Book, Refusal
+from ledger.exchange.importing import ImportOptions
 from ledger.log import Logged
 
 NAMES = ["=1+1", "'Åsa", "a:b; c", "a;b: c", "(Sam) Lee, Jr."]
@@ -22,11 +23,11 @@ def exported(book, form):
     return out.getvalue()
 
 
-@pytest.fixture
-def season(place):
+@pytest.fixture(scope="module")
+def season():
     """Awkward names and notes, back-dated nights, and a clock that is set back."""
     now = [datetime(2025, 3, 9, 20, tzinfo=UTC)]
-    with Book(place, create=True, clock=lambda: now[0]) as book:
+    with Book(":memory:", create=True, clock=lambda: now[0]) as book:
         for day, value in ((8, 10), (1, 25), (5, 0), (9, 5)):
             now[0] += timedelta(days=3 if day % 2 else -3)
             book.open_night(NAMES, chip=value, date=date(2025, 3, day))
@@ -137,3 +138,28 @@ def test_json_lines_withhold_a_live_hand(night):
 def test_an_unknown_format_is_refused(night):
     with pytest.raises(Refusal, match="csv, jsonl or hledger"):
         exported(night, "pdf")
+
+
+def figures(book):
+    return {name: (s.net, s.chips, s.nights) for name, s in book.standings().items()}
+
+
+def test_import_reads_csv_back_and_a_void_takes_it_out_of_reports(season, tmp_path):
+    file = tmp_path / "results.csv"
+    file.write_text(exported(season, "csv"), "utf-8-sig", newline="")
+    with Book(":memory:", create=True) as copy:
+        copy.import_files([file], ImportOptions())
+        assert figures(copy) == figures(season)
+        assert copy.statement(NAMES[0])[-1].balance == 0
+        assert "imported result (results.csv)" in [row.what for row in copy.history(NAMES[0])]
+        copy.void(copy.last_entry().entry, "wrong file")
+        assert (figures(copy), copy.history(NAMES[0]), copy.statement(NAMES[0])) == ({}, [], [])
+        assert len(exported(copy, "csv").splitlines()) == 1
+        assert hledger(exported(copy, "hledger"), "check").returncode == 0
+
+
+def test_an_imported_player_who_broke_even_still_played(book, tmp_path):
+    file = tmp_path / "sheet.csv"
+    file.write_text("Date,Player,Net\n2025-01-03,Ann,5\n2025-01-03,Ben,-5\n2025-01-03,Cy,0\n")
+    book.import_files([file], ImportOptions())
+    assert figures(book)["Cy"] == (0, 0, 1)

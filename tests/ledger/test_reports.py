@@ -255,6 +255,18 @@ def test_lost_or_wrong_models_are_rebuilt(night, place, damage):
     assert everything(night) == right
 
 
+@pytest.mark.both_stores
+def test_a_lost_table_does_not_spoil_a_transaction_with_large_amounts(book):
+    book.open_night(["Ann", "Ben"], chip=10**6)
+    book.buy_in(None, 10**5)
+    book.standings()
+    book._store.database.query("DROP TABLE report_totals")
+    with book.transaction():
+        book.give("Ann", "Ben", 10**5)
+        assert book.standings()["Ben"].net == 10**11
+    assert book.statement("Ann")[-1].balance == -(10**11)
+
+
 def test_models_of_another_edition_or_history_are_rebuilt(night, place, tmp_path, monkeypatch):
     other = tmp_path / "other.db"
     meddle(place, f"VACUUM INTO '{other}'")
