@@ -13,7 +13,8 @@ from ledger.audit.receipts import check_receipts
 from ledger.audit.snapshots import check_snapshots
 from ledger.audit.walking import Walk
 from ledger.store.database import connect
-from ledger.store.places import MEMORY
+from ledger.store.errors import Damaged
+from ledger.store.places import MEMORY, is_address
 from ledger.store.store import Store
 
 Progress = Callable[[int, int], None]
@@ -59,12 +60,28 @@ def examine(
         walk = Walk(inquiry, tables)
         for rows, harm in links.transactions(heard):
             walk.transaction(rows, harm)
+    if found.ok and not found.chips_only and not is_address(reader.database.place):
+        _check_indexes(reader, found)
     _note_limits(inquiry, links)
     sound_until = reader.end if links.sound_until is None else links.sound_until
     check_receipts(receipts, reader, inquiry.club.book, sound_until, found)
     if covered := [r.position for r in found.receipts if r.holds and r.position]:
         found.changes = list(later_changes(inquiry, covered))
     found.problems.sort(key=lambda problem: (problem.event is None, problem.event))
+
+
+def _check_indexes(reader: Reader, found: Audit) -> None:
+    """Commands find events through SQLite's indexes, which the chain does not cover."""
+    try:
+        (said,), *_ = reader.query("PRAGMA integrity_check(stored_events)")
+    except Damaged as damage:
+        said = damage.cause
+    if said != "ok":
+        found.report(
+            None,
+            f"Every event is sound, but the file around them is damaged ({brief(said)}). "
+            "`restore` makes a new book from a backup.",
+        )
 
 
 def _note_limits(inquiry: Inquiry, links: Links) -> None:

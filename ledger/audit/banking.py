@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from games.core.names import listed
+from ledger.audit.findings import brief
 from ledger.audit.inquiry import Evening, Inquiry, is_pot_move, show
 from ledger.audit.reckoning import Line, Posting, Reckoning, cash, money_account
 from ledger.bank import entries as e
@@ -17,6 +18,7 @@ _PLAIN = (e.BoughtIn, e.Gave, e.Released, e.ChipsRuled, e.Spent, e.Recalled)
 class Bank:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry = inquiry
+        self.strangers: set[str] = set()
         # These last for one transaction. Postings are by night and entry, where 0 is the closing.
         self.chips: defaultdict[tuple[int, int], Posting] = defaultdict(Posting)
         self.money: defaultdict[tuple[int, int], Posting] = defaultdict(Posting)
@@ -45,6 +47,7 @@ class Bank:
         made, amount = root.made, correction.amount
         if (
             isinstance(made, e.Corrected)
+            or correction.night != made.night
             or correction.entry not in (root.number, *(c.by for c in root.corrections))
             or (amount is not None and (not made.unit or amount < made.least))
         ):
@@ -119,9 +122,9 @@ class Bank:
         if source not in night.chips or target not in night.chips:
             for account in (source, target):
                 if account not in night.chips and not self._holds_chips(night, account):
-                    inquiry.puzzle(f"Expected a chip account, found {inquiry.name(account)!r}.")
+                    self._unknown("chip", account)
         night.move(moved)
-        if night.chips[source] < 0:
+        if night.chips[source] < 0 and source.startswith(("stack:", "pot:")):
             self.drawn_on[night.number, source] = inquiry.position
         if moved.hand:
             if moved.entry or not night.open:
@@ -142,10 +145,15 @@ class Bank:
         for account in (moved.source, moved.target):
             known = account in ("box", "carried", f"night:{moved.night}")
             if not (known or self._is_players(account, "balance")):
-                inquiry.puzzle(f"Expected a money account, found {inquiry.name(account)!r}.")
+                self._unknown("money", account)
         if not is_odd_money(moved):
             posting = self.money[moved.night, moved.entry]
             posting.take(moved.source, moved.target, moved.amount, inquiry.position)
+
+    def _unknown(self, kind: str, account: str) -> None:
+        if account not in self.strangers:
+            self.strangers.add(account)
+            self.inquiry.puzzle(f"Expected a {kind} account, found {brief(account)!r}.")
 
     def _malformed(self, moved: ChipsMoved | MoneyMoved) -> None:
         self.inquiry.fault(
@@ -177,7 +185,7 @@ class Bank:
             self.drawn_on = {}
             for (number, account), position in drawn_on.items():
                 held = inquiry.night(number).chips[account]
-                if held < 0 and account.startswith(("stack:", "pot:")):
+                if held < 0:
                     overdrawn = f"{inquiry.name(account)} is overdrawn"
                     inquiry.doubt(
                         number, f"{overdrawn}: expected 0 or more, found {held}.", position

@@ -1,5 +1,6 @@
 """Auditing a JSON Lines export, by way of a book that is thrown away afterwards."""
 
+import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
@@ -22,7 +23,7 @@ _MARK = b"\xef\xbb\xbf"
 
 def is_export(place: str) -> bool:
     try:
-        path = Path(place).expanduser()
+        path = Path(os.path.expanduser(place))
         if not path.is_file():
             return False
         with path.open("rb") as file:
@@ -43,7 +44,7 @@ def audit_export(
         closing(connect(str(Path(folder, "export.db")), create=True)) as database,
     ):
         with database.transaction(write=True):
-            withheld = _load(Path(place).expanduser(), database, found)
+            withheld = _load(Path(os.path.expanduser(place)), database, found)
         examine(Reader(database, withheld), found, receipts, progress)
     return found
 

@@ -168,6 +168,8 @@ class Inquiry:
                     night.apply(fact)
                 else:
                     self.blind.setdefault(number, self.position)
+            if night.timeline and not night.opened:
+                self.blind.setdefault(number, self.position)
         return self.nights[number]
 
     def line(self, number: int) -> Line:

@@ -1,5 +1,6 @@
 """Auditing what is left of a file that is too damaged to open, most often one cut short."""
 
+import os
 import shutil
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -25,7 +26,7 @@ def audit_remains(
     found = Audit(chips_only=chips_only)
     found.report(None, f"The book cannot be opened: {damage.cause}.")
     with TemporaryDirectory(prefix="casekeeper-") as folder, suppress(Refusal, OSError):
-        copy = _padded_copy(Path(place).expanduser(), Path(folder, "remains.db"))
+        copy = _padded_copy(Path(os.path.expanduser(place)), Path(folder, "remains.db"))
         with closing(connect(str(copy))) as database:
             examine(Reader(database), found, receipts, progress)
     if not found.events:

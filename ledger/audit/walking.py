@@ -39,11 +39,12 @@ class Walk:
         for row in rows:
             inquiry.position = row.position
             try:
-                if not row.stream.startswith("hand-"):
+                if row.stream.startswith("hand-"):
+                    if tables:
+                        tables.hand_event(row)
+                elif not self._played(row):
                     banked = True
                     self._row(row)
-                elif tables:
-                    tables.hand_event(row)
             except Exception as error:
                 # A forged event can hold anything, and the rest must still be checked.
                 cause = f" {brief(error)}" if isinstance(error, Refusal) else ""
@@ -54,11 +55,26 @@ class Walk:
                 inquiry.lossy = True
         if tables:
             tables.end()
-        # Most transactions are one card played, and leave nothing to add up.
-        if banked or inquiry.faulty or inquiry.awaited:
+        # Most transactions are one line of play, and leave nothing to add up.
+        if banked or inquiry.faulty or inquiry.awaited or self.bank.drawn_on:
             self.pots.end()
             self.bank.end()
             inquiry.end(harm)
+
+    def _played(self, row: Row) -> bool:
+        """Take a row if it is a transfer in play, as most are, and say whether it was."""
+        if row.topic != night.ChipsMoved.topic or not row.stream.startswith("night-"):
+            return False
+        moved = fact_of(row)
+        if not (isinstance(moved, night.ChipsMoved) and moved.hand):
+            return False
+        evening = self.inquiry.night(int(row.stream[6:]))
+        if self.tables:
+            self.tables.chips_moved(evening.number, moved)
+        elif not (moved.source.startswith(_IN_PLAY) and moved.target.startswith(_IN_PLAY)):
+            self.inquiry.fault(f"Expected play to move stacks and pots, found {show(moved)}.")
+        self.bank.chips_moved(evening, moved)
+        return True
 
     def _row(self, row: Row) -> None:
         inquiry, event = self.inquiry, fact_of(row)
@@ -69,15 +85,13 @@ class Walk:
             return
         kind, _, digits = row.stream.partition("-")
         number = int(digits)
-        if type(event) is night.ChipsMoved and kind == "night":
-            self._chips_moved(number, event)
-            return
         opens = isinstance(event, club.BookOpened | night.NightOpened | TableOpened | Entered)
         if not row.topic.startswith(f"{kind}.") or opens != (row.version == 1):
             inquiry.puzzle(
                 f"Expected an event that can be version {row.version} of a {brief(kind)}, "
                 f"found {row.topic}."
             )
+            inquiry.lose()
         elif kind == "night":
             self._night_event(number, event)
         elif kind == "book":
@@ -91,21 +105,15 @@ class Walk:
             if self.tables:
                 self.tables.table_event(number, event)
 
-    def _chips_moved(self, number: int, moved: night.ChipsMoved) -> None:
-        evening = self.inquiry.night(number)
-        if not moved.hand:
-            if is_pot_move(moved):
-                self.pots.chips_moved(evening, moved)
-        elif self.tables:
-            self.tables.chips_moved(number, moved)
-        elif not (moved.source.startswith(_IN_PLAY) and moved.target.startswith(_IN_PLAY)):
-            self.inquiry.fault(f"Expected play to move stacks and pots, found {show(moved)}.")
-        self.bank.chips_moved(evening, moved)
-
     def _night_event(self, number: int, event: Fact) -> None:
         inquiry = self.inquiry
         evening = inquiry.night(number)
         match event:
+            case night.ChipsMoved():
+                if is_pot_move(event):
+                    self.pots.chips_moved(evening, event)
+                self.bank.chips_moved(evening, event)
+                return
             case night.EntryBooked():
                 self.bank.booked(evening, event)
                 return

@@ -390,3 +390,11 @@ def test_the_script_sees_through_a_valid_chain(file, topic, fields, said):
     ran = script(file.export())
     assert ran.returncode == 1
     assert said in ran.stderr
+
+
+def test_a_damaged_index_is_found_though_every_event_is_sound(file, problems):
+    ((page,),) = file.sql("SELECT rootpage FROM sqlite_master WHERE name = 'commands'")
+    with open(file.place, "r+b") as book:
+        book.seek((page - 1) * 4096)
+        book.write(b"\xff" * 8)
+    assert "Every event is sound" in problems()[None]
