@@ -33,7 +33,7 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
     from ledger.demo import play_night
 
     # At the console the place is the host's own book, which they did not name for this.
-    named = None if host.nested else host.place
+    named = None if host.nested and host.place in host.books else host.place
     place = named or str(Path(tempfile.mkdtemp(prefix="casekeeper-demo-"), "demo.db"))
     scratch = Host(place, host.json)
     try:

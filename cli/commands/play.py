@@ -172,7 +172,8 @@ def _sit(sitting: Sitting, notes: list[str], pace: float) -> None:
     host, notes = sitting.host, [*_introduction(sitting), *notes]
     host.say(*notes)
     if has_screen(host):
-        sitting.notes += notes
+        # The first line is in the heading of the screen.
+        sitting.notes += notes[1:]
     sit(sitting, pace)
     refused = {"error": "\n".join(sitting.errors)} if sitting.errors else {}
     host.emit(refused, table=sitting.table.number, hands=sitting.hands)

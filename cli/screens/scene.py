@@ -1,5 +1,6 @@
 """The middle of the table, for any game: with boxed cards, or inline where room is short."""
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from cli.screens.blocks import Block, beside, fitted, flowed, width_of, wrapped
@@ -12,6 +13,18 @@ STAKE = "yellow"
 
 def draw_scene(scene: Scene, width: int, boxes: bool) -> Block:
     return flowed((_area(area, width, boxes) for area in scene.areas), width, 2 if boxes else 3)
+
+
+def abridged(scene: Scene, most: int | None) -> Scene:
+    """The scene with at most so many notes on a spot, and a count of the rest."""
+
+    def cut(spot: Spot | None) -> Spot | None:
+        if not spot or most is None or len(spot.notes) <= most:
+            return spot
+        return replace(spot, notes=(*spot.notes[:most], f"{len(spot.notes) - most} more"))
+
+    areas = (replace(a, rows=tuple(tuple(map(cut, row)) for row in a.rows)) for a in scene.areas)
+    return replace(scene, areas=tuple(areas))
 
 
 def _area(area: Area, width: int, boxes: bool) -> Block:
@@ -27,7 +40,8 @@ def _area(area: Area, width: int, boxes: bool) -> Block:
         return [fitted(title, max(width_of(lines), 12)), *lines]
     if boxes and any(spot.cards for spot in spots):
         return [title, *flowed((_boxed_spot(spot, width) for spot in spots), width, 1)]
-    return flowed([[title], *(wrapped(_inline_spot(spot), width) for spot in spots)], width, 2)
+    blocks = [wrapped(_inline_spot(spot), width) for spot in spots]
+    return [title, *flowed(blocks, width, 2)] if boxes else flowed([[title], *blocks], width, 2)
 
 
 def _boxed_spot(spot: Spot, width: int) -> Block:
@@ -74,8 +88,9 @@ def _layout(area: Area, width: int) -> Block:
         return [line for note in spot.notes for line in wrapped(Text(note, STAKE), inner)]
 
     def cell(spot: Spot, depth: int) -> Block:
-        name = Text.assemble(inline(spot.cards), " ", spot.label)
-        top = Text.assemble(("╭", "dim"), name, ("─" * (inner - name.cell_len) + "╮", "dim"))
+        name = inline(spot.cards)
+        rule = "─" * (inner - name.cell_len - len(spot.label))
+        top = Text.assemble(("╭", "dim"), name, (rule, "dim"), spot.label, ("╮", "dim"))
         lines = [*bets(spot), *[Text()] * depth][:depth]
         inside = (Text.assemble(("│", "dim"), fitted(line, inner), ("│", "dim")) for line in lines)
         return [top, *inside, Text(f"╰{'─' * inner}╯", "dim")]

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from cli.screens.blocks import Block, beside, cropped, fitted, flowed, width_of, wrapped
 from cli.screens.cards import MARKED, condensed, held, inline, sentence
-from cli.screens.scene import TITLE, draw_scene
+from cli.screens.scene import TITLE, abridged, draw_scene
 from games.core.cards import Cards
 from games.core.deal import Deal
 from games.core.names import counted
@@ -50,6 +50,8 @@ class _Detail(NamedTuple):
     boxed_hand: bool
     full_seats: bool
     story: int
+    # How many of the notes on one spot, such as bets, are written out.
+    notes: int | None = None
 
 
 _DETAILS = (
@@ -59,6 +61,7 @@ _DETAILS = (
     _Detail(False, False, True, True, 3),
     _Detail(False, False, False, True, 2),
     _Detail(False, False, False, False, 2),
+    *(_Detail(False, False, False, False, 2, notes) for notes in (8, 4, 2, 1)),
 )
 
 
@@ -86,7 +89,7 @@ def draw_table(picture: Picture, width: int, height: int) -> Block:
     for detail in _DETAILS:
         gap = [Text()] * detail.spaced
         top = [*_heading(picture, width), *_seats(picture, width, detail.full_seats), *gap]
-        scene = draw_scene(picture.scene, width, detail.boxed_scene)
+        scene = draw_scene(abridged(picture.scene, detail.notes), width, detail.boxed_scene)
         foot = [*_hands(picture, width, detail.boxed_hand), *_foot(picture, width)]
         room = height - len(top) - len(foot) - detail.story - detail.spaced
         if len(scene) <= room:

@@ -1,5 +1,6 @@
 """What may be typed now, worked out from no more than the screen may show."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
@@ -46,14 +47,16 @@ def choices(sitting: Sitting) -> list[str]:
     if not look.live:
         return ["deal", "join NAME", "leave NAME", "buy-in NAME", "help", "quit"]
     found: list[str] = []
-    for kind, group in groupby(offers(sitting), type):
+    for verb, group in groupby(offers(sitting), lambda move: move.verb):
         moves = list(group)
-        name = "NAME: " * (not kind.by_table and needs_name(sitting, sitting.view, moves[0]))
+        name = "NAME: " * (not moves[0].by_table and needs_name(sitting, sitting.view, moves[0]))
         lines = [move.line(sitting.names, named=False) for move in moves]
-        if kind.verb == "play":
+        if verb == "play":
             found += [" ".join(map(show, line.split()[1:])) for line in lines]
         elif len(lines) > 4:
-            found.append(f"{name}{lines[0]} …")
+            # One example of each wording, such as a bet on and a bet against.
+            wordings = {re.sub("[^a-z]", "", line): line for line in reversed(lines)}
+            found += [f"{name}{line} …" for line in lines if line in wordings.values()]
         else:
             found += [name + line for line in lines]
     return found

@@ -19,6 +19,9 @@ class TableCompleter(Completer):
         self.hearing, self.sitting = hearing, hearing.sitting
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        if self.hearing.hinted and not document.text:
+            yield Completion(self.hearing.hinted)
+            return
         said = document.text_before_cursor.rpartition(":")[2].lstrip()
         word = said.rpartition(" ")[2]
         lines = [move.line(self.sitting.names, named=False) for move in offers(self.sitting)]

@@ -47,9 +47,12 @@ class Hearing:
         self.custom = custom_of(sitting)
         # A script may open with `deal`, not knowing that a new table has dealt already.
         self._just_dealt = sitting.new
+        # The line that `hint` has just suggested, for Tab to type.
+        self.hinted = ""
 
     def hear(self, typed: str) -> Errand | None:
         """Do what a line asks, or refuse it and change nothing."""
+        self.hinted = ""
         try:
             return self._hear(typed)
         finally:
@@ -80,7 +83,9 @@ class Hearing:
             return self._look
         elif word == "undo" and not rest:
             return self._undo()
-        elif word in MODULES:
+        elif word == "rules" and not rest:
+            return self._command(f"rules {sitting.game.name}")
+        elif word in MODULES or (word == "casekeeper" and rest):
             return self._command(typed)
         else:
             self._table_word(word, rest, line)
@@ -164,10 +169,9 @@ class Hearing:
         if sitting.viewer not in sitting.actors:
             raise Refusal("It is not your move, so there is nothing to suggest.")
         move = sitting.game.choose(sitting.view, sitting.viewer, Random(), False)
-        line = move and move.line(sitting.names, named=False)
-        sitting.notes.append(
-            f"Hint: `{line}`" if line else "Hint: nothing more is worth doing now."
-        )
+        self.hinted = move.line(sitting.names, named=False) if move else ""
+        advice = f"`{self.hinted}`{'  Tab types it.' * self.screen}" if move else "wait."
+        sitting.notes.append(f"Hint: {advice}")
 
     def _undo(self) -> Errand | None:
         table, entry = self.sitting.table, self.sitting.book.last_entry()
@@ -223,10 +227,10 @@ class Hearing:
 
     def _command(self, typed: str) -> Errand:
         arguments = split(typed)
-        name, *options = arguments
+        name, *options = arguments or ["--help"]
         if name.lower() in NOT_AT_A_TABLE and options != ["--help"]:
             raise Refusal(f"`{name}` cannot run at a table. `quit` pauses this one first.")
-        if any(option.partition("=")[0] == "--book" for option in options):
+        if any(option.partition("=")[0] == "--book" for option in arguments):
             raise Refusal("Commands at a table use the table's book. Leave out --book.")
         return partial(self._run, [name.lower(), *options])
 

@@ -51,7 +51,8 @@ class Piped:
         except Refusal as refusal:
             self._refuse(str(refusal))
         self._tell()
-        sitting.paused |= sitting.moves_computers and not sitting.people
+        if sitting.moves_computers and not (sitting.people or sitting.over):
+            sitting.paused = True
         return not sitting.over
 
     def _hear(self, line: str, number: int) -> None:

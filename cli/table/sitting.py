@@ -167,4 +167,5 @@ class Sitting:
         who = "everyone" if len(due) > 1 else listed(opening.names[seat] for seat in due)
         antes = f"{who} antes {max(due.values())}" if due else "no ante"
         pot = f"; {opening.pot:,} in the pot" if opening.pot else ""
-        return f"{opening.names[opening.dealer]} deals next; {antes}{pot}."
+        signs = " Partners: agree a new signal." * (self.game.has_partners and not self.look.bots)
+        return f"{opening.names[opening.dealer]} deals next; {antes}{pot}.{signs}"

@@ -34,12 +34,11 @@ class Terminal:
         self.sitting, self.pace = sitting, pace
         self.hearing = Hearing(sitting, screen=True)
         self.message: list[Text] = []
-        # The public story of each hand so far. What came before the first is under 0.
-        self.stories = {0: sitting.notes[:]}
-        sitting.notes.clear()
+        # The public story of each hand so far.
+        self.stories: dict[int, list[str]] = {}
         # How many of the hand's events have been shown, and when the next thing may happen.
         self.hand, self.shown, self.due = sitting.look.hand, sitting.look.length, 0.0
-        self.viewer = sitting.viewer
+        self.viewer = NOBODY
         self.buffer = Buffer(completer=TableCompleter(self.hearing), multiline=False)
         self.app = self._application()
 
@@ -65,8 +64,8 @@ class Terminal:
             except (EOFError, KeyboardInterrupt):
                 sitting.paused = True
             sitting.refresh()
+            sitting.shown = self.viewer = NOBODY
             self._catch_up()
-        sitting.shown = NOBODY
         host.say(*condensed(sitting.look.story())[-4:])
         if sitting.look.next:
             picture = picture_of(sitting, self.hearing.custom)
@@ -125,15 +124,15 @@ class Terminal:
     def _catch_up(self) -> bool:
         """Show what has happened, one card at a time, and say whether anything was shown."""
         sitting, look = self.sitting, self.sitting.look
-        if sitting.viewer != self.viewer:
+        if sitting.shown != self.viewer:
             # What was said to one person, or half typed by them, is not for the next.
-            self.viewer, self.message = sitting.viewer, []
-            if sitting.passing:
-                self.buffer.reset()
+            self.viewer, self.message = sitting.shown, []
+            self.buffer.reset()
         if sitting.notes:
             self.message, sitting.notes = list(map(sentence, sitting.notes)), []
         if look.hand != self.hand:
             self.hand, self.shown, self.due = look.hand, 0, 0.0
+            self.stories = {n: told for n, told in self.stories.items() if n <= (look.hand or 0)}
         self.shown = min(self.shown, look.length)
         if not self._behind or (monotonic() < self.due and not look.real):
             return False
@@ -158,7 +157,8 @@ class Terminal:
         self.buffer.reset(append_to_history=not sitting.concealed or len(sitting.people) == 1)
         sitting.refresh()
         behind, self.message, self.due = self._behind, [], 0.0
-        self.hand, self.shown = sitting.look.hand, sitting.look.length
+        self._catch_up()
+        self.shown, self.due = sitting.look.length, 0.0
         # Enter first skips to the end of what is being shown.
         if (behind and not line.strip()) or sitting.over:
             return
@@ -173,18 +173,20 @@ class Terminal:
             self.message.append(sentence(f"✗ {refusal}", "red"))
             return
         self._catch_up()
-        if errand or sitting.paused:
+        if errand or sitting.paused or sitting.look.ended:
             self._leave(errand)
 
     # Drawing
 
     def _drawing(self) -> ANSI:
         sitting, look = self.sitting, self.sitting.look
+        if look.ended:
+            return ANSI("")
         picture = picture_of(sitting, self.hearing.custom, self.shown if self._behind else None)
-        earlier = [hand for hand in sorted(self.stories) if hand < (look.hand or 1)]
-        # With real cards the story is the score sheet. A dealt hand starts on a clean table.
-        kept = earlier[-8:] if look.real else earlier if len(earlier) == 1 else []
-        picture.story = [*(line for hand in kept for line in self.stories[hand]), *picture.story]
+        if look.real and look.hand:
+            # With real cards the story is the score sheet, so it runs on from deal to deal.
+            stories = [*(self.stories | {look.hand: list(picture.story)}).items()][-8:]
+            picture.story = [line for n, story in stories for line in (f"Hand {n}", *story)]
         picture.message = [*picture.message, *map(sentence, self._advice()), *self.message]
         rows, columns = self.app.output.get_size()
         return ANSI(painted(draw_table(picture, max(columns, 20), max(rows - 1, 1))))
@@ -210,9 +212,12 @@ class Terminal:
         if self._behind or look.ended:
             words = "…"
         elif not look.live:
-            words = "Result or first line" if look.real else "Enter deals" * bool(sitting.people)
+            words = "Next deal" if look.real else "Enter deals" * bool(sitting.people)
         elif sitting.view.dispute:
             words = "stand, misdeal or winner NAME"
+        elif sitting.concealed and not sitting.game.has_turns:
+            # A prompt that changed in real time would move the line as it was typed.
+            words = "Any time"
         else:
             words = sitting.game.awaits(sitting.view)
             words = "" if len(words) > LONGEST_PROMPT else words[0].upper() + words[1:]

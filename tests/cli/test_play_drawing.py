@@ -1,0 +1,47 @@
+import pytest
+
+from cli.host import Host
+from cli.screens.cards import inline
+from cli.screens.replay import step_picture
+from cli.screens.table import draw_table
+from cli.table.customs import custom_of
+from cli.table.pictures import picture_of
+from cli.table.sitting import Sitting
+from games.catalogue import GAMES, find_game
+from ledger import Book
+
+# One of the 24 rows is the prompt's.
+ROWS = 23
+
+
+def check(picture):
+    lines = draw_table(picture, 80, ROWS)
+    text = "\n".join(line.plain for line in lines)
+    assert len(lines) == ROWS
+    assert max(line.cell_len for line in lines) <= 80
+    assert picture.title in text
+    assert "`look` shows" not in text, text
+    assert all(seat.name[:6] in text for seat in picture.seats)
+    spots = (spot for area in picture.scene.areas for row in area.rows for spot in row if spot)
+    for cards in (*(spot.cards for spot in spots), *(cards for _, cards in picture.hands)):
+        assert all(inline([card]).plain in text for card in cards if card != "??")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_fullest_table_fits_80_by_24(game):
+    names = [f"{chr(65 + seat)}lexandra" for seat in range(find_game(game).players[-1])]
+    with Book(":memory:", create=True) as book:
+        book.open_night(names, buy_in=5000)
+        book.buy_in(None)
+        table = book.open_table(game, names, bots=names, seed="1")
+        table.deal()
+        sitting = Sitting(Host(":memory:", books={":memory:": book}), table)
+        moves = 0
+        while table.play_computer(quick=True):
+            moves += 1
+            if moves % 7 == 0 and sitting.refresh():
+                check(picture_of(sitting, custom_of(sitting)))
+                check(picture_of(sitting, custom_of(sitting), sitting.look.length - 1))
+        replay = book.replay(1)
+        for step in range(len(replay.steps) - 1, -1, -7):
+            check(step_picture(replay, step))
