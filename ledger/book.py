@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from ledger.exchange.importing import ImportOptions, ImportResult
     from ledger.reports.hands import HandLine
     from ledger.reports.history import HistoryRow
+    from ledger.reports.progress import Moment
     from ledger.reports.standings import Standing
     from ledger.reports.statement import StatementRow
     from ledger.tables.replays import Replay
@@ -319,8 +320,8 @@ class Book:
         night: int | None = None,
         player: str | None = None,
         game: str | None = None,
-        since: datetime | None = None,
-        until: datetime | None = None,
+        since: date | None = None,
+        until: date | None = None,
         last: int | None = None,
     ) -> list[HandLine]:
         from ledger.reports.hands import hands
@@ -344,6 +345,18 @@ class Book:
         from ledger.reports.statement import statement
 
         return statement(self._store, name)
+
+    def progress(self, night: int) -> list[Moment]:
+        """Everyone's result after each of a night's hands, counts and rulings."""
+        from ledger.reports.progress import progress
+
+        return progress(self._store, night)
+
+    def rebuild_reports(self) -> None:
+        """Work the read models out afresh from the events."""
+        from ledger.reports.projection import rebuild
+
+        rebuild(self._store)
 
     # In and out
 

@@ -1,11 +1,8 @@
 """Looking back: one player's chips, the hands, and the standings."""
 
-import gc
 import re
-import sys
 from collections.abc import Callable
 from datetime import datetime, time
-from importlib import import_module
 from typing import Any
 
 import click
@@ -36,18 +33,6 @@ def _filters(when: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return add
 
 
-def _load_reports() -> None:
-    """SQLModel's import makes many objects and little garbage. Sparing them the collector, now and
-    at exit, takes about a quarter off these commands."""
-    if "cli.screens.reports" not in sys.modules and gc.isenabled():
-        gc.disable()
-        try:
-            import_module("cli.screens.reports")
-        finally:
-            gc.freeze()
-            gc.enable()
-
-
 def _scope(host: Host, given: dict[str, Any], times: bool = False) -> dict[str, Any]:
     """The filters as the book takes them."""
     ends = {end: given[end] and _when(given[end], times, end) for end in ("since", "until")}
@@ -55,9 +40,7 @@ def _scope(host: Host, given: dict[str, Any], times: bool = False) -> dict[str, 
     if since and until and since.isoformat()[:10] > until.isoformat()[:10]:
         raise click.UsageError("--since is after --until, so nothing lies between. Swap them.")
     if given["rebuild"]:
-        from ledger.reports.projection import rebuild
-
-        rebuild(host.book()._store)
+        host.book().rebuild_reports()
     return {"night": given["night"], "game": given["game"], **ends}
 
 
@@ -87,7 +70,6 @@ def history(host: Host, name: str, show_all: bool, **given: Any) -> None:
 
     Rulings and shares of a pot or a difference change the result and leave the stack as it is.
     """
-    _load_reports()
     from cli.screens import reports
 
     book, name, scope = host.book(), host.player(name), _scope(host, given)
@@ -117,7 +99,6 @@ def hands(host: Host, player: str | None, at: str | None, show_all: bool, **give
     Times are as the clock in the room showed them. If no hand was within ten minutes of --at,
     the nearest is shown. Chips are as played, before any ruling.
     """
-    _load_reports()
     from cli.screens import reports
     from ledger.reports.hands import around
 
@@ -146,7 +127,6 @@ def standings(host: Host, **given: Any) -> None:
 
     Rulings count. Expenses and payments do not: `settle` has those.
     """
-    _load_reports()
     from cli.screens import reports
 
     book, scope = host.book(), _scope(host, given)

@@ -16,7 +16,6 @@ from games.core.names import counted, listed
 from ledger import Book
 from ledger.bank.corrections import EntryLine
 from ledger.money import Currency
-from ledger.reports.progress import progress
 from ledger.reports.standings import Standing
 
 # Replays stop at whichever comes first, so that the page can be sent in a chat.
@@ -163,7 +162,7 @@ def _payments(book: Book) -> Iterator[Html]:
 
 
 def _night_chart(book: Book, night: int, players: Mapping[str, Standing]) -> list[Html]:
-    moments = progress(book._store, night)
+    moments = book.progress(night)
     if not (moments and players):
         return []
     lines = {name: [0, *(moment.results.get(name, 0) for moment in moments)] for name in players}
@@ -195,14 +194,10 @@ def _corrections(entries: Sequence[EntryLine], hands: list[int]) -> Iterator[Htm
     """Each mistake, what put it right, and the rulings."""
     corrections = {by for line in entries for by in (line.voided_by, *line.fixed_by)}
 
-    def ruled(line: EntryLine) -> int:
-        found = re.match(r"Ruling: hand (\d+) ", line.what)
-        return int(found[1]) if found else 0
-
     def row(line: EntryLine) -> Html:
         fate = f" · fixed by entry {listed(map(str, line.fixed_by))}" * bool(line.fixed_by)
         fate = f" · voided by entry {line.voided_by}" if line.voided_by else fate
-        link = [" ", tag("a", "Replay", href=f"#hand-{ruled(line)}")] * (ruled(line) in hands)
+        link = [" ", tag("a", "Replay", href=f"#hand-{line.ruling}")] * (line.ruling in hands)
         return tag(
             "li",
             tag("small", f"Entry {line.entry} · {clock(line.time)}{fate}"),
@@ -210,7 +205,7 @@ def _corrections(entries: Sequence[EntryLine], hands: list[int]) -> Iterator[Htm
             link,
         )
 
-    found = [e for e in entries if e.voided_by or e.fixed_by or e.entry in corrections or ruled(e)]
+    found = [e for e in entries if e.voided_by or e.fixed_by or e.entry in corrections or e.ruling]
     if not found:
         yield note("None. Every entry stands as it was made.")
         return

@@ -7,7 +7,15 @@ from games.core.shares import MOST_CHIPS
 from ledger.bank.accounts import Transfer
 from ledger.bank.club import Club, PlayerAliased
 from ledger.bank.effects import tell_entry
-from ledger.bank.entries import Corrected, CorrectionNoted, Entered, Imported, Merged
+from ledger.bank.entries import (
+    ChipsRuled,
+    Corrected,
+    CorrectionNoted,
+    Entered,
+    HandRuled,
+    Imported,
+    Merged,
+)
 from ledger.bank.lookup import clean_note, find_night
 from ledger.bank.night import EntryBooked, Night, NightStruck
 from ledger.bank.people import check_distinct
@@ -27,6 +35,8 @@ class EntryLine(Struct):
     unit: str | None
     voided_by: int | None
     fixed_by: list[int]
+    # The hand, if this is a ruling on one.
+    ruling: int | None
 
 
 def find_entry(store: Store, number: int) -> Entry:
@@ -41,7 +51,10 @@ def entry_line(store: Store, number: int) -> EntryLine:
     fixes = [c.by for c in entry.corrections if c.amount is not None and c.by not in void]
     unit = {"chips": "chips", "amount": "money", None: None}[root.made.unit]
     told, night = tell_entry(store, entry.made), entry.made.night or None
-    return EntryLine(number, row.position, row.time, night, told, unit, void.get(number), fixes)
+    hand = entry.made.hand if isinstance(entry.made, HandRuled | ChipsRuled) else None
+    return EntryLine(
+        number, row.position, row.time, night, told, unit, void.get(number), fixes, hand
+    )
 
 
 def entries(store: Store, night: int | None = None, last: int | None = None) -> list[EntryLine]:
