@@ -12,7 +12,7 @@ BUY_IN = 200
 DEALS = {"spoil-five": 3, "femkort": 3, "thirteen": 2, "kemps": 2}
 
 
-def play_night(book: Book, date: datetime.date, seed: str, quick: bool = True) -> None:
+def play_night(book: Book, date: datetime.date, seed: str) -> None:
     """One closed night of every game, with a rebuy, a correction and an expense."""
     luck = Random(seed)
     with book.transaction():
@@ -21,7 +21,7 @@ def play_night(book: Book, date: datetime.date, seed: str, quick: bool = True) -
         book.buy_in(PLAYERS[2:])
     for game in GAMES:
         with book.transaction():
-            _play_table(book, game, luck, quick)
+            _play_table(book, game, luck)
     with book.transaction():
         (slip,) = book.buy_in(luck.choice(PLAYERS), 500).entries
         book.fix(slip, 50, "typed 500 for a rebuy of 50")
@@ -29,7 +29,7 @@ def play_night(book: Book, date: datetime.date, seed: str, quick: bool = True) -
         book.close_night(pot="split")
 
 
-def _play_table(book: Book, game: str, luck: Random, quick: bool) -> None:
+def _play_table(book: Book, game: str, luck: Random) -> None:
     found = find_game(game)
     most = max(count for count in found.players if count <= len(PLAYERS))
     names = sorted(luck.sample(PLAYERS, most))
@@ -43,5 +43,5 @@ def _play_table(book: Book, game: str, luck: Random, quick: bool) -> None:
     )
     for _ in range(DEALS.get(game, 1)):
         table.deal()
-        while table.play_computer(quick):
+        while table.play_computer(quick=True):
             pass

@@ -30,24 +30,30 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
     from rich.console import Console
     from rich.progress import track
 
+    from ledger import Book
     from ledger.demo import play_night
 
     # At the console the place is the host's own book, which they did not name for this.
     named = None if host.nested and host.place in host.books else host.place
     place = named or str(Path(tempfile.mkdtemp(prefix="casekeeper-demo-"), "demo.db"))
-    scratch = Host(place, host.json)
-    try:
-        book = scratch.book(create=True)
+    ago = datetime.timedelta(weeks=nights - 1)
+
+    def clock() -> datetime.datetime:
+        return (datetime.datetime.now() - ago).astimezone()
+
+    with Book(place, create=True, clock=clock) as book:
+        if book.created:
+            host.note(f"Started a new book at {book.name}.")
         if book.nights():
             raise Refusal(f"{book.name} has nights in it already. Name a new book, or none.")
         seed = secrets.token_hex(4) if seed is None else seed
         host.say(f"The computer plays {counted(nights, 'night')} of all seven games (seed {seed}).")
-        errors, today = Console(stderr=True), datetime.date.today()
+        errors = Console(stderr=True)
         quiet = nights == 1 or not errors.is_terminal
         for night in track(range(nights), "Playing", console=errors, transient=True, disable=quiet):
-            date = today - datetime.timedelta(weeks=nights - 1 - night)
-            play_night(book, date, f"{seed} {night}")
-        _show(scratch)
+            ago = datetime.timedelta(weeks=nights - 1 - night)
+            play_night(book, clock().date(), f"{seed} {night}")
+        _show(Host(place, host.json, books={place: book}))
         audit = book.audit()
         host.say("", "The audit", style="bold")
         host.say(*(problem.message for problem in audit.problems), style="red")
@@ -59,8 +65,6 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
                 f"  casekeeper --book {shlex.quote(book.name)} {line}", soft_wrap=True
             )
         host.emit(book=book.name, nights=nights, seed=seed, ok=audit.ok, events=audit.events)
-    finally:
-        scratch.close()
     if not audit.ok:
         click.get_current_context().exit(1)
 

@@ -50,7 +50,8 @@ class Terminal:
         keys.add("<sigint>")(lambda _: self._pause())
         keys.add("c-d", filter=Condition(lambda: not self.buffer.text))(lambda _: self._pause())
         prompt = BufferControl(self.buffer, [BeforeInput(self._prompt, "bold")])
-        screen = HSplit([Window(FormattedTextControl(self._drawing)), Window(prompt, height=1)])
+        typing = Window(prompt, height=self._prompt_rows, wrap_lines=True)
+        screen = HSplit([Window(FormattedTextControl(self._drawing)), typing])
         menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
         layout = Layout(FloatContainer(screen, [menu]), prompt)
         return Application(layout, key_bindings=keys, full_screen=True)
@@ -189,7 +190,12 @@ class Terminal:
             picture.story = [line for n, story in stories for line in (f"Hand {n}", *story)]
         picture.message = [*picture.message, *map(sentence, self._advice()), *self.message]
         rows, columns = self.app.output.get_size()
-        return ANSI(painted(draw_table(picture, max(columns, 20), max(rows - 1, 1))))
+        height = max(rows - self._prompt_rows(), 1)
+        return ANSI(painted(draw_table(picture, max(columns, 20), height)))
+
+    def _prompt_rows(self) -> int:
+        typed = Text(self._prompt() + self.buffer.text).cell_len
+        return min(4, 1 + typed // max(self.app.output.get_size().columns, 1))
 
     def _advice(self) -> list[str]:
         sitting, look = self.sitting, self.sitting.look

@@ -93,6 +93,7 @@ def test_the_screen_follows_other_writers_and_takes_commands_in_ascii(night, ter
     screen.type("win\tA\x15winner A\t", "winner Ann")
     screen.type("\r", "Ann takes 3 chips")
     assert screen.raw.isascii()
+    assert "Next deal >" in screen.type(f"winner {'Z' * 90}\r", "Nobody called")
 
 
 def test_a_computer_partner_answers_a_signal_that_is_never_recorded(night, terminal):
