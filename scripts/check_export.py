@@ -13,6 +13,7 @@ from hashlib import sha256
 from itertools import groupby
 
 ENVELOPE = ["position", "transaction", "command", "stream", "version", "topic", "time", "digest"]
+DEALING = ["hand.opened", "deal.shuffle-committed", "deal.stock-shuffled", "deal.cards-dealt"]
 PACK = [rank + suit for suit in "SHDC" for rank in [*"23456789", "10", *"JQKA"]]
 
 
@@ -63,7 +64,7 @@ def check(lines, receipt):
                 require(whole, event, "not a positive amount between two accounts")
                 held.update({(stream, source): -amount, (stream, body["target"]): amount})
                 drawn_on |= {(stream, source)} if source.startswith(("stack:", "pot:")) else set()
-            elif re.search("hand.opened|shuffle-committed|stock-shuffled|cards-dealt", topic):
+            elif topic in DEALING:
                 hands.setdefault(stream, []).append(body)
             elif topic == "deal.secrets-revealed":
                 check_shuffle(hands.pop(stream), event, body["secrets"])

@@ -13,6 +13,7 @@ from random import Random
 import msgspec
 import pytest
 
+from games.catalogue import GAMES
 from ledger import Book
 from ledger.bank.club import Club
 from ledger.store import snapshots
@@ -398,3 +399,15 @@ def test_a_damaged_index_is_found_though_every_event_is_sound(file, problems):
         book.seek((page - 1) * 4096)
         book.write(b"\xff" * 8)
     assert "Every event is sound" in problems()[None]
+
+
+def test_the_script_follows_every_games_shuffle(night, place):
+    night.add_players(["Dee"])
+    night.buy_in("Dee")
+    tables = [(game, 2 if game == "trash" else 4) for game in GAMES] + [("carousel", 2)]
+    for game, seats in tables:
+        names = ["Ann", "Ben", "Cy", "Dee"][:seats]
+        finish(night.open_table(game, names, bots=names, seed="1"))
+    ran = script(File(place).export())
+    assert ran.stderr == ""
+    assert f"{len(tables)} shuffles" in ran.stdout
