@@ -11,7 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import click
 import msgspec
 
 from games.core.errors import Refusal
@@ -91,7 +90,7 @@ class Host:
     def note(self, line: str) -> None:
         """Say something that must be said even when standard output is kept for JSON."""
         if self.json:
-            click.echo(safe(line), err=True)
+            print(safe(line), file=sys.stderr)
         self.say(line)
 
     def emit(self, *parts: Any, **keys: Any) -> None:

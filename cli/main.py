@@ -149,8 +149,8 @@ def _refuse(host: Host, message: str, code: int) -> int:
     if host.json:
         host.emit(error=message)
     else:
-        colour = False if os.environ.get("NO_COLOR") else None
-        click.secho(safe(message), err=True, fg="red", color=colour)
+        coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+        print(click.style(safe(message), fg="red") if coloured else safe(message), file=sys.stderr)
     return code
 
 

@@ -34,7 +34,7 @@ def open_console(host: Host) -> None:
         try:
             words = split(line.lstrip("\ufeff"))
         except Refusal as refusal:
-            click.echo(refusal, err=True)
+            print(refusal, file=sys.stderr)
             refused = True
             continue
         if words in (["quit"], ["exit"]):
