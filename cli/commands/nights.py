@@ -154,7 +154,7 @@ def close_night(host: Host, pot: PotFate | None, difference: str | None, as_book
         host.note(f"The night is closed, but no backup was made. {failure}")
     if not host.json:
         # Unwrapped, so that the receipt is still one line when it is pasted.
-        click.echo("\n".join(["", *summary(closed, plan, receipt)]))
+        print("\n".join(["", *summary(closed, plan, receipt)]))
 
 
 def _ask_counts(host: Host, names: list[str]) -> bool:
@@ -231,7 +231,7 @@ def status(host: Host, number: int | None, at: str | None, plain: bool) -> None:
     elif plain:
         from cli.screens.summary import summary
 
-        click.echo("\n".join(summary(found, book.settle(), book.receipt())))
+        print("\n".join(summary(found, book.settle(), book.receipt())))
     else:
         from cli.screens.status import status
 
