@@ -133,8 +133,9 @@ def _sit(host: Host) -> None:
     from cli.table import watch
 
     if tables := host.book().tables():
-        # The table would cover the code.
-        host.ask("Press Enter when everyone has scanned it.")
+        # The table fills the screen, and would cover the code.
+        with suppress(Refusal):
+            host.ask("Press Enter to see the table, once everyone has scanned the code.")
         watch(host, tables[-1])
     open_console(host)
 

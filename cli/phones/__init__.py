@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from games.core.errors import Refusal
+
 if TYPE_CHECKING:
     from cli.phones.server import Server
     from games.core.shuffle import Secrets
@@ -17,5 +19,12 @@ serving: dict[str, Server] = {}
 def secrets_for(book: Book, table: Table) -> Secrets | None:
     """The next deal's secrets, with a part from each phone that is awake; or None if no phone can
     have a part. It waits a moment for them, so call it outside any transaction."""
-    server = serving.get(book.name)
-    return server.secrets_for(table.look()) if server else None
+    if not (server := serving.get(book.name)):
+        return None
+    try:
+        with book.rehearsal():
+            table.deal()
+    except Refusal:
+        # The phones would count a shuffle that is never dealt against the host.
+        return None
+    return server.secrets_for(table.look())

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import SystemRandom
+from threading import Lock
 
+from cli.phones.moves import RACES, moment
 from games.core.errors import Refusal
 from games.kemps.signals import GESTURES, Gesture, Signals
 from ledger import Book
@@ -33,6 +35,7 @@ class Computers:
     def __init__(self, book: Book) -> None:
         self._book = book
         self._hands: dict[int | None, _Hand] = {}
+        self._signalling = Lock()
 
     def follow(self, looks: Iterable[Look]) -> None:
         self._hands = {
@@ -59,17 +62,19 @@ class Computers:
 
     def _kemps(self, look: Look, hand: _Hand, signals: Signals, now: float) -> bool:
         views = {seat: look.view(seat) for seat in _seats(look)}
-        gestures, move = signals.tick(now - hand.ticked, views)
-        hand.ticked, before = now, hand.gestures
-        hand.gestures = {seat: shown for seat, shown in before.items() if shown[0] > now}
-        for gesture in gestures:
-            hand.show(gesture)
+        with self._signalling:
+            gestures, move = signals.tick(now - hand.ticked, views)
+            hand.ticked, before = now, hand.gestures
+            hand.gestures = {seat: shown for seat, shown in before.items() if shown[0] > now}
+            for gesture in gestures:
+                hand.show(gesture)
         if move:
             # The computer can lose a race like anyone else.
             with suppress(Refusal), self._book.transaction():
                 table = self._book.table(look.table)
                 present = table.look()
-                if (present.hand, present.length) == (look.hand, look.length):
+                unmoved = isinstance(move, RACES) or moment(present) == moment(look)
+                if present.hand == look.hand and unmoved:
                     table.play(move)
         return bool(move) or hand.gestures != before
 
@@ -86,7 +91,8 @@ class Computers:
         if not (hand and hand.signals):
             raise Refusal("Signals go by phone only in Kemps, when the computer has a seat.")
         others = [act for act in GESTURES if act != hand.signals.secret(seat)]
-        hand.show(hand.signals.signal(seat, SystemRandom().choice(others) if bluff else None))
+        with self._signalling:
+            hand.show(hand.signals.signal(seat, SystemRandom().choice(others) if bluff else None))
 
 
 def _seats(look: Look) -> list[int]:

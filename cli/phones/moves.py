@@ -18,7 +18,7 @@ from ledger.tables.running import Look
 
 Number = Annotated[int, Meta(ge=0, lt=10**9)]
 # These name all that they depend on, so the rules can judge them whatever has moved meanwhile.
-_RACES = (CardSwapped, KempsCalled, CutCalled)
+RACES = (CardSwapped, KempsCalled, CutCalled)
 
 
 class Seen(Struct):
@@ -82,7 +82,7 @@ def play(book: Book, name: str, said: Said) -> int:
             raise Refusal(f"Only the host can say `{move.verb}`.")
         if move.seat not in (NOBODY, seat):
             raise Refusal("A phone plays only for its own seat.")
-        if not isinstance(move, _RACES):
+        if not isinstance(move, RACES):
             check_unmoved(look, said)
         table.play(said.line, name)
     return book.position

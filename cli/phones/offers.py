@@ -95,7 +95,7 @@ def _offer(view: Deal[Any], move: Move) -> Offer:
         case CardsAdded(faces=faces, number=number):
             return Offer(line, f"Add {_faces(faces)} to {number}", cards_of(faces), tone="main")
         case JokerSwapped(card=card):
-            return Offer(line, f"Swap {show(card)} for the joker", (card,), tone="main")
+            return Offer(line, f"Swap {show(card)} for joker", (card,), tone="main")
         case BetPlaced(spot=spot, against=against):
             tool = "Copper" if against else "Bet"
             return Offer(line.replace("1", CHIPS, 1), label, spots=(spot,), tool=tool)

@@ -106,7 +106,8 @@ class Room:
     def _draw(self, listeners: Sequence[Listener], changed: bool) -> dict[Listener, bytes]:
         """Each listener's view, if anything has changed. One whose key is revoked gets none."""
         floor, keys = self.floor, self.floor.keys
-        self.closing |= bool(keys["stop"])
+        if keys["stop"]:
+            self.closing = True
         changed |= floor.catch_up()
         before, self._keys = self._keys, (keys.seats(), keys["code"])
         if not changed and before == self._keys:

@@ -2,7 +2,7 @@
 
 import { card } from "./cards.js";
 import { h, patch, redraw, toast } from "./dom.js";
-import { felt, story } from "./felt.js";
+import { felt, fit, story } from "./felt.js";
 import { listen, reconnect, takeSeat, television } from "./link.js";
 import { open, page, sheet } from "./pages.js";
 import { takePart, witness } from "./shuffle.js";
@@ -81,10 +81,13 @@ function screen() {
 
 addEventListener("redraw", () => {
   patch(app, [screen()].flat(Infinity).filter(Boolean));
+  app.className = view?.table ? `at-${view.table.game}` : "";
+  fit(television ? 0.4 : 0.7);
   app.classList.toggle("lost", lost && Boolean(view) && !shut);
   app.dataset.position = view?.position ?? "";
 });
 
+addEventListener("resize", redraw);
 document.documentElement.classList.toggle("tv", television);
 redraw();
 listen((kind, news) => {

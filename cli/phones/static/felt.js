@@ -3,30 +3,30 @@
 import { card } from "./cards.js";
 import { gain, h } from "./dom.js";
 
-const BY = { computer: "computer", asleep: "away" };
+const BY = { computer: "the computer", awake: "on a phone", asleep: "phone away" };
 const colour = (seat) => `.colour${seat % 8}`;
 const initial = (name) => [...name][0];
 
 function seat(table, player, place) {
-  const notes = [player.note, BY[player.by]].filter(Boolean).join(" · ");
+  const note = player.note || (player.held > 0 && `${player.held} in hand`);
   const marks = { acting: player.acting, me: place === table.seat, winner: player.winner };
-  return h(`.seat${colour(place)}`, { class: { ...marks, phone: player.by === "awake" } },
+  return h(`.seat${colour(place)}`, { class: marks },
     h(".who", null,
-      h("i.badge", null, initial(player.name)),
+      h(`i.badge.${player.by || "here"}`, { title: BY[player.by] },
+        player.by === "computer" ? "••" : initial(player.name)),
       h("bdi.name", null, player.name),
       player.dealer && h("i.dealer", { title: "dealer" }, "D")),
     h(".sums", null,
       h("span.stack", { title: "chips" }, player.stack),
-      player.net !== 0 && gain(player.net),
       h("span.score", { title: table.score }, `★${player.score}`)),
     h(".note", { class: { gesture: player.gesture } },
-      player.gesture || notes || (player.held > 0 && `${player.held} in hand`) || " "),
+      player.net !== 0 && [gain(player.net), " "], player.gesture || note),
     player.cards.length > 0 && h(".fan", null, player.cards.map((face) => card(face))));
 }
 
 function chips(table, key) {
   const bets = table.bets.filter((bet) => bet.spot === key);
-  return h(".bets", null, bets.map(({ seat, chips, against }) =>
+  return h(".bets", { class: { crowded: bets.length > 2 } }, bets.map(({ seat, chips, against }) =>
     h(`i.chip${colour(seat)}`, {
       class: { copper: against },
       "data-key": `${seat} ${chips}`,
@@ -46,22 +46,20 @@ function spot(table, place, area, taps) {
   return h(`${onclick ? "button" : ""}.spot`,
     { class: { marked: place.marked, plate, ...marks }, "data-spot": place.key, onclick },
     h(".fan", null,
-      plate ? h("b", null, place.label) : cards.length ? cards : h("span.card.empty"),
-      taps?.meldEnd(place.key)),
+      plate ? h("b", null, place.label) : cards.length ? cards : h("span.card.empty")),
     betting ? [place.key in table.case && beads(table.case[place.key]), chips(table, place.key)] : [
-      place.label && h("bdi.label", null, place.label),
+      taps?.meldLabel(place.key) || (place.label && h("bdi.label", null, place.label)),
       place.notes.map((note) => h("span.remark", null, note)),
     ]);
 }
 
 function area(table, { title, rows, shape }, number, taps) {
-  const more = taps?.newMeld();
   const drawn = rows.map((row) => row.map((place) => spot(table, place, number, taps)));
-  const bare = !rows.flat().length && !more;
+  const bare = !rows.flat().length;
   return h(`section.area.${shape}`, { class: { own: title === table.seats[table.seat]?.name } },
     h("h2", null, h("bdi", null, title)),
     shape === "row"
-      ? h(".spots", null, drawn, more, bare && h("span.card.empty"))
+      ? h(".spots", null, drawn, bare && h("span.card.empty"))
       : h(`.spots.columns${rows[0].length}`, null, drawn));
 }
 
@@ -80,6 +78,15 @@ export function felt(table, taps) {
     h(".middle", null,
       h(".facts", null, facts),
       h(".areas", null, table.areas.map((each, number) => area(table, each, number, taps)))));
+}
+
+/** Shrink a crowded table until it fits. Below `least` it scrolls instead. */
+export function fit(least) {
+  const [cloth, middle] = [".felt", ".middle"].map((part) => document.querySelector(part));
+  for (let zoom = 1; middle && zoom >= least; zoom -= 0.07) {
+    middle.style.zoom = zoom;
+    if (cloth.scrollHeight <= cloth.clientHeight && cloth.scrollWidth <= cloth.clientWidth) break;
+  }
 }
 
 export const story = (lines) => h(".story", { role: "log" }, h("div", null, lines.map((line) => h("p", null, line))));

@@ -50,6 +50,8 @@ export function reconnect(table = watched) {
 
 export async function takeSeat(name) {
   keep("token", (await ask("seat", { name }, 1)).token);
+  // What was kept for another seat, or another book, would fail its check here.
+  keep("shuffles", []);
   reconnect();
 }
 

@@ -47,5 +47,5 @@ export function verdict(kept, proof) {
   ].filter(Boolean);
   return doubts.length
     ? { grade: "partial", text: `The pack matches its secrets, but ${doubts.join(", and ")}.` }
-    : { grade: "fair", text: "Shuffle checked: this phone's secret went into the pack." };
+    : { grade: "fair", text: "Shuffle checked, with this phone's secret in it." };
 }

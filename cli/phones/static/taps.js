@@ -32,7 +32,8 @@ export function follow(fresh) {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
   }
   table = fresh;
-  if (table && !tools().includes(tool)) tool = tools()[0] ?? "";
+  // The tool never changes under a finger, or a tap meant to lift a bet could place one.
+  if (table && !(same && tool && table.live)) tool = tools()[0] ?? "";
 }
 
 const myTurn = ({ seats, seat }) => seats[seat]?.acting;
@@ -49,11 +50,12 @@ async function send(to, line, tapped = line) {
   // The second half of a double tap may land on a new button, so all buttons count as one.
   if (busy || (tapped === last.tapped && Date.now() - last.at < DOUBLE_TAP)) return;
   [busy, last] = [true, { tapped, at: Date.now() }];
+  const used = picked;
   redraw();
   try {
     const seen = { table: table.table, hand: table.hand, moment: table.moment };
     await ask(to, { ...seen, line, id: randomHex(12) }, to === "move" || to === "deal" ? 4 : 1);
-    if (to !== "signal") picked = [];
+    if (to !== "signal") picked = picked.filter((pick) => !used.includes(pick));
   } catch (error) {
     toast(error.message);
   }
@@ -100,13 +102,9 @@ export const taps = {
     return { open: open.length > 0 && !open[0].line.includes("{chips}"), onclick };
   },
   meldCard: (face, key, at) => (table.draft ? pick(face, key, at) : {}),
-  meldEnd(key) {
-    const onclick = table.draft && rearrange(key);
-    return onclick && h("button.card.target", { onclick, "aria-label": `Move to meld ${key}` }, "+");
-  },
-  newMeld() {
-    const onclick = rearrange("new");
-    return table.draft && h("button.target.new", { onclick, disabled: !onclick }, "New meld");
+  meldLabel(key) {
+    const onclick = rearrange(key);
+    return table.draft && h("button.target", { onclick, disabled: !onclick }, onclick ? `To ${key}` : key);
   },
 };
 
@@ -132,7 +130,8 @@ function button(label, onclick, tone = "", line = null) {
 
 function buttons() {
   const fitting = table.offers.filter((offer) => !offer.spots && offer.cards && fitsCards(offer));
-  const plain = table.offers.filter((offer) => !offer.spots && !offer.cards);
+  const arranging = table.draft && picked.length > 0;
+  const plain = table.offers.filter((offer) => !offer.spots && !offer.cards && !arranging);
   if (table.free && picked.length && !fitting.length) {
     const label = sentence(`${table.free} ${faces().map(shown).join(" ")}`);
     fitting.push({ line: `${table.free} ${faces().join(" ")}`, label });
@@ -141,6 +140,7 @@ function buttons() {
   const row = [
     ...(choices.length ? choices : [...fitting, ...plain]).map((offer) =>
       button(offer.label, () => take(offer, "button"), offer.tone, offer.line)),
+    arranging && button("New meld", rearrange("new")),
     back && button("Back to hand", back),
     table.mayDeal && button(busy ? "Shuffling…" : table.hand ? "Deal the next hand" : "Deal",
       () => send("deal", "deal", "button"), "main", "deal"),
@@ -152,8 +152,11 @@ function rack() {
   const choose = (name) => change(() => ([tool, path, choices] = [name, [], []]));
   const staking = table.offers.some((offer) => offer.line.includes("{chips}"));
   return tool && [
-    h(".tools", null, tools().map((name) =>
-      h("button", { "aria-pressed": String(name === tool), onclick: choose(name) }, name))),
+    h(".tools", null, Object.keys(HINTS).map((name) => h("button", {
+      "aria-pressed": String(name === tool),
+      disabled: !tools().includes(name),
+      onclick: choose(name),
+    }, name))),
     staking && h(".stakes", null, STAKES.map((chips) =>
       h(`button.chip.worth${chips}`, {
         "aria-pressed": String(chips === stake),
@@ -174,9 +177,12 @@ export function waiting({ live, awaits, hand, real }) {
 }
 
 function prompt() {
-  if (table.draft && picked.length) return "Tap + on a meld, or start a new one";
+  if (table.draft && picked.length) return "Choose more cards, or where they go";
   if (table.draft?.problems.length) return table.draft.problems[0];
-  return HINTS[tool] ?? (myTurn(table) ? `Your move · ${table.awaits}` : waiting(table));
+  // With no way on offered, what the table waits for matters more than a hint.
+  if (tool && table.offers.some((offer) => offer.tone === "main")) return HINTS[tool];
+  if (!myTurn(table)) return waiting(table);
+  return `Your move: ${table.awaits.replace(`${table.seats[table.seat].name} to `, "")}`;
 }
 
 /** The part of the screen that is this player's alone. */
