@@ -1,0 +1,30 @@
+"""Entries: what people enter at the bank, and the chips and money that each one moves.
+
+Importing this defines every `entry.` topic, which the codec relies on.
+"""
+
+from ledger.bank.entries.amends import Corrected, CorrectionNoted, Merged
+from ledger.bank.entries.chips import BoughtIn, CashedOut, Counted, Gave, Released
+from ledger.bank.entries.disputes import ChipsRuled, HandRuled, Recalled
+from ledger.bank.entries.entered import Entered, Wording
+from ledger.bank.entries.imported import Imported
+from ledger.bank.entries.money import Paid, Spent
+
+__all__ = [
+    "BoughtIn",
+    "CashedOut",
+    "ChipsRuled",
+    "Corrected",
+    "CorrectionNoted",
+    "Counted",
+    "Entered",
+    "Gave",
+    "HandRuled",
+    "Imported",
+    "Merged",
+    "Paid",
+    "Recalled",
+    "Released",
+    "Spent",
+    "Wording",
+]

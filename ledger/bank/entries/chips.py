@@ -1,0 +1,112 @@
+"""Entries that move real chips."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from msgspec.structs import replace
+
+from games.core.names import listed
+from ledger.bank.accounts import BOX, UNRECORDED, Transfer, balance, bank, cashed, stack
+from ledger.bank.entries.entered import Entered, Wording, noted
+from ledger.bank.tally import Tally
+
+
+class BoughtIn(Entered, frozen=True):
+    topic = "entry.bought-in/1"
+    unit = "chips"
+    player: int
+    chips: int
+    cash: bool = False
+
+    def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        tally.arrive(self.player)
+        yield Transfer(bank(self.player), stack(self.player), self.chips, "buy-in")
+
+    def cash_transfers(self, value: int) -> Iterator[Transfer]:
+        if self.cash:
+            yield Transfer(BOX, balance(self.player), self.chips * value, "cash paid in")
+
+    def tell(self, say: Wording) -> str:
+        terms = (" in cash" if self.cash else " on credit") if say.value else ""
+        return f"{say.name(self.player)} buys {say.chips(self.chips)}{terms}"
+
+
+class CashedOut(Entered, frozen=True):
+    """Unless `counted`, the player takes whatever the stack comes to, even after a correction.
+    `paid` is the cash that the box handed over."""
+
+    topic = "entry.cashed-out/1"
+    unit = "chips"
+    least = 0
+    player: int
+    chips: int
+    counted: bool
+    paid: int = 0
+
+    def fixed(self, amount: int) -> Self:
+        return replace(self, chips=amount, counted=True)
+
+    def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        if self.counted:
+            yield from tally.observe(self.player, self.chips)
+        yield from tally.leave(self.player, "cash-out")
+        tally.away[self.player] = tally.entry
+
+    def cash_transfers(self, value: int) -> Iterator[Transfer]:
+        yield Transfer(balance(self.player), BOX, self.paid, "cash paid out")
+
+    def tell(self, say: Wording) -> str:
+        paid = f" and is paid {say.money(self.paid)} from the box" if self.paid else ""
+        return f"{say.name(self.player)} cashes out {say.chips(self.chips)}{paid}"
+
+
+class Counted(Entered, frozen=True):
+    topic = "entry.counted/1"
+    unit = "chips"
+    least = 0
+    player: int
+    chips: int
+
+    def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        return tally.observe(self.player, self.chips)
+
+    def tell(self, say: Wording) -> str:
+        return f"{say.name(self.player)} is counted at {say.chips(self.chips)}"
+
+
+class Gave(Entered, frozen=True):
+    topic = "entry.gave/1"
+    unit = "chips"
+    giver: int
+    taker: int
+    chips: int
+    note: str = ""
+
+    def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        account = cashed if tally.closed else stack
+        tally.arrive(self.taker)
+        yield Transfer(account(self.giver), account(self.taker), self.chips, "give")
+
+    def tell(self, say: Wording) -> str:
+        giver, taker = say.name(self.giver), say.name(self.taker)
+        return f"{giver} gives {taker} {say.chips(self.chips)}{noted(self.note)}"
+
+
+class Released(Entered, frozen=True):
+    """A pot or a difference that a night left is given out; negative shares are charged."""
+
+    topic = "entry.released/1"
+    account: str
+    shares: dict[int, int]
+
+    @property
+    def what(self) -> str:
+        return "difference" if self.account == UNRECORDED else "pot"
+
+    def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        for player, chips in self.shares.items():
+            yield Transfer(self.account, cashed(player), chips, f"share of the {self.what}")
+
+    def tell(self, say: Wording) -> str:
+        shares = listed(f"{say.name(p)} {chips:+}" for p, chips in self.shares.items() if chips)
+        return f"The {self.what} of {say.chips(sum(self.shares.values()))} goes to {shares}"

@@ -1,0 +1,55 @@
+"""The entry that brings in past nights."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from games.core.errors import Refusal
+from games.core.names import counted
+from ledger.bank.accounts import BOX, Transfer, balance, bank, stack
+from ledger.bank.entries.entered import Entered, Wording
+from ledger.bank.tally import Tally
+
+
+class Imported(Entered, frozen=True):
+    """Past nights from the files of one command, which `file` names: for each night, rows of
+    player, chips bought and chips cashed."""
+
+    class Origin(Struct, frozen=True, omit_defaults=True):
+        """`value` is the night's chip value, and `digest` tells the very same results. For a
+        PokerNow game, `sittings` tell another export of it, `progress` which is the later, and
+        `ids` who its players are."""
+
+        file: str
+        value: int
+        digest: str
+        sittings: tuple[str, ...] = ()
+        progress: tuple[int, ...] = ()
+        ids: dict[str, int] = {}
+
+    topic = "entry.imported/1"
+    file: str
+    paid: bool
+    results: dict[int, tuple[tuple[int, int, int], ...]]
+    origins: dict[int, Origin]
+
+    @property
+    def nights(self) -> Iterable[int]:
+        return self.results
+
+    def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        if tally.counted:
+            raise Refusal(f"Night {tally.night} has been imported again since. Void that first.")
+        for player, bought, left_with in self.results[tally.night]:
+            yield Transfer(bank(player), stack(player), bought, "buy-in")
+            yield from tally.observe(player, left_with)
+            yield from tally.leave(player, "cash-out")
+
+    def cash_transfers(self, value: int) -> Iterator[Transfer]:
+        for night, rows in self.results.items() if self.paid else ():
+            for player, bought, left_with in rows:
+                won = (left_with - bought) * self.origins[night].value
+                yield Transfer(balance(player), BOX, won, "already paid")
+
+    def tell(self, say: Wording) -> str:
+        return f"Import of {counted(len(self.results), 'night')} from {self.file}"

@@ -1,0 +1,42 @@
+"""Entries that move money alone."""
+
+from collections.abc import Iterator
+
+from games.core.names import listed
+from games.core.shares import share
+from ledger.bank.accounts import Transfer, balance
+from ledger.bank.entries.entered import Entered, Wording, noted
+
+
+class Spent(Entered, frozen=True):
+    topic = "entry.spent/1"
+    unit = "amount"
+    player: int
+    amount: int
+    among: tuple[int, ...]
+    note: str = ""
+
+    def cash_transfers(self, value: int) -> Iterator[Transfer]:
+        for sharer, part in share(self.amount, self.among).items():
+            yield Transfer(balance(sharer), balance(self.player), part, "expense")
+
+    def tell(self, say: Wording) -> str:
+        among = listed(map(say.name, self.among))
+        return f"{say.name(self.player)} spends {say.money(self.amount)} for {among}" + noted(
+            self.note
+        )
+
+
+class Paid(Entered, frozen=True):
+    topic = "entry.paid/1"
+    unit = "amount"
+    payer: int
+    payee: int
+    amount: int
+
+    def cash_transfers(self, value: int) -> Iterator[Transfer]:
+        yield Transfer(balance(self.payee), balance(self.payer), self.amount, "payment")
+
+    def tell(self, say: Wording) -> str:
+        payer, payee = (say.name(p) if p else "the box" for p in (self.payer, self.payee))
+        return f"{payer} pays {payee} {say.money(self.amount)}"
