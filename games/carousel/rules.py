@@ -31,7 +31,7 @@ from games.carousel.melds import (
 )
 from games.carousel.scoring import check_points, count_hands
 from games.core.cards import ACE_LOW, JOKER, PACK, UNKNOWN, Card, Cards, rank, show, show_all, suit
-from games.core.deal import STOCK, Deal, Opening, Zone, without
+from games.core.deal import NOBODY, STOCK, Deal, Opening, Zone, without
 from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.game import Game, Run
@@ -133,8 +133,9 @@ class Carousel(Game[State]):
     def _knock(self, run: Run[State], move: Knocked) -> None:
         deal, hand = run.deal, run.deal.hand(move.seat)
         in_turn = move.seat == deal.state.turn and may_lay(deal)
-        # A hand that nobody wrote down may have been played without a record.
-        if in_turn or UNKNOWN not in hand:
+        # A hand that nobody wrote down may have been played without a record, but a knock
+        # cannot break into another player's turn.
+        if may_lay(deal) or UNKNOWN not in hand:
             self.check_may_lay(deal, move.seat)
             _check_low(deal, move.seat)
         run.record(move)
@@ -147,6 +148,12 @@ class Carousel(Game[State]):
             if seat == state.knocker:
                 _check_low(run.deal, seat)
             count_hands(run)
+
+    def repeats(self, deal: Deal[State], move: Move) -> bool:
+        # Where one hand had to be told, the table may tell the known ones too, in any order.
+        if not isinstance(move, PointsTold) or move.seat == NOBODY or deal.hand(move.seat):
+            return False
+        return any(map(deal.hand, deal.seats)) and move.points == deal.state.left[move.seat]
 
     def awaits(self, view: Deal[State]) -> str:
         state, names = view.state, listed(view.names[seat] for seat in self.actors(view))

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from games.catalogue import find_game
 from games.core.cards import UNKNOWN, Card, Cards, show
 from games.core.deal import Deal, Opening, hand_of, without
-from games.core.errors import Refusal, Revoke
+from games.core.errors import Refusal
 from games.core.events import CardsDealt, Event, Move, evolve
 from games.core.moves import SHARED_MOVES, HandShown
 from games.core.referee import blank, decide
+from games.core.tricks import HAND, CardPlayed, TrickGame
 
 
 class Offence(NamedTuple):
@@ -24,25 +26,34 @@ def hands_known(deal: Deal[Any]) -> dict[int, Cards]:
     return {seat: deal.known.get(hand_of(seat), ()) for seat in deal.seats}
 
 
-def offences(
+def _replayed(
     opening: Opening, events: Sequence[Event], hands: Mapping[int, Cards]
-) -> Iterator[Offence]:
-    """The moves that would have been refused had these cards been known from the start."""
+) -> Iterator[tuple[int, Move, Deal[Any]]]:
+    """Each of the game's own moves and the deal before it, with these cards known all along."""
+    own = [s for s, e in enumerate(events) if isinstance(e, Move) and type(e) not in SHARED_MOVES]
     deal = blank(opening)
-    if deal.dealt or not deal.game.has_hindsight:
-        return
-    for step, event in enumerate(events):
+    for step, event in enumerate(events[: own[-1] + 1] if own else ()):
         if isinstance(event, CardsDealt):
             cards = (*hands[event.seat], *(UNKNOWN,) * len(event.cards))
             event = replace(event, cards=cards[: len(event.cards)])
         elif isinstance(event, HandShown):
             continue
         elif isinstance(event, Move) and not isinstance(event, SHARED_MOVES):
-            try:
-                decide(deal, event)
-            except Refusal as refusal:
-                yield Offence(step, refusal)
+            yield step, event, deal
         deal = evolve(deal, event)
+
+
+def offences(
+    opening: Opening, events: Sequence[Event], hands: Mapping[int, Cards]
+) -> Iterator[Offence]:
+    """The moves that would have been refused had these cards been known from the start."""
+    if opening.cards == "dealt" or not find_game(opening.game).has_hindsight:
+        return
+    for step, move, deal in _replayed(opening, events, hands):
+        try:
+            decide(deal, move)
+        except Refusal as refusal:
+            yield Offence(step, refusal)
 
 
 def proof(opening: Opening, events: Sequence[Event], hands: Mapping[int, Cards], step: int) -> str:
@@ -66,17 +77,22 @@ def proof(opening: Opening, events: Sequence[Event], hands: Mapping[int, Cards],
     return verdict
 
 
-def doubt(deal: Deal[Any], events: Sequence[Event]) -> tuple[int, Card] | None:
-    """The first move that a card never seen would make a revoke, and such a card."""
-    hands = hands_known(deal)
-    if not deal.game.has_hindsight:
+def doubt(
+    deal: Deal[Any], events: Sequence[Event], holds: Mapping[int, Cards]
+) -> tuple[int, Card] | None:
+    """The first play that a card never seen would make a revoke, and such a card. A hand that
+    `holds` gives in full can have no other cards, even after one has left it unseen."""
+    game, hands = deal.game, hands_known(deal)
+    if not isinstance(game, TrickGame) or all(len(hand) == HAND for hand in hands.values()):
         return None
-    found = [
-        (step, card)
-        for seat in {event.seat for event in events if isinstance(event, Move)}
-        if UNKNOWN in deal.hand(seat)
-        for card in deal.unseen()
-        for step, refusal in offences(deal.opening, events, hands | {seat: (*hands[seat], card)})
-        if isinstance(refusal, Revoke)
-    ]
-    return min(found, default=None)
+    unseen = deal.unseen()
+    free = without(unseen, (card for cards in holds.values() for card in cards))
+    possible = dict.fromkeys(hands, free)
+    for seat, cards in holds.items():
+        possible[seat] = (*(c for c in cards if c in unseen), *(free if UNKNOWN in cards else ()))
+    for step, move, before in _replayed(deal.opening, events, hands):
+        if not isinstance(move, CardPlayed):
+            continue
+        if card := game.revoking(before, move, possible[move.seat]):
+            return step, card
+    return None

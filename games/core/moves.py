@@ -26,10 +26,13 @@ class HandShown(Move, frozen=True):
         return " ".join(self.cards)
 
     def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
-        return [
-            Shift(zone, zone, without((c for c in cards if c != UNKNOWN), deal.known.get(zone, ())))
-            for zone, cards in deal.game.places(self.seat, self.cards).items()
-        ]
+        shifts = []
+        for zone, cards in deal.game.places(self.seat, self.cards).items():
+            fresh = without((c for c in cards if c != UNKNOWN), deal.known.get(zone, ()))
+            # Once a card has left unseen, nobody can say which of these are still there.
+            room = deal.cards(zone).count(UNKNOWN)
+            shifts.append(Shift(zone, zone, fresh if len(fresh) <= room else ()))
+        return shifts
 
     def tell(self, deal: Deal[Any]) -> str:
         if set(self.cards) == {UNKNOWN}:

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from typing import Any, Self, TypeAlias, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.core.cards import UNKNOWN, Card, show
 from games.core.deal import Deal, Opening, Shift, Zone, bumped, hand_of
-from games.core.errors import Refusal
+from games.core.errors import Refusal, Revoke
 from games.core.events import Event, Move
 from games.core.game import Game, Run
 from games.core.names import counted
 from games.core.scene import Area, Scene, Spot
 from games.core.words import Words
 
+HAND = 5
 TRICK = Zone("trick")
 TAKEN = Zone("taken")
 Trick: TypeAlias = tuple[tuple[int, Card], ...]
@@ -89,7 +91,7 @@ class TrickGame(Game[T]):
         """Why the best card of the full trick is the best."""
 
     def hand_size(self, opening: Opening, seat: int) -> int:
-        return 5
+        return HAND
 
     def order(self, deal: Deal[T]) -> Sequence[int]:
         """Who plays to this trick, from its leader on."""
@@ -103,7 +105,7 @@ class TrickGame(Game[T]):
         """Play a card in turn, and say whether that ended the trick."""
         deal = run.deal
         deal.require(hand_of(move.seat), (move.card,))
-        if move.card == UNKNOWN and (not deal.state.trick or UNKNOWN not in deal.hand(move.seat)):
+        if move.card == UNKNOWN and not self._may_go_unseen(deal, move.seat):
             raise Refusal("Say which card it was. ?? is only for an unseen one that did not win.")
         if move.card != UNKNOWN:
             self.check_follows(deal, move.seat, move.card)
@@ -112,6 +114,36 @@ class TrickGame(Game[T]):
             return False
         run.record(TrickWon(self.best(run.deal, run.state.trick)))
         return True
+
+    def _may_go_unseen(self, deal: Deal[T], seat: int) -> bool:
+        """Whether a seat may have played a card that nobody saw, and so cannot have won."""
+        trick, hand = deal.state.trick, deal.hand(seat)
+        if deal.dealt or not trick:
+            return False
+        if UNKNOWN in hand or len(trick) + 1 < len(self.order(deal)):
+            return True
+        return any(self.best(deal, (*trick, (seat, card))) != seat for card in hand)
+
+    def revoking(self, deal: Deal[T], move: CardPlayed, possible: Sequence[Card]) -> Card | None:
+        """One of the cards that the seat may hold unseen, which would make this play a revoke."""
+        zone, hand = hand_of(move.seat), deal.hand(move.seat)
+
+        def revokes(held: Sequence[Card], played: Card) -> bool:
+            supposed = replace(deal, zones=deal.zones | {zone: (*hand, *held)})
+            try:
+                self.check_follows(supposed, move.seat, played)
+            except Revoke:
+                return True
+            return False
+
+        blanks = hand.count(UNKNOWN)
+        if move.card == UNKNOWN:
+            rest = possible if blanks > 1 else ()
+            return next((card for card in possible if revokes(rest, card)), None)
+        # More cards never lift a duty, so one look at them all clears most plays.
+        if not (blanks and revokes(possible, move.card)):
+            return None
+        return next((card for card in possible if revokes((card,), move.card)), None)
 
     def scene(self, view: Deal[T]) -> Scene:
         state = view.state

@@ -13,6 +13,8 @@ _QUOTED = '"(?:[^"]|"")*"|“[^”]*”'
 
 
 def split_outside_quotes(text: str, mark: str) -> list[str]:
+    if mark not in text:
+        return [text]
     parts, start = [], 0
     for found in re.finditer(f"{_QUOTED}|({re.escape(mark)})", text):
         if found[1]:

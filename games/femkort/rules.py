@@ -96,7 +96,8 @@ class Femkort(TrickGame[State]):
         if seat not in last or last[state.leader] == UNKNOWN:
             return seat in last
         unplayed = last[seat] == UNKNOWN and seat not in dict(state.trick)
-        return unplayed or best_play(tuple(last.items()))[0] == seat
+        cards = deal.unseen() if unplayed else (last[seat],)
+        return any(best_play(tuple((last | {seat: card}).items()))[0] == seat for card in cards)
 
     def check_follows(self, deal: Deal[State], seat: int, card: Card) -> None:
         if not deal.state.trick:

@@ -13,6 +13,7 @@ from games.core.events import Event, Move, evolve
 from games.core.hindsight import doubt, hands_known, offences, proof
 from games.core.moves import HandShown
 from games.core.referee import begin, check_hand, decide, next_opening, seated
+from games.core.tricks import CardPlayed
 from games.handfile.reading import BadLine, Line, at_line, decode, read_file
 
 
@@ -93,7 +94,11 @@ class _Trial:
         self.events: list[Event] = run.events
         self.numbers = [moves[0][0]] * len(run.events)
         unplayed = self._play([(n, move) for n, move in moves if not isinstance(move, HandShown)])
+        if unplayed and self.deal.ended and self._ends_alike(opening, moves):
+            self.faults.pop()
         hands = self._hands_shown(unplayed)
+        if hands == hands_known(run.deal):
+            return
         for step, _ in offences(opening, self.events, hands):
             reason = proof(opening, self.events, hands, step)
             self.faults.append(BadLine(self.numbers[step], Refusal(reason)))
@@ -101,8 +106,10 @@ class _Trial:
 
     def _holds(self, opening: Opening, moves: Sequence[tuple[int, Move]]) -> dict[int, Cards]:
         """The hands that the file gives, which are believed wherever they stand."""
-        deal = begin(opening).deal
         holds: dict[int, Cards] = {}
+        if not any(isinstance(move, HandShown) for _, move in moves):
+            return holds
+        deal = begin(opening).deal
         for number, move in moves:
             if isinstance(move, HandShown):
                 try:
@@ -134,9 +141,22 @@ class _Trial:
             self.numbers += [number] * len(run.events)
         return []
 
+    def _ends_alike(self, opening: Opening, moves: Sequence[tuple[int, Move]]) -> bool:
+        """Whether the lines, taken in order as at a table, give the same result. A late `holds`
+        must not make the `right` or `left` above it one line too many."""
+        deal = begin(opening).deal
+        try:
+            for _, move in moves:
+                if not (deal.ended and isinstance(move, HandShown)):
+                    deal = decide(deal, seated(deal, move)).deal
+        except Refusal:
+            return False
+        mine = self.deal
+        return (deal.ended, deal.net, deal.scores) == (mine.ended, mine.net, mine.scores)
+
     def _check_holds(self, deal: Deal[Any]) -> None:
         """After an unseen discard the deal no longer knows a hand, but the file's word stands."""
-        if not deal.game.has_hindsight:
+        if not (self.holds and deal.game.has_hindsight):
             return
         for seat, shown in hands_known(deal).items():
             for owner, held in self.holds.items():
@@ -163,13 +183,14 @@ class _Trial:
         return hands_known(deal)
 
     def doubt(self) -> str | None:
-        found = doubt(self.deal, self.events)
+        found = doubt(self.deal, self.events, self.holds)
         if not found:
             return None
         step, card = found
         move = self.events[step]
-        assert isinstance(move, Move)
+        assert isinstance(move, CardPlayed)
+        act = "played" if move.card == UNKNOWN else "held"
         return (
-            f"Line {self.numbers[step]} would be a revoke if {self.deal.names[move.seat]} held "
+            f"Line {self.numbers[step]} would be a revoke if {self.deal.names[move.seat]} {act} "
             f"a card that was never seen, such as the {show(card)}."
         )

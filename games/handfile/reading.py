@@ -76,12 +76,13 @@ def read_file(text: str) -> tuple[Opening, list[Line]]:
                 settings[key] = number, "=".join(value).strip()
     opening = _opening(settings)
     game = find_game(opening.game)
-    lines = []
+    # A long file says the same few lines over and over.
+    moves: dict[str, Move | None] = {}
     for number, line in play:
-        with at_line(number):
-            move = None if NEXT_DEAL.fullmatch(line) else read(game, opening.names, line)
-            lines.append(Line(number, move))
-    return opening, lines
+        if line not in moves:
+            with at_line(number):
+                moves[line] = None if NEXT_DEAL.fullmatch(line) else read(game, opening.names, line)
+    return opening, [Line(number, moves[line]) for number, line in play]
 
 
 def _opening(settings: dict[str, tuple[int, str]]) -> Opening:

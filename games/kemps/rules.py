@@ -169,6 +169,13 @@ class Kemps(Game[State]):
             raise Refusal("A deal with a call in it is scored. Say `right` or `wrong`.")
         run.finish("spoiled")
 
+    def repeats(self, deal: Deal[State], move: Move) -> bool:
+        # Two ranks in a hand settle a call, but a table that has not seen it all still says so.
+        state = deal.state
+        unseen = any(UNKNOWN in deal.cards(Zone("shown", seat)) for seat in state.called)
+        gained = deal.scores[state.caller] - deal.opening.scores[state.caller]
+        return unseen and gained == {RightSaid.verb: 1, WrongSaid.verb: -1}.get(move.verb)
+
     def awaits(self, view: Deal[State]) -> str:
         state = view.state
         if state.called:

@@ -146,9 +146,9 @@ def test_results_alone_score_a_deal(left, expected):
 
 
 def test_a_knock_may_follow_play_that_was_only_partly_recorded():
-    hand = played(TWO + "draw KD\ndraw QD\nBen: knock\nAnn: left 7\nleft 1")
-    assert hand.deal.scores == (0, 6)
-    assert scores(write(hand)) == [0, 6]
+    hand = played(TWO + "draw KD\ndraw QD\ndraw JD\nAnn: knock\nAnn: left 1\nleft 7")
+    assert hand.deal.scores == (6, 0)
+    assert scores(write(hand)) == [6, 0]
     assert "The play that led to the knock was not recorded." in hand.story(None)
 
 

@@ -192,7 +192,10 @@ def test_a_robbery_shows_nobody_else_the_discard():
         if hand.deal.state.robbed:
             assert any("a card, face down" in told for told in hand.story(NOBODY))
             public = judge(write(hand, NOBODY))
-            assert (public.verdict, tuple(public.chips.values())) == ("legal", hand.deal.net)
+            # A dealer robs after the first trick, so the discard might have had to follow in it.
+            assert public.verdict == "legal" or hand.deal.state.ace_turned
+            assert public.verdict in ("legal", "unverifiable")
+            assert tuple(public.chips.values()) == hand.deal.net
     assert robberies == {True, False}
 
 
