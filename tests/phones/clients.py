@@ -18,7 +18,7 @@ PATIENCE = 60
 # Loading the system's certificates for each client would take longer than the tests do.
 _NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 _TAP = """([target]) => {
-    if (!target || target.disabled) return false;
+    if (!target || target.disabled || document.querySelector('[aria-busy="true"]')) return false;
     target.scrollIntoView({ block: "nearest" });
     const { left, top } = target.getBoundingClientRect();
     const touched = document.elementFromPoint(left + 9, top + 9);

@@ -76,6 +76,7 @@ def test_femkort_with_a_phone_that_drops_out_and_reloads(club, sit):
     ann, ben = screens
     ann.touching = True
     tap_out(club, table, screens, 1)
+    ann.settle(club)
     ben.settle(club)
     view = table.look().view(1)
     assert ben.cards() == list(view.game.sorted_hand(view, 1))
@@ -199,16 +200,11 @@ def rearrange(club, player, view, move):
         player.tap("text=New meld")
         player.wait_for(spot(number))
         player.settle(club)
-        naming = [button(f"name {face} from {number}") for face in meld if "=" in face]
-        if naming and player.page.locator(naming[0]).count():
-            player.tap(naming[0])
-            player.wait_for(f"#app:not(:has({naming[0]}))")
-            player.settle(club)
     player.move(club, "text=Lay it down")
 
 
 def test_carousel(club, sit):
-    table, screens = sit("carousel", 2, seed="23")
+    table, screens = sit("carousel", 2, seed="250")
     tables = 0
     while move := wanted(table):
         player, view = screens[move.seat], table.look().view(move.seat)
@@ -223,6 +219,25 @@ def test_carousel(club, sit):
             player.move(club, button(move.verb))
     assert tables
     check_ending(club, table, screens, "partial")
+
+
+def test_a_carousel_draft_is_private_outlasts_a_reload_and_asks_about_a_joker(
+    club, server, screen, phone
+):
+    table = club.open_table("carousel", NAMES[:2], dealer="Ben", seed="23")
+    table.deal()
+    table.play("draw")
+    ann, ben = screen(server.url, "Ann"), phone("Ben")
+    for target in (*map(held, ("JD", "QD", "JK", "2H")), "text=New meld"):
+        ann.tap(target)
+    ann.wait_for(".marked")
+    ann.page.reload()
+    for target in ('.marked [data-key="2H"]', "text=Back to hand", "text=Meld 1: joker as K"):
+        ann.settle(club)
+        ann.tap(target)
+    assert ben.table(club)["areas"][0]["rows"] == [[]]
+    ann.move(club, "text=Lay it down")
+    assert table.look().view().state.table == (("JD", "QD", "JK=KD"),)
 
 
 def test_names_are_text_and_a_revoked_phone_is_sent_back(club, server, screen, casekeeper):
