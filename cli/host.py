@@ -133,6 +133,8 @@ class Host:
         try:
             return self.book().player(typed)
         except UnknownName as unknown:
+            if typed.endswith(","):
+                return self.player(typed[:-1])
             near = unknown.near
             if near and self.can_ask and self.confirm(f"Nobody is called {typed}. Is it {near}?"):
                 return near

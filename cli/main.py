@@ -3,6 +3,7 @@ message and an exit code."""
 
 import gc
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -125,6 +126,8 @@ def run(arguments: Sequence[str], host: Host) -> int:
             return 2
         way_out = path.removeprefix("casekeeper ") if host.nested else path
         cause = without_passwords(error.format_message())
+        if isinstance(error, click.NoSuchOption) and re.match(r"-[\d.$€£¥]", error.option_name):
+            cause = "An amount here cannot be negative. `fix` and `void` put an entry right."
         return _refuse(host, f"{cause}\nSee `{way_out} --help`.", 2)
     except click.Abort:
         return _refuse(host, "Stopped. All that was confirmed is saved.", 1)

@@ -23,14 +23,17 @@ def reason(host: Host, given: str | None) -> str:
     return given or host.ask("Why?")
 
 
-def record(host: Host, make: Callable[[], Effect], effects: bool = False) -> Effect:
-    """With `effects`, also say what changed: for entries whose words do not make it plain."""
+def record(
+    host: Host, make: Callable[[], Effect], effects: bool = False, leaving: str | None = None
+) -> Effect:
+    """With `effects`, also say what changed: for entries whose words do not make it plain.
+    Someone who is `leaving` hears their balance, though the night goes on."""
     book = host.book()
     try:
         with book.transaction(host.once):
             effect = make()
             night = book.status(effect.night) if effect.night else None
-            balances = {player.name: player.balance for player in book.players()}
+            balances, box = {player.name: player.balance for player in book.players()}, book.box
     except Repeated as repeat:
         host.say(str(repeat))
         host.emit(entries=[])
@@ -41,7 +44,13 @@ def record(host: Host, make: Callable[[], Effect], effects: bool = False) -> Eff
     currency = book.currency
     if effect.entries and (effects or (night and not night.open)):
         host.say(*changes(effect, currency, night))
-    host.say(*_totals(effect, currency, night, balances), style="dim")
+    totals = _totals(effect, currency, night, balances)
+    if leaving and night and night.open and (night.chip or balances[leaving]):
+        totals = [*totals[:1], f"In all, {owing(leaving, balances[leaving], currency)}."]
+    if effect.box:
+        short = " It has paid out more than it took in." if box < 0 else ""
+        totals.append(f"The box holds {currency.show(box)}.{short}")
+    host.say(*totals, style="dim")
     return effect
 
 
@@ -75,6 +84,9 @@ def _totals(
     if night and night.open and len(touched) > 2:
         stacks = ", ".join(f"{name} {night.players[name].stack:,}" for name in touched)
         lines.append(f"Stacks now: {stacks}.")
+    elif len(touched) > 2 and night:
+        results = ", ".join(f"{name} {night.players[name].result:+,}" for name in touched)
+        lines.append(f"Results now: {results}.")
     elif night and touched:
         lines.append("Now " + "; ".join(_holding(name, night, currency) for name in touched) + ".")
     if effect.balances and not (effect.stacks and night and night.open):

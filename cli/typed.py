@@ -1,13 +1,14 @@
 """Amounts, dates and times as a host types them."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
 import click
 
 from cli.host import Host
 from games.core.errors import Refusal, Unreadable
-from games.core.names import listed, name_key
+from games.core.names import clean_name, listed, name_key
 from ledger.money import Ambiguous, Currency
 
 
@@ -25,20 +26,27 @@ def money(host: Host, typed: str, currency: Currency | None = None) -> int:
         raise click.UsageError(str(error)) from None
 
 
+def newcomers(typed: Sequence[str]) -> list[str]:
+    """Names that may be new. In `Ann, Ben, Cy` the commas belong to the list."""
+    return [clean_name(name.removesuffix(",")) for name in typed if name != ","]
+
+
 def chips(host: Host, typed: str, value: int, currency: Currency | None = None) -> int:
     """A number of chips, or money's worth of chips at `value` each."""
     try:
         return (currency or host.book().currency).read_chips(typed, value)
     except Ambiguous:
-        raise
+        if not host.can_ask:
+            raise
+        currency = currency or host.book().currency
+        return chips(host, currency.show(money(host, typed, currency)), value, currency)
     except Unreadable as error:
         raise click.UsageError(str(error)) from None
 
 
 def is_amount(host: Host, typed: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?[\d.,]*\d[\d.,]*", typed)) or host.book().currency.is_money(
-        typed
-    )
+    number = re.fullmatch(r"[-+]?[\d.,]*\d[\d.,]*", typed)
+    return bool(number) or host.book().currency.is_money(typed)
 
 
 def counted_chips(host: Host, words: tuple[str, ...], value: int, colours: dict[str, int]) -> int:

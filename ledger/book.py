@@ -131,6 +131,12 @@ class Book:
         with self._store.reading():
             return self._store.get(Club).currency
 
+    @property
+    def box(self) -> int:
+        """The cash in the box."""
+        with self._store.reading():
+            return self._store.get(Club).box
+
     def transaction(self, command: str = "") -> AbstractContextManager[None]:
         """Save all that is done inside together. With a `command` id that the book has seen,
         this refuses at once, so a command that may or may not have been saved can be resent."""

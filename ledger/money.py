@@ -89,10 +89,24 @@ class Currency(NamedTuple):
             raise Refusal(f"{typed} is not a whole number of chips at {self.show(value)} each.")
         return amount // value
 
+    def checked(self, amount: int, what: str, least: int = 1, most: int = MOST_MONEY) -> int:
+        """Money from a program or a person, checked before it can be stored."""
+        if type(amount) is int and not least <= amount <= most:
+            bound = f"least {self.show(least)}" if amount < least else f"most {self.show(most)}"
+            raise Refusal(f"{what} must be at {bound}, not {self.show(amount)}.")
+        return whole(amount, what, least, most)
+
     def is_money(self, typed: str) -> bool:
         marked = any(unicodedata.category(letter) == "Sc" for letter in typed)
         coded = re.fullmatch(rf"[-+\d., ]*({self.code}|KR)[-\d., ]*", typed.upper())
         return bool(marked or coded) and any(map(str.isdecimal, typed))
+
+
+def currency_in(typed: str) -> Currency | None:
+    """The currency that an amount names, by its code or by a sign such as €."""
+    if code := re.fullmatch(r"[\d., ]*([A-Za-z]{3})[\d., ]*", typed):
+        return Currency.named(code[1]) if any(map(str.isdecimal, typed)) else None
+    return next((Currency(code) for code, sign in _SYMBOLS.items() if sign in typed), None)
 
 
 def whole(amount: int, what: str, least: int = 1, most: int = MOST_CHIPS) -> int:

@@ -29,9 +29,11 @@ def buy_in(
 
     With no CHIPS, each gets the night's usual buy-in.
     """
-    chips = None
-    if names and typed.is_amount(host, names[-1]):
-        names, chips = names[:-1], typed.chips(host, names[-1], _night(host, night).chip)
+    amounts = [word for word in names if typed.is_amount(host, word)]
+    if len(amounts) > 1:
+        raise click.UsageError("One buy-in has one amount. For another amount, use another line.")
+    chips = typed.chips(host, amounts[0], _night(host, night).chip) if amounts else None
+    names = tuple(word for word in names if word not in amounts)
     if bool(names) == everyone:
         raise click.UsageError("Name who buys in, or say --all, but not both.")
     players = [host.player(name) for name in names] or None
@@ -51,7 +53,12 @@ def cash_out(host: Host, name: str, chips: tuple[str, ...], cash: bool, night: i
     """
     player, tonight = host.player(name), _night(host, night)
     counted = typed.counted_chips(host, chips, tonight.chip, tonight.colours) if chips else None
-    record(host, lambda: host.book().cash_out(player, counted, cash=cash, night=night))
+    effect = record(
+        host, lambda: host.book().cash_out(player, counted, cash=cash, night=night), leaving=player
+    )
+    if cash and effect.entries and not effect.box:
+        why = f"the night leaves {player} owed nothing" if host.book().box > 0 else "it is empty"
+        host.say(f"Nothing was paid from the box: {why}.")
 
 
 @command("count", "count Ann 135", "count Ben 3 red 12 white")

@@ -6,6 +6,22 @@ from click.shell_completion import get_completion_class
 from cli.command import command
 from cli.host import Host
 
+# Click's own script puts a name such as Sam (host) on the line unquoted.
+BASH = r"""_casekeeper_completion() {
+    local IFS=$'\n' kind value
+    COMPREPLY=()
+    while IFS=, read -r kind value; do
+        if [[ $kind != plain ]]; then
+            compopt -o default
+        else
+            [[ ${COMP_WORDS[COMP_CWORD]} == [\"\']* ]] || printf -v value %q "$value"
+            COMPREPLY+=("$value")
+        fi
+    done < <(env COMP_WORDS="${COMP_WORDS[*]}" COMP_CWORD=$COMP_CWORD \
+        _CASEKEEPER_COMPLETE=bash_complete "$1" 2>/dev/null | grep .)
+}
+complete -F _casekeeper_completion casekeeper"""
+
 
 @command("completion", "completion bash", "completion zsh", "completion fish")
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
@@ -17,7 +33,9 @@ def completion(host: Host, shell: str) -> None:
     """
     kind, root = get_completion_class(shell), click.get_current_context().find_root().command
     assert kind
-    script = kind(root, {}, "casekeeper", "_CASEKEEPER_COMPLETE").source()
+    script = (
+        BASH if shell == "bash" else kind(root, {}, "casekeeper", "_CASEKEEPER_COMPLETE").source()
+    )
     if host.json:
         host.emit(script=script)
     else:

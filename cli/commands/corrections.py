@@ -8,6 +8,7 @@ from cli.host import Host
 from cli.recording import record
 from games.core.errors import Refusal
 from games.core.names import listed
+from ledger.bank.corrections import UNDO
 
 
 @command("entries", "entries", "entries --night 1 --all")
@@ -85,4 +86,4 @@ def undo(host: Host) -> None:
         question = f"The last entry is {line.entry}: {recording.sentence(line.what)} Void it?"
         if not (tonight and latest) and not host.confirm(question, default=False):
             raise Refusal("Nothing changed. At a table, `undo` takes back a line of play.")
-    record(host, lambda: book.void(line.entry, "undo"), effects=True)
+    record(host, lambda: book.void(line.entry, UNDO), effects=True)

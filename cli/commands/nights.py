@@ -10,10 +10,11 @@ from cli.command import NUMBER, Group, command, once, pass_host, show_all
 from cli.commands.players import welcome
 from cli.host import Host
 from games.core.errors import Refusal
-from games.core.names import clean_name, listed, name_key
+from games.core.names import listed, name_key
+from ledger.bank.club import UnknownName
 from ledger.bank.nights import Undecided
 from ledger.bank.pots import PotFate
-from ledger.money import Currency
+from ledger.money import DEAREST_CHIP, Currency, currency_in, whole
 from ledger.store.errors import NoBook
 
 COLOURS = "white=1,red=5,blue=10"
@@ -48,17 +49,18 @@ def open_night(
     from cli.screens.status import chip_value
 
     # Everything is read first, so that a slip does not leave an empty book behind.
-    money, value = _last_time(host)
+    money, value = _last_time(host, currency_in(chip or ""))
     money = Currency.named(currency) if currency else money
     worth = None if chip is None else typed.money(host, chip, money)
-    usual = buy_in and typed.chips(host, buy_in, value if worth is None else worth, money)
+    value = value if worth is None else money.checked(worth, "A chip's worth", 0, DEAREST_CHIP)
+    usual = whole(typed.chips(host, buy_in, value, money), "A buy-in") if buy_in else None
     settings: dict[str, Any] = {
-        "buy_in": None if usual == "" else usual,
+        "buy_in": usual,
         "date": typed.day(date) if date else None,
         "colours": dict(typed.pairs(colours or "", COLOURS)),
     }
-    people = [clean_name(name) for name in names]
-    opened = host.book(create=True).open_night(people, chip=worth, currency=currency, **settings)
+    people = typed.newcomers(names)
+    opened = host.book(create=True).open_night(people, chip=worth, currency=money.code, **settings)
     host.emit(
         night=opened.night,
         date=opened.date,
@@ -81,13 +83,13 @@ def open_night(
     host.say(f"Next: {next_step}.", style="dim")
 
 
-def _last_time(host: Host) -> tuple[Currency, int]:
-    """The book's currency, and what a chip was worth."""
+def _last_time(host: Host, hinted: Currency | None) -> tuple[Currency, int]:
+    """The book's currency and what a chip was worth. A first night takes the `hinted` currency."""
     try:
         book = host.book()
     except NoBook:
-        return Currency("USD"), 0
-    return book.currency, book.status().chip if book.nights(1) else 0
+        return hinted or Currency("USD"), 0
+    return (book.currency, book.status().chip) if book.nights(1) else (hinted or book.currency, 0)
 
 
 def _say_colours(host: Host, colours: dict[str, int]) -> None:
@@ -187,7 +189,12 @@ def _ask_difference(host: Host, chips: int) -> str | None:
 
     gap = f"{chips_worth(abs(chips), host.book().status())} {'short' if chips > 0 else 'over'}"
     host.say(f"The count is {gap}. To count again, press Ctrl-C and use `count` or `fix`.")
-    return _bearer(host, host.ask("hold, share, or whose is it?", "hold"))
+    answer = host.ask("hold, share, or whose is it?", "hold")
+    try:
+        return _bearer(host, answer)
+    except UnknownName as unknown:
+        host.say(str(unknown))
+        return None
 
 
 @night.command("resolve", examples=("night resolve 1 --difference share",))

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import click
 
+from cli import typed
 from cli.command import Group, once, pass_host, show_all
 from cli.host import Host
 from cli.recording import record
-from games.core.names import clean_name, listed
+from games.core.names import listed
 from ledger.bank.people import Welcome
 
 
@@ -35,7 +36,7 @@ def player() -> None:
 @pass_host
 def add(host: Host, newcomers: tuple[str, ...]) -> None:
     """Add people, or bring back someone who retired."""
-    names = [clean_name(name) for name in newcomers]
+    names = typed.newcomers(newcomers)
     welcomes = host.book(create=True).add_players(names)
     host.emit(added=[person.name for person in welcomes if person.how == "new"])
     welcome(host, welcomes)

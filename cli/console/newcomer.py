@@ -1,30 +1,41 @@
 """Leading someone with no book through their first night."""
 
 import re
+from collections.abc import Callable
+from typing import TypeVar
 
 from cli.host import Host
 from cli.main import run
-from games.core.errors import Unreadable
-from games.core.names import unquoted
+from games.core.errors import Refusal
+from games.core.names import clean_name, unquoted
 from games.core.words import split_outside_quotes
-from ledger.money import Currency
+from ledger.money import DEAREST_CHIP, Currency, currency_in, whole
 
-_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
+T = TypeVar("T")
 
 
 def first_night(host: Host) -> None:
     host.say("Welcome to casekeeper.", style="bold")
-    host.say("There is no book yet. Four questions open your first night.", "")
-    if not (names := _names(host.ask("Who is playing? (Ann, Ben, Cy; or Enter to look round)"))):
+    host.say("There is no book yet. A few questions open your first night.", "")
+    if not (names := _ask(host, "Who is playing? (Ann, Ben, Cy; or Enter to look round)", _names)):
         host.say("Try `demo` or `practice femkort`. `night open NAME...` starts a book.")
         return
-    while run(["night", "open", *_stakes(host), "--", *names], host.within()):
-        host.say("Let's try that again.", "")
-        names = _names(host.ask("Who is playing?", ", ".join(names)))
-    ways = "credit, cash or no" if host.book().status().chip else "yes or no"
-    answer = host.ask(f"Buy everyone in now? ({ways})", ways.split()[0].rstrip(",")).lower()
-    if not answer.startswith("n"):
-        run(["buy-in", "--all", *["--cash"] * answer.startswith("ca")], host.within())
+    question = "What is a chip worth? ($0.10, 0,50 EUR; or 0 for fun)"
+    currency, chip = _ask(host, question, lambda answer: _chip(host, answer), "0")
+    buy_in = _ask(
+        host,
+        "How many chips is a buy-in?",
+        lambda answer: whole(currency.read_chips(answer, chip), "A buy-in"),
+        "100",
+    )
+    # A fourth decimal keeps 1.250 dinars from being queried as a thousand and more.
+    worth = currency.plain(chip) + "0" * (currency.places == 3)
+    stakes = [f"--chip={worth}", f"--currency={currency.code}", f"--buy-in={buy_in}"]
+    if run(["night", "open", *stakes, "--", *names], host.within()):
+        return
+    ways, usual = ("credit, cash or no", "credit") if chip else ("yes or no", "yes")
+    if (flags := _ask(host, f"Buy everyone in now? ({ways})", _terms, usual)) is not None:
+        run(["buy-in", "--all", *flags], host.within())
     host.say(
         "",
         "`play femkort` deals a game, `play femkort --real` keeps score of real cards, `serve` "
@@ -32,19 +43,37 @@ def first_night(host: Host) -> None:
     )
 
 
+def _ask(host: Host, question: str, read: Callable[[str], T], default: str = "") -> T:
+    """Ask until the answer can be used, so that a slip loses none of the earlier answers."""
+    while True:
+        answer = host.ask(question, default)
+        try:
+            return read(answer)
+        except Refusal as refusal:
+            host.say(str(refusal), style="red")
+
+
 def _names(answer: str) -> list[str]:
-    parts = split_outside_quotes(answer, ",") if "," in answer else answer.split()
-    return [unquoted(part) for part in parts if part.strip()]
+    if answer.lower() in ("quit", "exit", "help", "?"):
+        return []
+    if "," in answer:
+        parts = split_outside_quotes(re.sub(r" (and|&) (?=[^\"]*$)", ",", answer), ",")
+    else:
+        parts = [word for word in re.findall(r'"[^"]*"|\S+', answer) if word not in ("and", "&")]
+    return [clean_name(unquoted(part)) for part in parts if part.strip()]
 
 
-def _stakes(host: Host) -> list[str]:
-    chip = host.ask("What is a chip worth? ($0.10, 0,50 EUR; or 0 for fun)", "0")
-    code = re.search("[A-Za-z]{3}", chip)
-    currency = code[0] if code else next((c for s, c in _SIGNS.items() if s in chip), "")
-    try:
-        if not currency and Currency("USD").read(chip):
-            currency = host.ask("In which currency?", "USD")
-    except Unreadable:
-        pass  # Opening the night says what is wrong with it.
-    buy_in = host.ask("How many chips is a buy-in?", "100")
-    return [f"--chip={chip}", f"--currency={currency or 'USD'}", f"--buy-in={buy_in}"]
+def _chip(host: Host, answer: str) -> tuple[Currency, int]:
+    currency = currency_in(answer)
+    if not currency and re.search("[1-9]", answer) and re.fullmatch(r"[\d., ]+", answer):
+        currency = _ask(host, "In which currency?", Currency.named, "USD")
+    currency = currency or Currency("USD")
+    return currency, currency.checked(currency.read(answer), "A chip's worth", 0, DEAREST_CHIP)
+
+
+def _terms(answer: str) -> list[str] | None:
+    """The flags for `buy-in`, or None for no buy-in."""
+    for word, flags in {"yes": [], "credit": [], "cash": ["--cash"], "no": None}.items():
+        if word.startswith(answer.lower()) and answer.lower() != "c":
+            return flags
+    raise Refusal("Answer credit, cash or no.")

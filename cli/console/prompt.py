@@ -37,13 +37,13 @@ def open_console(host: Host) -> None:
             print(refusal, file=sys.stderr)
             refused = True
             continue
-        if words in (["quit"], ["exit"]):
-            break
-        if words:
-            words[0] = words[0].lower()
-            refused |= (
-                run([*words[1:], "--help"] if words[0] == "help" else words, host.within()) > 0
-            )
+        match [word.lower() for word in words[:1]] + words[1:]:
+            case ["quit" | "exit"]:
+                break
+            case ["help" | "?", *topic]:
+                refused |= run([*topic, "--help"], host.within()) > 0
+            case [first, *rest]:
+                refused |= run([first, *rest], host.within()) > 0
     if refused and not at_terminal:
         click.get_current_context().exit(1)
 
@@ -52,7 +52,10 @@ def _greet(host: Host) -> None:
     try:
         host.say(f"casekeeper · {host.book().name}", style="bold")
     except NoBook:
-        first_night(host)
+        try:
+            first_night(host)
+        except (KeyboardInterrupt, Refusal):
+            host.say("", "`night open NAME...` opens a night, and `buy-in NAME` sells chips.")
     host.say("`help` lists the commands, Tab completes them, and `quit` leaves.", style="dim")
 
 

@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from games.core.errors import Refusal
-from games.core.shares import MOST_CHIPS
 from ledger.bank.accounts import Transfer
 from ledger.bank.club import Club, PlayerAliased
 from ledger.bank.effects import tell_entry
@@ -20,8 +19,12 @@ from ledger.bank.lookup import clean_note, find_night
 from ledger.bank.night import EntryBooked, Night, NightStruck
 from ledger.bank.people import check_distinct
 from ledger.bank.posting import Entry, chip_value, difference, post_money, rewriting, root_of
-from ledger.money import MOST_MONEY, whole
+from ledger.money import whole
 from ledger.store.store import Store
+from ledger.tables.table import stand_up
+
+# The reason that `undo` gives, by which the next `undo` knows to go further back.
+UNDO = "undo"
 
 
 class EntryLine(Struct):
@@ -66,11 +69,12 @@ def entries(store: Store, night: int | None = None, last: int | None = None) -> 
 
 
 def last_entry(store: Store) -> EntryLine | None:
-    """The entry that `undo` would void: the last that stands and is not itself a void."""
+    """The entry that `undo` would void: the last that stands, other than an earlier undo."""
     for number in range(store.count(Entry), 0, -1):
         entry = store.get(Entry, number)
-        is_void = isinstance(entry.made, Corrected) and entry.made.amount is None
-        if not is_void and number not in root_of(store, entry).voided():
+        made = entry.made
+        undone = isinstance(made, Corrected) and made.amount is None and made.why == UNDO
+        if not undone and number not in root_of(store, entry).voided():
             return entry_line(store, number)
     return None
 
@@ -84,8 +88,10 @@ def fix(store: Store, entry: int, amount: int, why: str) -> None:
     if standing is None:
         voider = root.voided()[root.number]
         raise Refusal(f"Entry {root.number} is void. `void {voider}` makes it stand again.")
-    most = MOST_CHIPS if standing.unit == "chips" else MOST_MONEY
-    whole(amount, "The right amount", standing.least, most)
+    if amount == 0 < standing.least:
+        raise Refusal(f"If entry {root.number} never happened, `void {root.number}` cancels it.")
+    check = whole if standing.unit == "chips" else store.get(Club).currency.checked
+    check(amount, "The right amount", standing.least)
     if standing.fixed(amount) != standing:
         _correct(store, root, root.number, amount, why)
 
@@ -111,27 +117,38 @@ def _correct(store: Store, root: Entry, target: int, amount: int | None, why: st
     cash = difference(_cash(store, before), _cash(store, after))
     post_money(store, (t._replace(why=prefix + t.why) for t in cash), made.night, correction.number)
     if (before is None) != (after is None):
-        _reflect(store, made, stands=after is not None)
+        _reflect(store, root, stands=after is not None)
 
 
 def _cash(store: Store, entered: Entered | None) -> list[Transfer]:
     return list(entered.cash_transfers(chip_value(store, entered))) if entered else []
 
 
-def _reflect(store: Store, made: Entered, stands: bool) -> None:
+def _reflect(store: Store, root: Entry, stands: bool) -> None:
     """What an entry does besides moving chips and money comes and goes with it."""
+    made = root.made
     if isinstance(made, Merged):
-        club = store.get(Club)
-        if stands and (club.people[made.player].into or club.main(made.into) == made.player):
-            raise Refusal("Those names have been merged differently since. Void that merge first.")
         if stands:
-            check_distinct(store, made.player, club.main(made.into))
-        store.record(club, PlayerAliased(made.player, made.into if stands else 0))
+            _merge_again(store, root, made)
+        store.record(store.get(Club), PlayerAliased(made.player, made.into if stands else 0))
     elif isinstance(made, Imported):
         if stands:
             _check_not_imported_again(store, made)
         for night in made.nights:
             store.record(store.get(Night, night), NightStruck(not stands))
+
+
+def _merge_again(store: Store, root: Entry, made: Merged) -> None:
+    club = store.get(Club)
+    if club.people[made.player].into or club.main(made.into) == made.player:
+        raise Refusal("Those names have been merged differently since. Void that merge first.")
+    check_distinct(store, made.player, club.main(made.into))
+    if club.open and made.player in (night := store.get(Night, club.night)).players:
+        # The stacks become one where the merge stands, so it would strand chips that came later.
+        own = [root.number, *(correction.by for correction in root.corrections)]
+        if night.timeline[-len(own) :] != own:
+            raise Refusal("The night has gone on since that merge. `player merge` makes it anew.")
+        stand_up(store, night, made.player)
 
 
 def _check_not_imported_again(store: Store, made: Imported) -> None:

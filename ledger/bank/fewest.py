@@ -6,6 +6,7 @@ with a bit for each subset, which makes a search of two million subsets a few hu
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 from typing import TypeAlias
 
 Payment: TypeAlias = tuple[int, int, int]
@@ -19,7 +20,9 @@ def fewest(balances: Mapping[int, int]) -> tuple[list[Payment], bool]:
     left = {who: amount for who, amount in sorted(balances.items()) if amount}
     groups = list(_opposites(left))
     exact = len(left) <= MOST_EXACT
-    if exact:
+    while len(left) > MOST_EXACT and (few := _few_that_cancel(left)):
+        groups.append({who: left.pop(who) for who in few})
+    if len(left) <= MOST_EXACT:
         people = list(left)
         for members in _zero_groups(list(left.values())):
             groups.append({people[member]: left[people[member]] for member in members})
@@ -38,6 +41,17 @@ def _opposites(left: dict[int, int]) -> Iterator[dict[int, int]]:
             yield {other: left.pop(other), who: left.pop(who)}
         else:
             waiting.setdefault(amount, []).append(who)
+
+
+def _few_that_cancel(left: dict[int, int]) -> tuple[int, ...]:
+    """Three people whose balances cancel, or else four: a good guess when there are too many."""
+    pairs = list(combinations(left, 2))
+    by_sum: dict[int, tuple[int, ...]] = {left[a] + left[b]: (a, b) for a, b in pairs}
+    for some in (*combinations(left, 1), *pairs):
+        others = by_sum.get(-sum(left[who] for who in some), some)
+        if set(others).isdisjoint(some):
+            return *some, *others
+    return ()
 
 
 def _within(group: dict[int, int]) -> Iterator[Payment]:

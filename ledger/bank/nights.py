@@ -62,7 +62,8 @@ def open_night(
     if currency:
         _choose_currency(store, Currency.named(currency))
     last = store.get(Night, club.night) if club.night else Night(0)
-    value = whole(last.value if chip is None else chip, "A chip's worth", 0, DEAREST_CHIP)
+    value = last.value if chip is None else chip
+    club.currency.checked(value, "A chip's worth", 0, DEAREST_CHIP)
     buy_in = whole((last.opened.buy_in or 100) if buy_in is None else buy_in, "A buy-in")
     welcomes = add_players(store, names)
     named = people_of(club, [club.find(welcome.name) for welcome in welcomes])
@@ -164,7 +165,7 @@ def resolve_night(
     if pots.left_by(store, closed):
         held.append((pot, "a pot (--pot refund or split)"))
     if closed.difference:
-        gap = say.chips(closed.difference)
+        gap = f"{say.chips(abs(closed.difference))} {'short' if closed.difference > 0 else 'over'}"
         held.append((difference, f"a difference of {gap} (--difference share or a NAME)"))
     if not any(choice for choice, _ in held):
         raise Refusal(f"Night {night} holds {listed(what for _, what in held) or 'nothing'}.")

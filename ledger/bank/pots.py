@@ -47,7 +47,9 @@ def settle_pots(store: Store, night: Night, fate: PotFate) -> None:
         if fate == "carry":
             _carry(store, night, table)
         else:
-            stakes = table.standing.stakes
+            stakes: Counter[int] = Counter()
+            for player, chips in table.standing.stakes.items():
+                stakes[store.get(Club).main(player)] += chips
             _release(store, night, table, stakes if fate == "refund" else dict.fromkeys(stakes, 1))
 
 

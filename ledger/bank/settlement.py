@@ -12,7 +12,6 @@ from ledger.bank.club import Club, PlanKept
 from ledger.bank.entries import Paid
 from ledger.bank.fewest import Payment, fewest
 from ledger.bank.posting import enter
-from ledger.money import MOST_MONEY, whole
 from ledger.store.store import Store
 
 
@@ -97,7 +96,7 @@ def pay(store: Store, payer: str, payee: str, amount: int) -> None:
     ends = _party(club, payer), _party(club, payee)
     if ends[0] == ends[1]:
         raise Refusal("A payment needs two different sides. Say who paid, and then whom.")
-    whole(amount, "A payment", most=MOST_MONEY)
+    club.currency.checked(amount, "A payment")
     plan = {(source, target): due for source, target, due in _plan(club)[0]}
     enter(store, Paid(0, *ends, amount))
     if plan.get(ends, 0) >= amount:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from ledger.bank import accounts
 from ledger.bank.accounts import UNRECORDED, Transfer, cashed, stack
 
+CLOSING = "cashed out at closing"
+
 
 class Tally:
     """A night part of the way through its timeline."""
@@ -47,6 +49,19 @@ class Tally:
         self.counted.add(player)
         yield Transfer(stack(player), UNRECORDED, self.stack(player) - chips, "unrecorded play")
 
+    def merge(self, player: int, into: int) -> Iterator[Transfer]:
+        """One person has left, or has been counted, only if that is so under each name used."""
+        used = [p for p in (player, into) if accounts.bank(p) in self.chips or self.stack(p)]
+        if player in used:
+            here = [p for p in used if p not in self.away]
+            counted = self.counted.issuperset(here)
+            if here:
+                self.away.pop(into, None)
+            else:
+                self.away.setdefault(into, self.away[player])
+            self.counted = self.counted | {into} if counted else self.counted - {into}
+        yield Transfer(stack(player), stack(into), self.stack(player), "merge")
+
     def cover(self, players: Iterable[int]) -> Iterator[Transfer]:
         """No stack is left negative: what it lacks must have come from unrecorded play."""
         for player in players:
@@ -61,4 +76,4 @@ class Tally:
     def close(self) -> Iterator[Transfer]:
         self.closed = True
         for player in sorted(self.stacks()):
-            yield from self.leave(player, "cashed out at closing")
+            yield from self.leave(player, CLOSING)

@@ -9,7 +9,8 @@ from ledger.bank.entries import BoughtIn, CashedOut, Counted, Gave, Spent, Wordi
 from ledger.bank.lookup import clean_note, company, night_to_enter, people_of
 from ledger.bank.night import Night
 from ledger.bank.posting import enter, run_through, standing_entries
-from ledger.money import MOST_MONEY, whole
+from ledger.bank.tally import CLOSING
+from ledger.money import whole
 from ledger.store.store import Store
 from ledger.tables.table import stand_up
 
@@ -36,9 +37,8 @@ def buy_in(
     for player in players:
         if club.people[player].retired and tonight.open:
             raise Refusal(f"{club.name(player)} has retired. `player add` brings them back.")
-        enter(
-            store, BoughtIn(tonight.number, player, chips, cash), None if tonight.open else "first"
-        )
+        bought = BoughtIn(tonight.number, _as_entered(club, tonight, player)[0], chips, cash)
+        enter(store, bought, None if tonight.open else "first")
 
 
 def cash_out(
@@ -52,7 +52,8 @@ def cash_out(
     """Someone leaves with the chips counted, or else with their stack. `cash` also pays what the
     night leaves them owed, as far as the box can."""
     club, tonight = store.get(Club), night_to_enter(store, night)
-    player = _still_there(store, tonight, name)
+    # What a closed night forgot may be that someone came back, and left a second time.
+    player = _still_there(store, tonight, name) if tonight.open else club.find(name)
     if chips is None and not tonight.open:
         raise Refusal(f"Night {tonight.number} is closed, so say how many chips {name} left with.")
     if chips is None and player not in people_of(club, tonight.players):
@@ -60,8 +61,34 @@ def cash_out(
     taken = tonight.stack(player) if chips is None else whole(chips, "A cash-out", least=0)
     stand_up(store, tonight, player)
     paid = max(0, min(_owed(store, tonight, player, taken), club.box)) if cash else 0
+    player = _one_stack(store, tonight, player)
     entry = CashedOut(tonight.number, player, taken, chips is not None, paid)
     enter(store, entry, None if tonight.open else "before-closing")
+
+
+def _as_entered(club: Club, night: Night, player: int) -> list[int]:
+    """A night that closed before a merge keeps the chips under the names it had then."""
+    then = [] if night.open else [p for p in night.players if club.main(p) == player]
+    return then or [player]
+
+
+def _left_at_closing(store: Store, night: Night, player: int) -> dict[int, int]:
+    """The stacks that someone was cashed out at when a night closed, under each of their names."""
+    closing = (t for t in run_through(store, night)[1] if t.why == CLOSING)
+    stacks = {accounts.parts(t.source)[1]: t.amount for t in closing}
+    return {p: chips for p, chips in stacks.items() if store.get(Club).main(p) == player}
+
+
+def _one_stack(store: Store, night: Night, player: int) -> int:
+    """Whose stack a count replaces. Any other that the person had is counted as empty."""
+    if night.open:
+        return player
+    first, *others = (
+        _left_at_closing(store, night, player) or _as_entered(store.get(Club), night, player)[:1]
+    )
+    for other in others:
+        enter(store, Counted(night.number, other, 0), "before-closing")
+    return first
 
 
 def _owed(store: Store, night: Night, player: int, taken: int) -> int:
@@ -69,8 +96,7 @@ def _owed(store: Store, night: Night, player: int, taken: int) -> int:
     club = store.get(Club)
     now = club.by_player(club.money)[player]
     if not night.open:
-        closing = (t for t in run_through(store, night)[1] if t.why == "cashed out at closing")
-        instead = sum(t.amount for t in closing if t.target == accounts.cashed(player))
+        instead = sum(_left_at_closing(store, night, player).values())
         return min(taken * night.value, now + (taken - instead) * night.value)
     unpaid = club.by_player(club.money_tonight)[player]
     since = now - club.by_player(club.money_before)[player]
@@ -81,7 +107,7 @@ def _owed(store: Store, night: Night, player: int, taken: int) -> int:
 def count(store: Store, name: str, chips: int, *, night: int | None = None) -> None:
     """Record a count of real chips. What it differs from the stack by is unrecorded play."""
     tonight = night_to_enter(store, night)
-    player = _still_there(store, tonight, name)
+    player = _one_stack(store, tonight, _still_there(store, tonight, name))
     entry = Counted(tonight.number, player, whole(chips, "A count", least=0))
     enter(store, entry, None if tonight.open else "before-closing")
 
@@ -89,12 +115,15 @@ def count(store: Store, name: str, chips: int, *, night: int | None = None) -> N
 def _still_there(store: Store, night: Night, name: str) -> int:
     club = store.get(Club)
     player = club.find(name)
-    if not night.stack(player) and (left := run_through(store, night)[0].away.get(player)):
+    if night.stack(player) or (not night.open and _left_at_closing(store, night, player)):
+        return player
+    away = run_through(store, night)[0].away
+    if left := max(away.get(p, 0) for p in _as_entered(club, night, player)):
         cashed = dict(standing_entries(store, night))[left]
+        back = ", and `buy-in` brings them back" if night.open else ""
         raise Refusal(
             f"{club.name(player)} has left already (entry {left}: "
-            f"{cashed.tell(Wording(club, night.value))}). `fix {left} CHIPS` corrects that, "
-            "and `buy-in` brings them back."
+            f"{cashed.tell(Wording(club, night.value))}). `fix {left} CHIPS` corrects that{back}."
         )
     return player
 
@@ -128,5 +157,5 @@ def expense(
     sharers = club.find_all(list(among)) or company(club, tonight)
     if not sharers:
         raise Refusal("Nobody is at this night yet. Name who shares it, with --for.")
-    whole(amount, "An expense", most=MOST_MONEY)
+    club.currency.checked(amount, "An expense")
     enter(store, Spent(tonight.number, player, amount, tuple(sharers), clean_note(note)))

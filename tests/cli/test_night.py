@@ -127,3 +127,38 @@ def test_only_some_commands_make_a_book_and_they_say_so(casekeeper, place):
     assert "close to Hana" in casekeeper("night open Hanna").out
     with Book(place) as book:
         assert [player.name for player in book.players()] == ["Hana", "Hanna"]
+
+
+def test_undo_takes_back_a_void_of_the_wrong_entry(casekeeper, night):
+    casekeeper("void 1 --why twice")
+    casekeeper("undo")
+    assert [line.stack for line in night.status().players.values()] == [100, 100, 100]
+    casekeeper("undo")
+    assert [line.stack for line in night.status().players.values()] == [100, 100, 0]
+
+
+def test_cash_entries_say_what_the_box_holds_and_what_a_leaver_is_left_with(casekeeper, night):
+    assert "Nothing was paid from the box" in casekeeper("cash-out Cy 120 --cash").out
+    assert "The box holds $5.00." in casekeeper("buy-in Ann 50 --cash").out
+    left = casekeeper("cash-out Ben 180 --cash").out
+    assert "Ben is owed $3.00" in left and "The box holds $0.00." in left
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "words"),
+    [
+        ("pay Ann Ben -5", 2, "cannot be negative"),
+        ("pay Ann Ben 0", 1, "at least $0.01, not $0.00"),
+        ("fix 1 0 --why none", 1, "`void 1`"),
+        ("buy-in Ann 50 Ben 20", 2, "one amount"),
+    ],
+)
+def test_an_unusable_amount_is_explained(casekeeper, night, line, code, words):
+    assert words in casekeeper(line, code=code).err
+
+
+def test_the_first_chip_value_may_name_the_currency(casekeeper):
+    casekeeper("night open Ann --buy-in 0", code=1)
+    assert "no book" in casekeeper("status", code=1).err
+    opened = casekeeper("night open Ann --chip €0,50 --json").json
+    assert (opened["currency"], opened["chip"]) == ("EUR", 50)

@@ -276,3 +276,69 @@ def test_a_night_runs_through_midnight_and_a_clock_change(place):
         ]
         assert [night.date for night in book.nights()] == [date(2025, 10, 25)]
         assert stacks(book.at(now - timedelta(minutes=5))) == {"Ann": 100, "Ben": 0}
+
+
+def test_a_forgotten_count_replaces_the_stacks_of_names_merged_since(night):
+    night.close_night()
+    night.merge("Cy", "Ben")
+    night.cash_out("Ben", 190, night=1)
+    status = night.status()
+    assert (status.players["Ben"].result, status.difference) == (-10, 10)
+    assert night.audit().problems == []
+
+
+def test_a_forgotten_buy_in_comes_before_the_count_of_a_name_merged_since(night):
+    night.count("Cy", 150)
+    night.close_night(difference="hold", as_booked=True)
+    night.add_players(["Cyrus"])
+    night.merge("Cy", "Cyrus")
+    night.buy_in("Cyrus", 50, night=1)
+    status = night.status()
+    assert (status.players["Cyrus"].result, status.difference) == (0, 0)
+
+
+def test_a_merged_stack_is_counted_only_if_both_parts_were(night):
+    night.count("Ann", 100)
+    night.count("Ben", 100)
+    night.merge("Cy", "Ben")
+    with pytest.raises(Refusal, match="Not yet counted: Ben"):
+        night.close_night()
+
+
+def test_a_leaver_is_still_away_after_a_merge(night):
+    night.cash_out("Cy")
+    night.add_players(["Cyrus"])
+    night.merge("Cy", "Cyrus")
+    assert night.buy_in(None).stacks == {"Ann": 100, "Ben": 100}
+
+
+def test_a_merge_that_stands_again_strands_no_chips(night):
+    merge = night.merge("Cy", "Ben").entries[0]
+    night.void(night.void(merge, "two people").entries[0], "one after all")
+    assert night.status().players["Ben"].stack == 200
+    parted = night.void(merge, "two after all").entries[0]
+    night.buy_in("Cy", 30)
+    with pytest.raises(Refusal, match="`player merge` makes it anew"):
+        night.void(parted, "one again")
+
+
+def test_a_split_pot_gives_one_share_to_someone_who_paid_under_two_names(night):
+    night.add_players(["Dee"])
+    night.buy_in("Dee")
+    for names in (["Ann", "Ben", "Dee"], ["Cy", "Ann", "Dee"]):
+        night.open_table("spoil-five", names, real=True, rules={"ante": 6}).play("spoiled")
+    night.merge("Cy", "Ben")
+    pot = night.status().pots
+    shares = night.close_night(pot="split", as_booked=True).results
+    assert shares == dict.fromkeys(["Ann", "Ben", "Dee"], pot // 3)
+
+
+def test_a_closed_night_takes_a_return_that_it_forgot(night):
+    night.cash_out("Ann", 100)
+    night.count("Ben", 130)
+    night.count("Cy", 100)
+    night.close_night(difference="hold")
+    night.buy_in("Ann", 50, night=1)
+    night.cash_out("Ann", 20, night=1)
+    status = night.status()
+    assert (status.players["Ann"].result, status.difference) == (-30, 0)

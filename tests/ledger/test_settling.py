@@ -110,3 +110,9 @@ def test_money_that_could_be_two_amounts_is_queried(typed):
 def test_what_is_not_money_is_refused(typed):
     with pytest.raises(Refusal):
         Currency("USD").read(typed)
+
+
+def test_a_crowd_is_settled_in_small_groups_where_it_can_be():
+    threes = [(1000 + 37 * n, 2000 + 101 * n * n, -3000 - 37 * n - 101 * n * n) for n in range(10)]
+    payments, exact = fewest(dict(enumerate(amount for three in threes for amount in three)))
+    assert (len(payments), exact) == (20, False)

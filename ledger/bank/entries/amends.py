@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from games.core.facts import Fact
-from ledger.bank.accounts import Transfer, stack
+from ledger.bank.accounts import Transfer
 from ledger.bank.entries.entered import Entered, Wording
 from ledger.bank.tally import Tally
 
@@ -16,9 +16,7 @@ class Merged(Entered, frozen=True):
     into: int
 
     def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
-        if chips := tally.stack(self.player):
-            tally.arrive(self.into)
-        yield Transfer(stack(self.player), stack(self.into), chips, "merge")
+        return tally.merge(self.player, self.into)
 
     def tell(self, say: Wording) -> str:
         people = say.club.people

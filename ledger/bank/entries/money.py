@@ -21,10 +21,8 @@ class Spent(Entered, frozen=True):
             yield Transfer(balance(sharer), balance(self.player), part, "expense")
 
     def tell(self, say: Wording) -> str:
-        among = listed(map(say.name, self.among))
-        return f"{say.name(self.player)} spends {say.money(self.amount)} for {among}" + noted(
-            self.note
-        )
+        spent, among = say.money(self.amount), listed(map(say.name, self.among))
+        return f"{say.name(self.player)} spends {spent} for {among}{noted(self.note)}"
 
 
 class Paid(Entered, frozen=True):
@@ -38,5 +36,6 @@ class Paid(Entered, frozen=True):
         yield Transfer(balance(self.payee), balance(self.payer), self.amount, "payment")
 
     def tell(self, say: Wording) -> str:
-        payer, payee = (say.name(p) if p else "the box" for p in (self.payer, self.payee))
+        payer = say.name(self.payer) if self.payer else "The box"
+        payee = say.name(self.payee) if self.payee else "the box"
         return f"{payer} pays {payee} {say.money(self.amount)}"
