@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 pass_host = click.make_pass_decorator(Host)
 show_all = click.option("--all", "show_all", is_flag=True, help="Show every row, not the last 50.")
 NUMBER = click.IntRange(1, 10**9 - 1)
+NUMBER.name = "number"
 
 
 def _tell_host(context: click.Context, option: click.Parameter, value: Any) -> None:
@@ -28,8 +29,11 @@ def _tell_host(context: click.Context, option: click.Parameter, value: Any) -> N
 def common_options() -> list[click.Parameter]:
     shared: dict[str, Any] = {"expose_value": False, "is_eager": True, "callback": _tell_host}
     place = "The book: a file or a postgresql:// URL. Also CASEKEEPER_BOOK."
+    files = click.Path().shell_complete
     return [
-        click.Option(["--book", "place"], metavar="PLACE", help=place, **shared),
+        click.Option(
+            ["--book", "place"], metavar="PLACE", help=place, shell_complete=files, **shared
+        ),
         click.Option(["--json"], is_flag=True, help="Print one JSON object.", **shared),
     ]
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import click
 
+from cli.command import NUMBER
 from cli.host import Host
 from games.core.names import counted, listed
 from ledger.bank.effects import Effect
@@ -11,9 +12,7 @@ from ledger.bank.status import Status
 from ledger.money import Currency
 from ledger.store.errors import Repeated
 
-late = click.option(
-    "--night", type=click.IntRange(1), metavar="N", help="Add what closed night N forgot."
-)
+late = click.option("--night", type=NUMBER, metavar="N", help="Add what closed night N forgot.")
 why = click.option("--why", metavar="TEXT", help="The reason, which is kept in the book.")
 
 
@@ -24,10 +23,10 @@ def reason(host: Host, given: str | None) -> str:
 
 
 def record(
-    host: Host, make: Callable[[], Effect], effects: bool = False, leaving: str | None = None
+    host: Host, make: Callable[[], Effect], effects: bool | None = None, leaving: str | None = None
 ) -> Effect:
-    """With `effects`, also say what changed: for entries whose words do not make it plain.
-    Someone who is `leaving` hears their balance, though the night goes on."""
+    """With `effects`, also say what changed: for entries whose words do not make it plain, as by
+    default on a closed night. Someone `leaving` hears their balance, though the night goes on."""
     book = host.book()
     try:
         with book.transaction(host.once):
@@ -42,7 +41,7 @@ def record(
     for number, told in zip(effect.entries, effect.told, strict=True):
         host.say(f"Entry {number}: {sentence(told)}")
     currency = book.currency
-    if effect.entries and (effects or (night and not night.open)):
+    if effect.entries and (night and not night.open if effects is None else effects):
         host.say(*changes(effect, currency, night))
     totals = _totals(effect, currency, night, balances)
     if leaving and night and night.open and (night.chip or balances[leaving]):
@@ -81,11 +80,12 @@ def _totals(
 ) -> list[str]:
     lines = []
     touched = [name for name in night.players if name in effect.players] if night else []
-    if night and night.open and len(touched) > 2:
+    if night and night.open and len(touched) > 2 and effect.stacks:
         stacks = ", ".join(f"{name} {night.players[name].stack:,}" for name in touched)
         lines.append(f"Stacks now: {stacks}.")
-    elif len(touched) > 2 and night:
-        results = ", ".join(f"{name} {night.players[name].result:+,}" for name in touched)
+    elif night and len(touched) > 2:
+        won = {name: night.players[name].result for name in touched}
+        results = ", ".join(f"{name} {n:+,}" if n else f"{name} even" for name, n in won.items())
         lines.append(f"Results now: {results}.")
     elif night and touched:
         lines.append("Now " + "; ".join(_holding(name, night, currency) for name in touched) + ".")

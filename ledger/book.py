@@ -162,6 +162,7 @@ class Book:
     retire = _command(people.retire)
     merge = _entry(people.merge)
     players = _query(people.players)
+    shared_twice = _query(people.shared_twice)
 
     def player(self, name: str) -> str:
         """Someone's name as the book has it."""

@@ -21,6 +21,8 @@ def log(host: Host, first: int | None, show_all: bool) -> None:
     from cli.screens.lists import clock
 
     book = host.book()
+    if first and first > book.position and not host.json:
+        host.say(f"The book ends at event {book.position:,}.")
     everything = show_all or host.json
     after = first - 1 if first else 0 if everything else max(0, book.position - PAGE)
     events = islice(book.log(after), None if everything else PAGE)

@@ -6,7 +6,7 @@ from cli import typed
 from cli.command import command, once, show_all
 from cli.host import Host
 from cli.recording import owing, record
-from games.core.names import name_key
+from games.core.names import counted, name_key
 
 
 def _party(host: Host, name: str) -> str:
@@ -37,6 +37,10 @@ def settle(host: Host, name: str | None, via: str | None, at: str | None, show_a
             host.draw(statement(host.page(rows, show_all), book.currency), "")
         host.say(owing(name, plan.balances.get(name, 0), book.currency) + ".", style="bold")
         host.say(*payments(plan))
+        line = book.status().players.get(name) if plan.in_play else None
+        if line and line.stack:
+            chips = counted(line.stack, "chip")
+            host.say(f"This leaves out {chips} still in play. To leave, `cash-out` first.")
         return
     host.emit(plan)
     if not host.json:

@@ -37,11 +37,14 @@ def player() -> None:
 def add(host: Host, newcomers: tuple[str, ...]) -> None:
     """Add people, or bring back someone who retired."""
     names = typed.newcomers(newcomers)
-    welcomes = host.book(create=True).add_players(names)
+    book = host.book(create=True)
+    welcomes = book.add_players(names)
     host.emit(added=[person.name for person in welcomes if person.how == "new"])
     welcome(host, welcomes)
     if known := [person.name for person in welcomes if person.how == "known"]:
         host.say(f"In the book already: {listed(known)}.")
+    if book.nights(1) and book.status().open:
+        host.say("`buy-in NAME` brings them into tonight's game.", style="dim")
 
 
 @player.command("rename", examples=("player rename Cy Cyrus",))
@@ -65,6 +68,11 @@ def merge(host: Host, name: str, into: str) -> None:
     """Make two names one person, called INTO. `void` parts them."""
     name, into = host.player(name), host.player(into)
     record(host, lambda: host.book().merge(name, into))
+    for entry in host.book().shared_twice(into):
+        host.note(
+            f"The expense in entry {entry} counted both names, so {into} pays two shares. "
+            f"To share it afresh, `void {entry}` and enter it again."
+        )
 
 
 @player.command("retire", examples=("player retire Bne",))

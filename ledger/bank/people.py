@@ -9,9 +9,10 @@ from msgspec import Struct
 from games.core.errors import Refusal
 from games.core.names import clean_name, nearest
 from ledger.bank.club import Club, PlayerAliased, PlayerNamed, PlayerRetired
-from ledger.bank.entries import Merged
+from ledger.bank.entries import Merged, Spent
 from ledger.bank.night import HandDealt, Night
-from ledger.bank.posting import enter
+from ledger.bank.posting import Entry, enter
+from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
 from ledger.tables.table import stand_up
 
@@ -98,6 +99,21 @@ def merge(store: Store, name: str, into: str) -> None:
         stand_up(store, store.get(Night, club.night), player)
     enter(store, Merged(club.night if club.open else 0, player, target))
     store.record(club, PlayerAliased(player, target))
+
+
+def shared_twice(store: Store, name: str) -> list[int]:
+    """The expenses in which someone has a share under each of two names, since merged."""
+    club = store.get(Club)
+    player = club.find(name)
+    streams = store.database.query(
+        "SELECT originator_id FROM stored_events WHERE topic = ? ORDER BY position", Spent.topic
+    )
+    return [
+        entry.number
+        for entry in (store.get(Entry, stream_number(stream)) for (stream,) in streams)
+        if isinstance(spent := entry.standing(), Spent)
+        if [club.main(sharer) for sharer in spent.among].count(player) > 1
+    ]
 
 
 def check_distinct(store: Store, player: int, other: int) -> None:

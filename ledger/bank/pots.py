@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from games.core.shares import apportion, share
+from games.core.shares import apportion
 from ledger.bank import accounts
 from ledger.bank.accounts import CARRIED, CARRIED_IN, CARRIED_OUT, Transfer, pot
 from ledger.bank.club import Club, PotHeld
@@ -46,11 +46,12 @@ def settle_pots(store: Store, night: Night, fate: PotFate) -> None:
     for table in left_by(store, night):
         if fate == "carry":
             _carry(store, night, table)
+        elif fate == "refund":
+            _release(store, night, table, table.standing.stakes)
         else:
-            stakes: Counter[int] = Counter()
-            for player, chips in table.standing.stakes.items():
-                stakes[store.get(Club).main(player)] += chips
-            _release(store, night, table, stakes if fate == "refund" else dict.fromkeys(stakes, 1))
+            # Someone who paid in under two names, since merged, has one share.
+            payers = {store.get(Club).main(player): player for player in table.standing.stakes}
+            _release(store, night, table, dict.fromkeys(payers.values(), 1))
 
 
 def _carry(store: Store, night: Night, table: TableState) -> None:
@@ -70,7 +71,7 @@ def _release(store: Store, night: Night, table: TableState, weights: dict[int, i
         if chips:
             post_chips(store, night, [Transfer(CARRIED_OUT, account, chips, "pot recalled")])
         # A later night took its whole chips, and left less than one of this night's.
-        for player, part in share(odd, list(weights)).items():
+        for player, part in apportion(odd, weights).items():
             odd_money = Transfer(CARRIED, accounts.balance(player), part, "share of the pot")
             post_money(store, [odd_money], night.number)
     if chips := night.pot(table.number):

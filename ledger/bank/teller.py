@@ -28,7 +28,9 @@ def buy_in(
     chips = whole(tonight.opened.buy_in if chips is None else chips, "A buy-in")
     if names is None:
         away = run_through(store, tonight)[0].away if tonight.open else {}
-        present = people_of(club, [*tonight.opened.regulars, *company(club, tonight)])
+        # On a first night that named nobody, "everyone" can only mean everyone in the book.
+        named = [*tonight.opened.regulars, *company(club, tonight)]
+        present = people_of(club, named or list(club.people))
         players = [p for p in present if p not in away and not club.people[p].retired]
     else:
         players = club.find_all([names] if isinstance(names, str) else list(names))

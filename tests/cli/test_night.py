@@ -162,3 +162,22 @@ def test_the_first_chip_value_may_name_the_currency(casekeeper):
     assert "no book" in casekeeper("status", code=1).err
     opened = casekeeper("night open Ann --chip €0,50 --json").json
     assert (opened["currency"], opened["chip"]) == ("EUR", 50)
+
+
+def test_a_merge_points_out_an_expense_that_counted_both_names(casekeeper, night):
+    casekeeper("expense Ann 9")
+    casekeeper("expense Ann 4 --for Ann --for Cy")
+    told = casekeeper("player merge Cy Ben").out
+    assert "`void 4`" in told and "`void 5`" not in told
+
+
+def test_everyone_is_the_whole_book_at_a_first_night_that_named_nobody(casekeeper):
+    casekeeper("night open")
+    casekeeper("player add Ann Ben")
+    assert casekeeper("buy-in --all --json").json["entries"] == [1, 2]
+
+
+def test_settling_one_person_warns_of_chips_still_in_play(casekeeper, night):
+    assert "leaves out 100 chips" in casekeeper("settle Ann").out
+    casekeeper("cash-out Ann")
+    assert "leaves out" not in casekeeper("settle Ann").out

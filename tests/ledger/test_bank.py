@@ -342,3 +342,15 @@ def test_a_closed_night_takes_a_return_that_it_forgot(night):
     night.cash_out("Ann", 20, night=1)
     status = night.status()
     assert (status.players["Ann"].result, status.difference) == (-30, 0)
+
+
+def test_the_odd_money_of_a_carried_pot_is_split_soundly_after_a_merge(night):
+    night.open_table("spoil-five", real=True, rules={"ante": 1}).play("spoiled")
+    night.close_night(pot="carry", as_booked=True)
+    night.add_players(["Anna"])
+    night.merge("Ann", "Anna")
+    night.open_night(chip=25)
+    night.buy_in(None)
+    night.open_table("spoil-five", real=True)
+    assert night.resolve_night(1, pot="split").balances == {"Anna": 2, "Ben": 2, "Cy": 1}
+    assert night.audit().problems == []
