@@ -46,6 +46,7 @@ def check_shuffle(hand, event, secrets):
 
 def check(lines, receipt):
     last, count, shuffles, held, hands = "0" * 64, 0, 0, Counter(), {}
+    withheld = set()
     for _, transaction in groupby(map(json.loads, lines), lambda event: event["transaction"]):
         drawn_on = set()
         for event in transaction:
@@ -54,7 +55,10 @@ def check(lines, receipt):
             require((event["position"], event["hash"]) == (count, last), event, "the chain breaks")
             require(text is None or sha(text.encode()) == event["digest"], event, "a changed body")
             topic, body = event["topic"].split("/")[0], json.loads(text or "null")
-            require(text or topic[:5] not in ("night", "book."), event, "a body is withheld")
+            # Only an open table or a hand in play may keep anything back.
+            if text is None:
+                require(stream.startswith(("hand-", "table-")), event, "a body is withheld")
+                withheld.add(stream)
             if receipt and count in (1, int(receipt[2])):
                 require(count > 1 or body["book"] == receipt[1], event, "another book's receipt")
                 require(count != int(receipt[2]) or last[:32] == receipt[3], event, "rewritten")
@@ -67,6 +71,7 @@ def check(lines, receipt):
             elif topic in DEALING:
                 hands.setdefault(stream, []).append(body)
             elif topic == "deal.secrets-revealed":
+                require(stream not in withheld, event, "part of this finished hand is withheld")
                 check_shuffle(hands.pop(stream), event, body["secrets"])
                 shuffles += 1
         require(all(held[account] >= 0 for account in drawn_on), event, "an account is overdrawn")

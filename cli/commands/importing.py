@@ -187,7 +187,7 @@ def _ask(host: Host, unclear: Unclear, options: ImportOptions) -> ImportOptions:
 def _show(host: Host, result: ImportResult, show_all: bool) -> None:
     from cli.screens.lists import listing, signed
 
-    money = Currency(result.currency).show
+    currency = Currency(result.currency)
     host.say(*(f"{file}: {how}." for file, how in result.files))
     if result.nights and not host.json:
         nights = (
@@ -195,7 +195,7 @@ def _show(host: Host, result: ImportResult, show_all: bool) -> None:
                 str(night.night),
                 str(night.date),
                 night.players,
-                _gap(night.difference, money) if night.difference else "adds up",
+                night.gap(currency) if night.difference else "adds up",
                 f"replaces night {night.replaces}" if night.replaces else "",
             )
             for night in host.page(result.nights, show_all)
@@ -205,7 +205,7 @@ def _show(host: Host, result: ImportResult, show_all: bool) -> None:
             (
                 name,
                 each.nights,
-                signed(each.net, money(each.net, signed=True)),
+                signed(each.net, currency.show(each.net, signed=True)),
                 "new" if each.new else "in the book",
             )
             for name, each in result.players.items()
@@ -219,19 +219,10 @@ def _show(host: Host, result: ImportResult, show_all: bool) -> None:
         host.say(*([f"New to the book: {listed(new)}."] if new else []))
     if result.repeats:
         host.say(f"In the book already, and skipped: {counted(result.repeats, 'night')}.")
-    warnings = result.warnings + [
-        f"night {night.night} ({night.date}) does not add up: it is "
-        f"{_gap(night.difference, money)}. The difference is held."
-        for night in result.nights
-        if night.difference
-    ]
+    warnings = result.warnings
     shown = warnings if show_all else warnings[:PAGE]
     host.say(*(f"Warning: {warning}" for warning in shown), style="yellow")
     if len(shown) < len(warnings):
         host.say(f"There are {len(warnings) - PAGE:,} more warnings. --all shows every one.")
     if any(night.difference for night in result.nights):
         host.say("`night resolve` gives out a difference that is held.", style="dim")
-
-
-def _gap(difference: int, money: Callable[[int], str]) -> str:
-    return f"{money(abs(difference))} {'short' if difference > 0 else 'over'}"

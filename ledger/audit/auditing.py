@@ -95,8 +95,9 @@ def _note_limits(inquiry: Inquiry, links: Links) -> None:
             f"{whole if links.sound_until > 0 else 'is broken from its start'}. "
             "`restore` makes a new book from a backup."
         )
-    if inquiry.blind:
-        nights = listed(f"night {n} from event {p}" for n, p in sorted(inquiry.blind.items()))
+    # A fault before the first night is noted against night 0.
+    if blind := sorted((night, since) for night, since in inquiry.blind.items() if night):
+        nights = listed(f"night {night} from event {since}" for night, since in blind)
         found.notes.append(
             f"Running stacks and pots rest on a fault, so were not checked in {brief(nights)}."
         )

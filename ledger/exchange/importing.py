@@ -38,6 +38,9 @@ class ImportedNight(Struct):
     difference: int
     replaces: int | None
 
+    def gap(self, currency: Currency) -> str:
+        return f"{currency.show(abs(self.difference))} {'short' if self.difference > 0 else 'over'}"
+
 
 class ImportedPlayer(Struct):
     net: int = 0
@@ -92,6 +95,12 @@ def import_files(store: Store, files: Sequence[Path], options: ImportOptions) ->
             if currency != store.get(Club).currency:
                 store.record(store.get(Club), CurrencyChosen(currency.code))
             _book(store, plan, result)
+        result.warnings += [
+            f"night {night.night} ({night.date}) does not add up: it is {night.gap(currency)}. "
+            "The difference is held."
+            for night in result.nights
+            if night.difference
+        ]
         return result
 
 

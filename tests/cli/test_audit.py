@@ -364,16 +364,17 @@ def test_a_bad_export_fails_both_checks(file, problems, change):
     assert script(export).returncode == 1
 
 
-def test_an_export_cannot_withhold_a_finished_hand(file, problems):
-    position = file.find("deal.stock-shuffled").position
+@pytest.mark.parametrize("topic", ["deal.stock-shuffled", "deal.pot-won", "entry.bought-in"])
+def test_an_export_can_withhold_only_a_live_hand(file, problems, topic):
+    position = file.find(topic).position
 
     def withhold(lines):
         lines[position - 1] = json.dumps(json.loads(lines[position - 1]) | {"body": None}).encode()
         return [line.strip() + b"\n" for line in lines]
 
     export = file.export(withhold)
-    assert set(problems(f"--book {export}")) == {position}
-    assert script(export).returncode == 1
+    assert position in problems(f"--book {export}")
+    assert "withheld" in script(export).stderr
 
 
 @pytest.mark.parametrize(
@@ -411,3 +412,19 @@ def test_the_script_follows_every_games_shuffle(night, place):
     ran = script(File(place).export())
     assert ran.stderr == ""
     assert f"{len(tables)} shuffles" in ran.stdout
+
+
+@pytest.mark.both_stores
+def test_a_receipt_holds_on_either_store_and_later_fixes_are_listed(night, casekeeper):
+    receipt = casekeeper("receipt").out
+    casekeeper("fix 1 50 --why typo")
+    found = casekeeper(f"audit --json --receipt {receipt}").json
+    assert found["receipts"][0]["holds"]
+    assert [change["kind"] for change in found["changes"]] == ["fix"]
+
+
+def test_the_note_on_unchecked_nights_names_only_real_ones(file, casekeeper):
+    position = file.find("deal.cards-dealt").position
+    file.sql("UPDATE stored_events SET time = '2020' WHERE position = ?", position)
+    note = casekeeper("audit --json", code=1).json["notes"][-1]
+    assert "not checked in night 1 from" in note

@@ -50,12 +50,18 @@ def test_a_script_sees_the_preview_and_is_told_of_yes(casekeeper, place):
     assert not os.path.exists(place)
 
 
+@pytest.mark.both_stores
 def test_json_names_the_entry_that_void_takes_back(casekeeper):
     done = casekeeper("import long_plain.csv long_rebuy_counts.csv --yes --json").json
     assert (done["entries"], len(done["nights"])) == ([1], 7)
     assert casekeeper("import long_plain.csv --json").json["entries"] == []
     casekeeper("void 1 --why 'wrong files'")
     assert casekeeper("standings --json").json["players"] == {}
+
+
+def test_json_warns_of_a_night_that_does_not_add_up(casekeeper):
+    done = casekeeper("import pokernow/ledger.csv --unit 0.10 --yes --json").json
+    assert "does not add up: it is $3.70 short" in done["warnings"][-1]
 
 
 def test_a_host_at_a_terminal_is_asked(casekeeper, answers):

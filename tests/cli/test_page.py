@@ -30,6 +30,7 @@ def report(casekeeper, tmp_path):
     return report
 
 
+@pytest.mark.both_stores
 def test_a_page_has_results_payments_corrections_and_the_receipt(night, report):
     night.fix(night.buy_in("Ben", 200).entries[0], 20, "a <b>slip</b>")
     hand = night.open_table("femkort", real=True, rules={"ante": 5}).play("winner Ann")

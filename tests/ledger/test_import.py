@@ -62,6 +62,7 @@ def test_the_same_night_under_another_date_is_queried(book, bring):
     assert [night.date for night in book.nights()] == [date(2025, 8, 17)]
 
 
+@pytest.mark.both_stores
 def test_a_later_export_replaces_only_its_own_game(book, bring):
     bring(EARLY, SAMPLES / "pokernow/ledger.csv", unit=CENT)
     done = bring(FINAL.read_text(), name="ledger.csv", unit=CENT)

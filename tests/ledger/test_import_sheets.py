@@ -58,6 +58,16 @@ def nets(done):
         "Season,@|Rank,,@,Games,Average|1,Ann,15,1,15|2,Max,-15,1,-15|,Total,0,,",
         "Date,Name,Net|@,Ann,15|@,Nick,|@,Max,-15|@,Night total,0",
         "Date,Name,Buy-in,Cash?,Stack|@,Ann,20,yes,35|@,Max,20,no,5",
+        "Timestamp,Your name,How much did you buy in for?,Cashout amt|@,Ann,20,35|@,Max,20,5",
+        "Date,Name,Buy-in (with rebuys),Stack at end,Net (%)|@,Ann,20,35,75|@,Max,20,5,-75",
+        "Date,Name,Buy-in,Net,Ending balance|@,Ann,20,15,40|@,Max,20,-15,2",
+        "Date,Name,Buy-in,Result,Ending balance|@,Ann,20,15,40|@,Max,20,-15,2",
+        "Date,Name,Paid in,Paid out|@,Ann,20,35|@,Max,20,5",
+        "Date,Name,Paid in,Paid out,Session profit|@,Ann,20,34,15|@,Max,0,0,-15",
+        "Date,Name,Buy-in,Chip count,Payout,Tip|@,Ann,20,35,34,1|@,Max,20,5,-15,0",
+        "Date,Name,Buy-in,Final chips,Payout|@,Ann,20,3500,35|@,Max,20,500,5",
+        'Date,Name,In,Out|@,Ann,"1,200","1,215"|@,Max,20,5',
+        "Player,Game 1 (@),Game 2: 2025-02-07,2025,Last 5|Ann,15,,15,15|Max,-15,,-15,-15",
         "Date,Ann,Max,Cy|,$,USD,$|45681,15,-15,n/a",
         "Our game|Date,Host,Ann,Max,Pot,Notes|@,Ann,15,-15,40,fun|Total,,15,-15,40,",
     ],
@@ -146,6 +156,18 @@ def test_names_that_look_like_headings(read, text):
 )
 def test_a_bankers_summary_is_nobody(read, text):
     assert nets(read(text, date=DAY)) == NIGHT
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Date,Ann,Max,Sanity|@,10,-10,0|2025-02-07,5,-4,1", {"Ann": 1500, "Max": -1400}),
+        ("Player,@,2025-02-07|Ann,10,5|Max,-10,-5|On the table,40,60", NIGHT),
+        ("Date,Ann,Max,Cy|@,10,-10,0|2025-02-07,5,-4,-1", {"Ann": 1500, "Max": -1400, "Cy": -100}),
+    ],
+)
+def test_a_grids_sums_are_known_by_their_figures(read, text, expected):
+    assert nets(read(text)) == expected
 
 
 def test_a_season_without_years_runs_through_new_year(read):

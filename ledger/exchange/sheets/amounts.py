@@ -63,6 +63,13 @@ def is_blank(cell: str) -> bool:
     return bool(_NOTHING.fullmatch(_SIGN.sub("", cell).translate(_DASHES)))
 
 
+def _implied_point(seen: list[_Spelt]) -> set[str]:
+    """1,200 beside 50 is in thousands: three decimals would be written on both, or on neither."""
+    plain = [abs(spelt.value) for spelt in seen if spelt.value and not spelt.doubtful]
+    marks = {spelt.doubtful for spelt in seen if spelt.doubtful and not spelt.value % 10}
+    return {".", ","} - marks if plain and max(plain) < 1000 and len(marks) == 1 else set()
+
+
 class Amounts:
     """Reads the amounts of one sheet, of which `cells` are all that will be asked for."""
 
@@ -70,7 +77,7 @@ class Amounts:
         self.sheet = sheet
         seen = [spelt for cell in cells if not isinstance(cell, Number) and (spelt := _spelt(cell))]
         self.signs = {spelt.sign.upper() for spelt in seen if spelt.sign}
-        self.points = {spelt.point for spelt in seen if spelt.point}
+        self.points = {spelt.point for spelt in seen if spelt.point} or _implied_point(seen)
         if decimal:
             self.points = {"," if decimal == "comma" else "."}
 

@@ -6,11 +6,13 @@ from games.core.errors import Refusal
 from games.core.names import name_key
 from ledger.exchange.sheets.amounts import is_amount
 from ledger.exchange.sheets.dates import is_date
-from ledger.exchange.sheets.headings import role_of
+from ledger.exchange.sheets.headings import LOOSE, key, likely_role
 from ledger.exchange.sheets.options import ImportOptions
 from ledger.exchange.sheets.sheet import Sheet, letters
 
 FIGURES = ("buy-in", "cash-out", "net", "winnings")
+# Beside other figures these are payments. Alone, they are all that went in and came out.
+_PAYMENTS = (("paidin", "paidout"), ("deposit", "withdrawal"), ("deposited", "withdrawn"))
 FLAGS = (
     "Name the columns with --name-column, --date-column, and --buy-in-column with "
     "--cash-out-column or --net-column; --header gives the row of the headings."
@@ -99,8 +101,13 @@ def _roles(cells: list[str], options: ImportOptions) -> dict[str, list[tuple[int
         found[role] = [(-1, column)]
     taken = {named(cells, typed) for typed in (*options.columns.values(), *options.ignore)}
     for column, cell in enumerate(cells):
-        if cell and column not in taken and (known := role_of(cell)):
+        if cell and column not in taken and (known := likely_role(cell)):
             found.setdefault(known[0], []).append((known[1], column))
+    if not any(role in found for role in FIGURES):
+        keys = [key(cell) * (column not in taken) for column, cell in enumerate(cells)]
+        for pair in _PAYMENTS:
+            if set(pair) <= set(keys):
+                found["buy-in"], found["cash-out"] = ([(LOOSE, keys.index(k))] for k in pair)
     return {role: sorted(places) for role, places in found.items()}
 
 

@@ -61,6 +61,7 @@ def _spelt(cell: str) -> _Spelt | None:
     if len(cell) > 60:
         return None
     text = unicodedata.normalize("NFKD", cell.lower())
+    text = re.sub(r"^(game|night|week|session) ?#?\d{1,3}[\s:(–-]+", "", text)
     text = re.sub("[年月日]", "/", re.sub("[\u0300-\u036f]", "", _TIME.sub("", text)))
     if not re.fullmatch(r"[\w'(][\w\s.,/'()-]*", text) or re.fullmatch(r"\(?\d+[.,]\d+\)?", text):
         return None

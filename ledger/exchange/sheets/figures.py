@@ -5,9 +5,9 @@ from collections.abc import Hashable
 from decimal import Decimal
 
 from games.core.errors import Refusal
-from ledger.exchange.sheets.amounts import Amounts
+from ledger.exchange.sheets.amounts import Amounts, is_amount
 from ledger.exchange.sheets.columns import FLAGS, Columns
-from ledger.exchange.sheets.headings import key
+from ledger.exchange.sheets.headings import LOOSE, is_stack, key
 from ledger.exchange.sheets.options import ImportOptions, Unclear
 
 ZERO = Decimal(0)
@@ -39,13 +39,15 @@ class Figures:
         cells = (cell for column in every if column not in words for cell in columns.cells(column))
         self.amounts = Amounts(self.sheet, cells, options.decimal)
         self.notes: list[str] = []
+        self.loose = LOOSE in map(columns.rank, ("buy-in", "cash-out"))
         self._place_winnings()
         if self.buy is None and self.net is None:
             self.buy = columns.one("buy-in count")
 
     def _place_winnings(self) -> None:
         columns = self.columns
-        if self.net is not None or None not in (self.buy, self.out):
+        sure = None not in (self.buy, self.out) and not self.loose
+        if self.net is not None or sure:
             return
         won = next(filter(columns.holds_amounts, columns.all("winnings")), None)
         if won is None:
@@ -53,7 +55,7 @@ class Figures:
         losses = any(
             cell[0] in "-−–(" or "-" in cell[:3] for cell in columns.cells(won) if cell[1:]
         )
-        if losses or self.out is not None:
+        if losses or columns.rank("cash-out") not in (None, LOOSE):
             self.net = won
         elif (lost := columns.one("lost")) is not None:
             self.buy, self.out, self.extras = lost, won, []
@@ -75,7 +77,12 @@ class Figures:
         """Bought and cashed for each of these rows, given the night that each belongs to."""
         buys, outs, nets = (self._column(c, nights) for c in (self.buy, self.out, self.net))
         buys = self._positive(buys)
+        outs = self._counted(buys, outs, nets, nights)
         buys = self._priced(self._with_rebuys(buys, outs, nets, nights), outs, nets)
+        if self.loose and 2 * _contradicted(buys, outs, nets) > len(nets):
+            # Then a heading such as `Ending balance` meant something else.
+            self.buy = self.out = None
+            buys, outs = {}, {}
         if not (buys and outs):
             self._check_nets(nets)
         elif -1 not in map(self.columns.rank, ("buy-in", "cash-out")):
@@ -93,6 +100,23 @@ class Figures:
             raise self.sheet.bad(below, self.buy, "is negative, unlike the other buy-ins.")
         return {row: abs(amount) for row, amount in buys.items()}
 
+    def _counted(
+        self, buys: Column, outs: Column, nets: Column, nights: dict[int, Hashable]
+    ) -> Column:
+        """A banker's `Payout` may be less credit and tips. Then it is the stacks that add up."""
+        if not buys or self.extras or self.columns.rank("cash-out") == -1:
+            return outs
+        for column in self.columns.all("cash-out")[1:]:
+            cells = filter(None, (self.sheet.cell(row, column) for row in nights))
+            if is_stack(self.sheet.cell(self.columns.header, column)) and all(
+                map(is_amount, cells)
+            ):
+                stacks = self._column(column, nights)
+                closer = 3 * _gap(buys, stacks, nets, nights) < _gap(buys, outs, nets, nights)
+                if closer and stacks != buys:
+                    self.out, outs = column, stacks
+        return outs
+
     def _check_nets(self, nets: Column) -> None:
         if not nets or self.net is None:
             raise Refusal(
@@ -107,9 +131,7 @@ class Figures:
     def _check_alike(self, buys: Column, outs: Column, nets: Column) -> None:
         """Buy-ins in money beside stacks in chips, say, would make nonsense of every night."""
         gap = sum(outs.values(), ZERO) - sum(buys.values(), ZERO)
-        off = sum(
-            abs(outs.get(r, ZERO) - buys.get(r, ZERO) - net) > NOISE for r, net in nets.items()
-        )
+        off = _contradicted(buys, outs, nets)
         disowned = 2 * off > max(len(nets), 3) and abs(gap) > 3 * abs(sum(nets.values(), ZERO))
         if disowned or gap > 4 * sum(buys.values()):
             raise Refusal(
@@ -200,18 +222,25 @@ def contradiction(stated: Decimal, worked_out: Decimal) -> str:
     return f"the stated net is {stated:f}, but the columns make it {worked_out:f}, which is used."
 
 
+def _contradicted(buys: Column, outs: Column, nets: Column) -> int:
+    return sum(abs(outs.get(r, ZERO) - buys.get(r, ZERO) - net) > NOISE for r, net in nets.items())
+
+
+def _gap(buys: Column, outs: Column, nets: Column, nights: dict[int, Hashable]) -> Decimal:
+    """How much these figures leave unexplained: by row if nets are stated, else by night."""
+    sums: dict[Hashable, Decimal] = defaultdict(Decimal)
+    for row, night in nights.items():
+        gap = outs.get(row, ZERO) - buys.get(row, ZERO)
+        sums[row if row in nets else night] += gap - nets.get(row, ZERO)
+    return sum(map(abs, sums.values()), ZERO)
+
+
 def _best_way(
     ways: dict[str, Column], outs: Column, nets: Column, nights: dict[int, Hashable]
 ) -> str | None:
-    """The way that leaves by far the least unexplained, by row if nets are stated."""
+    """The way that leaves by far the least unexplained."""
     if not outs:
         return next(iter(ways))
-    gaps = {}
-    for way, buys in ways.items():
-        sums: dict[Hashable, Decimal] = defaultdict(Decimal)
-        for row, night in nights.items():
-            gap = outs.get(row, ZERO) - buys.get(row, ZERO)
-            sums[row if row in nets else night] += gap - nets.get(row, ZERO)
-        gaps[way] = sum(map(abs, sums.values()), ZERO)
+    gaps = {way: _gap(buys, outs, nets, nights) for way, buys in ways.items()}
     best, second = sorted(gaps, key=gaps.__getitem__)[:2]
     return best if 3 * gaps[best] < gaps[second] else None

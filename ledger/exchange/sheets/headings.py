@@ -1,4 +1,4 @@
-"""What headings and labels mean. Only a whole heading is recognised, never a part of one, so
+"""What headings and labels mean. A heading is never recognised by just a part of it, so
 that `Net %`, `Running net` and `Buy-in paid` are not taken for what they mention."""
 
 import re
@@ -74,7 +74,7 @@ _ROLES = {
         " difference diff delta change wl результат",
         "winnings winning won win gain gains earnings amountwon gewinn ganancia ganancias"
         " vincita ganho winst vinst gevinst",
-        "amount betrag montant importe bedrag belopp",
+        "amount score betrag montant importe bedrag belopp",
     ),
     "lost": ("lost loss losses amountlost verlust perte perdida verlies forlust",),
     "chip value": ("chipvalue",),
@@ -86,6 +86,17 @@ _KEYS = {
     for rank, line in enumerate(lines)
     for key in line.split()
 }
+_START = "initial|starting|start|opening|beginning|issued"
+_END = "final|ending|end|closing|finishing|returned|left|remaining"
+_CHIPS = "stack|chips?|chipcount|count|balance|money|cash|total"
+_PADDING = re.compile(
+    r"\b(how much|did you|your|the|for|of|at|poker|session|game|night(ly)?|tonight|amt|amount"
+    r"|value)\b"
+)
+# A note in brackets that makes the column something other than its heading says.
+_TELLING = re.compile(r"[%#?]|\b(chips|count|times|paid|owed|running|cum|av|all|ytd|season|total)")
+# A rank below that of any heading that is known as it stands.
+LOOSE = 9
 _TOTAL = (
     "totals?|sub ?totals?|sums?|summe|summa|gesamt|gesamtsumme|insgesamt|totaal|totale|totalt"
     "|totales|totaux|somme|suma|soma|razem|yhteensa|итого|checksum|averages?|avg|ytd|cumulative"
@@ -98,6 +109,7 @@ _SUMMARY = re.compile(
     r"|variance|error|missing|unaccounted|over short|mean|median|best|worst|rank|place|position"
     r"|played|attendance|count|wins|losses|roi|pot|bank|rake|tips?|summary|saldo|differenz"
     r"|kontrolle|durchschnitt|schnitt|moyenne|promedio|std dev|no|p l|plusminus|profit"
+    r"|(19|20)\d\d( season| net)?|q[1-4]|last \d+( \w+)?|off by|\w+ check"
 )
 _BESIDE_TOTAL = (
     r"\d+|grand|running|night(ly)?|game|session|season|year|month|day|table|check|net|all|for|of"
@@ -132,6 +144,27 @@ def role_of(heading: str) -> tuple[str, int] | None:
     if word not in _KEYS and re.fullmatch(r"(\d(nd|rd|th|st))?(rebuy|buyin|addon)(no)?\d*", word):
         return "rebuy", 0
     return _KEYS.get(word)
+
+
+def likely_role(heading: str) -> tuple[str, int] | None:
+    """As `role_of`, but also for a heading in more words: `Your name`, `Stack at start`."""
+    if known := role_of(heading):
+        return known
+    text = heading[:200].casefold()
+    text = re.sub(r"\(.*\)", lambda note: note[0] if _TELLING.search(note[0]) else "", text)
+    if text.endswith("?") and not text.startswith("how much"):
+        return None
+    word = key(_PADDING.sub("", _words(text)))
+    for role, when in (("buy-in", _START), ("cash-out", _END)):
+        if re.fullmatch(f"({when})({_CHIPS})|({_CHIPS})({when})", word):
+            return role, LOOSE
+    role, rank = _KEYS.get(word, ("", 0))
+    return (role, LOOSE) if role in ("name", "buy-in", "cash-out", "net") and rank < 2 else None
+
+
+def is_stack(heading: str) -> bool:
+    """Whether this heads a count of chips, rather than what may be a payment for them."""
+    return "stack" in key(heading) or "chip" in key(heading)
 
 
 def is_total(label: str) -> bool:

@@ -7,6 +7,7 @@ from games.core.names import name_key
 from ledger.exchange.sheets.amounts import Amounts, is_amount, is_blank
 from ledger.exchange.sheets.columns import FLAGS, header_rows, named
 from ledger.exchange.sheets.dates import is_date, is_day, read_dates
+from ledger.exchange.sheets.figures import NOISE
 from ledger.exchange.sheets.headings import is_remark, is_summary, is_total, role_of
 from ledger.exchange.sheets.options import ImportOptions
 from ledger.exchange.sheets.sheet import Played, Reading, Result, Sheet, letters
@@ -82,6 +83,7 @@ def read_wide(grid: Grid, options: ImportOptions) -> Reading:
         # A night that is still to come may show a formula's zeros.
         if any(result.cashed for result in night.results.values()):
             nights.append(night)
+    _drop_sums(sheet, nights)
     if not any(result.cashed < 0 for night in nights for result in night.results.values()):
         raise Refusal(f"{sheet.title}: nobody ever loses, so these are not nets. {FLAGS}")
     how = "nights down, players across" if grid.nights_down else "players down, nights across"
@@ -89,6 +91,24 @@ def read_wide(grid: Grid, options: ImportOptions) -> Reading:
     unused = [cell for c, cell in enumerate(sheet.rows[grid.header]) if cell and c not in used]
     how = f"a grid of nets, {how}" + sheet.left_out(unused)
     return Reading(sheet, how, nights, amounts.signs)
+
+
+def _drop_sums(sheet: Sheet, nights: list[Played]) -> None:
+    """Whatever its heading, a line is nobody if it is always the sum of the others, or if they
+    add up to nothing without it, as they do beside the money on the table."""
+    lines = list(nights[0].results.items()) if len(nights) > 1 else []
+    totals = [sum(result.cashed for result in night.results.values()) for night in nights]
+    for key, line in reversed(lines):
+        if not all(key in night.results and len(night.results) > 2 for night in nights):
+            continue
+        own = [night.results[key].cashed for night in nights]
+        pairs = [(net, total - net) for net, total in zip(own, totals, strict=True)]
+        spare = sum(abs(rest) < NOISE < abs(net) for net, rest in pairs)
+        if 2 * spare > len(nights) or all(abs(net - rest) < NOISE for net, rest in pairs):
+            sheet.warn(f'"{line.name}" holds a sum or a check, not results, and is left out.')
+            for night in nights:
+                del night.results[key]
+            totals = [rest for _, rest in pairs]
 
 
 def _no_names(sheet: Sheet) -> Refusal:
@@ -115,6 +135,11 @@ def _columns(grid: Grid, options: ImportOptions) -> list[int]:
             if any(map(is_amount, cells)):
                 sheet.warn(f"column {letters(column)} has no heading, and is left out.")
         elif grid.nights_down and not any(map(is_amount, cells)):
+            if (role_of(head) or "-")[0] == "name":
+                raise Refusal(
+                    f"{sheet.title} has names, but no heading that is known for a buy-in, a "
+                    f"cash-out or a net (it has: {', '.join(filter(None, heads[:15]))}). {FLAGS}"
+                )
             fault = f"heads words, not a player's nets. Leave it out with --ignore. {FLAGS}"
             raise sheet.bad(grid.header, column, fault)
         elif grid.nights_down or is_date(head) or any(map(str.isdigit, head)):
