@@ -175,12 +175,18 @@ def check_hand(deal: Deal[Any], shown: HandShown) -> None:
             "Write ?? for one that nobody saw."
         )
     for zone, cards in deal.game.places(shown.seat, shown.cards).items():
-        lacking = without(deal.known.get(zone, ()), cards)
-        if len(lacking) > cards.count(UNKNOWN):
+        known, there = deal.known.get(zone, ()), deal.cards(zone)
+        # Above zero when cards have come in unseen, and below it when cards have left unseen.
+        drift = len(known) + there.count(UNKNOWN) - len(cards)
+        lacking = without(known, cards)
+        if len(lacking) > cards.count(UNKNOWN) + max(drift, 0):
             raise Refusal(f"{name} is known to have been dealt {show_all(lacking)}.")
         # Cards that are known to lie in the zone already cannot stand for further copies.
-        fresh = without((card for card in cards if card != UNKNOWN), deal.known.get(zone, ()))
-        deal.require(zone, (*(card for card in deal.cards(zone) if card != UNKNOWN), *fresh))
+        fresh = without((card for card in cards if card != UNKNOWN), known)
+        if drift < 0 and (seen := without(fresh, deal.unseen())):
+            raise Refusal(f"The pack has no other {show_all(seen)} for {name} to hold.")
+        fresh = fresh[max(-drift, 0) :]
+        deal.require(zone, (*(card for card in there if card != UNKNOWN), *fresh))
 
 
 def _put_back(run: Run[Any]) -> None:

@@ -215,3 +215,12 @@ def test_a_recollection_is_judged_and_moves_nothing(night):
     (recalled,) = night.replay(1).recollections
     assert (recalled.verdict.verdict, recalled.verdict.line) == ("illegal", 4)
     assert results(night) == [2, -1, -1]
+
+
+def test_a_whole_hand_can_be_given_after_a_card_went_unseen(night):
+    table = real(night, "femkort", "AH", "??", "2D")
+    with pytest.raises(Refusal, match="no other A♥"):
+        table.play("Ben: holds AH 3C 4C 5C 6C")
+    table.play("Ben: holds 2C 3C 4C 5C 6C")
+    assert set(table.look().view(1).hand(1)) < {"2C", "3C", "4C", "5C", "6C"}
+    assert night.audit().problems == []
