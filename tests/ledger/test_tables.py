@@ -222,5 +222,5 @@ def test_a_whole_hand_can_be_given_after_a_card_went_unseen(night):
     with pytest.raises(Refusal, match="no other A♥"):
         table.play("Ben: holds AH 3C 4C 5C 6C")
     table.play("Ben: holds 2C 3C 4C 5C 6C")
-    assert set(table.look().view(1).hand(1)) < {"2C", "3C", "4C", "5C", "6C"}
+    assert "Ben: holds 2C 3C 4C 5C 6C" in night.replay(table.play("winner Ann")).file
     assert night.audit().problems == []
