@@ -141,6 +141,8 @@ def practice(
 
     `hint` at the table suggests a move. Nothing is kept.
     """
+    from cli.screens.table import has_bank
+    from cli.table.addressing import PLAYER
     from cli.table.sitting import Sitting
     from games.core.house import choose_rules
     from ledger import Book
@@ -150,9 +152,8 @@ def practice(
     if players is None:
         players = min(found.seatings(chosen), key=lambda count: abs(count - 4))
     found.check_seating(players, chosen)
-    names = ["Player", *OPPONENTS.split()[: players - 1]]
-    # A game with no hands is played against its dealer, who needs a bank.
-    banker = None if "ante" in chosen else names[-1]
+    names = [PLAYER, *OPPONENTS.split()[: players - 1]]
+    banker = names[-1] if has_bank(found) else None
     with Book(":memory:", create=True) as book:
         book.open_night(names, buy_in=PRACTICE_CHIPS * max(1, min(chosen.get("ante", 1), 1000)))
         book.buy_in(None)
@@ -162,18 +163,18 @@ def practice(
             found.name, names, real=False, dealer=banker, bots=names[1:], rules=rules, seed=seed
         )
         apart = Host(":memory:", host.json, nested=host.nested, books={":memory:": book})
-        notes = ["You are Player. `hint` suggests a move, and `help` lists the lines."]
+        notes = ["`hint` suggests a move, and `help` lists the lines."]
         _sit(Sitting(apart, table, deals, practice=True, new=True), notes, pace)
 
 
 def _sit(sitting: Sitting, notes: list[str], pace: float) -> None:
     from cli.table import has_screen, sit
 
-    host, notes = sitting.host, [*_introduction(sitting), *notes]
-    host.say(*notes)
+    host, introduction = sitting.host, _introduction(sitting)
+    host.say(*map(sitting.worded, introduction), *notes)
     if has_screen(host):
         # The first line is in the heading of the screen.
-        sitting.notes += notes[1:]
+        sitting.preface, sitting.notes = introduction[1:], notes
     sit(sitting, pace)
     refused = {"error": "\n".join(sitting.errors)} if sitting.errors else {}
     host.emit(refused, table=sitting.table.number, hands=sitting.hands)

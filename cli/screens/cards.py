@@ -48,7 +48,8 @@ def boxed(cards: Sequence[str], marked: bool = False, foot: str = "") -> Block:
 
 
 def held(cards: Sequence[str], playable: Collection[str], boxes: bool) -> list[Block]:
-    """A hand card by card, with those that may be played standing out."""
+    """A hand card by card, with those that may be played standing out, unless they all may."""
+    playable = () if set(cards) <= set(playable) else playable
     if boxes:
         return [boxed([card], card in playable) for card in cards]
     return [[inline([card], card in playable)] for card in cards]

@@ -7,7 +7,7 @@ from rich.text import Text
 from cli.screens.blocks import Block
 from cli.screens.cards import condensed, inline, sentence
 from cli.screens.lists import clock
-from cli.screens.table import Picture, seats_of
+from cli.screens.table import Picture, has_bank, middle, seats_of
 from games.core.cards import UNKNOWN, Cards
 from games.core.deal import Deal
 from games.core.house import changed_rules
@@ -46,14 +46,16 @@ def account(replay: Replay) -> Block:
             )
             for seat, name in enumerate(deal.names)
         )
-        lines.append(Text(" · ", "dim").join([Text(f"       pot {deal.pot}"), *seats]))
+        pot = Text(f"       {middle(deal.game, deal.pot).lower()}")
+        lines.append(Text(" · ", "dim").join([pot, *seats]))
     return lines
 
 
 def afterword(replay: Replay) -> Block:
     deal = replay.steps[-1].deal
     net = ", ".join(f"{name} {chips:+,}" for name, chips in zip(deal.names, deal.net, strict=True))
-    lines = [f"{'So far' if replay.live else 'Result'}: {net}; {deal.pot:,} left in the pot."]
+    left = f"{deal.pot:,} left {'on the layout' if has_bank(deal.game) else 'in the pot'}"
+    lines = [f"{'So far' if replay.live else 'Result'}: {net}; {left}."]
     lines += rulings(replay)
     for recalled in replay.recollections:
         lines.append(f"A recollection, not the record ({_entry(recalled.entry)})")
@@ -96,7 +98,7 @@ def step_picture(replay: Replay, number: int) -> Picture:
         title=f"{deal.game.title} · hand {replay.hand}"
         + f" · as {replay.viewer}" * bool(replay.viewer),
         pot=deal.pot,
-        score=deal.game.score,
+        game=deal.game,
         seats=seats_of(deal, scene, [move.seat] if move else []),
         scene=scene,
         story=[words for step in replay.steps[: number + 1] for words in step.told],

@@ -9,10 +9,14 @@ from games.core.scene import Area, Scene, Spot
 
 TITLE = "bold cyan"
 STAKE = "yellow"
+# A bet against a rank lies under a penny.
+AGAINST, PENNY, COPPER = " against", "•", "magenta"
 
 
-def draw_scene(scene: Scene, width: int, boxes: bool) -> Block:
-    return flowed((_area(area, width, boxes) for area in scene.areas), width, 2 if boxes else 3)
+def draw_scene(scene: Scene, width: int, boxes: bool, laid_out: bool = False) -> Block:
+    """`laid_out` draws a layout as it lies, even where other cards go without their boxes."""
+    areas = (_area(a, width, laid_out if a.shape == "layout" else boxes) for a in scene.areas)
+    return flowed(areas, width, 2 if boxes else 3)
 
 
 def abridged(scene: Scene, most: int | None) -> Scene:
@@ -85,12 +89,12 @@ def _layout(area: Area, width: int) -> Block:
     inner = min(width // len(area.rows[0]), 14) - 2
 
     def bets(spot: Spot) -> Block:
-        return [line for note in spot.notes for line in wrapped(Text(note, STAKE), inner)]
+        return [line for note in spot.notes for line in wrapped(_bet(note), inner)]
 
     def cell(spot: Spot, depth: int) -> Block:
-        name = inline(spot.cards)
+        name, case = inline(spot.cards), (spot.label, "dim" if spot.label[:1] == "0" else "cyan")
         rule = "─" * (inner - name.cell_len - len(spot.label))
-        top = Text.assemble(("╭", "dim"), name, (rule, "dim"), spot.label, ("╮", "dim"))
+        top = Text.assemble(("╭", "dim"), name, (rule, "dim"), case, ("╮", "dim"))
         lines = [*bets(spot), *[Text()] * depth][:depth]
         inside = (Text.assemble(("│", "dim"), fitted(line, inner), ("│", "dim")) for line in lines)
         return [top, *inside, Text(f"╰{'─' * inner}╯", "dim")]
@@ -106,7 +110,17 @@ def _layout(area: Area, width: int) -> Block:
         for column in zip(*area.rows, strict=True)
     ]
     height = max(map(len, columns))
-    return beside([[*[Text()] * ((height - len(column)) // 2), *column] for column in columns], 0)
+    columns = [[*[Text()] * ((height - len(column)) // 2), *column] for column in columns]
+    notes = (note for row in area.rows for spot in row if spot for note in spot.notes)
+    if any(note.endswith(AGAINST) for note in notes):
+        columns[-1].append(Text(f" {PENNY}{AGAINST}", COPPER))
+    return beside(columns, 0)
+
+
+def _bet(note: str) -> Text:
+    if note.endswith(AGAINST):
+        return Text(note.removesuffix(AGAINST) + PENNY, COPPER)
+    return Text(note, STAKE)
 
 
 def _brief_layout(area: Area, spots: list[Spot], width: int) -> Block:

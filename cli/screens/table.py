@@ -11,6 +11,7 @@ from cli.screens.cards import MARKED, condensed, held, inline, sentence
 from cli.screens.scene import TITLE, abridged, draw_scene
 from games.core.cards import Cards
 from games.core.deal import Deal
+from games.core.game import Game
 from games.core.names import counted
 from games.core.scene import Scene
 
@@ -30,14 +31,17 @@ class Seat(NamedTuple):
 @dataclass
 class Picture:
     title: str
+    game: Game[Any]
     pot: int
-    # What a score counts, such as `deals`.
-    score: str
     seats: Sequence[Seat]
     scene: Scene
     story: Sequence[str] = ()
+    # The end of the story that must not be missed, such as whom to pay.
+    news: Sequence[str] = ()
     # The hands that may be seen, by their owners' names.
     hands: Sequence[tuple[str, Cards]] = ()
+    # Whether the one hand is that of the only person here.
+    yours: bool = False
     playable: Collection[str] = ()
     # The answer to the last line, and what may be typed next.
     message: Sequence[Text] = ()
@@ -45,24 +49,36 @@ class Picture:
 
 
 class _Detail(NamedTuple):
-    spaced: bool
-    boxed_scene: bool
-    boxed_hand: bool
-    full_seats: bool
+    # How many rows the story is sure of.
     story: int
+    spaced: bool = False
+    boxed_scene: bool = False
+    boxed_hand: bool = False
+    full_seats: bool = False
+    laid_out: bool = True
     # How many of the notes on one spot, such as bets, are written out.
     notes: int | None = None
 
 
+# What gives way first is what a player needs least: the story, then the seats, last the cards.
 _DETAILS = (
-    _Detail(True, True, True, True, 4),
-    _Detail(False, True, True, True, 3),
-    _Detail(False, True, False, True, 3),
-    _Detail(False, False, True, True, 3),
-    _Detail(False, False, False, True, 2),
-    _Detail(False, False, False, False, 2),
-    *(_Detail(False, False, False, False, 2, notes) for notes in (8, 4, 2, 1)),
+    _Detail(4, spaced=True, boxed_scene=True, boxed_hand=True, full_seats=True),
+    _Detail(2, boxed_scene=True, boxed_hand=True, full_seats=True),
+    _Detail(2, boxed_hand=True, full_seats=True),
+    _Detail(2, full_seats=True),
+    _Detail(1),
+    *(_Detail(2, laid_out=False, notes=notes) for notes in (None, 8, 4, 2, 1)),
 )
+MOST_NEWS = 7
+
+
+def has_bank(game: Game[Any]) -> bool:
+    """Whether bets are made against the dealer, where other games have a pot."""
+    return all(rule.name != "ante" for rule in game.house_rules)
+
+
+def middle(game: Game[Any], chips: int) -> str:
+    return f"{'Staked' if has_bank(game) else 'Pot'} {chips:,}"
 
 
 def seats_of(
@@ -86,24 +102,31 @@ def seats_of(
 def draw_table(picture: Picture, width: int, height: int) -> Block:
     """Exactly `height` lines, none wider than `width`."""
     width = min(width, WIDEST) - 2
+    news = len(_story(picture.news, width, MOST_NEWS))
     for detail in _DETAILS:
         gap = [Text()] * detail.spaced
         top = [*_heading(picture, width), *_seats(picture, width, detail.full_seats), *gap]
-        scene = draw_scene(abridged(picture.scene, detail.notes), width, detail.boxed_scene)
+        shortened = abridged(picture.scene, detail.notes)
+        scene = draw_scene(shortened, width, detail.boxed_scene, detail.laid_out)
         foot = [*_hands(picture, width, detail.boxed_hand), *_foot(picture, width)]
-        room = height - len(top) - len(foot) - detail.story - detail.spaced
+        story = max(detail.story, news * (detail is not _DETAILS[-1]))
+        room = height - len(top) - len(foot) - story - detail.spaced
         if len(scene) <= room:
             break
     top += [*cropped(scene, room, "… `look` shows all of the table."), *gap * bool(scene)]
     room = max(0, height - len(top) - len(foot))
-    lines = [*top, *[*_story(picture.story, width, room), *[Text()] * room][:room], *foot]
+    told = _story(picture.story, width, room)
+    if room > 1 and len(_story(picture.news, width, height)) > room:
+        told = [sentence("… `look` tells all of this.", "yellow"), *told[1 - room :]]
+    lines = [*top, *[*told, *[Text()] * room][:room], *foot]
     return [Text.assemble(" ", fitted(line, width)) for line in lines[len(lines) - height :]]
 
 
 def draw_plainly(picture: Picture, width: int) -> Block:
     """The seats, the middle and the hands, whole, with no boxes and no limit on height."""
+    facts = (middle(picture.game, picture.pot), *picture.scene.facts)
     lines = [
-        *wrapped(sentence(" · ".join((f"Pot {picture.pot:,}", *picture.scene.facts))), width),
+        *wrapped(sentence(" · ".join(facts)), width),
         *_seats(picture, width, full=True),
         *draw_scene(picture.scene, width, boxes=False),
         *_hands(picture, width, boxes=False),
@@ -114,7 +137,8 @@ def draw_plainly(picture: Picture, width: int) -> Block:
 
 
 def _heading(picture: Picture, width: int) -> Block:
-    title, pot = Text(f" {picture.title} ", "bold reverse"), (f"Pot {picture.pot:,}", "bold yellow")
+    title = Text(f" {picture.title} ", "bold reverse")
+    pot = (middle(picture.game, picture.pot), "bold yellow")
     facts = sentence(" · ".join(picture.scene.facts), "bold")
     shared = 0 < facts.cell_len < width - title.cell_len - len(pot[0]) - 7
     right = Text.assemble(facts, " · ", pot) if shared else Text.assemble(pot)
@@ -123,20 +147,28 @@ def _heading(picture: Picture, width: int) -> Block:
 
 
 def _seats(picture: Picture, width: int, full: bool) -> Block:
+    bank = has_bank(picture.game)
+    role = "banker" if bank else "dealer"
+
+    def score(seat: Seat) -> str:
+        if bank:
+            return "" if seat.dealer else f"{counted(seat.score, 'bet')} won"
+        return counted(seat.score, picture.game.score.removesuffix("s"))
+
     def cells(seat: Seat) -> list[Text]:
         name = Text(seat.name, MARKED if seat.acting else "bold")
         name.truncate(18 if full else 7, overflow="ellipsis")
         name = Text.assemble(("▸" if seat.acting else " ", MARKED), " " * full, name)
         if not full:
-            name.append(" D" * seat.dealer, "cyan")
+            name.append(f" {role[0].upper()}" * seat.dealer, "cyan")
             return [name, Text(f"{seat.stack}"), Text(f"({seat.score})", "dim")]
         name.append(" (bot)" * seat.computer, "dim")
         return [
             name,
-            Text("dealer" * seat.dealer, "cyan"),
+            Text(role * seat.dealer, "cyan"),
             Text(counted(seat.stack, "chip")),
-            Text(counted(seat.score, picture.score.removesuffix("s")), "" if seat.score else "dim"),
-            Text(seat.note, "yellow"),
+            Text(score(seat), "" if seat.score else "dim"),
+            Text("" if seat.note == role else seat.note, "yellow"),
         ]
 
     columns = [list(column) for column in zip(*map(cells, picture.seats), strict=True)]
@@ -154,7 +186,7 @@ def _seats(picture: Picture, width: int, full: bool) -> Block:
 def _hands(picture: Picture, width: int, boxes: bool) -> Block:
     if len(picture.hands) == 1:
         name, cards = picture.hands[0]
-        title = Text(f"{name}'s hand", TITLE)
+        title = Text("Your hand" if picture.yours else f"{name}'s hand", TITLE)
         blocks = held(cards, picture.playable, boxes)
         if boxes:
             return [title, *flowed(blocks, width, int(len(cards) * 6 <= width))]
@@ -181,8 +213,10 @@ def _story(story: Sequence[str], width: int, room: int) -> Block:
 
 def _foot(picture: Picture, width: int) -> Block:
     message = [line for text in picture.message for line in wrapped(text, width)]
-    choices = flowed(([sentence(choice, "cyan")] for choice in picture.choices), width - 12, 3)
+    offered = [[sentence(choice, "cyan")] for choice in picture.choices]
+    choices = flowed(offered, width, 3)
     if len(choices) > 2:
+        choices = flowed(offered, width - 12, 3)
         choices[1].rstrip()
         choices[1:] = [Text.assemble(choices[1], ("  Tab: more", "dim"))]
     return [Text("─" * width, "dim"), *cropped(message, 6), *choices]

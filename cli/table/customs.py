@@ -158,7 +158,10 @@ class Signalling(Custom):
         if not (self.signals and self.sitting.look.live):
             return
         gestures = " ".join(self.seen[-3:]) or "Watch here for gestures."
-        picture.message = [sentence(gestures, "bold magenta"), *picture.message]
+        picture.message = [
+            sentence(self.sitting.worded(gestures), "bold magenta"),
+            *picture.message,
+        ]
         if (seat := self.sitting.viewer) != NOBODY:
             secret = f"Your team's signal: {self.signals.secret(seat)}"
             picture.scene = replace(picture.scene, facts=(secret,))

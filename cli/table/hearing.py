@@ -11,7 +11,7 @@ from cli.console.lines import split
 from cli.main import MODULES, run
 from cli.screens.rules import lines_of
 from cli.screens.table import draw_plainly
-from cli.table.choices import choices, offers
+from cli.table.choices import choices, known_choices, offers, ruled_out
 from cli.table.customs import custom_of
 from cli.table.pictures import picture_of
 from cli.table.sitting import Sitting
@@ -19,7 +19,7 @@ from games.core.cards import show
 from games.core.deal import NOBODY
 from games.core.errors import Refusal, Unreadable
 from games.core.events import Move
-from games.core.names import nearest, unquoted
+from games.core.names import nearest, quoted, unquoted
 from games.core.referee import verbs
 from games.core.words import find_seat, split_outside_quotes, uncommented
 from games.handfile.reading import NEXT_DEAL
@@ -197,33 +197,41 @@ class Hearing:
             sitting.shown = NOBODY
 
     def _explained(self, refusal: Refusal, move: Move | None, line: str) -> str:
-        sitting, why, word = self.sitting, str(refusal), line.split()[0].lower()
-        known = [*verbs(sitting.game), *WORDS, *self.custom.words, *MODULES]
-        if (
-            word.isascii()
-            and word not in known
-            and (near := nearest(word, known))
-            and "no line" in why
-        ):
-            why = f"There is no line {word!r}. Did you mean `{near}`?"
+        sitting, why = self.sitting, str(refusal)
+        if "has no line" in why:
+            why = self._unknown(line)
         if sitting.concealed and move and move.seat in set(sitting.people) - {sitting.viewer}:
             return self._discreet(why, move, line)
+        legal = known_choices(sitting)
         # A screen has the choices in view already.
-        legal = [] if self.screen else choices(sitting)
-        return f"{why} Choices: {', '.join(legal)}." if legal else why
+        if not legal or (self.screen and legal == choices(sitting)):
+            return why
+        return f"{why}{'.' * (why[-1] not in '.?')} Choices: {', '.join(legal)}."
+
+    def _unknown(self, line: str) -> str:
+        for name in self.sitting.names:
+            if said := re.fullmatch(rf"{re.escape(name)}\s+([^:]+)", line, re.IGNORECASE):
+                return f"A colon follows the name: `{quoted(name)}: {said[1]}`."
+        word = "".join(split_outside_quotes(line, ":")[-1].split()[:1])
+        near = nearest(word, [*verbs(self.sitting.game), *WORDS, *self.custom.words, *MODULES])
+        if not word or (near and near.lower() == word.lower()):
+            return "A name goes only before a move, and `help` lists the moves."
+        way_out = f"Did you mean `{near}`?" if near else "`help` lists the lines."
+        return f"There is no line {word!r}. {way_out}"
 
     def _discreet(self, why: str, move: Move, line: str) -> str:
         """A refusal for a seat whose hand is not in view. The reason could give its cards away."""
         sitting, name = self.sitting, self.sitting.names[move.seat]
-        if move.seat not in sitting.actors:
-            return f"It is not {name}'s turn: {sitting.game.awaits(sitting.look.view())}."
         way_out = "Their own screen" if sitting.public else f"`show {name}`"
+        way_out += " gives the hand and the choices."
+        if plain := ruled_out(sitting.look.view(), move):
+            return f"{plain} {way_out}" if move.seat in sitting.actors else plain
         if self.screen and sitting.game.has_turns:
-            return f"The rules do not allow {name} that. {way_out} gives the hand and the choices."
+            return f"The rules do not allow {name} that. {way_out}"
         for card in set(sitting.look.view(move.seat).hand(move.seat)):
             if card not in line.upper() and show(card) not in line.upper():
                 why = re.sub(rf"(?<!\w)({show(card)}|{card})(?!\w)", "??", why)
-        return f"{why} {way_out} gives the hand and the choices."
+        return f"{why} {way_out}"
 
     def _command(self, typed: str) -> Errand:
         arguments = split(typed)
@@ -247,6 +255,8 @@ class Hearing:
         if self.screen and sitting.look.live:
             picture.scene = sitting.game.scene(sitting.look.view())
         sitting.host.draw(*draw_plainly(picture, 78))
+        if self.screen:
+            sitting.host.say(*map(sitting.worded, picture.news))
 
     def _help(self) -> None:
         sitting = self.sitting

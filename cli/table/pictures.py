@@ -1,6 +1,7 @@
 """A sitting as its viewer may see it."""
 
 from cli.screens.table import Picture, Seat, seats_of
+from cli.table.addressing import address
 from cli.table.choices import choices, playable
 from cli.table.customs import Custom
 from cli.table.sitting import Sitting
@@ -20,10 +21,12 @@ def picture_of(sitting: Sitting, custom: Custom, after: int | None = None) -> Pi
     picture = Picture(
         title=f"{game.title} · {hand} · {kind}",
         pot=view.pot,
-        score=game.score,
+        game=game,
         seats=seats_of(view, scene, acting, look.bots),
         scene=scene,
         story=look.told(seat)[:after],
+        news=look.news() if settled and (look.real or not look.live) else (),
+        yours=len(sitting.people) == 1,
     )
     if settled and not look.live and look.next:
         picture.pot, picture.seats = look.next.pot, _between_deals(sitting)
@@ -35,6 +38,8 @@ def picture_of(sitting: Sitting, custom: Custom, after: int | None = None) -> Pi
         picture.choices = choices(sitting)
         picture.playable = playable(sitting) if game.has_turns else ()
         custom.dress(picture)
+    if sitting.practice:
+        address(picture)
     return picture
 
 

@@ -4,7 +4,7 @@ import sys
 
 from cli.host import safe
 from cli.screens.cards import condensed, inline
-from cli.screens.table import draw_plainly
+from cli.screens.table import draw_plainly, has_bank
 from cli.table.hearing import Hearing
 from cli.table.pictures import picture_of
 from cli.table.sitting import Sitting
@@ -59,7 +59,7 @@ class Piped:
         try:
             errand = self.hearing.hear(line)
         except Refusal as refusal:
-            self._refuse(f"Line {number}: {refusal}")
+            self._refuse(f"Line {number}: {self.sitting.worded(str(refusal))}")
             return
         if errand and errand():
             self.sitting.errors.append(f"Line {number}: `{line.strip()}` failed.")
@@ -75,11 +75,14 @@ class Piped:
         sys.stdout.flush()
         print(safe(message), file=sys.stderr, flush=True)
 
+    def _say(self, *lines: str) -> None:
+        self.host.say(*map(self.sitting.worded, lines))
+
     def _draw(self) -> None:
         self.host.draw(*draw_plainly(picture_of(self.sitting, self.hearing.custom), 78))
 
     def _tell(self) -> None:
-        sitting, look, say = self.sitting, self.sitting.look, self.host.say
+        sitting, look, say = self.sitting, self.sitting.look, self._say
         say(*sitting.notes)
         sitting.notes.clear()
         before, now = (self.hand or 0, self.told), (look.hand or 0, look.length)
@@ -89,16 +92,17 @@ class Piped:
         if now > before:
             view, begun = look.view(), now[0] != before[0]
             if begun:
-                say("", f"Hand {look.hand}: {view.names[view.dealer]} deals.", style="bold")
+                title = f"Hand {look.hand}: {view.names[view.dealer]} deals."
+                self.host.say("", sitting.worded(title), style="bold")
             say(*condensed(look.story(sitting.viewer, 0 if begun else before[1])))
-            if begun and look.live:
+            if begun and look.live and not look.real:
                 say(*sitting.game.scene(view).facts)
             if view.dispute:
                 say(f"What does the table decide? {DISPUTE_CHOICES}.")
         if not look.live and look.next:
             seats = picture_of(sitting, self.hearing.custom).seats
             stacks = ", ".join(f"{seat.name} {seat.stack:,} ({seat.score})" for seat in seats)
-            say(f"Chips ({sitting.game.score}): {stacks}.")
+            say(f"Chips ({sitting.game.score}{' won' * has_bank(sitting.game)}): {stacks}.")
             say(*[sitting.reminder()] * bool(sitting.people))
 
     def _ask(self) -> None:
@@ -109,5 +113,5 @@ class Piped:
             picture = picture_of(sitting, self.hearing.custom)
             hands = "".join(f" {name} holds {inline(cards)}." for name, cards in picture.hands)
             choices = f" Choices: {', '.join(picture.choices)}" * bool(picture.choices)
-            self.host.say(f"▸ {sitting.game.awaits(sitting.view)}.{hands}{choices}")
+            self._say(f"▸ {sitting.game.awaits(sitting.view)}.{hands}{choices}")
         sys.stdout.flush()

@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cli.host import Host
+from cli.phones import secrets_for
+from cli.screens.table import has_bank
+from cli.table.addressing import addressed
 from games.core.deal import NOBODY, Deal
 from games.core.errors import Refusal
 from games.core.names import counted, listed
@@ -25,6 +28,8 @@ class Sitting:
     new: bool = False
 
     hands: list[int] = field(default_factory=list)
+    # How the table opened, which a screen tells before the first hand's story.
+    preface: list[str] = field(default_factory=list)
     # What there is to say besides the story, and the lines that a script had refused.
     notes: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
@@ -101,13 +106,16 @@ class Sitting:
     def view(self) -> Deal[Any]:
         return self.look.view(self.viewer)
 
+    def worded(self, words: str) -> str:
+        return addressed(words) if self.practice else words
+
     # Going on
 
     def deal(self) -> None:
         self.new = False
         while True:
             try:
-                self.table.deal()
+                self.table.deal(secrets_for(self.book, self.table))
                 break
             except CannotAnte as short:
                 if not (broke := [name for name in short.names if name in self.look.bots]):
@@ -153,8 +161,7 @@ class Sitting:
             return ""
         if self.game.has_target:
             return f"The game is won, so the computers stop.{resume}" * bool(look.view().winners)
-        # A game that deals no hands is one long pack.
-        if not self.game.hand_size(look.view().opening, 0):
+        if has_bank(self.game):
             return f"The computers stop after one pack.{resume}"
         return f"The computers stop after a round of deals.{resume}" * (played >= len(self.names))
 
@@ -163,6 +170,8 @@ class Sitting:
         opening = self.look.next
         if not opening:
             return ""
+        if has_bank(self.game):
+            return f"{opening.names[opening.dealer]} banks the next pack."
         due = antes_due(opening)
         who = "everyone" if len(due) > 1 else listed(opening.names[seat] for seat in due)
         antes = f"{who} antes {max(due.values())}" if due else "no ante"

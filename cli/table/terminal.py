@@ -67,7 +67,7 @@ class Terminal:
             sitting.refresh()
             sitting.shown = self.viewer = NOBODY
             self._catch_up()
-        host.say(*condensed(sitting.look.story())[-4:])
+        host.say(*map(sitting.worded, condensed(sitting.look.story())[-4:]))
         if sitting.look.next:
             picture = picture_of(sitting, self.hearing.custom)
             picture.hands, picture.scene = (), Scene()
@@ -115,7 +115,7 @@ class Terminal:
         try:
             return self.sitting.step()
         except Refusal as refusal:
-            self.message = [sentence(str(refusal), "red")]
+            self.message = [self._said(str(refusal), "red")]
             return True
 
     @property
@@ -130,7 +130,7 @@ class Terminal:
             self.viewer, self.message = sitting.shown, []
             self.buffer.reset()
         if sitting.notes:
-            self.message, sitting.notes = list(map(sentence, sitting.notes)), []
+            self.message, sitting.notes = list(map(self._said, sitting.notes)), []
         if look.hand != self.hand:
             self.hand, self.shown, self.due = look.hand, 0, 0.0
             self.stories = {n: told for n, told in self.stories.items() if n <= (look.hand or 0)}
@@ -171,13 +171,16 @@ class Terminal:
             errand = self.hearing.hear(line)
         except Refusal as refusal:
             self._catch_up()
-            self.message.append(sentence(f"✗ {refusal}", "red"))
+            self.message.append(self._said(f"✗ {refusal}", "red"))
             return
         self._catch_up()
         if errand or sitting.paused or sitting.look.ended:
             self._leave(errand)
 
     # Drawing
+
+    def _said(self, words: str, style: str = "") -> Text:
+        return sentence(self.sitting.worded(words), style)
 
     def _drawing(self) -> ANSI:
         sitting, look = self.sitting, self.sitting.look
@@ -188,7 +191,9 @@ class Terminal:
             # With real cards the story is the score sheet, so it runs on from deal to deal.
             stories = [*(self.stories | {look.hand: list(picture.story)}).items()][-8:]
             picture.story = [line for n, story in stories for line in (f"Hand {n}", *story)]
-        picture.message = [*picture.message, *map(sentence, self._advice()), *self.message]
+        if len(sitting.hands) < 2:
+            picture.story = [*map(sitting.worded, sitting.preface), *picture.story]
+        picture.message = [*picture.message, *map(self._said, self._advice()), *self.message]
         rows, columns = self.app.output.get_size()
         height = max(rows - self._prompt_rows(), 1)
         return ANSI(painted(draw_table(picture, max(columns, 20), height)))
@@ -206,7 +211,7 @@ class Terminal:
         if sitting.view.dispute:
             return ["That card proves a revoke. What does the table decide?"]
         awaited = sitting.game.awaits(sitting.view)
-        advice = [f"{awaited}."] * (len(awaited) > LONGEST_PROMPT)
+        advice = [f"{awaited[0].upper()}{awaited[1:]}."] * (len(awaited) > LONGEST_PROMPT)
         if sitting.passing and sitting.viewer == NOBODY and (waiting := sitting.waited_for):
             name = sitting.names[waiting[0]]
             asks = f"Pass the screen to {name}. Enter shows the hand."
@@ -227,5 +232,5 @@ class Terminal:
         else:
             words = sitting.game.awaits(sitting.view)
             words = "" if len(words) > LONGEST_PROMPT else words[0].upper() + words[1:]
-            words += " (Enter)" * bool(self.hearing.obvious())
+            words = sitting.worded(words) + " (Enter)" * bool(self.hearing.obvious())
         return encodable(f" {words} ▸ ")

@@ -57,6 +57,12 @@ class Look:
     def story(self, seat: int = NOBODY, since: int = 0) -> list[str]:
         return self._hand.story(seat, since) if self._hand else []
 
+    def news(self) -> list[str]:
+        """What everyone is told of the last line and all that it led to."""
+        events = self._hand.events if self._hand else []
+        lines = (step for step, event in enumerate(events) if isinstance(event, Move))
+        return self.story(since=max(lines, default=len(events)))
+
     def told(self, seat: int = NOBODY) -> list[str]:
         """The story with a place for every event, so blank where there is nothing to tell."""
         return [self._hand.told(step, seat) for step in range(self.length)] if self._hand else []

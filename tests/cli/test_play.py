@@ -3,8 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from cli.table.addressing import addressed
+from cli.table.choices import ruled_out
 from games.catalogue import GAMES
 from games.core.cards import show
+from games.core.shuffle import Secrets
 
 HANDS = Path(__file__).parents[1] / "games" / "hands"
 
@@ -185,3 +188,62 @@ def test_rules_gives_the_lines_and_the_house_rules(casekeeper, game):
     assert "Meaning" in page
     assert all(r["name"] in page for r in casekeeper(f"rules {game} --json").json["house_rules"])
     assert game in casekeeper("rules").out
+
+
+@pytest.mark.parametrize(
+    ("told", "said"),
+    [
+        ("Player to lead", "Your turn to lead"),
+        ("Player passes.", "You pass."),
+        ("Player wins the deal, and goes down.", "You win the deal, and go down."),
+        ("Player, as dealer, robs it and gives one.", "You, as dealer, rob it and give one."),
+        ("It is not Player's turn: Bo plays.", "It is not your turn: Bo plays."),
+        ("Player is short. `buy-in Player` helps.", "You are short. `buy-in Player` helps."),
+    ],
+)
+def test_practice_speaks_to_its_player(told, said):
+    assert addressed(told) == said
+
+
+def test_a_wrong_line_in_practice_gets_the_rule_and_the_choices(casekeeper):
+    ran = casekeeper("practice femkort --seed 3", "QS\n", code=1)
+    assert "You can follow suit" in ran.err and "Choices: K♦." in ran.err
+    assert "Player" not in ran.out
+
+
+@pytest.mark.parametrize(
+    ("game", "lines", "answer"),
+    [
+        ("femkort", "Ben: holds 2H 7H 9H 2C 3C\n5H\n2H", "Choices: 7♥, 9♥, winner NAME"),
+        ("femkort", "5H\n5H", "Choices: winner NAME, play CARD"),
+        ("faro", "soda 5\nben bet 5 on 7", "A colon follows the name: `Ben: bet 5 on 7`."),
+        ("faro", "soda 5\nxyzzy", "lines. Choices: turn LOSER WINNER, NAME: bet CHIPS on|against"),
+        ("kemps", "grid 2C 3H 4S KD\nxyzzy", "NAME: swap CARD for CARD"),
+        ("thirteen", f"Ann: holds 3S{' ??' * 12}\nxyzzy", "play CARDS"),
+        ("carousel", "draw\nmeld 5H 6H 7H\nxyzzy", "meld CARDS"),
+    ],
+)
+def test_a_wrong_line_with_real_cards_gets_the_choices(casekeeper, night, game, lines, answer):
+    night.add_players(["Dee"])
+    names = "Ann Ben Cy Dee" if game in ("kemps", "thirteen") else "Ann Ben Cy"
+    assert answer in casekeeper(f"play {game} {names} --real", lines, code=1).err
+
+
+@pytest.mark.parametrize("game", ["femkort", "spoil-five", "thirteen", "carousel", "kemps"])
+def test_the_face_up_cards_alone_never_refuse_a_legal_move(night, game):
+    """A shared screen gives their reason for a refusal, so that reason must be true."""
+    night.add_players(["Dee"])
+    night.buy_in("Dee")
+    table = night.open_table(game, bots=list(stacks(night)), seed="5")
+    table.deal()
+    view = table.look().view()
+    while move := table.play_computer(quick=True):
+        assert not ruled_out(view, move)
+        view = table.look().view()
+
+
+def test_a_deal_takes_the_phones_part_in_the_shuffle(casekeeper, night, monkeypatch):
+    secrets = Secrets("ab" * 32)
+    monkeypatch.setattr("cli.table.sitting.secrets_for", lambda book, table: secrets)
+    casekeeper("play femkort", "misdeal\n")
+    assert night.replay(1).secrets == secrets

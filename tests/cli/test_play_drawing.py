@@ -45,3 +45,49 @@ def test_the_fullest_table_fits_80_by_24(game):
         replay = book.replay(1)
         for step in range(len(replay.steps) - 1, -1, -7):
             check(step_picture(replay, step))
+
+
+def screen_of(book, table, **how):
+    sitting = Sitting(Host(book.name, books={book.name: book}), table, **how)
+    lines = draw_table(picture_of(sitting, custom_of(sitting)), 80, ROWS)
+    return "\n".join(line.plain for line in lines)
+
+
+@pytest.fixture
+def four(night):
+    night.add_players(["Dee"])
+    night.buy_in("Dee")
+    return night
+
+
+def test_faro_keeps_its_layout_and_says_whom_to_pay(four):
+    table = four.open_table("faro", real=True)
+    table.play("soda 5")
+    for name, side in (("Ann", "on"), ("Ben", "on"), ("Cy", "against")):
+        table.play(f"{name}: bet 2 {side} K")
+        table.play(f"{name}: bet 1 on 3")
+    text = screen_of(four, table)
+    assert all(words in text for words in ("╭K", "│Cy 2•", "Staked 9", "Dee  banker", "bets won"))
+    assert "Pot" not in text and "dealer" not in text
+    table.play("turn K 3")
+    text = screen_of(four, table)
+    assert "╭K" in text
+    assert (text.count("Pay "), text.count("The bank takes")) == (4, 2)
+
+
+def test_payouts_that_do_not_fit_are_pointed_to(four):
+    names = [f"Guest{letter}" for letter in "abcdefghijklmnopqrs"]
+    four.add_players(names)
+    four.buy_in(names)
+    table = four.open_table("faro", [*names, "Ann"], real=True)
+    for line in ("soda 5", *(f"{name}: bet 1 on 3" for name in names), "turn K 3"):
+        table.play(line)
+    assert "`look` tells" in screen_of(four, table)
+
+
+@pytest.mark.parametrize(("game", "cards"), [("kemps", 4), ("femkort", 5)])
+def test_your_hand_is_boxed_and_unmarked_when_any_card_will_do(four, game, cards):
+    table = four.open_table(game, bots=["Ben", "Cy", "Dee"], dealer="Dee", seed="1")
+    table.deal()
+    hand = screen_of(four, table).partition("Your hand")[2]
+    assert (hand.count("╭───╮"), hand.count("┏")) == (cards, 0)
