@@ -18,7 +18,7 @@ from ledger import Book
 from ledger.bank.club import UnknownName
 from ledger.tables.running import Look
 
-# How many of a hand's latest events are told.
+# How many of the latest sentences of a hand's story are sent.
 STORY = 16
 
 
@@ -43,6 +43,7 @@ class Floor:
         self.position = -1
         self.looks: dict[int, Look] = {}
         self._starts: dict[int, Start] = {}
+        self._stories: dict[tuple[int, int], tuple[Look, list[str]]] = {}
         self._drafts: dict[str, tuple[tuple[int | None, str], Draft]] = {}
 
     def catch_up(self) -> bool:
@@ -52,6 +53,7 @@ class Floor:
         looks = [table.look() for table in self.book.tables()]
         if {look.table for look in looks} != set(self.looks):
             self.keys["night"] = tonight(self.book)
+            self._stories.clear()
         self._starts = {
             look.hand: self._starts.get(look.hand) or self._start(look, look.hand)
             for look in looks
@@ -126,7 +128,7 @@ class Floor:
             "real": look.real,
             "seeded": look.seeded,
             "seat": seat,
-            "story": look.story(seat, max(0, look.length - STORY)),
+            "story": self._story(look, seat),
             "mayDeal": moves.may_deal(look, name),
             "cards": look.game.sorted_hand(view, seat),
             "offers": [],
@@ -141,6 +143,18 @@ class Floor:
             with suppress(Refusal):
                 shown |= _drafting(self._draft(look, name, seat), view.names)
         return shown
+
+    def _story(self, look: Look, seat: int) -> list[str]:
+        """Telling is the slowest part of a view, so what a seat has been told is kept."""
+        before, told = self._stories.get((look.table, seat), (look, []))
+        since = before.length
+        goes_on = told and before.hand == look.hand and since <= look.length
+        # Unless an undo or a new name has changed the past.
+        if not (goes_on and look.view(seat, since) == before.view(seat)):
+            since, told = max(0, look.length - 2 * STORY), []
+        told = (told + look.story(seat, since))[-STORY:]
+        self._stories[look.table, seat] = look, told
+        return told
 
     def _draft(self, look: Look, name: str, seat: int) -> Draft:
         if look.game.name != "carousel":

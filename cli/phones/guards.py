@@ -92,7 +92,7 @@ class Door:
         self._guesses.check(address)
         if token or not self._keys.admits(code):
             self._guesses.spend(address)
-            lost = "This phone no longer has its seat." if token else "That link is out of date."
+            lost = "This phone no longer has its seat." if token else "That link is wrong or old."
             raise HTTPException(401, f"{lost} Scan the host's code to join.")
         self._requests.spend(address)
         if seated:

@@ -8,12 +8,14 @@ from msgspec import Meta, Struct
 from cli.phones.keys import digest
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
+from games.core.names import listed
 from games.core.referee import read
 from games.core.shuffle import Secrets
 from games.faro.events import CardsTurned
 from games.kemps.events import CardSwapped, CutCalled, KempsCalled
 from ledger import Book
 from ledger.store.errors import Repeated
+from ledger.tables.dealing import CannotAnte
 from ledger.tables.running import Look
 
 Number = Annotated[int, Meta(ge=0, lt=10**9)]
@@ -96,10 +98,31 @@ def ready_to_deal(book: Book, name: str, seen: Seen) -> Look | None:
         look = table.look()
         if (look.hand or 0) != seen.hand:
             return None
-        if not (look.live or may_deal(look, name)):
+        if look.live:
+            raise Refusal("This deal has not ended.")
+        if not (look.next and may_deal(look, name)):
             raise Refusal("Only those who hold cards at this table can ask for a deal.")
+        try:
+            look.game.check_seating(len(look.next.names), look.next.rules)
+        except Refusal as refusal:
+            raise Refusal(f"{refusal} Ask the host to change the seats.") from None
         table.deal()
     return look
+
+
+def excuse_computers(book: Book, seen: Seen, short: CannotAnte) -> str:
+    """A computer that cannot ante leaves, as at the terminal. A person is for the host to help."""
+    with book.transaction():
+        table = book.table(seen.table)
+        bots = table.look().bots
+        if not (broke := [name for name in short.names if name in bots]):
+            raise Refusal(
+                f"{listed(short.names)} cannot pay the ante. "
+                "Ask the host for more chips, or to sit this one out."
+            )
+        for name in broke:
+            table.leave(name)
+    return f"{listed(broke)} cannot pay the ante, and must leave the table."
 
 
 def deal(book: Book, before: Look, secrets: Secrets | None) -> None:

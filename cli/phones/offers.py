@@ -22,6 +22,8 @@ from games.trash import events as trash
 
 # Stands for the stake in a bet's line. The phone fills it in.
 CHIPS = "{chips}"
+# Lines that are too terse for a button.
+_LABELS = {"draw": "Draw a card", "end": "End my turn", "redeal": "Ask for a redeal"}
 
 
 class Offer(Struct, frozen=True, omit_defaults=True):
@@ -37,6 +39,8 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     tool: str = ""
     # `main` for the usual thing to do, `call` for a shout.
     tone: str = ""
+    # Small print under the label.
+    note: str = ""
     # Whether the line is a step in a Carousel draft, not a move.
     draft: bool = False
 
@@ -84,8 +88,8 @@ def _offer(view: Deal[Any], move: Move) -> Offer:
         case KempsCalled():
             return Offer(line, "Kemps!", tone="call")
         case CutCalled(against=other):
-            whom = f" {view.names[other]}" if len(view.names) > 4 else ""
-            return Offer(line, f"Cut{whom}!", tone="call")
+            whom = view.names[other] if len(view.names) > 4 else ""
+            return Offer(line, "Cut!", tone="call", note=whom)
         case trash.CardDrawn() | trash.DiscardTaken():
             return Offer(line, label, spots=(move.verb,))
         case trash.SlotChosen(seat=seat, slot=slot):
@@ -107,7 +111,7 @@ def _offer(view: Deal[Any], move: Move) -> Offer:
             return Offer(line, f"Claim {view.names[owner]}'s", spots=(spot,), tool="Dead")
         case CardsTurned():
             return Offer(line, "Turn the cards", tone="main")
-    return Offer(line, label)
+    return Offer(line, _LABELS.get(line, label))
 
 
 def _faces(faces: tuple[str, ...]) -> str:

@@ -17,6 +17,7 @@ from cli.phones.guards import Caller
 from cli.phones.shuffling import Part, Round
 from games.core.errors import Refusal
 from games.core.shuffle import Secrets
+from ledger.tables.dealing import CannotAnte
 from ledger.tables.running import Look
 
 T = TypeVar("T")
@@ -27,6 +28,12 @@ MOST_PER_SEAT, MOST_WATCHERS = 4, 60
 
 def _event(kind: str, news: Any) -> bytes:
     return b"event: %s\ndata: %s\n\n" % (kind.encode(), msgspec.json.encode(news))
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
 
 
 @dataclass(eq=False)
@@ -85,15 +92,18 @@ class Room:
                 # The book may be busy or out of reach for a while, and the night must go on.
                 if not isinstance(error, Refusal):
                     logging.getLogger(__name__).exception("The phones' table met a fault.")
-                trouble = str(error) if isinstance(error, Refusal) else "The table met a fault."
-                for listener in self._listeners:
-                    listener.tell("trouble", _event("trouble", trouble))
+                self._announce(
+                    str(error) if isinstance(error, Refusal) else "The table met a fault."
+                )
                 self._changed.set()
                 await asyncio.sleep(1)
 
+    def _announce(self, trouble: str) -> None:
+        for listener in self._listeners:
+            listener.tell("trouble", _event("trouble", trouble))
+
     async def _refresh(self) -> None:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._changed.wait(), POLL)
+        await _wait(self._changed, POLL)
         changed, listeners = self._changed.is_set(), self._listeners[:]
         self._changed.clear()
         for listener, view in (await self._work(self._draw, listeners, changed)).items():
@@ -139,8 +149,7 @@ class Room:
         self._changed.set()
         try:
             while not self.closing:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(listener.stirred.wait(), PULSE)
+                await _wait(listener.stirred, PULSE)
                 if listener.dismissed:
                     return
                 listener.stirred.clear()
@@ -153,7 +162,13 @@ class Room:
     async def deal(self, name: str, seen: moves.Seen) -> None:
         book = self.floor.book
         async with self._dealing[seen.table if seen.table in self.floor.looks else 0]:
-            if look := await self._work(moves.ready_to_deal, book, name, seen):
+            while True:
+                try:
+                    look = await self._work(moves.ready_to_deal, book, name, seen)
+                    break
+                except CannotAnte as short:
+                    self._announce(await self.do(moves.excuse_computers, book, seen, short))
+            if look:
                 await self.do(moves.deal, book, look, await self.shuffle(look))
 
     async def shuffle(self, look: Look) -> Secrets | None:

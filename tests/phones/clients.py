@@ -25,6 +25,15 @@ _TAP = """([target]) => {
     return target.contains(touched) && (touched.closest("button").click(), true);
 }"""
 
+# Waiting inside the page costs far less than asking it again and again.
+_AWAIT = """([selector, patience]) => new Promise((done) => {
+    const look = () => document.querySelector(selector) && (watcher.disconnect(), done(true));
+    const watcher = new MutationObserver(look);
+    watcher.observe(document, { attributes: true, childList: true, subtree: true });
+    setTimeout(done, patience, false);
+    look();
+})"""
+
 
 def eventually(condition):
     deadline = time.monotonic() + PATIENCE
@@ -97,15 +106,21 @@ class Phone:
 class Screen:
     """A phone in a browser context of its own, which is only ever tapped."""
 
-    def __init__(self, context, url, name=None):
-        self.context, self.name, self.errors = context, name, []
+    def __init__(self, page, url, name=None):
+        self.page, self.name, self.errors = page, name, []
         self.touching = False
-        self.page = context.new_page()
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self._note = lambda error: self.errors.append(str(error))
+        self.page.on("pageerror", self._note)
         self.page.goto(url)
         if name:
             self.tap(self.page.get_by_role("button", name=name, exact=True))
             self.wait_for("nav")
+
+    def put_away(self):
+        self.page.context.set_offline(False)
+        # The page stops listening, so it cannot call on a later test's server.
+        self.page.evaluate("window.fetch = () => new Promise(() => {}); localStorage.clear()")
+        self.page.remove_listener("pageerror", self._note)
 
     def tap(self, target):
         """Tap near the top left, which is what shows of an overlapped card. It fails if something
@@ -121,7 +136,7 @@ class Screen:
 
     def settle(self, book):
         ready = f"""[data-position="{book.position}"]:not(.lost):not(:has([aria-busy="true"]))"""
-        self.wait_for(ready)
+        assert self.page.evaluate(_AWAIT, [ready, PATIENCE * 1000]), "it never caught up"
 
     def move(self, book, *targets):
         """Tap these in turn, and wait until that is in the book."""

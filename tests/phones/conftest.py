@@ -1,8 +1,11 @@
 import shutil
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
-from cli.phones import computers, guards, shuffling
+from cli.phones import computers, guards, room, shuffling
 from cli.phones.reach import Reach
 from cli.phones.server import Server
 from tests.phones.clients import NAMES, PATIENCE, Phone, Screen
@@ -20,6 +23,13 @@ UNHURRIED = "{ let now = Date.now(); Date.now = () => (now += window.hurried ? 0
 
 
 @pytest.fixture
+def place(tmp_path):
+    """In memory where the system allows, since thousands of moves would each wait for the disk."""
+    with TemporaryDirectory(dir="/dev/shm" if Path("/dev/shm").is_dir() else tmp_path) as folder:
+        yield str(Path(folder, "book.db"))
+
+
+@pytest.fixture
 def club(book):
     book.open_night(NAMES, chip=10)
     book.buy_in(None)
@@ -31,6 +41,7 @@ def server(club, place, monkeypatch):
     """Patient with slow phones, and with tests that play faster than people can."""
     monkeypatch.setattr(shuffling, "PATIENCE", 20)
     monkeypatch.setattr(computers, "PAUSE", 0)
+    monkeypatch.setattr(room, "POLL", 0.01)
     monkeypatch.setattr(guards, "REQUESTS", (10**6, 10**6))
     server = Server(place, Reach(), 0)
     yield server
@@ -64,20 +75,35 @@ def browser():
         browser.close()
 
 
-@pytest.fixture
-def screen(browser):
-    made = []
+@pytest.fixture(scope="module")
+def handset(browser):
+    """Numbered pages, each in a context of its own. They are slow to make, so tests share them."""
 
-    def screen(url, name=None):
+    @cache
+    def handset(_number):
         context = browser.new_context(
-            viewport={"width": 360, "height": 640}, has_touch=True, reduced_motion="reduce"
+            viewport={"width": 360, "height": 640},
+            # Laid out as on a phone, with few pixels to paint.
+            device_scale_factor=0.25,
+            has_touch=True,
+            reduced_motion="reduce",
         )
         context.set_default_timeout(PATIENCE * 1000)
         context.add_init_script(UNHURRIED)
-        made.append(Screen(context, url, name))
+        return context.new_page()
+
+    return handset
+
+
+@pytest.fixture
+def screen(handset):
+    made = []
+
+    def screen(url, name=None):
+        made.append(Screen(handset(len(made)), url, name))
         return made[-1]
 
     yield screen
     for each in made:
-        each.context.close()
+        each.put_away()
     assert not [error for each in made for error in each.errors]

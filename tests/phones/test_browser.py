@@ -84,11 +84,15 @@ def test_femkort_with_a_phone_that_drops_out_and_reloads(club, sit):
     assert legal == [move.card for move in view.game.offers(view, 1)]
     assert "Your move" in ben.text(".prompt") and ann.text(".prompt") == "Ben to play"
 
-    ann.context.set_offline(True)
+    ann.page.emulate_media(reduced_motion="no-preference")
+    ann.page.context.set_offline(True)
     ann.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     ann.wait_for(".lost")
+    banner = "getComputedStyle(document.querySelector('#app'), '::after').opacity"
+    eventually(lambda: ann.page.evaluate(banner) == "1")
+    ann.page.emulate_media(reduced_motion="reduce")
     tap_out(club, table, screens, 1)
-    ann.context.set_offline(False)
+    ann.page.context.set_offline(False)
     ann.settle(club)
     ben.page.reload()
     tap_out(club, table, screens)
@@ -105,6 +109,12 @@ def test_femkort_with_a_phone_that_drops_out_and_reloads(club, sit):
     assert len(ann.cards(".seats")) == 10
     ann.tap('button:text-is("Last")')
     ann.wait_for("text=from the pot")
+    ann.page.go_back()
+    ann.wait_for(DEAL)
+    ann.tap("nav >> text=Chips")
+    ann.wait_for(".receipt")
+    club.buy_in("Ann")
+    ann.wait_for("text=You owe $20.00")
 
 
 def test_spoil_five_across_a_restart_of_the_server(club, sit, server, place):
@@ -172,6 +182,19 @@ def test_faro(club, sit):
     check_ending(club, table, screens, "partial")
 
 
+def test_a_double_tap_on_a_name_places_no_bet(club, server, screen):
+    table = club.open_table("faro", NAMES[:2], dealer="Ben")
+    table.deal()
+    ann = screen(server.url)
+    ann.settle(club)
+    ann.page.evaluate("window.hurried = true")
+    ann.tap('button:has-text("Ann")')
+    ann.tap(f"button{spot('7').strip()}")
+    ann.page.evaluate("window.hurried = false")
+    ann.move(club, spot("9"))
+    assert [bet.spot for bet in table.look().view().state.bets] == ["9"]
+
+
 def test_kemps_and_a_television(club, sit, screen, server):
     table, screens = sit("kemps", 4)
     screens[0].touching = True
@@ -185,7 +208,11 @@ def test_kemps_and_a_television(club, sit, screen, server):
     television.settle(club)
     assert television.cards("#app") == list(table.look().view().state.grid)
     assert table.look().view().state.grids == 2
+    late = screens[2]
+    late.page.evaluate("window.hurried = true")
     screens[1].move(club, "text=Kemps!")
+    # A tap that was meant for a call would land on Deal, and take the antes.
+    assert late.page.locator(DEAL).is_disabled()
     check_ending(club, table, screens, "fair")
 
 

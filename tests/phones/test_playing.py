@@ -41,6 +41,7 @@ def test_a_seat_is_sent_no_hidden_card_and_no_live_secret(club, phone, game):
             each.table(club)
             # The hand before this one is public.
             each.heard[:] = [line for line in each.heard if f'"hand":{hand},' in line]
+        checked = 0
         while (look := table.look()).live:
             whole, shown = look._hand.deal, ann.table(club)
             watcher.table(club)
@@ -51,7 +52,7 @@ def test_a_seat_is_sent_no_hidden_card_and_no_live_secret(club, phone, game):
                 for line in ("Ben: pass", "misdeal", "nonsense"):
                     refusal(ann.say(line, shown))
             for each, seat in ((ann, 0), (watcher, -1)):
-                for deal in look._hand.deals:
+                for deal in look._hand.deals[checked:]:
                     for zone, cards in deal.zones.items():
                         if zone.kind in look.game.open_zones or zone[:2] == ("hand", seat):
                             may_know[each].update(cards)
@@ -65,6 +66,7 @@ def test_a_seat_is_sent_no_hidden_card_and_no_live_secret(club, phone, game):
                 assert cards_in(heard) <= may_know[each]
                 assert whole.secrets.host not in heard
                 sent |= cards_in(heard)
+            checked = look.length
             move = look._hand.computer_move(range(len(phones)), Random(look.length), True)
             mover = phones[max(move.seat, 0)]
             answer = mover.say(move.line(whole.names, named=False), mover.table(club))
@@ -216,6 +218,38 @@ def test_the_server_plays_the_computers_seats(club, phone):
     table.deal()
     eventually(lambda: ann.table(club)["offers"])
     assert "Ben leads" in ann.table(club)["story"][-1]
+
+
+def test_a_computer_that_cannot_ante_leaves_but_a_person_is_waited_for(club, phone):
+    table = club.open_table("femkort", NAMES[:4], bots=["Cy", "Dee"])
+    ann, ben = phone("Ann"), phone("Ben")
+    club.give("Dee", "Ann", 100)
+    club.give("Ben", "Ann", 100)
+    refusal(phone("Eli").say("deal", ann.table(club), to="deal"))
+    assert "Dee" in table.look().next.names
+    assert "Ben cannot pay the ante. Ask" in refusal(ann.say("deal", ann.table(club), to="deal"))
+    eventually(lambda: "Dee cannot pay the ante" in " ".join(ben.heard))
+    club.buy_in("Ben")
+    club.give("Cy", "Ann", 100)
+    assert ann.say("deal", ann.table(club), to="deal").status_code == 200
+    assert table.look().live and table.look().view().names == ("Ann", "Ben")
+    table.play("misdeal")
+    table.leave("Ben")
+    assert "not 1. Ask the host" in refusal(ann.say("deal", ann.table(club), to="deal"))
+
+
+def test_the_story_is_told_afresh_after_an_undo_or_a_new_name(club, phone):
+    table = club.open_table("faro", ["Ann", "Ben", "Cy"], dealer="Cy")
+    table.deal()
+    ann = phone("Ann")
+    table.play("Ben: bet 5 on 7")
+    assert ann.table(club)["story"][-1] == "Ben bets 5 on 7."
+    with club.transaction():
+        table.undo()
+        table.play("Ben: bet 2 on 9")
+    assert ann.table(club)["story"] == table.look().story(0)
+    club.rename("Ben", "Bo")
+    assert ann.table(club)["story"][-1] == "Bo bets 2 on 9."
 
 
 def test_a_computer_partner_answers_the_signal(club, phone, monkeypatch):

@@ -1,10 +1,10 @@
 // The page as a whole: choosing a seat, the table and its pages, or the television's view.
 
-import { card } from "./cards.js";
+import { emblem } from "./cards.js";
 import { h, patch, redraw, toast } from "./dom.js";
 import { felt, fit, story } from "./felt.js";
 import { listen, reconnect, takeSeat, television } from "./link.js";
-import { open, page, sheet } from "./pages.js";
+import { open, page, refresh, sheet } from "./pages.js";
 import { takePart, witness } from "./shuffle.js";
 import { dock, follow, taps, waiting } from "./taps.js";
 
@@ -13,9 +13,7 @@ let view = null;
 let [lost, shut, watching, seating] = [false, "", television, false];
 
 function notice(title, ...rest) {
-  return h(".felt.notice", null,
-    h(".emblem", null, ["AS", "KH", "QC", "JD"].map((face) => card(face))),
-    h("h1", null, title), rest);
+  return h(".felt.notice", null, emblem(), h("h1", null, title), rest);
 }
 
 function lobby() {
@@ -82,10 +80,18 @@ function screen() {
 addEventListener("redraw", () => {
   patch(app, [screen()].flat(Infinity).filter(Boolean));
   app.className = view?.table ? `at-${view.table.game}` : "";
-  fit(television ? 0.4 : 0.7);
+  // Before anything is measured, or the banner would begin its slow entrance again.
   app.classList.toggle("lost", lost && Boolean(view) && !shut);
+  app.classList.toggle("telling", page.name === "replay" || (view?.table?.hand > 0 && !view.table.live));
+  fit(television ? 0.4 : 0.7);
   app.dataset.position = view?.position ?? "";
 });
+
+/** What the pages beside the table depend on. */
+const gist = (seen) => {
+  const { hand, live, seats = [] } = seen?.table ?? {};
+  return [hand, live, seats.find(({ name }) => name === seen.name)?.stack].join();
+};
 
 addEventListener("resize", redraw);
 document.documentElement.classList.toggle("tv", television);
@@ -100,6 +106,7 @@ listen((kind, news) => {
     toast("This phone no longer has its seat.");
   }
   if (kind === "view") {
+    if (gist(news) !== gist(view)) refresh();
     view = news;
     follow(view.table);
     if (view.name) witness(view.table);

@@ -8,6 +8,8 @@ const pip = (kind, suit) => h(`svg.${kind}`, null, h("use", { href: `#${suit}` }
 const spoken = (face) => face.replace(/[SHDC]$/, (suit) => ` of ${SUITS[suit]}`);
 export const shown = (face) => face.replace(/[SHDC]$/, (suit) => PIPS[suit]);
 
+export const emblem = () => h(".emblem", null, ["AS", "KH", "QC", "JD"].map((face) => card(face)));
+
 export function card(face, { onclick, ...marks } = {}) {
   const drawn = (kinds, label, ...parts) =>
     h(`${onclick ? "button" : "span"}.card`, {

@@ -1,6 +1,6 @@
 // The table that everyone sees: the seats, and any game's scene. `taps` makes it touchable.
 
-import { card } from "./cards.js";
+import { card, emblem } from "./cards.js";
 import { gain, h } from "./dom.js";
 
 const BY = { computer: "the computer", awake: "on a phone", asleep: "phone away" };
@@ -14,13 +14,13 @@ function seat(table, player, place) {
     h(".who", null,
       h(`i.badge.${player.by || "here"}`, { title: BY[player.by] },
         player.by === "computer" ? "••" : initial(player.name)),
-      h("bdi.name", null, player.name),
-      player.dealer && h("i.dealer", { title: "dealer" }, "D")),
+      h("bdi.name", null, player.name)),
+    player.dealer && h("i.dealer", null, "dealer"),
     h(".sums", null,
       h("span.stack", { title: "chips" }, player.stack),
-      h("span.score", { title: table.score }, `★${player.score}`)),
+      player.score !== 0 && h("span.score", { title: table.score }, `★${player.score}`)),
     h(".note", { class: { gesture: player.gesture } },
-      player.net !== 0 && [gain(player.net), " "], player.gesture || note),
+      player.net !== 0 && [gain(player.net), note && " · "], player.gesture || note),
     player.cards.length > 0 && h(".fan", null, player.cards.map((face) => card(face))));
 }
 
@@ -63,6 +63,9 @@ function area(table, { title, rows, shape }, number, taps) {
       : h(`.spots.columns${rows[0].length}`, null, drawn));
 }
 
+const welcome = ({ title }) =>
+  h(".notice.welcome", null, emblem(), h("h1", null, title), h("p", null, "New to it? Tap Rules, above."));
+
 export function felt(table, taps) {
   // Clockwise from the left of whoever is looking, who comes last.
   const seats = table.seats.map((player, place) => seat(table, player, place));
@@ -70,6 +73,7 @@ export function felt(table, taps) {
   const facts = [
     table.pot > 0 && h("span.pot", null, `Pot ${table.pot}`),
     table.facts.map((fact) => h("span", null, fact)),
+    !table.awaits && table.seats.some(({ score }) => score) && h("span", null, `★ ${table.score} won`),
     table.real && h("span", null, "Real cards"),
     table.seeded && h("span", null, "Demonstration"),
   ];
@@ -77,7 +81,8 @@ export function felt(table, taps) {
     h(`.seats.of${Math.min(seats.length, 9)}`, null, seats),
     h(".middle", null,
       h(".facts", null, facts),
-      h(".areas", null, table.areas.map((each, number) => area(table, each, number, taps)))));
+      h(".areas", null, table.hand === 0 ? welcome(table) :
+        table.areas.map((each, number) => area(table, each, number, taps)))));
 }
 
 /** Shrink a crowded table until it fits. Below `least` it scrolls instead. */

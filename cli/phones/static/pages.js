@@ -7,14 +7,21 @@ import { verdictOn } from "./shuffle.js";
 
 export let page = { name: "table" };
 
+// A phone's Back button leads to the table, not out of the game.
+addEventListener("popstate", () => open("table"));
+
+export const refresh = () => ["chips", "hands"].includes(page.name) && open(page.name);
+
 export async function open(name, query = "") {
+  if (name !== "table" && !history.state) history.pushState("aside", "");
   const opened = (page = { name, query, found: page.name === name ? page.found : null });
   redraw();
   if (name === "table") return;
   try {
     opened.found = await ask(`${name}?${query}`);
   } catch (error) {
-    toast(error.message);
+    if (opened.found) toast(error.message);
+    opened.fault = error.message;
   }
   redraw();
 }
@@ -27,7 +34,7 @@ function chips({ tonight, balance, inPlay, history, receipt }) {
       figure("Stack", tonight.stack), figure("Bought", tonight.bought), figure("Result", gain(tonight.result))),
     h("p.balance", null, balance),
     inPlay && h("p.quiet", null, "Chips still in play count when they are cashed out."),
-    h("h2", null, "Receipt"),
+    h("h2", null, "The book's receipt"),
     h("code.receipt", null, receipt),
     h("p.quiet", null, "Keep a copy. With it, an audit shows whether anything up to now was changed."),
     h("h2", null, "Latest chips in and out"),
@@ -41,8 +48,8 @@ function hands(found) {
     const checked = verdictOn(hand);
     return h("button.line", { onclick: () => open("replay", `hand=${hand}`) },
       h("span", null, `Hand ${hand} · ${title}`,
-        h("small", null, Object.entries(chips).map(([name, net]) => [h("bdi", null, name), " ", gain(net), "  "])),
-        checked && h(`small.verdict.${checked.grade}`, null, checked.text)),
+        h("small", null, Object.entries(chips).map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", gain(net)))),
+        checked && h(`small.verdict.${checked.grade}`, null, checked.grade === "fair" ? "Shuffle checked" : checked.text)),
       h("span.after", null, "›"));
   };
   return h(".sheet", null, h("h2", null, "Finished hands"),
@@ -82,5 +89,5 @@ function rules({ game, games, html, house }, table) {
 
 export function sheet(table) {
   const draw = { chips, hands, replay, rules }[page.name];
-  return page.found ? draw(page.found, table) : h(".sheet", null, h("p.quiet", null, "Looking it up…"));
+  return page.found ? draw(page.found, table) : h(".sheet", null, h("p.quiet", null, page.fault ?? "Looking it up…"));
 }

@@ -6,20 +6,21 @@ import { ask, randomHex } from "./link.js";
 import { verdictOn } from "./shuffle.js";
 
 const STAKES = [1, 2, 5, 10, 25, 100];
-const DOUBLE_TAP = 350;
+// Milliseconds within which a tap repeats the last, and for which new buttons hold back.
+const [DOUBLE_TAP, HOLD] = [350, 900];
 const HINTS = {
   Bet: "Tap the layout to bet",
   Copper: "Tap a rank to bet against it",
   Lift: "Tap a bet to take it back",
   Move: "Tap your bet, then its new rank",
-  Dead: "Tap a dead bet to claim it",
+  Dead: "If a bet's rank is all gone, tap to claim it",
 };
 
 let table;
 // Cards as {face, from, at}; the spots tapped so far; and offers that the same taps could mean.
 let [picked, path, choices] = [[], [], []];
 let [tool, stake] = ["", 5];
-let [busy, last] = [false, { at: 0 }];
+let [busy, last, swept, seated] = [false, { at: 0 }, 0, 0];
 
 /** Follow a new view, keeping what was picked if it is still there. */
 export function follow(fresh) {
@@ -31,6 +32,13 @@ export function follow(fresh) {
   if (fresh && myTurn(fresh) && !(table && myTurn(table))) {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
   }
+  // A call or a deal puts new buttons under fingers that were on their way to the old ones.
+  if (table && fresh && table.live !== fresh.live) {
+    swept = Date.now();
+    setTimeout(redraw, HOLD + 20);
+  }
+  // The second half of a double tap on one's name would land on the table.
+  if (table && fresh && table.seat !== fresh.seat) seated = Date.now();
   table = fresh;
   // The tool never changes under a finger, or a tap meant to lift a bet could place one.
   if (table && !(same && tool && table.live)) tool = tools()[0] ?? "";
@@ -46,10 +54,16 @@ const change = (how) => () => {
   redraw();
 };
 
+function repeats(tapped) {
+  if (Date.now() - Math.max(seated, tapped === last.tapped ? last.at : 0) < DOUBLE_TAP) return true;
+  last = { tapped, at: Date.now() };
+  return false;
+}
+
 async function send(to, line, tapped = line) {
   // The second half of a double tap may land on a new button, so all buttons count as one.
-  if (busy || (tapped === last.tapped && Date.now() - last.at < DOUBLE_TAP)) return;
-  [busy, last] = [true, { tapped, at: Date.now() }];
+  if (busy || repeats(tapped)) return;
+  busy = true;
   const used = picked;
   redraw();
   try {
@@ -71,6 +85,7 @@ function pick(face, from, at) {
   const several = table.free || table.draft;
   const marks = { picked: picked.some(here) };
   const toggle = () => {
+    if (repeats(`${face} ${from} ${at}`)) return;
     picked = marks.picked ? picked.filter((p) => !here(p)) : [...(several ? picked : []), { face, from, at }];
   };
   return { ...marks, onclick: change(toggle) };
@@ -99,7 +114,8 @@ export const taps = {
       else path = steps;
       redraw();
     };
-    return { open: open.length > 0 && !open[0].line.includes("{chips}"), onclick };
+    // Every bet and claim is on offer, allowed or not, so those must not look like advice.
+    return { open: open.length > 0 && !["Bet", "Copper", "Dead"].includes(tool), onclick };
   },
   meldCard: (face, key, at) => (table.draft ? pick(face, key, at) : {}),
   meldLabel(key) {
@@ -124,8 +140,10 @@ function hand() {
   return cards.length > 0 && h(`.hand.${size}`, null, cards);
 }
 
-function button(label, onclick, tone = "", line = null) {
-  return h("button.action", { class: { [tone || "plain"]: true }, "data-line": line, onclick }, label);
+function button(label, onclick, { tone = "plain", line, note, cards } = {}) {
+  const disabled = !cards && Date.now() - swept < HOLD;
+  return h("button.action", { class: { [tone]: true }, "data-line": line, disabled, onclick },
+    label, note && h("small", null, h("bdi", null, note)));
 }
 
 function buttons() {
@@ -137,13 +155,16 @@ function buttons() {
     fitting.push({ line: `${table.free} ${faces().join(" ")}`, label });
   }
   const back = table.draft?.laid.length > 0 && picked.every((p) => p.from !== "hand") && rearrange("hand");
+  const choosing = !picked.length && table.offers.some((offer) => offer.cards && !offer.spots);
   const row = [
+    // It holds the place where Play will appear, so that the button beside it stays put.
+    choosing && !table.draft && h(".hint", null, table.free ? "Tap your cards" : "Tap a card"),
     ...(choices.length ? choices : [...fitting, ...plain]).map((offer) =>
-      button(offer.label, () => take(offer, "button"), offer.tone, offer.line)),
+      button(offer.label, () => take(offer, "button"), offer)),
     arranging && button("New meld", rearrange("new")),
     back && button("Back to hand", back),
     table.mayDeal && button(busy ? "Shuffling…" : table.hand ? "Deal the next hand" : "Deal",
-      () => send("deal", "deal", "button"), "main", "deal"),
+      () => send("deal", "deal", "button"), { tone: "main", line: "deal" }),
   ];
   return h(".actions", null, row);
 }
@@ -181,6 +202,9 @@ function prompt() {
   if (table.draft?.problems.length) return table.draft.problems[0];
   // With no way on offered, what the table waits for matters more than a hint.
   if (tool && table.offers.some((offer) => offer.tone === "main")) return HINTS[tool];
+  if (table.offers.some((offer) => offer.cards && offer.spots)) {
+    return picked.length ? "Now tap the card that you want" : "To swap, tap a card of yours";
+  }
   if (!myTurn(table)) return waiting(table);
   return `Your move: ${table.awaits.replace(`${table.seats[table.seat].name} to `, "")}`;
 }
