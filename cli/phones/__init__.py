@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 from games.core.errors import Refusal
@@ -28,3 +29,14 @@ def secrets_for(book: Book, table: Table) -> Secrets | None:
         # The phones would count a shuffle that is never dealt against the host.
         return None
     return server.secrets_for(table.look())
+
+
+def seats_taken(book: Book) -> frozenset[str] | None:
+    """Who has a phone, or None if no process serves the book."""
+    from cli.phones.keys import Keys, keys_file
+
+    if not keys_file(book.name).exists():
+        return None
+    with suppress(Refusal, OSError), closing(Keys(book.name)) as keys:
+        return frozenset(keys.seats().values()) if keys.served() else None
+    return None

@@ -27,6 +27,5 @@ def sit(sitting: Sitting, pace: float = 0.8) -> None:
 
 
 def watch(host: Host, table: Table) -> None:
-    """The host's screen while phones play: the public table, taking lines and commands. Whoever
-    serves the phones moves the computers."""
-    sit(Sitting(host, table, public=True, moves_computers=False))
+    """The host's screen while phones play: the public table, taking lines and commands."""
+    sit(Sitting(host, table))

@@ -137,8 +137,7 @@ def _examples(deal: Deal[Any], usage: str) -> Iterator[Move]:
 def ruled_out(view: Deal[Any], move: Move) -> str:
     """Why the cards in view forbid a move, if they do."""
     try:
-        # A view leaves out what is known of the hands as dealt, and the referee looks for that.
-        decide(replace(view, known=dict.fromkeys(view.zones, ())), move)
+        decide(view, move)
     except Refusal as refusal:
         return str(refusal)
     return ""

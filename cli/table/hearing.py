@@ -128,7 +128,8 @@ class Hearing:
         if sitting.look.real:
             return
         if not sitting.look.live:
-            sitting.deal()
+            if sitting.enter_deals:
+                sitting.deal()
         elif sitting.passing and sitting.shown != NOBODY:
             sitting.shown = NOBODY
         elif sitting.passing and sitting.waited_for:
@@ -160,6 +161,8 @@ class Hearing:
             raise Refusal("Say whose hand: `show NAME`.")
         if seats[0] not in sitting.people:
             raise Refusal(f"The computer plays {sitting.names[seats[0]]}, and shows no cards.")
+        if seats[0] not in sitting.at_hand:
+            raise Refusal(f"{sitting.names[seats[0]]}'s hand is on a phone, and shows only there.")
         sitting.shown = seats[0]
 
     def _hint(self) -> None:
@@ -222,7 +225,8 @@ class Hearing:
     def _discreet(self, why: str, move: Move, line: str) -> str:
         """A refusal for a seat whose hand is not in view. The reason could give its cards away."""
         sitting, name = self.sitting, self.sitting.names[move.seat]
-        way_out = "Their own screen" if sitting.public else f"`show {name}`"
+        elsewhere = sitting.public or move.seat not in sitting.at_hand
+        way_out = "Their own screen" if elsewhere else f"`show {name}`"
         way_out += " gives the hand and the choices."
         if plain := ruled_out(sitting.look.view(), move):
             return f"{plain} {way_out}" if move.seat in sitting.actors else plain
@@ -236,7 +240,8 @@ class Hearing:
     def _command(self, typed: str) -> Errand:
         arguments = split(typed)
         name, *options = arguments or ["--help"]
-        if name.lower() in NOT_AT_A_TABLE and options != ["--help"]:
+        managing = name == "serve" and self.sitting.phones is not None and options
+        if name.lower() in NOT_AT_A_TABLE and options != ["--help"] and not managing:
             raise Refusal(f"`{name}` cannot run at a table. `quit` pauses this one first.")
         if any(option.partition("=")[0] == "--book" for option in arguments):
             raise Refusal("Commands at a table use the table's book. Leave out --book.")

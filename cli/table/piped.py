@@ -51,7 +51,7 @@ class Piped:
         except Refusal as refusal:
             self._refuse(str(refusal))
         self._tell()
-        if sitting.moves_computers and not (sitting.people or sitting.over):
+        if not (sitting.people or sitting.over):
             sitting.paused = True
         return not sitting.over
 

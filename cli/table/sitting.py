@@ -9,7 +9,7 @@ from cli.screens.table import has_bank
 from cli.table.addressing import addressed
 from games.core.deal import NOBODY, Deal
 from games.core.errors import Refusal
-from games.core.names import counted, listed
+from games.core.names import counted, listed, name_key
 from games.core.referee import antes_due
 from ledger.tables.dealing import CannotAnte
 from ledger.tables.running import Table
@@ -23,7 +23,6 @@ class Sitting:
     deals: int | None = None
     public: bool = False
     practice: bool = False
-    moves_computers: bool = True
     # Whether the first deal is still to be made without being asked for.
     new: bool = False
 
@@ -36,6 +35,8 @@ class Sitting:
     # Of several people sharing the screen, the seat that has asked to see its hand.
     shown: int = NOBODY
     paused: bool = False
+    # At a screen while the book is served: the names that phones have taken.
+    phones: frozenset[str] | None = None
 
     def __post_init__(self) -> None:
         self.book = self.host.book()
@@ -74,12 +75,23 @@ class Sitting:
         return [seat for seat, name in enumerate(self.names) if name not in self.look.bots]
 
     @property
+    def at_hand(self) -> list[int]:
+        """The people who have only this screen to see their cards on."""
+        on_phones = set(map(name_key, self.phones or ()))
+        return [seat for seat in self.people if name_key(self.names[seat]) not in on_phones]
+
+    @property
+    def moves_computers(self) -> bool:
+        """A server moves them for its players, so that Kemps has one set of signals."""
+        return self.phones is None or not self.people
+
+    @property
     def actors(self) -> list[int]:
         return list(self.game.actors(self.look.view())) if self.look.live else []
 
     @property
     def waited_for(self) -> list[int]:
-        return [seat for seat in self.actors if seat in self.people]
+        return [seat for seat in self.actors if seat in self.at_hand]
 
     @property
     def concealed(self) -> bool:
@@ -91,7 +103,8 @@ class Sitting:
     @property
     def passing(self) -> bool:
         """Whether the screen goes from one person to the next."""
-        return self.concealed and len(self.people) > 1 and not self.public
+        shared = len(self.people) > 1 or self.phones is not None
+        return self.concealed and shared and not self.public
 
     @property
     def viewer(self) -> int:
@@ -100,7 +113,7 @@ class Sitting:
         if self.public or look.real or not look.hand:
             return NOBODY
         people = [seat for seat, name in enumerate(look.view().names) if name not in look.bots]
-        return people[0] if len(people) == 1 else self.shown
+        return people[0] if len(people) == 1 and self.phones is None else self.shown
 
     @property
     def view(self) -> Deal[Any]:
@@ -111,6 +124,11 @@ class Sitting:
 
     # Going on
 
+    @property
+    def enter_deals(self) -> bool:
+        """In Faro Enter turns the cards, and one press too many must not begin another pack."""
+        return not (has_bank(self.game) and self.look.hand)
+
     def deal(self) -> None:
         self.new = False
         while True:
@@ -118,11 +136,7 @@ class Sitting:
                 self.table.deal(secrets_for(self.book, self.table))
                 break
             except CannotAnte as short:
-                if not (broke := [name for name in short.names if name in self.look.bots]):
-                    raise
-                for name in broke:
-                    self.table.leave(name)
-                self.notes.append(f"{listed(broke)} cannot pay the ante, and must leave the table.")
+                self.notes.append(self.table.excuse_computers(short))
             finally:
                 self.refresh()
 
@@ -157,7 +171,7 @@ class Sitting:
             return ""
         if self.deals:
             return f"Stopped after {counted(played, 'deal')}.{resume}" * (played >= self.deals)
-        if self.people or not self.moves_computers:
+        if self.people:
             return ""
         if self.game.has_target:
             return f"The game is won, so the computers stop.{resume}" * bool(look.view().winners)

@@ -13,6 +13,7 @@ from prompt_toolkit.layout.menus import CompletionsMenu
 from prompt_toolkit.layout.processors import BeforeInput
 from rich.text import Text
 
+from cli.phones import seats_taken
 from cli.screens.blocks import encodable, painted
 from cli.screens.cards import condensed, sentence
 from cli.screens.table import draw_plainly, draw_table
@@ -38,7 +39,8 @@ class Terminal:
         self.stories: dict[int, list[str]] = {}
         # How many of the hand's events have been shown, and when the next thing may happen.
         self.hand, self.shown, self.due = sitting.look.hand, sitting.look.length, 0.0
-        self.viewer = NOBODY
+        self.viewer, self.phones_due = NOBODY, 0.0
+        self._find_phones()
         self.buffer = Buffer(completer=TableCompleter(self.hearing), multiline=False)
         self.app = self._application()
 
@@ -101,8 +103,9 @@ class Terminal:
 
     def _beat(self) -> None:
         sitting = self.sitting
+        changed = self._find_phones()
         timed = self.hearing.custom.tick(TICK)
-        changed = sitting.refresh()
+        changed |= sitting.refresh()
         if monotonic() >= self.due and not self._behind:
             if sitting.over:
                 self._leave()
@@ -110,6 +113,17 @@ class Terminal:
                 changed |= self._step()
         if self._catch_up() or changed or timed:
             self.app.invalidate()
+
+    def _find_phones(self) -> bool:
+        """Notice a server starting or stopping, or a seat being taken, and say whether one has."""
+        sitting = self.sitting
+        if sitting.practice or monotonic() < self.phones_due:
+            return False
+        self.phones_due = monotonic() + 1
+        before, sitting.phones = sitting.phones, seats_taken(sitting.book)
+        if sitting.shown not in sitting.at_hand:
+            sitting.shown = NOBODY
+        return sitting.phones != before
 
     def _step(self) -> bool:
         try:
@@ -223,7 +237,8 @@ class Terminal:
         if self._behind or look.ended:
             words = "…"
         elif not look.live:
-            words = "Next deal" if look.real else "Enter deals" * bool(sitting.people)
+            deals = "Enter deals" if sitting.enter_deals else "`deal` begins a pack"
+            words = "Next deal" if look.real else deals * bool(sitting.people)
         elif sitting.view.dispute:
             words = "stand, misdeal or winner NAME"
         elif sitting.concealed and not sitting.game.has_turns:

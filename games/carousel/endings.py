@@ -54,7 +54,7 @@ class PlaySkipped(Event, frozen=True):
         return deal.but(skipped=True)
 
     def tell(self, deal: Deal[State]) -> str:
-        return "The play that led to the knock was not recorded."
+        return "The last of the play before the knock was not recorded."
 
 
 class WentOut(Event, frozen=True):

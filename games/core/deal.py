@@ -155,7 +155,7 @@ class Deal(Struct, Generic[S], frozen=True):
             zone: cards if self.can_see(viewer, zone) else (UNKNOWN,) * len(cards)
             for zone, cards in self.zones.items()
         }
-        return replace(self, zones=zones, known={}, secrets=None)
+        return replace(self, zones=zones, known=dict.fromkeys(self.known, ()), secrets=None)
 
     def require(self, zone: Zone, cards: Cards) -> None:
         """Refuse unless these cards lie in the zone, or may be among its unknown ones."""

@@ -12,6 +12,7 @@ from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.game import Game
 from games.core.hand import Hand
+from games.core.names import listed
 from games.core.referee import blank
 from games.core.shuffle import Secrets
 from games.core.words import find_seat
@@ -160,6 +161,19 @@ class Table:
     def leave(self, name: str) -> str:
         with self._open() as table:
             return seating.leave(self._store, table, name)
+
+    def excuse_computers(self, short: dealing.CannotAnte) -> str:
+        """Computers that cannot ante leave, if the game can go on without them."""
+        with self._open():
+            look = self.look()
+            assert look.next
+            broke = [name for name in short.names if name in look.bots]
+            staying = len(look.next.names) - len(broke)
+            if not broke or staying not in look.game.seatings(look.next.rules):
+                raise short
+            for name in broke:
+                self.leave(name)
+        return f"{listed(broke)} cannot pay the ante, and must leave the table."
 
     def undo(self) -> str:
         """Take back the last line, by a new event."""

@@ -247,3 +247,10 @@ def test_a_deal_takes_the_phones_part_in_the_shuffle(casekeeper, night, monkeypa
     monkeypatch.setattr("cli.table.sitting.secrets_for", lambda book, table: secrets)
     casekeeper("play femkort", "misdeal\n")
     assert night.replay(1).secrets == secrets
+
+
+def test_a_computer_that_the_game_needs_keeps_its_seat_without_chips(casekeeper, night):
+    night.add_players(["Dee"])
+    refusal = casekeeper("play thirteen Ann --bot Ben --bot Cy --bot Dee", code=1).err
+    assert "Dee cannot pay the ante" in refusal
+    assert len(night.status().tables[0].players) == 4

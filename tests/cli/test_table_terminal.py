@@ -2,11 +2,13 @@ import os
 import signal
 import sys
 import time
+from contextlib import closing
 
 import pexpect
 import pyte
 import pytest
 
+from cli.phones.keys import Keys
 from games.core.cards import show
 
 
@@ -115,3 +117,16 @@ def test_replay_steps_forward_and_back(night, terminal):
     assert "Ben plays the 6♥" in screen.type("\x1b[C\x1b[C", "Step 2 of 4")
     assert "Ben plays" not in screen.type("\x1b[D", "Step 1 of 4")
     screen.type("q", "Result: Ann -1, Ben -1, Cy +2")
+
+
+def test_a_served_table_shows_only_the_hands_that_have_no_phone(night, terminal):
+    night.open_table("femkort", dealer="Cy").deal()
+    with closing(Keys(night.name)) as keys:
+        assert keys.hold()
+        keys.take("Ben")
+        screen = terminal("play")
+        screen.wait("Pass the screen to Ann")
+        screen.type("show Ben\r", "on a phone")
+        assert show(hand(night, 0)[0]) in screen.type("\r", "Ann's hand")
+        assert not [card for card in hand(night, 1) if show(card).encode() in screen.raw]
+        screen.type("serve --revoke Ben\r", "seat is free")

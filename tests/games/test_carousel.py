@@ -149,7 +149,7 @@ def test_a_knock_may_follow_play_that_was_only_partly_recorded():
     hand = played(TWO + "draw KD\ndraw QD\ndraw JD\nAnn: knock\nAnn: left 1\nleft 7")
     assert hand.deal.scores == (6, 0)
     assert scores(write(hand)) == [6, 0]
-    assert "The play that led to the knock was not recorded." in hand.story(None)
+    assert "The last of the play before the knock was not recorded." in hand.story(None)
 
 
 def test_a_bare_result_needs_the_knockers_name():
