@@ -195,8 +195,12 @@ def test_a_double_tap_on_a_name_places_no_bet(club, server, screen):
     assert [bet.spot for bet in table.look().view().state.bets] == ["9"]
 
 
-def test_kemps_and_a_television(club, sit, screen, server):
-    table, screens = sit("kemps", 4)
+def test_kemps_and_a_television(club, screen, phone, server):
+    table = club.open_table("kemps", NAMES[:4])
+    # One of each team is in a browser, and their partners speak HTTP, which starts far sooner.
+    screens = [screen(server.url, name) for name in NAMES[:2]]
+    partners = [phone(name) for name in NAMES[2:4]]
+    screens[0].move(club, DEAL)
     screens[0].touching = True
     television = screen(server.url.replace("/?", "/tv?"))
     for seat, each in enumerate(screens):
@@ -205,10 +209,12 @@ def test_kemps_and_a_television(club, sit, screen, server):
         assert view.state.grid[seat] in table.look().view(seat).hand(seat)
     for each in screens:
         each.move(club, button("done"))
+    for each in partners:
+        assert each.say("done", each.table(club)).status_code == 200
     television.settle(club)
     assert television.cards("#app") == list(table.look().view().state.grid)
     assert table.look().view().state.grids == 2
-    late = screens[2]
+    late = screens[0]
     late.page.evaluate("window.hurried = true")
     screens[1].move(club, "text=Kemps!")
     # A tap that was meant for a call would land on Deal, and take the antes.
