@@ -130,13 +130,14 @@ def _stay(host: Host, server: Server) -> None:
 
 def _sit(host: Host) -> None:
     from cli.console.prompt import open_console
-    from cli.table import watch
+    from cli.table import sit
+    from cli.table.sitting import Sitting
 
     if tables := host.book().tables():
         # The table fills the screen, and would cover the code.
         with suppress(Refusal):
             host.ask("Press Enter to see the table, once everyone has scanned the code.")
-        watch(host, tables[-1])
+        sit(Sitting(host, tables[-1]))
     open_console(host)
 
 

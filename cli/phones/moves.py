@@ -112,17 +112,13 @@ def ready_to_deal(book: Book, name: str, seen: Seen) -> Look | None:
 
 def excuse_computers(book: Book, seen: Seen, short: CannotAnte) -> str:
     """A computer that cannot ante leaves, as at the terminal. A person is for the host to help."""
-    with book.transaction():
-        table = book.table(seen.table)
-        bots = table.look().bots
-        if not (broke := [name for name in short.names if name in bots]):
-            raise Refusal(
-                f"{listed(short.names)} cannot pay the ante. "
-                "Ask the host for more chips, or to sit this one out."
-            )
-        for name in broke:
-            table.leave(name)
-    return f"{listed(broke)} cannot pay the ante, and must leave the table."
+    try:
+        return book.table(seen.table).excuse_computers(short)
+    except CannotAnte:
+        raise Refusal(
+            f"{listed(short.names)} cannot pay the ante. "
+            "Ask the host for more chips, or to sit this one out."
+        ) from None
 
 
 def deal(book: Book, before: Look, secrets: Secrets | None) -> None:

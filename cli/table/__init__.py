@@ -5,9 +5,8 @@ import sys
 
 from cli.host import Host
 from cli.table.sitting import Sitting
-from ledger.tables.running import Table
 
-__all__ = ["has_screen", "sit", "watch"]
+__all__ = ["has_screen", "sit"]
 
 
 def has_screen(host: Host) -> bool:
@@ -24,8 +23,3 @@ def sit(sitting: Sitting, pace: float = 0.8) -> None:
         from cli.table.piped import Piped
 
         Piped(sitting).run()
-
-
-def watch(host: Host, table: Table) -> None:
-    """The host's screen while phones play: the public table, taking lines and commands."""
-    sit(Sitting(host, table))
