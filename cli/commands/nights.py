@@ -149,14 +149,15 @@ def close_night(host: Host, pot: PotFate | None, difference: str | None, as_book
     host.emit(closed, entries=effect.entries, payments=plan.payments, receipt=receipt)
     for number, told in zip(effect.entries, effect.told, strict=True):
         host.say(f"Entry {number}: {recording.sentence(told)}")
+    if not host.json:
+        # Unwrapped, so that the receipt is still one line when it is pasted.
+        print("\n".join(["", *summary(closed, plan, receipt), ""]), flush=True)
+    # Last, because on a long book it takes seconds, and people are waiting for their figures.
     try:
         if copy := book.keep_backup():
             host.say(f"The night is closed, and a backup is in {copy}.", style="dim")
     except Refusal as failure:
         host.note(f"The night is closed, but no backup was made. {failure}")
-    if not host.json:
-        # Unwrapped, so that the receipt is still one line when it is pasted.
-        print("\n".join(["", *summary(closed, plan, receipt)]))
 
 
 def _ask_counts(host: Host, names: list[str]) -> bool:

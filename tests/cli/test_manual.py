@@ -1,0 +1,97 @@
+"""The manual and --help must stay true."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import click
+import pytest
+
+from cli.main import root
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def commands(group=root, path=()):
+    for name in group.list_commands(click.Context(group)):
+        command = group.get_command(click.Context(group), name)
+        if isinstance(command, click.Group):
+            yield from commands(command, (*path, name))
+        else:
+            yield " ".join((*path, name)), command
+
+
+COMMANDS = dict(commands())
+# A server runs until it is stopped; the phones' tests start it.
+EXAMPLES = [e for name, command in COMMANDS.items() for e in command.examples if name != "serve"]
+# These examples need a night in some other state first.
+BEFORE = {
+    "night open": ["night close --as-booked"],
+    "night resolve": ["count Ann 90", "night close --as-booked --difference hold"],
+    "night close --pot": [f"cash-out {name} 99" for name in ("Ann", "Ben", "Cy")],
+    "count Ben 3 red": ["night colours red=5 white=1"],
+    "restore": ["backup friday.db"],
+    "play thirteen": ["buy-in Dee"],
+}
+FILES = {
+    **{
+        f"{name}.hand": "games/hands/femkort-last-trick.hand"
+        for name in ("remembered", "disputed", "first", "second")
+    },
+    "results.xlsx": "imports/wide_nights_down.xlsx",
+    "ledger.csv": "imports/pokernow/ledger.csv",
+    "banker.csv": "imports/banker.csv",
+}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_examples_and_is_in_the_manual(casekeeper, name):
+    assert f"casekeeper {name}" in casekeeper(f"{name} --help").out.partition("Examples")[2]
+    assert f"`{name}" in (ROOT / "docs/commands.md").read_text()
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_every_example_runs(casekeeper, night, tmp_path, monkeypatch, example):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    night.add_players(["Dee", "Bne"])
+    night.open_table("femkort", real=True).play("winner Ann")
+    for name, sample in FILES.items():
+        shutil.copy(ROOT / "tests" / sample, name)
+    for start, lines in BEFORE.items():
+        for line in lines if example.startswith(start) else ():
+            casekeeper(line)
+    if example.startswith("demo"):
+        example += " --book demo.db"
+    elif example.startswith("import"):
+        example += " --yes"
+    assert casekeeper(example).out
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/nights.md"])
+def test_the_nights_in_the_manual_come_out_even(casekeeper, page):
+    script = re.search(r"```sh\n(casekeeper night open.*?)```", (ROOT / page).read_text(), re.S)[1]
+    for line in script.splitlines():
+        echoed, _, command = line.partition("casekeeper ")
+        casekeeper(command, stdin="".join(shlex.split(echoed)[1:2]))
+    assert casekeeper("status --json").json["difference"] == 0
+
+
+def test_the_library_example_holds(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)[1]
+    names = {}
+    exec(example, names)
+    assert names["hand"] == 1
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_named_tests_exist(page):
+    text = page.read_text()
+    for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
+        assert (page.parent / link).exists(), link
+    tests = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
+    for name in re.findall(r"`(test_\w+)`", text):
+        assert f"def {name}(" in tests, name
