@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from games.core.cards import Cards, show_all
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
-from games.core.events import Event, Move
+from games.core.events import CardsMove, Event, Move
 from games.core.names import counted
 from games.core.words import Words
 from games.thirteen.plays import in_order, shape_of, why_beats
@@ -70,18 +70,10 @@ class WonAtOnce(Event, frozen=True):
         return f"{name} shows {show_all(self.cards)}, and wins at once with {feat(self.cards)}."
 
 
-class CardsPlayed(Move, frozen=True):
+class CardsPlayed(CardsMove, frozen=True):
     topic = "thirteen.cards-played/1"
     verb = "play"
     usage = "play 7S 7H"
-    cards: Cards
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.cards())
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return " ".join(self.cards)
 
     def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
         return [Shift(hand_of(self.seat), PILE, self.cards)]
