@@ -12,7 +12,7 @@ import click
 
 from cli.command import Group
 from cli.host import Host, safe
-from cli.plain import prepare_streams
+from cli.plain import arguments, prepare_streams
 from games.core.errors import Refusal
 from games.core.names import nearest
 from ledger.store.places import without_passwords
@@ -164,7 +164,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     host = Host()
     try:
-        sys.exit(run(sys.argv[1:], host))
+        sys.exit(run(arguments(), host))
     finally:
         host.close()
         gc.freeze()

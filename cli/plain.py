@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import sys
 import unicodedata
 
@@ -23,3 +24,16 @@ def prepare_streams(ascii_only: bool) -> None:
             stream.reconfigure(encoding="ascii" if ascii_only else None, errors="stand-in")
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
+
+
+def arguments() -> list[str]:
+    """The command line. Where the locale is ASCII, a terminal still sends names as UTF-8."""
+    if sys.getfilesystemencoding() != "ascii":
+        return sys.argv[1:]
+    # A file's name must stay as the system gave it.
+    return [
+        word
+        if os.path.exists(word) or os.sep in word
+        else os.fsencode(word).decode(errors="replace")
+        for word in sys.argv[1:]
+    ]

@@ -67,7 +67,9 @@ def changes(effect: Effect, currency: Currency, night: Status | None) -> list[st
     worth = f" ({currency.show(gap * value, signed=True)})" if value else ""
     lines = {
         "Stacks": in_chips(effect.stacks),
-        "Results": in_chips(effect.results),
+        # An import spans nights whose chips differ in worth, so their sum would mean nothing.
+        "Results": in_chips(effect.results) if night else "",
+        "Standings change for": "" if night else listed(effect.results),
         "Difference": f"{gap:+,}{worth}" if gap else "",
         "Balances": ", ".join(f"{n} {currency.show(m, True)}" for n, m in effect.balances.items()),
         "Cash box": currency.show(effect.box, signed=True) if effect.box else "",

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 
 from msgspec.structs import replace
 
-from games.core.cards import UNKNOWN, Cards, show_all
+from games.core.cards import UNKNOWN, Card, Cards, show_all
 from games.core.deal import NOBODY, POT, STOCK, Antes, Deal, Payment, Shift, bumped
 from games.core.facts import Fact
 from games.core.names import counted, listed, quoted
@@ -71,6 +71,32 @@ class Move(Event, frozen=True):
     def line(self, names: Sequence[str], named: bool = True) -> str:
         said = f"{self.verb} {self.arguments(names)}".strip()
         return f"{quoted(names[self.seat])}: {said}" if named and self.seat != NOBODY else said
+
+
+class CardMove(Move, frozen=True):
+    """A line that names one card, which everyone sees."""
+
+    card: Card
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        return cls(seat, words.card())
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return self.card
+
+
+class CardsMove(Move, frozen=True):
+    """A line that names one card or more."""
+
+    cards: Cards
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        return cls(seat, words.cards())
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return " ".join(self.cards)
 
 
 def evolve(deal: Deal[Any], event: Event, checked: bool = False) -> Deal[Any]:

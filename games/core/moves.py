@@ -5,25 +5,17 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from games.core.cards import UNKNOWN, Cards, show_all
+from games.core.cards import UNKNOWN, show_all
 from games.core.deal import Deal, Shift, without
-from games.core.events import Event, Move
+from games.core.events import CardsMove, Event, Move
 from games.core.names import quoted
 from games.core.words import Words
 
 
-class HandShown(Move, frozen=True):
+class HandShown(CardsMove, frozen=True):
     topic = "deal.hand-shown/1"
     verb = "holds"
     usage = "Ann: holds 5H JH 2C 3C KD"
-    cards: Cards
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.cards())
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return " ".join(self.cards)
 
     def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
         shifts = []

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, Self, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,11 +10,10 @@ from msgspec.structs import replace
 from games.core.cards import UNKNOWN, Card, show
 from games.core.deal import Deal, Opening, Shift, Zone, bumped, hand_of
 from games.core.errors import Refusal, Revoke
-from games.core.events import Event, Move
+from games.core.events import CardMove, Event
 from games.core.game import Game, Run
 from games.core.names import counted
 from games.core.scene import Area, Scene, Spot
-from games.core.words import Words
 
 HAND = 5
 TRICK = Zone("trick")
@@ -32,18 +31,10 @@ class Tricks(Struct, frozen=True):
 T = TypeVar("T", bound=Tricks)
 
 
-class CardPlayed(Move, frozen=True):
+class CardPlayed(CardMove, frozen=True):
     topic = "trick.card-played/1"
     verb = "play"
     usage = "play 5H"
-    card: Card
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.card())
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return self.card
 
     def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
         return [Shift(hand_of(self.seat), TRICK, (self.card,))]

@@ -69,7 +69,10 @@ def read_file(text: str) -> tuple[Opening, list[Line]]:
             if not (value and re.fullmatch("[a-z_-]+", key)):
                 play += [(number, line)] if line else []
             elif play:
-                raise Unreadable(f"Settings go before the play. Move `{key}` up.")
+                raise Unreadable(
+                    f"Settings go before the play, and line {play[0][0]} is read as play. "
+                    f"Move `{key}` up, or begin that line with # if it is a comment."
+                )
             elif key in settings:
                 raise Unreadable(f"`{key}` is set twice: also on line {settings[key][0]}.")
             else:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from games.core.cards import UNKNOWN, Card, Cards, rank, show, show_all
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
-from games.core.events import Event, Move
+from games.core.events import CardsMove, Event, Move
 from games.core.names import listed, quoted
 from games.core.words import Words
 
@@ -46,19 +46,11 @@ def _spoken(card: Card) -> str:
     return "a card that nobody noted" if card == UNKNOWN else f"the {show(card)}"
 
 
-class GridLaid(Move, frozen=True):
+class GridLaid(CardsMove, frozen=True):
     topic = "kemps.grid-laid/1"
     verb = "grid"
     usage = "grid 2C 9H 9S KD"
     by_table = True
-    cards: Cards
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.cards())
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return " ".join(self.cards)
 
     def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
         return [Shift(STOCK, GRID, self.cards)]

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from games.core.cards import SUIT_NAMES, UNKNOWN, Card, Cards, rank, show, suit
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
-from games.core.events import Event, Move
+from games.core.events import CardMove, Event, Move
 from games.core.tricks import Tricks
 from games.core.words import Words
 from games.spoil_five.ranking import RANKINGS, Ranking
@@ -42,19 +42,11 @@ def _claimant(deal: Deal[State], seat: int) -> str:
     return f"{deal.names[seat]}, {right},"
 
 
-class TrumpsTurned(Move, frozen=True):
+class TrumpsTurned(CardMove, frozen=True):
     topic = "spoil-five.trumps-turned/1"
     verb = "turn"
     usage = "turn 9H"
     by_table = True
-    card: Card
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.card())
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return self.card
 
     def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
         return [Shift(STOCK, TURNED, (self.card,))]

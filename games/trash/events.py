@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from games.core.cards import UNKNOWN, Card, Cards, show, show_all
 from games.core.deal import NOBODY, STOCK, Deal, Shift, without
-from games.core.events import Event, Move
+from games.core.events import CardMove, Event, Move
 from games.core.names import counted
 from games.core.words import Words
 from games.trash.slots import DISCARDS, IN_PLAY, face_down, showing, slot_count, under, why_homeless
@@ -109,18 +109,10 @@ class CardPlaced(Event, frozen=True):
         return f"The {card} goes in slot {self.slot}{uncovers}."
 
 
-class CardFlipped(Move, frozen=True):
+class CardFlipped(CardMove, frozen=True):
     topic = "trash.card-flipped/1"
     verb = "flip"
     usage = "flip 7H"
-    card: Card
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.card())
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return self.card
 
     def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
         if self.card in deal.state.uncovered:
