@@ -1,6 +1,7 @@
 """Taking the book out."""
 
 import codecs
+import io
 import sys
 from pathlib import Path
 from typing import TextIO, cast
@@ -39,9 +40,11 @@ def export(host: Host, form: str | None, output: str | None) -> None:
     form = form or _SUFFIXES.get(file.suffix.lower() if file else "")
     if not form:
         raise click.UsageError("Say which format, with --format csv, jsonl or hledger.")
-    if host.json and not file:
-        raise click.UsageError("--json keeps standard output for one object, so add -o FILE.")
     book = host.book()
+    if host.json and not file:
+        book.export(form, text := io.StringIO())
+        host.emit(format=form, text=text.getvalue())
+        return
     if not file:
         # Always UTF-8: a terminal's stand-ins for letters would change names and break hashes.
         sys.stdout.flush()

@@ -157,6 +157,8 @@ def _manage(host: Host, keys: Keys, revoke: str | None, new_code: bool, stop: bo
         if keys.served(patience=20):
             raise Refusal("The server has not stopped. End it where it was started.")
         host.say("The server has stopped.")
+        host.emit(url=None, seats=list(keys.seats().values()))
+        return
     running, names = keys.served(), list(keys.seats().values())
     host.emit(url=keys.link() if running else None, seats=names)
     if running and not host.json and (new_code or revoke is None):

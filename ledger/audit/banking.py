@@ -95,13 +95,27 @@ class Bank:
     def _rerun(self, night: Evening) -> Counter[str]:
         """All that a night's entries add up to, as their corrections now leave them."""
         reckoning = Reckoning(night.number, {})
+        lines = {m: self.inquiry.line(m) for m in night.timeline if isinstance(m, int)}
+        # Who has yet to leave, and by which entries, at this point in the timeline.
+        leaving = [(m, out) for m in lines if isinstance(out := lines[m].standing(), e.CashedOut)]
         for mark in night.timeline:
             if mark is None:
                 reckoning.close()
             elif not isinstance(mark, int):
                 reckoning.stacks.update({a: n for a, n in mark.items() if a.startswith("stack:")})
-            elif entry := self.inquiry.line(mark).standing():
-                reckoning.enter(entry)
+            else:
+                line = lines[mark]
+                if entry := line.standing():
+                    reckoning.enter(entry)
+                if isinstance(entry, e.CashedOut):
+                    leaving = leaving[1:]
+                elif isinstance(bought := line.made, e.BoughtIn):
+                    # The stack takes the buy-in as it was known when its buyer left.
+                    ends = [m for m, out in leaving if out.player == bought.player]
+                    ends += [] if night.open else [night.last_entry]
+                    then = line.standing(*ends[:1])
+                    change = getattr(entry, "chips", 0) - getattr(then, "chips", 0)
+                    reckoning.lose(bought.player, change)
         return reckoning.changes
 
     def closed(self, night: Evening) -> None:

@@ -35,6 +35,8 @@ class Evening:
         self.tables: list[int] = []
         # Entries by number, what the play between them did to the accounts, and None for closing.
         self.timeline: list[int | defaultdict[str, int] | None] = []
+        # The last entry that had been booked when it closed.
+        self.last_entry = 0
 
     @property
     def value(self) -> int:
@@ -63,6 +65,7 @@ class Evening:
                 self.opened, self.open = event, True
             case NightClosed():
                 self.open = False
+                self.last_entry = max([0, *(m for m in self.timeline if isinstance(m, int))])
                 self.timeline.append(None)
             case TableSet(table):
                 self.tables.append(table)

@@ -3,6 +3,7 @@ rather than as transfers, so that a slip in the bank's own arithmetic shows."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from math import inf
 
 from msgspec import Struct, field
 
@@ -17,8 +18,9 @@ class Line(Struct):
     made: e.Entered
     corrections: list[e.CorrectionNoted] = []
 
-    def standing(self) -> e.Entered | None:
-        void: set[int] = set()
+    def standing(self, up_to: float = inf) -> e.Entered | None:
+        """As it stands, or as it stood when the entry `up_to` was the last."""
+        void = {n for n in (self.number, *(c.by for c in self.corrections)) if n > up_to}
         amount = None
         for correction in reversed(self.corrections):
             if correction.by in void:
@@ -76,6 +78,9 @@ class Reckoning:
         chips = max(0, self.stacks[stack]) if counted is None else counted
         self._set(stack, chips)
         self._move(stack, stack.replace("stack", "cashed"), chips)
+
+    def lose(self, player: int, chips: int) -> None:
+        self._move(f"stack:{player}", "unrecorded", chips)
 
     def close(self) -> None:
         self.closed = True

@@ -22,7 +22,11 @@ def night_to_enter(store: Store, number: int | None = None) -> Night:
     """The night that an entry is for: the one named, or the one that is open."""
     club = store.get(Club)
     if number is None and not club.open:
-        late = f", and --night {club.night} adds what the last one forgot" if club.night else ""
+        late = (
+            f". A bank entry that the last one forgot takes --night {club.night}"
+            if club.night
+            else ""
+        )
         raise Refusal(f"No night is open. `night open` starts one{late}.")
     night = find_night(store, number)
     if night.struck:

@@ -92,6 +92,8 @@ class Night(Aggregate):
     tables: list[int] = []
     # Entries by number, the play between them, and None where the night closed.
     timeline: list[int | Play | None] = []
+    # Entries with this number or more were made after the closing.
+    closed_before: int = 0
 
     def apply(self, event: Fact) -> None:
         match event:
@@ -120,6 +122,9 @@ class Night(Aggregate):
                 self.tables.append(table)
             case NightClosed():
                 self.open = False
+                self.closed_before = 1 + max(
+                    (m for m in self.timeline if isinstance(m, int)), default=0
+                )
                 self.timeline.append(None)
             case NightStruck(struck):
                 self.struck = struck

@@ -9,12 +9,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from games.core.errors import Refusal
 from games.core.facts import Fact
 from ledger.bank import accounts
-from ledger.bank.accounts import Transfer
+from ledger.bank.accounts import UNRECORDED, Transfer
 from ledger.bank.club import Club, MoneyMoved
-from ledger.bank.entries import Corrected, CorrectionNoted, Entered
+from ledger.bank.entries import BoughtIn, CashedOut, Corrected, CorrectionNoted, Entered
 from ledger.bank.night import ChipsMoved, EntryBooked, Night, Place, Play
 from ledger.bank.tally import Tally
 from ledger.store.aggregate import Aggregate
@@ -52,6 +54,11 @@ class Entry(Aggregate):
         fixes = [c.amount for c in self.corrections if c.amount is not None and c.by not in void]
         return self.made.fixed(fixes[-1]) if fixes else self.made
 
+    def before(self, number: int) -> Entered | None:
+        """How this stood just before another entry was made."""
+        known = [correction for correction in self.corrections if correction.by < number]
+        return replace(self, corrections=known).standing() if self.number < number else None
+
 
 def root_of(store: Store, entry: Entry) -> Entry:
     return store.get(Entry, entry.made.root) if isinstance(entry.made, Corrected) else entry
@@ -65,7 +72,7 @@ def standing_entries(store: Store, night: Night) -> Iterator[tuple[int, Entered]
 
 def run_through(store: Store, night: Night) -> tuple[Tally, list[Transfer]]:
     """Where the night's timeline leads, and the transfers that its entries make on the way."""
-    tally, made = Tally(night.number), []
+    tally, made, too_late = Tally(night.number), [], _changed_too_late(store, night)
     for mark in night.timeline:
         if isinstance(mark, Play):
             tally.make(Transfer("play", accounts.stack(p), net, "") for p, net in mark.net.items())
@@ -75,10 +82,32 @@ def run_through(store: Store, night: Night) -> tuple[Tally, list[Transfer]]:
                 tally.arrive(player)
         elif mark is None:
             made += tally.make(tally.close())
-        elif entry := store.get(Entry, mark).standing():
-            tally.entry = mark
-            made += tally.make(entry.chip_transfers(tally))
+        else:
+            if entry := store.get(Entry, mark).standing():
+                tally.entry = mark
+                made += tally.make(entry.chip_transfers(tally))
+            made += tally.make(too_late.get(mark, ()))
     return tally, made
+
+
+def _changed_too_late(store: Store, night: Night) -> dict[int, list[Transfer]]:
+    """What someone has left with stays as it was. So whatever a buy-in has changed by since its
+    buyer left, or the night closed, is unrecorded play."""
+    left: dict[int, int] = {}
+    changes = {}
+    for mark in reversed(night.timeline):
+        entry = store.get(Entry, mark) if isinstance(mark, int) else None
+        if entry and isinstance(entry.made, CashedOut) and entry.standing():
+            left[entry.made.player] = entry.number
+        elif entry and isinstance(entry.made, BoughtIn):
+            player = entry.made.player
+            if since := left.get(player, night.closed_before):
+                now, then = (
+                    getattr(e, "chips", 0) for e in (entry.standing(), entry.before(since))
+                )
+                gap = Transfer(accounts.stack(player), UNRECORDED, now - then, "unrecorded play")
+                changes[entry.number] = [gap]
+    return changes
 
 
 def difference(before: Iterable[Transfer], after: Iterable[Transfer]) -> list[Transfer]:

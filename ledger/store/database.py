@@ -112,6 +112,6 @@ def connect(place: str, create: bool = False) -> Database:
     except ImportError:
         raise Refusal(
             "A book on a server needs PostgreSQL's driver, psycopg. Install casekeeper again with "
-            "its `postgres` extra: `pipx install --force '.[postgres]'` in its folder."
+            "its `postgres` extra: `pipx install --force '.[postgres]'` in a clone of it."
         ) from None
     return Postgres(place, create)

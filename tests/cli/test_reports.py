@@ -80,7 +80,7 @@ def test_only_a_csv_file_has_a_byte_order_mark(played, casekeeper, tmp_path):
     file = tmp_path / "results.csv"
     assert casekeeper(f"export -o {file} --json").json == {"file": str(file), "format": "csv"}
     assert file.read_bytes() == b"\xef\xbb\xbf" + casekeeper("export --format csv").out.encode()
-    assert "-o FILE" in casekeeper("export --format csv --json", code=2).json["error"]
+    assert casekeeper("export --format csv --json").json["text"].startswith("Night,Date")
 
 
 @pytest.mark.parametrize("command", ["export --format jsonl -o", "report"])

@@ -124,6 +124,18 @@ def test_a_correction_follows_through_a_closing_that_counted_nothing(night):
     assert night.status().difference == 0
 
 
+def test_what_someone_left_with_stands_when_a_buy_in_changes(night):
+    night.cash_out("Ann")
+    night.fix(1, 150, "it was more")
+    assert (stacks(night)["Ann"], results(night)["Ann"]) == (0, -50)
+    night.close_night(difference="hold")
+    night.buy_in("Ben", 20, night=1)
+    night.fix(3, 60, "it was less")
+    assert results(night) == {"Ann": -50, "Ben": -20, "Cy": 40}
+    assert (night.status().players["Cy"].cashed, night.settle().held) == (100, 300)
+    assert night.audit().problems == []
+
+
 def test_a_forgotten_buy_in_explains_a_held_difference(night):
     count_out(night, Ann=250, Ben=50, Cy=100)
     night.close_night(difference="hold")

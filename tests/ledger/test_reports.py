@@ -185,13 +185,13 @@ def test_merges_and_renames_apply_on_reading(night):
 
 @pytest.mark.both_stores
 def test_a_statement_ends_at_the_balance(night):
-    wrong = night.buy_in("Ann", 50, cash=True).entries[0]
+    night.buy_in("Ann", 50, cash=True)
     hand = win(night, "Ann")
     night.expense("Ben", 900, note="pizza")
     night.close_night(as_booked=True)
     night.rule_chips(hand, "Ann", "Cy", 3, "peeked")
     night.pay("Ben", "Ann", 100)
-    night.fix(wrong, 40, "miscount")
+    night.fix(1, 110, "miscount")
     rows = night.statement("Ann")
     assert [(row.what, row.amount) for row in rows] == [
         ("bought 150 chips", -1500),
@@ -199,7 +199,7 @@ def test_a_statement_ends_at_the_balance(night):
         ("cash paid into the box", 500),
         ("share of what Ben spent (pizza)", -300),
         ("ruling on hand 1 (peeked)", -30),
-        ("entry 4 corrected (miscount)", -100),
+        ("entry 1 corrected (miscount)", -100),
         ("was paid by Ben", -100),
     ]
     assert rows[-1].balance == night.settle().balances["Ann"] == 10

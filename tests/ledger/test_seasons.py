@@ -21,6 +21,8 @@ class Deed:
     cash: bool = False
     nets: dict = field(default_factory=dict)
     entry: int = 0
+    # Every buy-in as it stood when this was done.
+    buys: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -48,16 +50,29 @@ class Model:
         ]
         return fixes[-1] if fixes else deed.amount
 
+    def as_left(self, buy, later):
+        """What a buy-in was known to be when its buyer left."""
+        for deed in later:
+            leaves = deed.kind == "leave" and deed.who == buy.who and not self.is_void(deed.entry)
+            if leaves or deed.kind == "close":
+                return deed.buys.get(buy.entry, 0)
+        return self.buys()[buy.entry]
+
+    def buys(self):
+        deeds = (deed for night in self.nights for deed in night.deeds if deed.kind == "buy")
+        return {d.entry: 0 if self.is_void(d.entry) else self.amount(d) for d in deeds}
+
     def night(self, night):
         bought, cashed, stack, ruled, money, awards = (Counter() for _ in range(6))
         away = set()
-        for deed in night.deeds:
+        for place, deed in enumerate(night.deeds):
+            if deed.kind == "buy":
+                stack[deed.who] += self.as_left(deed, night.deeds[place:])
             if deed.entry and self.is_void(deed.entry):
                 continue
             who, amount = deed.who, self.amount(deed)
             if deed.kind == "buy":
                 bought[who] += amount
-                stack[who] += amount
                 money[who] += amount * night.value * deed.cash
                 away.discard(who)
             elif deed.kind == "give":
@@ -124,7 +139,7 @@ class Season:
         self.hands = []
 
     def note(self, effect, deed, night, index=None):
-        deed.entry = effect.entries[0]
+        deed.entry, deed.buys = effect.entries[0], self.model.buys()
         self.made[deed.entry] = deed, night
         deeds = night.deeds if night else self.model.payments
         deeds.insert(len(deeds) if index is None else index, deed)
@@ -195,7 +210,7 @@ class Season:
         gap = -sum(line[3] for line in self.model.night(night)[0].values())
         effect = self.book.close_night(difference=bearer, as_booked=True)
         night.open = False
-        night.deeds.append(Deed("close"))
+        night.deeds.append(Deed("close", buys=self.model.buys()))
         if gap and bearer != "hold":
             self.note(effect, Deed("share", nets={bearer: gap}), night)
 
