@@ -9,11 +9,13 @@ import click
 from cli.command import NUMBER, command
 from cli.host import Host
 from games.catalogue import GAMES, find_game
-from games.core.errors import Refusal
+from games.core.errors import Refusal, Unreadable
+from games.core.house import Rules, choose_rules
 from games.core.names import listed
 
 if TYPE_CHECKING:
     from cli.table.sitting import Sitting
+    from games.core.game import Game
     from ledger.tables.running import Table
 
 OPPONENTS = "Ada Bo Cleo Dov Esme Finn Gus Hal Ida Jo Kit Lou Max Nell Oz Pia Quin Rex Sue"
@@ -97,7 +99,7 @@ def play(
     else:
         table, notes = (
             host.book().open_table(
-                find_game(game).name,
+                _game(game, rules)[0].name,
                 [host.player(name) for name in names],
                 real=real,
                 dealer=host.player(dealer) if dealer else None,
@@ -108,6 +110,15 @@ def play(
             [],
         )
     _sit(Sitting(host, table, deals, public, new=game is not None), notes, pace)
+
+
+def _game(name: str, rules: dict[str, str]) -> tuple[Game[Any], Rules]:
+    """The game and the house rules that the arguments name."""
+    try:
+        game = find_game(name)
+        return game, choose_rules(game.house_rules, rules)
+    except Unreadable as error:
+        raise click.UsageError(str(error)) from None
 
 
 def _resumed(host: Host, number: int | None) -> tuple[Table, list[str]]:
@@ -144,11 +155,9 @@ def practice(
     from cli.screens.table import has_bank
     from cli.table.addressing import PLAYER
     from cli.table.sitting import Sitting
-    from games.core.house import choose_rules
     from ledger import Book
 
-    found = find_game(game)
-    chosen = choose_rules(found.house_rules, rules)
+    found, chosen = _game(game, rules)
     if players is None:
         players = min(found.seatings(chosen), key=lambda count: abs(count - 4))
     found.check_seating(players, chosen)

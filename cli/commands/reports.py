@@ -33,6 +33,11 @@ def _filters(when: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return add
 
 
+def _only(row: object, *keys: str) -> dict[str, Any]:
+    """The figures by which two books can be compared: no times, and no numbers of past nights."""
+    return {key: getattr(row, key) for key in keys}
+
+
 def _scope(host: Host, given: dict[str, Any], times: bool = False) -> dict[str, Any]:
     """The filters as the book takes them."""
     ends = {end: given[end] and _when(given[end], times, end) for end in ("since", "until")}
@@ -112,7 +117,8 @@ def hands(host: Host, player: str | None, at: str | None, show_all: bool, **give
         scope["night"] = latest[0].night if latest else scope["night"]
         found = around(book.hands(**scope), clock)
     if host.json:
-        host.emit(hands=found)
+        played = [_only(hand, "hand", "night", "game", "players", "chips", "pot") for hand in found]
+        host.emit(hands=played, details={hand.hand: hand for hand in found})
     elif not found:
         host.say("No hand fits that." if any(scope.values()) else "No hand has been played yet.")
     else:
@@ -132,7 +138,8 @@ def standings(host: Host, **given: Any) -> None:
     book, scope = host.book(), _scope(host, given)
     players = book.standings(**scope)
     if host.json:
-        host.emit(currency=book.currency.code, players=players)
+        totals = {name: _only(each, "net", "chips", "nights") for name, each in players.items()}
+        host.emit(currency=book.currency.code, players=totals, details=players)
     elif not players:
         host.say("No night fits that." if any(scope.values()) else "Nobody has played yet.")
     else:

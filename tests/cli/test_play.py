@@ -254,3 +254,9 @@ def test_a_computer_that_the_game_needs_keeps_its_seat_without_chips(casekeeper,
     refusal = casekeeper("play thirteen Ann --bot Ben --bot Cy --bot Dee", code=1).err
     assert "Dee cannot pay the ante" in refusal
     assert len(night.status().tables[0].players) == 4
+
+
+def test_a_game_or_rule_that_does_not_exist_is_an_unusable_argument(casekeeper, night):
+    assert "Did you mean femkort" in casekeeper("play femkrot", code=2).err
+    assert "no house rule" in casekeeper("play femkort --rule wat=1", code=2).err
+    assert night.tables() == []

@@ -25,8 +25,10 @@ def test_json_has_the_fixed_keys(played, casekeeper):
     (hand,) = casekeeper("hands --player ben --game Femkort --json").json["hands"]
     assert hand["players"] == ["Ann", "Ben", "[red]Åsa"]
     assert (hand["hand"], hand["night"], hand["pot"], hand["chips"]["Ann"]) == (1, 1, 0, 4)
-    ann = casekeeper("standings --rebuild --json").json["players"]["Ann"]
-    assert (ann["net"], ann["chips"], ann["nights"]) == (40, 4, 1)
+    assert casekeeper("hands --json").json["details"]["1"]["outcome"] == "won"
+    standings = casekeeper("standings --rebuild --json").json
+    assert standings["players"]["Ann"] == {"net": 40, "chips": 4, "nights": 1}
+    assert standings["details"]["Ann"]["best"]["net"] == 40
 
 
 def test_screens_show_names_as_typed_and_marks(played, casekeeper):
