@@ -40,7 +40,7 @@ def _connect(path: Path, patience: float) -> sqlite3.Connection:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)
-    return sqlite3.connect(path, patience, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(path, timeout=patience, isolation_level=None, check_same_thread=False)
 
 
 class Keys:

@@ -97,7 +97,7 @@ class SQLite(Database):
     def _connect(self, access: str) -> None:
         uri = MEMORY if self._memory else f"{self._path.as_uri()}?{access}"
         self.connection = sqlite3.connect(
-            uri, PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+            uri, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True
         )
         self._opened = access
         try:
