@@ -28,10 +28,6 @@ def _read_rules(context: click.Context, option: Any, typed: tuple[str, ...]) -> 
     return dict(rule.split("=", 1) for rule in typed)
 
 
-def complete_game(context: click.Context, option: Any, typed: str) -> list[str]:
-    return [game for game in GAMES if game.startswith(typed)]
-
-
 rule_option = click.option(
     "--rule",
     "rules",
@@ -58,7 +54,7 @@ pace_option = click.option(
     "play thirteen Ann --bot Ben --bot Cy --bot Dee",
     "play",
 )
-@click.argument("game", required=False, shell_complete=complete_game)
+@click.argument("game", required=False)
 @click.argument("names", nargs=-1)
 @click.option("--real/--dealt", default=None, help="Real cards, or dealt by the program.")
 @click.option("--dealer", metavar="NAME", help="Who deals first.")
@@ -133,7 +129,7 @@ def _resumed(host: Host, number: int | None) -> tuple[Table, list[str]]:
 
 
 @command("practice", "practice femkort", "practice femkort --players 6 --rule target=5")
-@click.argument("game", shell_complete=complete_game)
+@click.argument("game")
 @click.option("--players", type=int, metavar="N", help="How many play, with you. Usually 4.")
 @rule_option
 @deals_option

@@ -3,13 +3,12 @@
 import click
 
 from cli.command import command
-from cli.commands.play import complete_game
 from cli.host import Host
 from games.catalogue import GAMES, find_game
 
 
 @command("rules", "rules", "rules spoil-five")
-@click.argument("game", nargs=-1, shell_complete=complete_game, metavar="[GAME]")
+@click.argument("game", nargs=-1, metavar="[GAME]")
 def rules(host: Host, game: tuple[str, ...]) -> None:
     """How to play a game, the lines to type and its house rules."""
     from cli.screens.lists import listing

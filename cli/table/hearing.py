@@ -17,7 +17,7 @@ from cli.table.pictures import picture_of
 from cli.table.sitting import Sitting
 from games.core.cards import show
 from games.core.deal import NOBODY
-from games.core.errors import Refusal, Unreadable
+from games.core.errors import Refusal, UnknownLine, Unreadable
 from games.core.events import Move
 from games.core.names import nearest, quoted, unquoted
 from games.core.referee import verbs
@@ -201,7 +201,7 @@ class Hearing:
 
     def _explained(self, refusal: Refusal, move: Move | None, line: str) -> str:
         sitting, why = self.sitting, str(refusal)
-        if "has no line" in why:
+        if isinstance(refusal, UnknownLine):
             why = self._unknown(line)
         if sitting.concealed and move and move.seat in set(sitting.people) - {sitting.viewer}:
             return self._discreet(why, move, line)

@@ -9,5 +9,9 @@ class Unreadable(Refusal):
     """The words, names or settings make no sense, whatever the state of play."""
 
 
+class UnknownLine(Unreadable):
+    """The line begins with no verb of this game."""
+
+
 class Revoke(Refusal):
     """A card was played by someone who held one that they were bound to play instead."""

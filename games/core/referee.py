@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from games.catalogue import find_game
 from games.core.cards import UNKNOWN, Cards, as_card, show_all
 from games.core.deal import NOBODY, STOCK, Deal, Opening, without
-from games.core.errors import Refusal, Unreadable
+from games.core.errors import Refusal, UnknownLine, Unreadable
 from games.core.events import (
     AntePaid,
     CardsDealt,
@@ -110,7 +110,7 @@ def read(game: Game[Any], names: Sequence[str], line: str) -> Move:
     if not words or words[0].lower() not in known:
         near = words and nearest(words[0], known)
         way_out = f"Did you mean `{near}`?" if near else f"Its lines are {listed(known)}."
-        raise Unreadable(f"{game.title} has no line {' '.join(words[:1])!r}. {way_out}")
+        raise UnknownLine(f"{game.title} has no line {' '.join(words[:1])!r}. {way_out}")
     kind = known[words[0].lower()]
     arguments = Words(words[1:], names, kind.usage)
     move = kind.read(NOBODY if kind.by_table else seat, arguments)

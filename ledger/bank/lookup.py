@@ -2,6 +2,7 @@
 
 from games.core.errors import Refusal
 from games.core.names import printable
+from ledger.bank import accounts
 from ledger.bank.club import Club
 from ledger.bank.night import Night
 from ledger.store.store import Store
@@ -45,7 +46,7 @@ def buyers(club: Club, night: Night) -> list[int]:
 
 def company(club: Club, night: Night) -> list[int]:
     """The night's players: all who were named or have anything to do with its chips."""
-    there = {int(account.partition(":")[2] or 0) for account in night.chips if account[:3] != "pot"}
+    there = {player for kind, player in map(accounts.parts, night.chips) if kind != "pot"}
     there |= set(night.opened.players)
     return people_of(club, [p for p in night.players if p in there] or night.opened.regulars)
 
