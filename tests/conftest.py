@@ -6,10 +6,27 @@ import shlex
 from dataclasses import dataclass
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from cli.host import Host
 from cli.main import run
 from ledger import Book
+
+# Generated tests try the same few inputs on every run, and judge nothing by the clock.
+# scripts/fuzz selects "long", which tries many more, and new ones each time.
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    print_blob=True,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.register_profile(
+    "long", settings.get_profile("quick"), derandomize=False, max_examples=2000
+)
+settings.load_profile("quick")
 
 
 def pytest_configure(config):
