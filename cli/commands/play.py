@@ -112,7 +112,7 @@ def _game(name: str, rules: dict[str, str]) -> tuple[Game[Any], Rules]:
     """The game and the house rules that the arguments name."""
     try:
         game = find_game(name)
-        return game, choose_rules(game.house_rules, rules)
+        return game, choose_rules(game.house_rules, game.version, rules)
     except Unreadable as error:
         raise click.UsageError(str(error)) from None
 
@@ -194,7 +194,7 @@ def _introduction(sitting: Sitting) -> list[str]:
     look = sitting.look
     assert look.next
     opening, game = look.next, look.game
-    changed = changed_rules(game.house_rules, opening.rules)
+    changed = changed_rules(game.house_rules, opening.version, opening.rules)
     rules = ", ".join(f"{rule}={value}" for rule, value in changed.items()) or "standard"
     cards = "Real cards" if look.real else "Dealt by the program"
     table = f"Table {look.table}{'' if sitting.new else ' resumes'}"

@@ -1,10 +1,14 @@
 """How the games are played."""
 
+from typing import Any
+
 import click
 
 from cli.command import command
 from cli.host import Host
 from games.catalogue import GAMES, find_game
+from games.core.house import HouseRule
+from games.core.shares import MOST_CHIPS
 
 
 @command("rules", "rules", "rules spoil-five")
@@ -22,7 +26,7 @@ def rules(host: Host, game: tuple[str, ...]) -> None:
             game=found.name,
             players=list(found.players),
             rules=page_of(found),
-            house_rules=found.house_rules,
+            house_rules=list(map(_described, found.house_rules)),
         )
         return
     games = list(map(find_game, GAMES))
@@ -33,3 +37,9 @@ def rules(host: Host, game: tuple[str, ...]) -> None:
     host.emit(
         games=[{"game": g.name, "players": list(g.players), "aim": aims[g.name]} for g in games]
     )
+
+
+def _described(rule: HouseRule[Any]) -> dict[str, Any]:
+    """A house rule as JSON, with the same keys whatever its kind."""
+    keys = {key: getattr(rule, key) for key in ("name", "default", "effect", "traditional")}
+    return keys | {"least": getattr(rule, "least", 0), "most": getattr(rule, "most", MOST_CHIPS)}

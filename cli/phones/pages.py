@@ -8,7 +8,6 @@ from markdown_it import MarkdownIt
 from cli.phones.pictures import picture
 from games.catalogue import GAMES, find_game
 from games.core.errors import Refusal
-from games.core.house import written
 from ledger import Book
 
 ROWS = 50
@@ -41,7 +40,7 @@ def rules(book: Book, name: str, table: int) -> dict[str, Any]:
         # The package's own page, which holds nobody's text.
         "html": MarkdownIt("js-default").render(text),
         "house": [
-            (rule.name, written(chosen.get(rule.name, rule.default)), rule.effect)
+            (rule.name, rule.write(chosen.get(rule.name, rule.default)), rule.effect)
             for rule in game.house_rules
         ],
     }

@@ -24,7 +24,7 @@ def known_hands(deal: Deal[Any]) -> dict[str, Cards]:
 
 def heading(replay: Replay) -> Block:
     deal = replay.steps[0].deal
-    rules = changed_rules(deal.game.house_rules, deal.rules)
+    rules = changed_rules(deal.game.house_rules, deal.opening.version, deal.rules)
     house = ", ".join(f"{rule}={value}" for rule, value in rules.items()) or "standard"
     title = f"Hand {replay.hand} · {deal.game.title} · night {replay.night} · {clock(replay.time)}"
     lines = [f"{listed(deal.names)}; {deal.names[deal.dealer]} deals. House rules: {house}."]

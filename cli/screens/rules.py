@@ -11,7 +11,6 @@ from rich.text import Text
 from cli.screens.cards import sentence
 from cli.screens.lists import listing
 from games.core.game import Game
-from games.core.house import written
 from games.core.names import listed
 
 
@@ -35,8 +34,8 @@ def draw_rules(game: Game[Any]) -> RenderableType:
         (
             (
                 r.name,
-                written(r.default),
-                "" if r.traditional is None else written(r.traditional),
+                r.write(r.default),
+                "" if r.traditional is None else r.write(r.traditional),
                 r.effect,
             )
             for r in game.house_rules

@@ -35,7 +35,7 @@ from games.core.deal import NOBODY, STOCK, Deal, Opening, Zone, without
 from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.game import Game, Run
-from games.core.house import ANTE, HouseRule
+from games.core.house import ANTE, Number, YesNo
 from games.core.names import counted, listed
 from games.core.scene import Area, Scene, Spot
 
@@ -46,9 +46,9 @@ class Carousel(Game[State]):
     players = range(2, 6)
     house_rules = (
         ANTE,
-        HouseRule("target", 150, "The points that end the game.", least=1),
-        HouseRule("distinct-suits", False, "A set is three or four cards, no two of a suit.", True),
-        HouseRule("per-point", 0, "What a loser pays the winner for each point behind at the end."),
+        Number("target", 150, "The points that end the game.", least=1),
+        YesNo("distinct-suits", False, "A set is three or four cards, no two of a suit.", True),
+        Number("per-point", 0, "What a loser pays the winner for each point behind at the end."),
     )
     moves = (
         CardDrawn,

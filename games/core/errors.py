@@ -13,5 +13,13 @@ class UnknownLine(Unreadable):
     """The line begins with no verb of this game."""
 
 
+class NewerRules(Unreadable):
+    """A hand or a table follows rules that only a later casekeeper has."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"This casekeeper does not know {what}. Upgrade it to go on.")
+        self.what = what
+
+
 class Revoke(Refusal):
     """A card was played by someone who held one that they were bound to play instead."""

@@ -7,7 +7,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from games.core.cards import ACE_HIGH, PACK, SUITS, UNKNOWN, Card, Cards, rank, suit
 from games.core.deal import STOCK, Antes, Deal, Opening, Zone, hand_of
-from games.core.errors import Refusal
+from games.core.errors import NewerRules, Refusal
 from games.core.events import (
     DealEnded,
     Event,
@@ -20,7 +20,7 @@ from games.core.events import (
     StockShuffled,
     evolve,
 )
-from games.core.house import HouseRule, Rules
+from games.core.house import House, Rules
 from games.core.names import listed
 from games.core.scene import Scene
 from games.core.shares import share
@@ -93,10 +93,10 @@ class Game(ABC, Generic[S]):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    # Goes up when a rule is mended, so that the audit can judge old hands by the old rule.
+    # Goes up when a rule is mended. Hands with a lower `opening.version` keep the old rule.
     version: ClassVar[int] = 1
     players: ClassVar[Sequence[int]]
-    house_rules: ClassVar[tuple[HouseRule, ...]]
+    house_rules: ClassVar[House]
     moves: ClassVar[tuple[type[Move], ...]]
     # The kinds of zone that lie face up.
     open_zones: ClassVar[frozenset[str]]
@@ -111,6 +111,10 @@ class Game(ABC, Generic[S]):
     has_hindsight: ClassVar[bool] = False
 
     # Setting up
+
+    def check_version(self, version: int) -> None:
+        if not 1 <= version <= self.version:
+            raise NewerRules(f"version {version} of the rules of {self.title}")
 
     def seatings(self, rules: Rules) -> Sequence[int]:
         """The numbers of players that these rules allow."""

@@ -34,10 +34,10 @@ class Step(NamedTuple):
 
 class Hand:
     def __init__(self, opening: Opening) -> None:
-        self.opening = opening
         self.events: list[Event] = []
         # The deal before each standing event, and last the deal as it is.
         self.deals: list[Deal[Any]] = [blank(opening)]
+        self.opening = self.deal.opening
         self.taken_back: list[TakenBack] = []
 
     @property

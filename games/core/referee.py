@@ -20,6 +20,7 @@ from games.core.events import (
     ShuffleCommitted,
 )
 from games.core.game import Game, Run
+from games.core.house import stored_rules
 from games.core.moves import (
     SHARED_MOVES,
     HandShown,
@@ -36,8 +37,10 @@ DISPUTE_CHOICES = "`stand` lets the deal stand, `misdeal` voids it, `winner NAME
 
 
 def blank(opening: Opening) -> Deal[Any]:
-    """A deal before its first event."""
+    """A deal before its first event. Its opening has a value for every house rule there is now."""
     game = find_game(opening.game)
+    game.check_version(opening.version)
+    opening = replace(opening, rules=stored_rules(game.house_rules, opening.rules))
     pack = game.pack(len(opening.names))
     return Deal(
         game,
@@ -52,8 +55,10 @@ def blank(opening: Opening) -> Deal[Any]:
 
 
 def antes_due(opening: Opening) -> dict[int, int]:
-    ante = opening.rules.get("ante", 0)
-    seats = {"all": blank(opening).seats, "dealer": (opening.dealer,), "none": ()}[opening.antes]
+    ante: int = opening.rules.get("ante", 0)
+    dealer = opening.dealer
+    everyone = (*range(dealer + 1, len(opening.names)), *range(dealer + 1))
+    seats = {"all": everyone, "dealer": (dealer,), "none": ()}[opening.antes]
     return dict.fromkeys(seats, ante) if ante else {}
 
 
@@ -63,7 +68,7 @@ def begin(
     """Take the antes and deal: from the secrets if the program deals, else unknown cards but for
     the hands in `holds`."""
     run = Run(blank(opening))
-    game = run.deal.game
+    game, opening = run.deal.game, run.deal.opening
     game.check_seating(len(opening.names), opening.rules)
     if secrets:
         pledges = tuple(replace(pledge, secret="") for pledge in secrets.pledges)

@@ -25,8 +25,8 @@ def first_opening(
     game: Game[Any], players: int, rules: Mapping[str, str] | None = None, dealer: int = 0
 ) -> Opening:
     names = tuple(f"Seat {letter}" for letter in "ABCDEFGHIJKLMNOPQRST"[:players])
-    chosen = choose_rules(game.house_rules, rules or {})
-    return Opening(game.name, names, chosen, dealer, "dealt", (0,) * players)
+    chosen = choose_rules(game.house_rules, game.version, rules or {})
+    return Opening(game.name, names, chosen, dealer, "dealt", (0,) * players, version=game.version)
 
 
 def deal_hand(opening: Opening, luck: Random) -> Hand:

@@ -10,7 +10,7 @@ from games.core.deal import NOBODY, Deal, Opening
 from games.core.errors import Refusal, Unreadable
 from games.core.events import Move
 from games.core.game import Game, Run
-from games.core.house import HouseRule
+from games.core.house import Number, YesNo
 from games.core.names import counted, listed
 from games.core.scene import Scene
 from games.faro import computer
@@ -34,12 +34,10 @@ class Faro(Game[State]):
     title = "Faro"
     players = range(2, 21)
     house_rules = (
-        HouseRule("pennies", 1, "How many ranks a player may bet against at once.", 13),
-        HouseRule("limit", 0, "The largest that a bet may grow; 0 sets no limit."),
-        HouseRule("refuse-dead-bets", False, "No bet may go on a rank whose cards have all gone."),
-        HouseRule(
-            "high-pushes", False, "A split returns a bet on high instead of halving it.", True
-        ),
+        Number("pennies", 1, "How many ranks a player may bet against at once.", 13),
+        Number("limit", 0, "The largest that a bet may grow; 0 sets no limit."),
+        YesNo("refuse-dead-bets", False, "No bet may go on a rank whose cards have all gone."),
+        YesNo("high-pushes", False, "A split returns a bet on high instead of halving it.", True),
     )
     moves = (SodaShown, CardsTurned, BetPlaced, BetLifted, BetMoved, DeadBetClaimed)
     open_zones = frozenset({"shown"})

@@ -8,7 +8,7 @@ from games.core.deal import Deal, Opening
 from games.core.errors import Refusal, Revoke
 from games.core.events import Move, Scored
 from games.core.game import Run
-from games.core.house import ANTE, HouseRule
+from games.core.house import ANTE, Number, YesNo
 from games.core.names import listed
 from games.core.tricks import CardPlayed, Trick, TrickGame
 from games.femkort import computer
@@ -22,9 +22,9 @@ class Femkort(TrickGame[State]):
     players = range(2, 9)
     house_rules = (
         ANTE,
-        HouseRule("target", 3, "The deals that win the game; 5 is the long game.", least=1),
-        HouseRule("trick-winners-only", False, "Only those who have taken a trick play the fifth."),
-        HouseRule("redeal", False, "Once a deal, anyone may ask for a redeal; all must agree."),
+        Number("target", 3, "The deals that win the game; 5 is the long game.", least=1),
+        YesNo("trick-winners-only", False, "Only those who have taken a trick play the fifth."),
+        YesNo("redeal", False, "Once a deal, anyone may ask for a redeal; all must agree."),
     )
     moves = (CardPlayed, RedealAsked, RedealAgreed, RedealRefused)
     open_zones = frozenset({"trick", "taken"})

@@ -27,12 +27,15 @@ class Verdict(Struct):
     winners: list[str] = []
 
 
-def judge(file: bytes | str) -> Verdict:
-    """Referee a hand file. After an illegal line the figures are those at which play stopped."""
+def judge(file: bytes | str, version: int | None = None) -> Verdict:
+    """Referee a hand file. After an illegal line the figures are those at which play stopped.
+
+    A file that states no version of the game's rules gets `version`, or else the latest.
+    """
     try:
         with at_line(None):
             text = decode(file.encode(errors="replace") if isinstance(file, str) else file)
-        opening, lines = read_file(text)
+        opening, lines = read_file(text, version)
     except BadLine as bad:
         return Verdict("unreadable", bad.number, str(bad.refusal))
     names = opening.names

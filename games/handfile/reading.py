@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from games.catalogue import find_game
 from games.core.deal import Antes, Opening
 from games.core.errors import Refusal, Unreadable
 from games.core.events import Move
-from games.core.house import HouseRule, choose_rules
+from games.core.house import Choice, Number, choose_rules
 from games.core.names import clean_name, name_key, unquoted
 from games.core.referee import read
 from games.core.words import find_seat, split_outside_quotes, uncommented
@@ -20,7 +20,9 @@ from games.core.words import find_seat, split_outside_quotes, uncommented
 LARGEST_FILE = 1_000_000
 # Word processors turn three hyphens into a dash.
 NEXT_DEAL = re.compile("-{3,}|[—–][-—–]*")
-_ANTES: dict[str, Antes] = {"all": "all", "dealer": "dealer", "none": "none"}
+_VERSION = Number("version", 1, "The version of the game's rules.", least=1)
+_POT = Number("pot", 0, "The chips carried in.")
+_ANTES = Choice("antes", "all", "Who antes in the first deal.", choices=get_args(Antes))
 
 
 class BadLine(Exception):
@@ -58,7 +60,8 @@ def decode(data: bytes) -> str:
         return data.decode("cp1252", "replace")
 
 
-def read_file(text: str) -> tuple[Opening, list[Line]]:
+def read_file(text: str, version: int | None = None) -> tuple[Opening, list[Line]]:
+    """The file's opening and lines. If it states no version it gets `version`, or the latest."""
     settings: dict[str, tuple[int, str]] = {}
     play: list[tuple[int, str]] = []
     for number, raw in enumerate(re.split("\r\n|\r|\n", text), 1):
@@ -77,7 +80,7 @@ def read_file(text: str) -> tuple[Opening, list[Line]]:
                 raise Unreadable(f"`{key}` is set twice: also on line {settings[key][0]}.")
             else:
                 settings[key] = number, "=".join(value).strip()
-    opening = _opening(settings)
+    opening = _opening(settings, version)
     game = find_game(opening.game)
     # A long file says the same few lines over and over.
     moves: dict[str, Move | None] = {}
@@ -88,13 +91,18 @@ def read_file(text: str) -> tuple[Opening, list[Line]]:
     return opening, [Line(number, moves[line]) for number, line in play]
 
 
-def _opening(settings: dict[str, tuple[int, str]]) -> Opening:
+def _opening(settings: dict[str, tuple[int, str]], version: int | None) -> Opening:
     for key, example in (("game", "femkort"), ("players", "Ann, Ben")):
         if key not in settings:
             raise BadLine(None, Unreadable(f"The file needs a line such as `{key} = {example}`."))
     number, text = settings.pop("game")
     with at_line(number):
         game = find_game(text)
+    unstated = min(version or game.version, game.version)
+    number, text = settings.pop("version", (number, str(unstated)))
+    with at_line(number):
+        version = _VERSION.read(text)
+        game.check_version(version)
     seating, text = settings.pop("players")
     with at_line(seating):
         parts = split_outside_quotes(text.rstrip(", "), ",")
@@ -106,11 +114,15 @@ def _opening(settings: dict[str, tuple[int, str]]) -> Opening:
     }
     for key, (number, text) in settings.items():
         with at_line(number):
-            choose_rules(game.house_rules, {key: text})
-    rules = choose_rules(game.house_rules, {key: text for key, (_, text) in settings.items()})
+            choose_rules(game.house_rules, version, {key: text})
+    rules = choose_rules(
+        game.house_rules, version, {key: text for key, (_, text) in settings.items()}
+    )
     with at_line(seating):
         game.check_seating(len(names), rules)
-    opening = Opening(game.name, names, rules, len(names) - 1, "file", (0,) * len(names))
+    opening = Opening(
+        game.name, names, rules, len(names) - 1, "file", (0,) * len(names), version=version
+    )
     for key, (number, text) in standing.items():
         with at_line(number):
             opening = _with(opening, key, text)
@@ -121,14 +133,12 @@ def _with(opening: Opening, key: str, text: str) -> Opening:
     if key == "dealer":
         return replace(opening, dealer=find_seat(text, opening.names))
     if key == "pot":
-        pot = HouseRule(key, 0, "").read(text)
+        pot = _POT.read(text)
         return replace(
             opening, pot=pot, antes=find_game(opening.game).first_antes(opening.rules, pot)
         )
     if key == "antes":
-        if text.lower() not in _ANTES:
-            raise Unreadable(f"antes is all, dealer or none, not {text!r}.")
-        return replace(opening, antes=_ANTES[text.lower()])
+        return replace(opening, antes=_ANTES.read(text))
     numbers = text.replace(",", " ").split()
     pattern = r"-?\d{1,15}" if key == "scores" else r"\d{1,15}"
     if len(numbers) != len(opening.names) or not all(re.fullmatch(pattern, n) for n in numbers):

@@ -53,9 +53,10 @@ def _settings(hand: Hand) -> dict[str, str]:
     opening, deal = hand.opening, hand.deal
     settings = {
         "game": opening.game,
+        "version": str(opening.version),
         "players": ", ".join(map(quoted, opening.names)),
         "dealer": quoted(opening.names[opening.dealer]),
-        **changed_rules(deal.game.house_rules, opening.rules),
+        **changed_rules(deal.game.house_rules, opening.version, opening.rules),
     }
     if opening.pot:
         settings["pot"] = str(opening.pot)

@@ -24,16 +24,15 @@ def _had_one(view: Deal[State], seat: int, trusted: bool) -> bool:
     """Whether a seat seems to have been dealt a card of the rank that it is collecting. A careful
     player starts on a lone card only to match one in hand; an opponent may not be careful, unless
     they have never wasted a swap and have let a grid go by."""
-    swaps = [swap for swap in view.state.swaps if swap.seat == seat]
-    first = next(swap for swap in swaps if rank(swap.taken) == rank(swaps[-1].taken))
-    return first.lone and (trusted or (len(swaps) == 3 and view.state.grids > 1))
+    swaps = view.state.swaps[seat]
+    return swaps.lone[swaps.last_rank] and (trusted or (swaps.count == 3 and view.state.grids > 1))
 
 
 def collect(view: Deal[State], seat: int) -> Move | None:
     """A swap towards four of a kind; else `done`; else nothing."""
     hand, state = view.hand(seat), view.state
     # It never takes back a card that it gave up, so swapping comes to an end.
-    gave = {swap.given for swap in state.swaps if swap.seat == seat}
+    gave = state.swaps[seat].given
     grid = [card for card in state.grid if card not in gave and card != UNKNOWN]
     if grid and UNKNOWN not in hand and not is_four(hand):
         held, lying = Counter(map(rank, hand)), Counter(map(rank, grid))

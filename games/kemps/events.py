@@ -1,7 +1,7 @@
 """Kemps' state, its lines, and the events that settle a call."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
 from msgspec import Struct
 
@@ -15,19 +15,31 @@ GRID = Zone("grid")
 SWEPT = Zone("swept")
 
 
-class Swap(NamedTuple):
-    seat: int
-    given: Card
-    taken: Card
-    # Whether the card taken was the only one of its rank in the grid.
-    lone: bool
+class Swaps(Struct, frozen=True):
+    """What everyone has seen of one seat's swaps, summed up so that it does not grow with them."""
+
+    count: int = 0
+    given: frozenset[Card] = frozenset()
+    # How often each card was seen taken, less how often it was then seen given up.
+    kept: dict[Card, int] = {}
+    last_rank: str = ""
+    # For each rank, whether the first card taken of it was the only one in the grid.
+    lone: dict[str, bool] = {}
+
+    def after(self, given: Card, taken: Card, lone: bool) -> "Swaps":
+        kept = self.kept | {given: max(self.kept.get(given, 0) - 1, 0)}
+        kept[taken] = kept.get(taken, 0) + 1
+        firsts = {rank(taken): lone} | self.lone
+        return Swaps(self.count + 1, self.given | {given}, kept, rank(taken), firsts)
 
 
 class State(Struct, frozen=True):
+    swaps: tuple[Swaps, ...]
+    # Who last took each card.
+    takers: dict[Card, int] = {}
     # The face-up cards in their places, which the zone does not keep.
     grid: Cards = ()
     grids: int = 0
-    swaps: tuple[Swap, ...] = ()
     done: tuple[int, ...] = ()
     caller: int = NOBODY
     # The seats of which one must hold four of a kind for the call to be right.
@@ -103,8 +115,9 @@ class CardSwapped(Move, frozen=True):
         grid = list(deal.state.grid)
         lone = [rank(card) for card in grid].count(rank(self.taken)) == 1
         grid[grid.index(self.taken if self.taken in grid else UNKNOWN)] = self.given
-        swap = Swap(self.seat, self.given, self.taken, lone)
-        return deal.but(grid=tuple(grid), swaps=(*deal.state.swaps, swap), done=())
+        swaps, takers = list(deal.state.swaps), deal.state.takers | {self.taken: self.seat}
+        swaps[self.seat] = swaps[self.seat].after(self.given, self.taken, lone)
+        return deal.but(grid=tuple(grid), swaps=tuple(swaps), takers=takers, done=())
 
     def tell(self, deal: Deal[State]) -> str:
         return f"{deal.names[self.seat]} gives {_spoken(self.given)} for {_spoken(self.taken)}."

@@ -1,7 +1,7 @@
 """What the cards that are known say about who holds four of a kind."""
 
 from games.core.cards import RANKS, UNKNOWN, Cards, rank
-from games.core.deal import Deal, hand_of, without
+from games.core.deal import Deal, hand_of
 from games.kemps.events import State
 
 
@@ -15,11 +15,7 @@ def is_four(hand: Cards) -> bool:
 
 def picked_up(view: Deal[State], seat: int) -> Cards:
     """The cards that everyone saw a seat take, and has not seen it give up."""
-    cards: Cards = ()
-    for swapper, given, taken, _ in view.state.swaps:
-        if swapper == seat:
-            cards = (*without(cards, [given]), taken)
-    return cards
+    return tuple(card for card, times in view.state.swaps[seat].kept.items() for _ in range(times))
 
 
 def may_hold_four(view: Deal[State], seat: int) -> bool:

@@ -8,7 +8,7 @@ from games.core.deal import NOBODY, STOCK, Deal, Opening, Zone
 from games.core.errors import Refusal
 from games.core.events import Move, Scored
 from games.core.game import Game, Run
-from games.core.house import ANTE, HouseRule
+from games.core.house import ANTE, Number
 from games.core.names import listed
 from games.core.scene import Area, Scene, Spot
 from games.kemps import computer
@@ -24,6 +24,7 @@ from games.kemps.events import (
     KempsCalled,
     RightSaid,
     State,
+    Swaps,
     WrongSaid,
     partner,
     team,
@@ -35,7 +36,7 @@ class Kemps(Game[State]):
     name = "kemps"
     title = "Kemps"
     players = (4, 6, 8)
-    house_rules = (ANTE, HouseRule("target", 5, "The points that win the game.", least=1))
+    house_rules = (ANTE, Number("target", 5, "The points that win the game.", least=1))
     moves = (
         CardSwapped,
         DoneSaid,
@@ -57,7 +58,7 @@ class Kemps(Game[State]):
         return 4
 
     def start(self, opening: Opening) -> State:
-        return State()
+        return State((Swaps(),) * len(opening.names))
 
     def open_play(self, run: Run[State]) -> None:
         if run.deal.dealt:
@@ -230,9 +231,9 @@ def _check_swap(deal: Deal[State], move: CardSwapped) -> None:
         return
     if move.taken != UNKNOWN and move.taken in deal.cards(SWEPT):
         raise Refusal(f"Too late: the {card} has been swept away.")
-    for seat, _, taken, _ in reversed(deal.state.swaps):
-        if taken == move.taken != UNKNOWN:
-            raise Refusal(f"Too late: {deal.names[seat]} took the {card} first.")
+    if move.taken != UNKNOWN and move.taken in deal.state.takers:
+        taker = deal.names[deal.state.takers[move.taken]]
+        raise Refusal(f"Too late: {taker} took the {card} first.")
     if UNKNOWN not in grid:
         raise Refusal(f"The {card} is not in the grid, which has the {listed(map(show, grid))}.")
 

@@ -10,7 +10,7 @@ from games.core.deal import NOBODY, Antes, Deal, Opening, hand_of
 from games.core.errors import Refusal, Revoke
 from games.core.events import Move, Scored
 from games.core.game import Run
-from games.core.house import ANTE, HouseRule, Rules
+from games.core.house import ANTE, Rules, YesNo
 from games.core.names import listed
 from games.core.scene import Area, Scene, Spot
 from games.core.tricks import CardPlayed, Trick, TrickGame
@@ -33,14 +33,12 @@ class SpoilFive(TrickGame[State]):
     players = range(2, 11)
     house_rules = (
         ANTE,
-        HouseRule("trump-in", False, "A plain lead may be trumped by one who could follow.", True),
-        HouseRule(
-            "reneging", False, "The 5, J and A♥ of trumps need not follow a lower trump.", True
-        ),
-        HouseRule("rob-before-lead", False, "The dealer robs a turned ace before any play.", True),
-        HouseRule("stop-at-three", False, "A player's third trick ends the deal.", True),
-        HouseRule("jinking", False, "With the first three tricks, stop, or jink for all five."),
-        HouseRule("all-ante-after-spoil", False, "After a spoil all ante, not just the dealer."),
+        YesNo("trump-in", False, "A plain lead may be trumped by one who could follow.", True),
+        YesNo("reneging", False, "The 5, J and A♥ of trumps need not follow a lower trump.", True),
+        YesNo("rob-before-lead", False, "The dealer robs a turned ace before any play.", True),
+        YesNo("stop-at-three", False, "A player's third trick ends the deal.", True),
+        YesNo("jinking", False, "With the first three tricks, stop, or jink for all five."),
+        YesNo("all-ante-after-spoil", False, "After a spoil all ante, not just the dealer."),
     )
     moves = (CardPlayed, TrumpsTurned, Robbed, RobDeclined, Stopped, Jinked)
     open_zones = frozenset({"trick", "taken", "turned"})

@@ -8,7 +8,7 @@ from games.core.deal import NOBODY, Deal, Opening, Zone
 from games.core.errors import Refusal
 from games.core.events import Move, Scored
 from games.core.game import Game, Run
-from games.core.house import ANTE, HouseRule, Rules
+from games.core.house import ANTE, Number, Rules, YesNo
 from games.core.moves import WinnerNamed
 from games.core.names import counted, listed
 from games.core.scene import Area, Scene, Spot
@@ -32,19 +32,19 @@ class Thirteen(Game[State]):
     players = range(2, 5)
     house_rules = (
         ANTE,
-        HouseRule("lock-out", False, "A pass keeps you out until the pile is cleared.", True),
-        HouseRule("open-with-lowest", False, "The first play includes the starting card.", True),
-        HouseRule("lead-pair-runs", False, "Three or more pairs in a row may be led.", True),
-        HouseRule(
+        YesNo("lock-out", False, "A pass keeps you out until the pile is cleared.", True),
+        YesNo("open-with-lowest", False, "The first play includes the starting card.", True),
+        YesNo("lead-pair-runs", False, "Three or more pairs in a row may be led.", True),
+        YesNo(
             "bomb-ladder",
             False,
             "Bombs rank 3 pairs, four of a kind, 4 pairs, 5 pairs. Each beats the lower ones and "
             "all that they beat.",
             True,
         ),
-        HouseRule("instant-wins", True, "Four 2s, or every rank from 3 to ace, wins as dealt."),
-        HouseRule("short-handed", False, "Two or three can play; the lowest card dealt starts."),
-        HouseRule("per-card", 0, "What the others pay whoever goes out for each card they hold."),
+        YesNo("instant-wins", True, "Four 2s, or every rank from 3 to ace, wins as dealt."),
+        YesNo("short-handed", False, "Two or three can play; the lowest card dealt starts."),
+        Number("per-card", 0, "What the others pay whoever goes out for each card they hold."),
     )
     moves = (CardsPlayed, Passed, CardsLeft)
     open_zones = frozenset({"pile", "cleared", "shown"})

@@ -8,7 +8,7 @@ from games.core.deal import NOBODY, STOCK, Deal, Opening, Zone
 from games.core.errors import Refusal
 from games.core.events import Move, Scored
 from games.core.game import Game, Run
-from games.core.house import ANTE, HouseRule
+from games.core.house import ANTE, Number, YesNo
 from games.core.names import counted, listed
 from games.core.scene import Area, Scene, Spot
 from games.trash import computer
@@ -42,8 +42,8 @@ class Trash(Game[State]):
     players = (2,)
     house_rules = (
         ANTE,
-        HouseRule("slots", 10, "How many slots each begins with.", least=1, most=MOST_SLOTS),
-        HouseRule("fixed-jacks", False, "A jack keeps its slot, even from that slot's own card."),
+        Number("slots", 10, "How many slots each begins with.", least=1, most=MOST_SLOTS),
+        YesNo("fixed-jacks", False, "A jack keeps its slot, even from that slot's own card."),
     )
     moves = (CardDrawn, DiscardTaken, SlotChosen, CardFlipped)
     open_zones = frozenset({"face-up", "in-play", "discards"})

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from games.catalogue import find_game
 from games.core.deal import Deal, Payment
-from games.core.errors import Refusal
+from games.core.errors import NewerRules, Refusal
 from games.core.events import DealEnded, Event, Move, SecretsKept, StacksChanged
 from games.core.facts import Fact
 from games.core.game import Run
@@ -135,12 +135,13 @@ class _Judge:
         if not isinstance(opened, HandOpened):
             raise self._stop(f"expected {HandOpened.topic}, found {self._show(opened)}.")
         opening, game = opened.opening, find_game(opened.opening.game)
-        if opening.version > game.version:
+        try:
+            self.opened, self.hand = opened, Hand(opening)
+        except NewerRules as newer:
             raise self._stop(
-                f"expected rules up to version {game.version}, found version {opening.version}. "
+                f"expected rules that this casekeeper knows, found {brief(newer.what)}. "
                 "Upgrade casekeeper to judge it."
-            )
-        self.opened, self.hand = opened, Hand(opening)
+            ) from None
         self.moves = {*game.moves, *SHARED_MOVES}
         # The pot goes last, where its seat of -1 finds it.
         self.accounts = [*(f"stack:{player}" for player in opened.players), f"pot:{opened.table}"]

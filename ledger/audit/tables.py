@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from games.catalogue import find_game
 from games.core.facts import Fact
-from games.core.house import choose_rules, written
+from games.core.house import standard_rules, stored_rules
 from games.core.shuffle import draw_for_deal
 from ledger.audit.findings import brief
 from ledger.audit.inquiry import Evening, Inquiry, show
@@ -79,9 +79,8 @@ class Tables:
         inquiry, game = self.inquiry, find_game(opened.game)
         inquiry.await_fact(opened.night, TableSet(number))
         pot = inquiry.night(opened.night).chips.get(f"pot:{number}", 0)
-        typed = {rule: written(value) for rule, value in opened.rules.items()}
-        choose_rules(game.house_rules, typed)
-        due = replace(opened.standing, antes=game.first_antes(opened.rules, pot), scores={})
+        rules = stored_rules(game.house_rules, opened.rules)
+        due = replace(opened.standing, antes=game.first_antes(rules, pot), scores={})
         if due != opened.standing:
             inquiry.doubt(opened.night, f"Expected a table to open at {due}, found {show(opened)}.")
 
@@ -167,7 +166,7 @@ class Tables:
             "players": tuple(players),
             "previous": table.last,
             "game": game.name,
-            "rules": table.opened.rules,
+            "rules": table.rules(game.house_rules),
             "cards": "real" if table.opened.real else "dealt",
             "stacks": tuple(night.chips.get(f"stack:{player}", 0) for player in players),
             "pot": night.chips.get(f"pot:{table.number}", 0),
@@ -177,6 +176,7 @@ class Tables:
             "standing": standing,
         }
         found = asdict(hand.opened) | asdict(hand.opened.opening)
+        found["rules"] = standard_rules(game.house_rules, 1) | found["rules"]
         if wrong := [key for key in due if due[key] != found[key]]:
             both = (f"{key} {due[key]}, found {brief(found[key])}" for key in wrong)
             message = f"Hand {hand.number} opens wrongly: expected {'; expected '.join(both)}."

@@ -46,7 +46,7 @@ def next_deal(store: Store, table: TableState) -> tuple[Opening, Standing]:
     opening = Opening(
         game=game.name,
         names=tuple(club.name(player) for player in players),
-        rules=table.opened.rules,
+        rules=table.rules(game.house_rules),
         dealer=players.index(standing.dealer),
         cards="real" if table.opened.real else "dealt",
         scores=tuple(standing.scores.get(player, 0) for player in players),

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from games.catalogue import find_game
 from games.core.deal import Deal, Opening, Payment
+from games.core.errors import NewerRules
 from games.core.events import Event
 from games.core.facts import Fact
 from games.core.hand import Hand, TakenBack
@@ -59,9 +59,10 @@ class HandState(Aggregate):
                 else:
                     self.versions.append(self.version + 1)
             case HandOpened(opening=opening):
-                if opening.version > find_game(opening.game).version:
-                    raise Newer(f"hand {self.number} follows newer rules of {opening.game}")
-                self.opened, self.hand = event, Hand(opening)
+                try:
+                    self.opened, self.hand = event, Hand(opening)
+                except NewerRules as newer:
+                    raise Newer(f"hand {self.number} follows {newer.what}") from None
             case ShortfallCovered(step, player, chips):
                 self.covered[step, player] = self.covered.get((step, player), 0) + chips
 

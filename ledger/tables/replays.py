@@ -83,7 +83,7 @@ def replay(store: Store, number: int, name: str | None) -> Replay:
             entry_line(store, n) for n, e in about.items() if isinstance(e, HandRuled | ChipsRuled)
         ],
         recollections=[
-            Recollection(entry_line(store, n), e.text, judge(e.text))
+            Recollection(entry_line(store, n), e.text, judge(e.text, hand.opening.version))
             for n, e in about.items()
             if isinstance(e, Recalled) and viewer is None
         ],

@@ -72,17 +72,22 @@ def move(store: Store, hand: int, giver: str, taker: str, chips: int, why: str) 
 def recall(store: Store, hand: int, file: bytes, note: str) -> None:
     """Attach remembered cards to a hand. They stay apart from the record, and move nothing."""
     state, club, text = _finished(store, hand), store.get(Club), decode(file)
+    real = state.hand.opening
     try:
-        opening, _ = read_file(text)
+        opening, _ = read_file(text, real.version)
     except BadLine as bad:
         raise Refusal(
             f"Line {bad.number}: {bad.refusal}" if bad.number else str(bad.refusal)
         ) from None
-    real = state.hand.opening
     players = [club.main(club.known_as(name) or 0) for name in opening.names]
     if opening.game != real.game or sorted(players) != sorted(map(club.main, state.opened.players)):
         raise Refusal(
             f"Hand {hand} was {real.game} with {listed(real.names)}, and this file is not. "
             f"`replay {hand} --file` prints one to start from."
+        )
+    if opening.version != real.version:
+        raise Refusal(
+            f"Hand {hand} was played by version {real.version} of the rules, and this file says "
+            f"{opening.version}. Take out its `version` line."
         )
     enter(store, Recalled(state.opened.night, hand, text, clean_note(note)))

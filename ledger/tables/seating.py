@@ -46,7 +46,9 @@ def open_table(
     seed: str | None,
 ) -> int:
     club, night, game = store.get(Club), night_to_enter(store), find_game(game_name)
-    rules = choose_rules(game.house_rules, typed_rules, club.house_rules.get(game.name))
+    rules = choose_rules(
+        game.house_rules, game.version, typed_rules, club.house_rules.get(game.name)
+    )
     computers = club.find_all(list(bots))
     players = club.find_all(list(names)) or [p for p in night.players if night.stack(p)]
     players = people_of(club, players + computers)
@@ -111,7 +113,7 @@ def open_tables(store: Store) -> list[TableState]:
 def join(store: Store, table: TableState, name: str, bot: bool) -> str:
     club, game = store.get(Club), find_game(table.opened.game)
     player, seats, standing = club.find(name), table.seats, table.standing
-    name, allowed = club.name(player), game.seatings(table.opened.rules)
+    name, allowed = club.name(player), game.seatings(table.rules(game.house_rules))
     if table.live:
         raise Refusal(f"{name} can join when this deal has ended.")
     if player in seats:

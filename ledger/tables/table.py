@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from games.core.errors import Refusal
 from games.core.facts import Fact
-from games.core.house import Rules
+from games.core.house import House, Rules, stored_rules
 from ledger.bank.night import Night
 from ledger.store.aggregate import Aggregate
 from ledger.store.store import Store
@@ -123,6 +123,10 @@ class TableState(Aggregate):
     @property
     def seats(self) -> list[int]:
         return [player for player in self.places if player not in self.away]
+
+    def rules(self, house: House) -> Rules:
+        """The table's house rules, including any that its game has gained since it opened."""
+        return stored_rules(house, self.opened.rules)
 
     def next_standing(self) -> Standing:
         """If whoever was to deal has left, the deal passes on."""

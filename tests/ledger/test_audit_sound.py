@@ -7,7 +7,6 @@ from random import Random
 import pytest
 
 from games.catalogue import GAMES, find_game
-from games.core.house import written
 from ledger import Book, Refusal
 from ledger.audit import judges
 
@@ -38,7 +37,7 @@ class Club:
     def table(self, game, lines):
         luck, real = self.luck, self.luck.random() < 0.5
         rules = {
-            rule.name: written(luck.random() < 0.5)
+            rule.name: rule.write(luck.random() < 0.5)
             for rule in game.house_rules
             if isinstance(rule.default, bool)
         }
