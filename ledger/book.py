@@ -190,9 +190,11 @@ class Book:
     settle = _query(settlement.settle)
     fix = _entry(corrections.fix)
     void = _entry(corrections.void)
+    undo = _entry(corrections.undo)
     entry = _query(corrections.entry_line)
     entries = _query(corrections.entries)
     last_entry = _query(corrections.last_entry)
+    last_command = _query(corrections.last_command)
 
     # Tables and hands
 

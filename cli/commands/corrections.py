@@ -8,7 +8,7 @@ from cli.host import Host
 from cli.recording import record
 from games.core.errors import Refusal
 from games.core.names import listed
-from ledger.bank.corrections import UNDO
+from ledger.bank.effects import Effect
 
 
 @command("entries", "entries", "entries --night 1 --all")
@@ -75,15 +75,23 @@ def void(host: Host, entry: int, why: str | None) -> None:
 @command("undo", "undo")
 @once()
 def undo(host: Host) -> None:
-    """Void the last entry."""
+    """Void what the last command entered."""
     book = host.book()
-    line = book.last_entry()
-    if not line:
-        raise Refusal("There is no entry to undo. At a table, `undo` takes back a line of play.")
-    if host.can_ask:
-        tonight = line.night is None or book.status(line.night).open
-        latest = all(table.last_line() < line.event for table in book.tables())
-        question = f"The last entry is {line.entry}: {recording.sentence(line.what)} Void it?"
+    lines = book.last_command()
+    if lines and host.can_ask:
+        last = lines[-1]
+        tonight = last.night is None or book.status(last.night).open
+        latest = all(table.last_line() < last.event for table in book.tables())
+        told = " ".join(recording.sentence(line.what) for line in lines)
+        question = f"The last entry is {last.entry}: {told} Void it?"
+        if len(lines) > 1:
+            question = f"The last entries are {lines[0].entry} to {last.entry}: {told} Void them?"
         if not (tonight and latest) and not host.confirm(question, default=False):
             raise Refusal("Nothing changed. At a table, `undo` takes back a line of play.")
-    record(host, lambda: book.void(line.entry, UNDO), effects=True)
+
+    def take_back() -> Effect:
+        if book.last_command() != lines:
+            raise Refusal("Someone has just made another entry, so nothing changed. See `entries`.")
+        return book.undo()
+
+    record(host, take_back, effects=True)

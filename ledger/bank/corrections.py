@@ -1,5 +1,7 @@
 """Putting entries right. The mistake stays in the book, and the correction is a new entry."""
 
+from itertools import takewhile
+
 from msgspec import Struct
 
 from games.core.errors import Refusal
@@ -15,11 +17,12 @@ from ledger.bank.entries import (
     Imported,
     Merged,
 )
-from ledger.bank.lookup import clean_note, find_night
+from ledger.bank.lookup import clean_note, find_night, night_to_enter
 from ledger.bank.night import EntryBooked, Night, NightStruck
 from ledger.bank.people import check_distinct
 from ledger.bank.posting import Entry, chip_value, difference, post_money, rewriting, root_of
 from ledger.money import whole
+from ledger.store.aggregate import stream_name
 from ledger.store.store import Store
 from ledger.tables.table import stand_up
 
@@ -69,14 +72,49 @@ def entries(store: Store, night: int | None = None, last: int | None = None) -> 
 
 
 def last_entry(store: Store) -> EntryLine | None:
-    """The entry that `undo` would void: the last that stands, other than an earlier undo."""
+    """The entry that `undo` would start from: the last that stands, other than an earlier undo."""
+    number = _last_standing(store)
+    return entry_line(store, number) if number else None
+
+
+def last_command(store: Store) -> list[EntryLine]:
+    """All the entries that `undo` would void."""
+    return [entry_line(store, n) for n in _made_with(store, _last_standing(store))]
+
+
+def undo(store: Store) -> None:
+    """Void all the entries of the last command that has one standing. A command is whatever was
+    saved in one transaction."""
+    numbers = _made_with(store, _last_standing(store))
+    if not numbers:
+        raise Refusal("There is no entry to undo. At a table, `undo` takes back a line of play.")
+    for number in reversed(numbers):
+        void(store, number, UNDO)
+
+
+def _is_undo(entry: Entry) -> bool:
+    made = entry.made
+    return isinstance(made, Corrected) and made.amount is None and made.why == UNDO
+
+
+def _last_standing(store: Store) -> int:
     for number in range(store.count(Entry), 0, -1):
         entry = store.get(Entry, number)
-        made = entry.made
-        undone = isinstance(made, Corrected) and made.amount is None and made.why == UNDO
-        if not undone and number not in root_of(store, entry).voided():
-            return entry_line(store, number)
-    return None
+        if not _is_undo(entry) and number not in root_of(store, entry).voided():
+            return number
+    return 0
+
+
+def _made_with(store: Store, last: int) -> list[int]:
+    """This entry and those that its command made before it, undos aside."""
+
+    def transaction(number: int) -> int | None:
+        row = store.database.row(Entry(number).stream)
+        return row.transaction if row else None
+
+    ours = transaction(last)
+    together = takewhile(lambda number: transaction(number) == ours, range(last, 0, -1))
+    return sorted(number for number in together if not _is_undo(store.get(Entry, number)))
 
 
 def fix(store: Store, entry: int, amount: int, why: str) -> None:
@@ -136,6 +174,21 @@ def _reflect(store: Store, root: Entry, stands: bool) -> None:
             _check_not_imported_again(store, made)
         for night in made.nights:
             store.record(store.get(Night, night), NightStruck(not stands))
+    elif stands and isinstance(made, HandRuled | ChipsRuled):
+        _check_hand_unchanged(store, root, made.hand)
+    elif stands and made.night:
+        night_to_enter(store, made.night)
+
+
+def _check_hand_unchanged(store: Store, ruling: Entry, hand: int) -> None:
+    """A ruling is about a hand as it then stood, and only an undo adds to a finished hand."""
+    row = store.database.row(ruling.stream)
+    later = "SELECT 1 FROM stored_events WHERE originator_id = ? AND position > ? LIMIT 1"
+    if row and store.database.query(later, stream_name("hand", hand), row.position):
+        raise Refusal(
+            f"Entry {ruling.number} cannot stand again: a line of hand {hand} has been taken back "
+            f"since. `replay {hand}` shows what is left, and `ruling` decides it anew."
+        )
 
 
 def _merge_again(store: Store, root: Entry, made: Merged) -> None:

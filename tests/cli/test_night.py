@@ -80,12 +80,20 @@ def test_stacks_are_counted_by_colour_or_in_money(casekeeper, night):
     assert "white, red and blue" in casekeeper("count Ann 3 green", code=1).err
 
 
-def test_undo_voids_the_last_entry_that_stands(casekeeper, night):
-    assert "Cy buys 100 chips" in casekeeper("undo").out
-    assert "Ben buys 100 chips" in casekeeper("undo").out
-    assert "void already" in casekeeper("void 2 --why again").out
-    assert "(voided by 5)" in casekeeper("entries").out
-    assert figures(casekeeper("status --json").json, "stack") == {"Ann": 100, "Ben": 0, "Cy": 0}
+def test_undo_voids_all_that_the_last_command_entered(casekeeper, night):
+    casekeeper("buy-in Ann 10")
+    casekeeper("buy-in Ben Cy 20")
+    assert "Stacks: Cy -20, Ben -20" in casekeeper("undo").out
+    assert "Ann buys 10 chips" in casekeeper("undo").out
+    assert "void already" in casekeeper("void 5 --why again").out
+    assert "(voided by 8)" in casekeeper("entries").out
+    assert set(figures(casekeeper("status --json").json, "stack").values()) == {100}
+
+
+def test_undo_at_a_table_takes_back_a_whole_command_and_then_a_line(casekeeper, night):
+    casekeeper("play femkort --real", "winner Ann\nbuy-in --all\nundo\nundo\n")
+    assert [line.stack for line in night.status().players.values()] == [100, 100, 100]
+    assert night.replay(1).steps[-1].deal.net == (0, 0, 0)
 
 
 def test_a_command_with_an_id_counts_once(casekeeper, night):
@@ -134,7 +142,7 @@ def test_undo_takes_back_a_void_of_the_wrong_entry(casekeeper, night):
     casekeeper("undo")
     assert [line.stack for line in night.status().players.values()] == [100, 100, 100]
     casekeeper("undo")
-    assert [line.stack for line in night.status().players.values()] == [100, 100, 0]
+    assert [line.stack for line in night.status().players.values()] == [0, 0, 0]
 
 
 def test_cash_entries_say_what_the_box_holds_and_what_a_leaver_is_left_with(casekeeper, night):
