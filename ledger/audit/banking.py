@@ -148,8 +148,17 @@ class Bank:
             self.chips[night.number, moved.entry].take(source, target, chips, inquiry.position)
         worth = self.money[night.number, moved.entry]
         worth.cause = worth.cause or inquiry.position
-        worth.due[money_account(source, night.number)] -= chips * night.value
-        worth.due[money_account(target, night.number)] += chips * night.value
+        payer, payee = money_account(source, night.number), money_account(target, night.number)
+        if not (f"night:{night.number}" in (payer, payee) and self._was_paid(night)):
+            worth.due[payer] -= chips * night.value
+            worth.due[payee] += chips * night.value
+
+    def _was_paid(self, night: Evening) -> bool:
+        """Whether a night was imported as paid, so that its own money must come to nothing."""
+        if not (night.opened and night.opened.imported):
+            return False
+        made = self.inquiry.line(night.opened.imported).made
+        return type(made) is e.Imported and made.paid
 
     def money_moved(self, moved: MoneyMoved) -> None:
         inquiry = self.inquiry

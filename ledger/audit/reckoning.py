@@ -140,7 +140,7 @@ def cash(entry: e.Entered | None, values: Mapping[int, int]) -> Counter[str]:
             each, odd = divmod(entry.amount, len(entry.among))
             for place, sharer in enumerate(entry.among):
                 hand_over(entry.player, sharer, each + (place < odd))
-        case e.Imported(paid=True):
+        case e.ImportedThroughBox(paid=True):
             for night, rows in entry.results.items():
                 for player, bought, left_with in rows:
                     hand_over(0, player, (left_with - bought) * values[night])

@@ -16,7 +16,15 @@ from games.core.facts import Fact
 from ledger.bank import accounts
 from ledger.bank.accounts import UNRECORDED, Transfer
 from ledger.bank.club import Club, MoneyMoved
-from ledger.bank.entries import BoughtIn, CashedOut, Corrected, CorrectionNoted, Entered
+from ledger.bank.entries import (
+    ALREADY_PAID,
+    BoughtIn,
+    CashedOut,
+    Corrected,
+    CorrectionNoted,
+    Entered,
+    Imported,
+)
 from ledger.bank.night import ChipsMoved, EntryBooked, Night, Place, Play
 from ledger.bank.tally import Tally
 from ledger.store.aggregate import Aggregate
@@ -140,7 +148,10 @@ def rewriting(store: Store, nights: Iterable[int], entry: int, prefix: str = "")
 def post_chips(
     store: Store, night: Night, transfers: Iterable[Transfer], entry: int = 0, hand: int = 0
 ) -> None:
-    """Move chips, and with them the money that they are worth."""
+    """Move chips, and with them the money that they are worth. In a night that was imported as
+    paid, whatever that would put into or take out of the night's money was settled at the time."""
+    own, paid = accounts.night_money(night.number), was_paid(store, night)
+    settled: list[Transfer] = []
     for source, target, chips, why in transfers:
         store.record(night, ChipsMoved(source, target, chips, why, hand, entry))
         if night.value and not hand:
@@ -149,6 +160,15 @@ def post_chips(
             post_money(
                 store, [Transfer(payer, payee, chips * night.value, why)], night.number, entry
             )
+            if paid and own in (payer, payee):
+                settled.append(Transfer(payee, payer, chips * night.value, ALREADY_PAID))
+    post_money(store, difference((), settled), night.number, entry)
+
+
+def was_paid(store: Store, night: Night) -> bool:
+    """Whether a night was imported as paid, and so has nothing to do with today's box."""
+    made = store.get(Entry, night.opened.imported).made if night.opened.imported else None
+    return isinstance(made, Imported) and made.settled
 
 
 def post_money(store: Store, transfers: Iterable[Transfer], night: int, entry: int = 0) -> None:
@@ -164,6 +184,13 @@ def chip_value(store: Store, entered: Entered) -> int:
 
 def enter(store: Store, entered: Entered, place: Place | None = None) -> int:
     """Book an entry and give its number. With a `place`, it may depend on the whole night."""
+    cash = list(entered.cash_transfers(chip_value(store, entered)))
+    boxed = any(t.amount and accounts.BOX in (t.source, t.target) for t in cash)
+    if boxed and entered.night and was_paid(store, store.get(Night, entered.night)):
+        raise Refusal(
+            f"Night {entered.night} was imported as paid, so it has no part in today's box. "
+            "Leave out --cash."
+        )
     entry = store.new(Entry)
     store.record(entry, entered)
     for number in entered.nights:
@@ -177,7 +204,5 @@ def enter(store: Store, entered: Entered, place: Place | None = None) -> int:
             store.record(
                 night, EntryBooked(entry.number, "last" if night.open else place or "last")
             )
-    post_money(
-        store, entered.cash_transfers(chip_value(store, entered)), entered.night, entry.number
-    )
+    post_money(store, cash, entered.night, entry.number)
     return entry.number

@@ -14,7 +14,7 @@ from ledger.bank.club import Club, CurrencyChosen, PlayerNamed
 from ledger.bank.corrections import void
 from ledger.bank.entries import Corrected, Imported
 from ledger.bank.night import Night, NightClosed, NightOpened, NightStruck
-from ledger.bank.posting import Entry, enter, standing_entries
+from ledger.bank.posting import Entry, enter, standing_entries, was_paid
 from ledger.exchange.arrivals import Arrival, NearMatch, arrive, match_people
 from ledger.exchange.repeats import Known, Plan, Shelf, origin_of
 from ledger.exchange.sheets.options import ImportOptions, Unclear
@@ -136,7 +136,8 @@ def _book(store: Store, plan: Plan, result: ImportResult) -> None:
     for arrival in arrivals:
         old, rows = plan.adding[arrival], _rows(arrival, numbers)
         night = store.get(Night, old.night) if old else None
-        if not (night and _fits(night, arrival, rows)):
+        # A night is paid or owed for good, since each of its entries moves money accordingly.
+        if not (night and _fits(night, arrival, rows) and was_paid(store, night) != result.owed):
             night, players = store.new(Night), tuple(player for player, _, _ in rows)
             store.record(night, NightOpened(arrival.date, arrival.value, 0, players, (), entry))
         ids = {id_: numbers[arrival.people[row.name]] for row in arrival.rows for id_ in row.ids}

@@ -1,6 +1,7 @@
 """What an import does to the book: repeats, replacements, people, money and voids."""
 
 import io
+import shutil
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -175,3 +176,73 @@ def test_a_voided_import_cannot_come_back_beside_its_repeat(book, bring):
     with pytest.raises(Refusal, match="imported those nights again"):
         book.void(void, "right file after all")
     assert nets(book) == {"Ann": 500, "John": -500}
+
+
+OVER = "Date,Name,Buy-in,Cash-out\n2025-01-03,Ann,20,35\n2025-01-03,John,20,10\n"
+SHORT = OVER.replace("35", "25")
+
+
+def cash(book):
+    plan = book.settle()
+    owed = {name: amount for name, amount in plan.balances.items() if amount}
+    return plan.box, plan.held, plan.in_play, owed, plan.payments
+
+
+@pytest.fixture
+def forty_in_the_box(book):
+    book.open_night(["Ann", "Ben"], chip=10)
+    book.buy_in(None, 200, cash=True)
+    assert cash(book) == (4000, 0, 4000, {}, [])
+    return cash(book)
+
+
+@pytest.mark.parametrize(("sheet", "difference"), [(OVER, -500), (SHORT, 500)])
+def test_a_paid_import_never_changes_the_box(book, bring, forty_in_the_box, sheet, difference):
+    def unchanged(done):
+        assert cash(book) == forty_in_the_box
+        return done and done.entries[0]
+
+    entry = unchanged(bring(sheet))
+    assert book.status(2).difference == difference
+    unchanged(book.void(unchanged(book.void(entry, "wrong file")), "right file"))
+    resolved = unchanged(book.resolve_night(2, difference="John"))
+    assert (book.status(2).difference, nets(book)["John"]) == (0, difference - 1000)
+    unchanged(book.void(resolved, "not his"))
+    unchanged(bring(sheet.replace(",10", ",12"), changed="replace"))
+    late = unchanged(book.buy_in("John", 300, night=2))
+    unchanged(book.fix(late, 700, "it was more"))
+    unchanged(book.cash_out("Ann", 100, night=2))
+    unchanged(book.merge("John", "Ben"))
+    unchanged(book.resolve_night(2, difference="share"))
+    assert book.statement("Ben")[-1].balance == 0
+    with pytest.raises(Refusal, match="imported as paid"):
+        book.buy_in("Ann", 300, cash=True, night=2)
+    unchanged(None)
+
+
+def test_a_side_bet_added_to_a_paid_night_is_owed(book, bring):
+    bring(OVER)
+    book.give("Ann", "John", 200, night=1)
+    assert cash(book)[:4] == (0, 0, 0, {"Ann": -200, "John": 200})
+
+
+@pytest.mark.parametrize("owed", [True, False])
+def test_a_replacement_can_change_whether_a_night_is_paid(book, bring, owed):
+    bring(OVER, owed=not owed)
+    bring(SHORT, owed=owed, changed="replace")
+    debts = (0, 500, 0, {"Ann": 500, "John": -1000}) if owed else (0, 0, 0, {})
+    assert cash(book)[:4] == debts
+
+
+@pytest.mark.parametrize("mend", ["void", "replace"])
+def test_an_import_that_went_through_the_box_is_taken_back_out(place, tmp_path, mend):
+    """The first release booked the $5 by which OVER is out against a box of $40."""
+    shutil.copy(SAMPLES.parent / "books/paid-import-1.db", place)
+    (sheet := tmp_path / "sheet.csv").write_text(SHORT)
+    with Book(place) as book:
+        assert (book.audit().problems, cash(book)[:2]) == ([], (3500, -500))
+        if mend == "void":
+            book.void(3, "again")
+        else:
+            book.import_files([sheet], ImportOptions(changed="replace"))
+        assert (book.audit().problems, cash(book)[:2]) == ([], (4000, 0))

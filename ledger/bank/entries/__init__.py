@@ -7,10 +7,11 @@ from ledger.bank.entries.amends import Corrected, CorrectionNoted, Merged
 from ledger.bank.entries.chips import BoughtIn, CashedOut, Counted, Gave, Released
 from ledger.bank.entries.disputes import ChipsRuled, HandRuled, Recalled
 from ledger.bank.entries.entered import Entered, Wording
-from ledger.bank.entries.imported import Imported
+from ledger.bank.entries.imported import ALREADY_PAID, Imported, ImportedThroughBox
 from ledger.bank.entries.money import Paid, Spent
 
 __all__ = [
+    "ALREADY_PAID",
     "BoughtIn",
     "CashedOut",
     "ChipsRuled",
@@ -21,6 +22,7 @@ __all__ = [
     "Gave",
     "HandRuled",
     "Imported",
+    "ImportedThroughBox",
     "Merged",
     "Paid",
     "Recalled",

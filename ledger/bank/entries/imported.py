@@ -10,10 +10,12 @@ from ledger.bank.accounts import BOX, Transfer, balance, bank, stack
 from ledger.bank.entries.entered import Entered, Wording
 from ledger.bank.tally import Tally
 
+ALREADY_PAID = "already paid"
+
 
 class Imported(Entered, frozen=True):
     """Past nights from the files of one command, which `file` names: for each night, rows of
-    player, chips bought and chips cashed."""
+    player, chips bought and chips cashed. Nights that were `paid` leave no money behind."""
 
     class Origin(Struct, frozen=True, omit_defaults=True):
         """`value` is the night's chip value, and `digest` tells the very same results. For a
@@ -27,7 +29,7 @@ class Imported(Entered, frozen=True):
         progress: tuple[int, ...] = ()
         ids: dict[str, int] = {}
 
-    topic = "entry.imported/1"
+    topic = "entry.imported/2"
     file: str
     paid: bool
     results: dict[int, tuple[tuple[int, int, int], ...]]
@@ -37,6 +39,11 @@ class Imported(Entered, frozen=True):
     def nights(self) -> Iterable[int]:
         return self.results
 
+    @property
+    def settled(self) -> bool:
+        """Whether these nights were settled outside the book, whatever their chips come to."""
+        return self.paid
+
     def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
         if tally.counted:
             raise Refusal(f"Night {tally.night} has been imported again since. Void that first.")
@@ -45,11 +52,21 @@ class Imported(Entered, frozen=True):
             yield from tally.observe(player, left_with)
             yield from tally.leave(player, "cash-out")
 
+    def tell(self, say: Wording) -> str:
+        return f"Import of {counted(len(self.results), 'night')} from {self.file}"
+
+
+class ImportedThroughBox(Imported, frozen=True):
+    """An import as the first release made it: winnings were paid from the box, and losses to it."""
+
+    topic = "entry.imported/1"
+
+    @property
+    def settled(self) -> bool:
+        return False
+
     def cash_transfers(self, value: int) -> Iterator[Transfer]:
         for night, rows in self.results.items() if self.paid else ():
             for player, bought, left_with in rows:
                 won = (left_with - bought) * self.origins[night].value
-                yield Transfer(balance(player), BOX, won, "already paid")
-
-    def tell(self, say: Wording) -> str:
-        return f"Import of {counted(len(self.results), 'night')} from {self.file}"
+                yield Transfer(balance(player), BOX, won, ALREADY_PAID)
