@@ -1,7 +1,9 @@
 """One hand from its first event on: what stands, what a line adds, and what each seat is told."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from copy import copy
+from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -89,7 +91,7 @@ class Hand:
 
     def dispute(self, move: Move, events: list[Event], after: Deal[Any]) -> RevokeProved | None:
         """The earlier lines that this move's cards show to have broken a rule, if any."""
-        if after.known == self.deal.known:
+        if not after.game.has_hindsight or after.known == self.deal.known:
             return None
         heard = {s for event in self.events if isinstance(event, RevokeProved) for s in event.steps}
         story, hands = self.events + events, hands_known(after)
@@ -101,10 +103,13 @@ class Hand:
 
     def take_back(self) -> TakenBack:
         """The event that undoes the last line. Undoing the first undoes the whole deal."""
-        lines = [(s, e) for s, e in enumerate(self.events) if isinstance(e, Move | RevokeProved)]
+        backwards = ((s, self.events[s]) for s in reversed(range(len(self.events))))
+        lines = list(
+            islice(((s, e) for s, e in backwards if isinstance(e, Move | RevokeProved)), 2)
+        )
         if not lines:
             raise Refusal("No line has been played in this deal. `misdeal` voids it.")
-        step, last = lines[-1]
+        step, last = lines[0]
         since = zip(self.events[step:], self.deals[step:], strict=False)
         if self.deal.dealt and (self.deal.ended or any(e.shifts(deal) for e, deal in since)):
             raise Refusal(
@@ -142,13 +147,18 @@ class Hand:
     def steps(self, viewer: int | None) -> list[Step]:
         """The hand line by line, starting with the deal itself, as a viewer knew it."""
         starts = [0, *(s for s, event in enumerate(self.events) if isinstance(event, Move))]
+        undone: dict[int, list[str]] = {}
+        for taken in self.taken_back:
+            if 0 < taken.keep <= len(self.events):
+                place = bisect_left(starts, taken.keep) - 1
+                undone.setdefault(place, []).append(f"Taken back: {taken.line}")
         steps: list[Step] = []
         for start, end in zip(starts, [*starts[1:], len(self.events)], strict=True):
             first, deal = self.events[start] if steps else None, self.deals[end]
             if first and viewer is not None and first.hidden(self.deals[start], viewer):
                 first = first.masked()
             told = [self.told(step, viewer) for step in range(start, end)]
-            told += [f"Taken back: {t.line}" for t in self.taken_back if start < t.keep <= end]
+            told += undone.get(len(steps), ())
             if not (steps or any(told)):
                 told = [f"{deal.names[deal.dealer]} deals."]
             steps.append(

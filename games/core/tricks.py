@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.core.cards import UNKNOWN, Card, show
+from games.core.cards import UNKNOWN, Card, show, suit
 from games.core.deal import Deal, Opening, Shift, Zone, bumped, hand_of
 from games.core.errors import Refusal, Revoke
 from games.core.events import CardMove, Event
@@ -73,6 +73,10 @@ class TrickGame(Game[T]):
     def check_follows(self, deal: Deal[T], seat: int, card: Card) -> None:
         """Raise Revoke if the seat is known to hold a card that it must play instead."""
 
+    def follows(self, deal: Deal[T], card: Card) -> bool:
+        """Whether a card is of the suit that was led."""
+        return suit(card) == suit(deal.state.trick[0][1])
+
     @abstractmethod
     def best(self, deal: Deal[T], trick: Trick) -> int:
         """The seat that is winning a trick."""
@@ -119,8 +123,10 @@ class TrickGame(Game[T]):
         """One of the cards that the seat may hold unseen, which would make this play a revoke."""
         zone, hand = hand_of(move.seat), deal.hand(move.seat)
 
-        def revokes(held: Sequence[Card], played: Card) -> bool:
-            supposed = replace(deal, zones=deal.zones | {zone: (*hand, *held)})
+        def holding(held: Sequence[Card]) -> Deal[T]:
+            return replace(deal, zones=deal.zones | {zone: (*hand, *held)})
+
+        def revokes(supposed: Deal[T], played: Card) -> bool:
             try:
                 self.check_follows(supposed, move.seat, played)
             except Revoke:
@@ -129,12 +135,16 @@ class TrickGame(Game[T]):
 
         blanks = hand.count(UNKNOWN)
         if move.card == UNKNOWN:
-            rest = possible if blanks > 1 else ()
-            return next((card for card in possible if revokes(rest, card)), None)
+            # Only a card that follows the lead can bind its holder.
+            binding = [card for card in possible if blanks > 1 and self.follows(deal, card)]
+            if not (binding or any(self.follows(deal, card) for card in hand)):
+                return None
+            supposed = holding(binding)
+            return next((card for card in possible if revokes(supposed, card)), None)
         # More cards never lift a duty, so one look at them all clears most plays.
-        if not (blanks and revokes(possible, move.card)):
+        if not (blanks and revokes(holding(possible), move.card)):
             return None
-        return next((card for card in possible if revokes((card,), move.card)), None)
+        return next((card for card in possible if revokes(holding([card]), move.card)), None)
 
     def scene(self, view: Deal[T]) -> Scene:
         state = view.state

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from games.core.cards import Card, Cards, read_card, read_rank
 from games.core.errors import Unreadable
@@ -29,8 +30,13 @@ def uncommented(line: str) -> str:
     return split_outside_quotes(line.replace("\ufeff", ""), "#")[0].strip()
 
 
+@lru_cache(maxsize=16)
+def _keys(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(name_key, names))
+
+
 def find_seat(typed: str, names: Sequence[str]) -> int:
-    keys = [name_key(name) for name in names]
+    keys = _keys(tuple(names))
     for spelling in (unquoted(typed), typed):
         if name_key(spelling) in keys:
             return keys.index(name_key(spelling))

@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 from msgspec import Struct
 
 from games.core.cards import ACE_LOW, RANKS
-from games.core.deal import Deal, Opening
+from games.core.deal import NOBODY, Deal, Opening
 
 HIGH = "high"
 TURNS = 25
@@ -105,23 +105,38 @@ def shortfall(deal: Deal[State], state: State) -> Shortfall | None:
     """The worst next turn, if the bank could not pay it. Only the case is consulted, so that a
     refusal gives away nothing about the order of the pack."""
     bank = deal.stack(deal.dealer)
-    if bank is None or sum(bet.chips * bet.odds for bet in state.bets) <= bank:
+    if bank is None:
         return None
-    cost, loser, winner = max(_costs(state, high_pushes(deal.opening)))
+    piles = _piles(state.bets)
+    if sum(pile.chips * pile.odds for pile in piles) <= bank:
+        return None
+    cost, loser, winner = max(_costs(state, piles, high_pushes(deal.opening)))
     return Shortfall(cost, loser, winner) if cost > bank else None
 
 
-def _costs(state: State, pushes: bool) -> list[tuple[int, str, str]]:
+def _piles(bets: tuple[Bet, ...]) -> list[Bet]:
+    """The bets on each side of each spot, added up as one."""
+    chips: dict[tuple[str, bool], int] = {}
+    for bet in bets:
+        side = bet.spot, bet.against
+        chips[side] = chips.get(side, 0) + bet.chips
+    return [Bet(NOBODY, spot, total, against) for (spot, against), total in chips.items()]
+
+
+def _costs(state: State, piles: list[Bet], pushes: bool) -> list[tuple[int, str, str]]:
     """What the bank would pay, less what it would take, for each loser and winner to come."""
+
+    def last_turn(loser: str, winner: str) -> tuple[int, str, str]:
+        # A split rounds each bet by itself.
+        bets = state.bets if loser == winner else piles
+        return sum(bet.gain(loser, winner, pushes) or 0 for bet in bets), loser, winner
+
     if state.turns == TURNS - 1:
-        return [
-            (sum(bet.gain(loser, winner, pushes) or 0 for bet in state.bets), loser, winner)
-            for loser, winner in permutations(state.to_come(), 2)
-        ]
-    # Until calls are made a split costs nothing, and the bets on one spot can be added up.
+        return [last_turn(*turn) for turn in set(permutations(state.to_come(), 2))]
+    # Until calls are made a split costs nothing.
     net = dict.fromkeys((*RANKS, HIGH), 0)
-    for bet in state.bets:
-        net[bet.spot] += -bet.chips if bet.against else bet.chips
+    for pile in piles:
+        net[pile.spot] += -pile.chips if pile.against else pile.chips
     live = [rank for rank in ("A", *RANKS[:-1]) if state.left(rank)]
     costs = [(0, "", "")]
     for low, high in combinations(live, 2):

@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
@@ -18,6 +19,9 @@ from games.core.referee import read
 from games.core.words import find_seat, split_outside_quotes, uncommented
 
 LARGEST_FILE = 1_000_000
+# Short lines and short deals cost far more to judge than their bytes suggest.
+MOST_LINES = 100_000
+MOST_DEALS = 5_000
 # Word processors turn three hyphens into a dash.
 NEXT_DEAL = re.compile("-{3,}|[—–][-—–]*")
 _VERSION = Number("version", 1, "The version of the game's rules.", least=1)
@@ -48,7 +52,7 @@ def at_line(number: int | None) -> Iterator[None]:
 
 def decode(data: bytes) -> str:
     if len(data) > LARGEST_FILE:
-        raise Unreadable(f"A hand file can have at most {LARGEST_FILE:,} bytes. Split it at a ---.")
+        raise _too_long(LARGEST_FILE, "bytes")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
     if b"\0" in data[:2]:
@@ -80,6 +84,8 @@ def read_file(text: str, version: int | None = None) -> tuple[Opening, list[Line
                 raise Unreadable(f"`{key}` is set twice: also on line {settings[key][0]}.")
             else:
                 settings[key] = number, "=".join(value).strip()
+    if len(play) > MOST_LINES:
+        raise BadLine(play[MOST_LINES][0], _too_long(MOST_LINES, "lines of play"))
     opening = _opening(settings, version)
     game = find_game(opening.game)
     # A long file says the same few lines over and over.
@@ -88,7 +94,17 @@ def read_file(text: str, version: int | None = None) -> tuple[Opening, list[Line
         if line not in moves:
             with at_line(number):
                 moves[line] = None if NEXT_DEAL.fullmatch(line) else read(game, opening.names, line)
-    return opening, [Line(number, moves[line]) for number, line in play]
+    lines = [Line(number, moves[line]) for number, line in play]
+    firsts = [
+        line for above, line in pairwise([Line(0, None), *lines]) if line.move and not above.move
+    ]
+    if len(firsts) > MOST_DEALS:
+        raise BadLine(firsts[MOST_DEALS].number, _too_long(MOST_DEALS, "deals"))
+    return opening, lines
+
+
+def _too_long(most: int, things: str) -> Unreadable:
+    return Unreadable(f"A hand file can have at most {most:,} {things}. Split it at a ---.")
 
 
 def _opening(settings: dict[str, tuple[int, str]], version: int | None) -> Opening:

@@ -179,6 +179,10 @@ class SpoilFive(TrickGame[State]):
             choices = listed(map(show, ranking.allowed(hand, led, deal.rules)), "or")
             raise Revoke(f"{deal.names[seat]} can follow {duty}, and so must play the {choices}.")
 
+    def follows(self, deal: Deal[State], card: Card) -> bool:
+        suits = deal.state.ranking.suit
+        return suits[card] == suits[deal.state.trick[0][1]]
+
     def best(self, deal: Deal[State], trick: Trick) -> int:
         return deal.state.ranking.best_play(trick)[0]
 
