@@ -15,6 +15,7 @@ from ledger.bank.club import Club
 from ledger.store.aggregate import Aggregate
 from ledger.store.errors import Newer
 from ledger.store.store import Store
+from ledger.tables.shortfalls import BookedHand
 from ledger.tables.table import Standing
 
 
@@ -44,7 +45,7 @@ class HandState(Aggregate):
     kind = "hand"
 
     opened: HandOpened = None  # type: ignore[assignment]
-    hand: Hand = None  # type: ignore[assignment]
+    hand: BookedHand = None  # type: ignore[assignment]
     # The stream version of each standing event, and what the latest event paid.
     versions: list[int] = []
     payments: Sequence[Payment] = ()
@@ -60,11 +61,14 @@ class HandState(Aggregate):
                     self.versions.append(self.version + 1)
             case HandOpened(opening=opening):
                 try:
-                    self.opened, self.hand = event, Hand(opening)
+                    self.opened, self.hand = event, BookedHand(opening)
                 except NewerRules as newer:
                     raise Newer(f"hand {self.number} follows {newer.what}") from None
             case ShortfallCovered(step, player, chips):
                 self.covered[step, player] = self.covered.get((step, player), 0) + chips
+                # What an undo takes from a stack is no stake, and has no step that stands.
+                if chips > 0 and step < len(self.hand.events) and not self.deal.dealt:
+                    self.hand.note_short(self.opened.players.index(player), chips)
 
     @property
     def deal(self) -> Deal[Any]:
@@ -97,10 +101,11 @@ def named(store: Store, state: HandState) -> Hand:
     club = store.get(Club)
     names = tuple(club.name(player) for player in state.opened.players)
     if names != state.hand.opening.names:
-        old, state.hand = state.hand, Hand(replace(state.hand.opening, names=names))
+        old, state.hand = state.hand, BookedHand(replace(state.hand.opening, names=names))
         state.hand.taken_back = old.taken_back
         for event in old.events:
             state.hand.add(event)
+        state.hand.short = old.short
     return state.hand
 
 

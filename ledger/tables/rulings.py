@@ -22,6 +22,8 @@ def _finished(store: Store, hand: int) -> HandState:
     state = find_hand(store, hand)
     if state.live:
         raise Refusal(f"Hand {hand} is still in play. Finish it, or void it with `misdeal`.")
+    if state.taken_back:
+        raise Refusal(f"Every line of hand {hand} was taken back. `hands` lists those that stand.")
     return state
 
 

@@ -20,6 +20,7 @@ from ledger.bank.club import Club
 from ledger.store.store import Store
 from ledger.tables import dealing, seating
 from ledger.tables.hands import HandState, find_hand
+from ledger.tables.shortfalls import BookedHand
 from ledger.tables.table import TableState
 
 
@@ -61,8 +62,10 @@ class Look:
     def news(self) -> list[str]:
         """What everyone is told of the last line and all that it led to."""
         events = self._hand.events if self._hand else []
-        lines = (step for step, event in enumerate(events) if isinstance(event, Move))
-        return self.story(since=max(lines, default=len(events)))
+        lines = [step for step, event in enumerate(events) if isinstance(event, Move)]
+        # The first line of a real deal takes the antes too, which is news if anyone was short.
+        short = self._hand.short if isinstance(self._hand, BookedHand) and len(lines) < 2 else ()
+        return self.story(since=min([*lines[-1:], *short], default=len(events)))
 
     def told(self, seat: int = NOBODY) -> list[str]:
         """The story with a place for every event, so blank where there is nothing to tell."""

@@ -260,3 +260,9 @@ def test_a_game_or_rule_that_does_not_exist_is_an_unusable_argument(casekeeper, 
     assert "Did you mean femkort" in casekeeper("play femkrot", code=2).err
     assert "no house rule" in casekeeper("play femkort --rule wat=1", code=2).err
     assert night.tables() == []
+
+
+def test_a_real_table_says_who_is_short(casekeeper, night):
+    night.count("Ben", 0)
+    out = casekeeper("play femkort Ann Ben Cy --real --rule ante=5", "winner Ann\n").out
+    assert "Ann, Ben and Cy ante 5 each.\nBen is 5 chips short in the book." in out

@@ -99,3 +99,9 @@ def test_a_ruling_comes_back_whatever_was_taken_back_before_it_or_elsewhere(nigh
     table.undo()
     night.void(void, "after all")
     assert results(night) == [-5, 10, -5]
+
+
+def test_there_is_no_ruling_on_a_hand_that_was_taken_back(night):
+    real(night, "femkort", "winner Ann").undo()
+    with pytest.raises(Refusal, match="hand 1 was taken back"):
+        RULINGS["move"](night)

@@ -82,6 +82,37 @@ def test_real_chips_beyond_a_stack_are_unrecorded_play_until_taken_back(night):
     assert (stacks(night), night.status().difference) == ([100, 100, 3], 97)
 
 
+def short(story):
+    return [sentence for sentence in story if "short" in sentence]
+
+
+def test_the_table_says_who_is_short_of_an_ante(night):
+    night.count("Ann", 0)
+    night.count("Ben", 3)
+    table = real(night, "femkort", "winner Cy", ante=5)
+    said = "Ann and Ben are 5 and 2 chips short in the book. The stakes stand, as unrecorded play."
+    look = table.look()
+    assert short(look.story()) == short(look.news()) == [said]
+    assert short(look.told()) == short(night.replay(1).steps[0].told) == [f"Cy antes 5. {said}"]
+    night.rename("Ann", "Anna")
+    assert short(table.look().story()) == [said.replace("Ann", "Anna")]
+    table.play("winner Cy")
+    assert "Ben and Anna are each 5 chips short" in short(table.look().story())[0]
+
+
+def test_the_table_says_who_is_short_of_a_bet_until_it_is_taken_back(night):
+    night.count("Ann", 10)
+    table = real(night, "faro", "soda 5", "Ann: bet 60 on 7", "Ben: bet 5 on 8")
+    look = table.look()
+    assert [bool(short([told])) for told in look.told()[-2:]] == [True, False]
+    assert short(look.story())[0].startswith("Ann is 50 chips short")
+    table.undo()
+    table.undo()
+    table.play("Ann: bet 10 on 7")
+    assert not short(table.look().story())
+    assert short(look.story())
+
+
 def test_undo_goes_back_line_by_line_and_deal_by_deal(night):
     table = real(night, "spoil-five", "spoiled", "turn 9H", "winner Cy")
     assert [table.undo() for _ in range(3)] == [
