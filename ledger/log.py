@@ -1,7 +1,7 @@
 """The events themselves, as far as they may be shown."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -61,12 +61,21 @@ def log(store: Store, after: int = 0) -> Iterator[Logged]:
         yield from (logged(row, live) for row in rows)
 
 
+def local(moment: datetime) -> datetime:
+    """A time in this computer's zone, which is the zone of a time that names none."""
+    try:
+        return moment.astimezone()
+    except (OverflowError, OSError, ValueError):
+        # The system has no zone for the ends of the calendar, where hours make no difference.
+        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
 def position_at(store: Store, moment: int | datetime) -> int:
     """The end of the command that saved an event, or of the last one made by a time."""
     database = store.database
     if isinstance(moment, datetime):
         # Clocks get set back, so the times are not sure to be in order.
-        when, position = moment.astimezone(), 0
+        when, position = local(moment), 0
         for first in range(store.position, 0, -2000):
             sql = "SELECT position, time FROM stored_events WHERE position <= ? AND position > ?"
             rows = database.query(sql, first, first - 2000)
@@ -74,7 +83,7 @@ def position_at(store: Store, moment: int | datetime) -> int:
                 (p for p, t in rows if datetime.fromisoformat(t) <= when), default=0
             ):
                 return position
-        raise Refusal(f"The book had not been started by {when:%Y-%m-%d %H:%M}.")
+        raise Refusal(f"The book had not been started by {when.date()} {when:%H:%M}.")
     if not 0 < moment <= store.position:
         raise Refusal(f"There is no event {moment}. The book has {store.position:,}; see `log`.")
     rows_on = database.rows(moment - 1)

@@ -1,12 +1,12 @@
 """Money as people write it. It is kept as a whole number of the currency's smallest unit."""
 
 import re
-import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
 from games.core.errors import Refusal, Unreadable
 from games.core.shares import MOST_CHIPS
+from ledger.amounts import KNOWN_MARK, SIGNS, parse_amount, split_mark
 
 MOST_MONEY = 10**12
 DEAREST_CHIP = 10**6
@@ -15,7 +15,6 @@ _SYMBOLS = dict.fromkeys(("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN"), "$")
 _SYMBOLS |= {"EUR": "€", "GBP": "£", "JPY": "¥", "CNY": "¥", "INR": "₹", "KRW": "₩", "VND": "₫"}
 _WHOLE = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF"
 _THOUSANDTHS = "BHD IQD JOD KWD LYD OMR TND"
-_GROUPED = r"[1-9]\d{0,2}(?P<mark>[., '’])\d{3}(?:(?P=mark)\d{3})*"
 
 
 class Ambiguous(Unreadable):
@@ -50,27 +49,31 @@ class Currency(NamedTuple):
         symbol = _SYMBOLS.get(self.code)
         return f"{sign}{symbol}{number}" if symbol else f"{sign}{number} {self.code}"
 
+    def owns(self, mark: str) -> bool:
+        """Whether a sign or code, in capitals, can mean this currency. No mark at all can."""
+        return mark in ("", self.code) or self.code in SIGNS.get(mark, "").split()
+
     def read(self, typed: str) -> int:
         """The amount that someone typed, such as `12,50` or `-$1,204.10`."""
-        text = unicodedata.normalize("NFKC", typed).replace("−", "-").strip().upper()
-        marks = {"$", self.code, _SYMBOLS.get(self.code, "KR")}
-        text = re.sub("|".join(map(re.escape, marks)), "", text, count=1).strip()
-        if any(unicodedata.category(letter) == "Sc" for letter in text):
-            raise Unreadable(f"This book is kept in {self.code}, so it cannot take {typed!r}.")
-        digits = text[1:].strip() if text[:1] in "+-" else text
-        found = re.fullmatch(rf"(?P<whole>{_GROUPED}|\d*)(?:(?P<dot>[.,])(?P<part>\d+))?", digits)
-        if not (found and digits and len(digits) < 40) or (found["mark"] or "-") == found["dot"]:
+        written = parse_amount(typed)
+        if not written or written.exponent:
             raise Unreadable(f"{typed!r} is not an amount of money. Write it like 12.50 or 12,50.")
-        whole = re.sub(r"\D", "", found["whole"])
-        if self.places and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
-            small = f"{whole[:-3]}.{whole[-3:]}"
-            raise Ambiguous(typed, whole, small[:-1] if small[-1] == "0" else small + "0")
-        amount = Decimal(f"{whole or 0}.{found['part'] or 0}").scaleb(self.places)
-        if amount != amount.to_integral_value():
+        if not self.owns(written.mark):
+            raise Unreadable(
+                f"This book is kept in {self.code}, so it cannot take {typed!r}. "
+                f"Give the amount in {self.code}."
+            )
+        if self.places and written.doubtful:
+            digits = f"{written.value:f}"
+            small = f"{digits[:-3]}.{digits[-3:]}"
+            raise Ambiguous(typed, digits, small[:-1] if small[-1] == "0" else small + "0")
+        top, bottom = written.value.as_integer_ratio()
+        amount, left = divmod(top * int(10**self.places), bottom)
+        if left:
             raise Unreadable(f"{typed!r} is not a whole number of {self.show(1)}. Round it.")
-        if amount > MOST_MONEY:
+        if abs(amount) > MOST_MONEY:
             raise Unreadable(f"An amount can be at most {self.show(MOST_MONEY)}.")
-        return -int(amount) if text.startswith("-") else int(amount)
+        return amount
 
     def read_chips(self, typed: str, value: int) -> int:
         """A number of chips, or `$20` for that much in chips worth `value` each."""
@@ -97,16 +100,20 @@ class Currency(NamedTuple):
         return whole(amount, what, least, most)
 
     def is_money(self, typed: str) -> bool:
-        marked = any(unicodedata.category(letter) == "Sc" for letter in typed)
-        coded = re.fullmatch(rf"[-+\d., ]*({self.code}|KR)[-\d., ]*", typed.upper())
-        return bool(marked or coded) and any(map(str.isdecimal, typed))
+        """Whether this is a figure with a currency's sign or code, the book's or another."""
+        mark, rest = split_mark(typed)
+        known = mark == self.code or KNOWN_MARK.fullmatch(mark) or (mark and not mark.isalpha())
+        figure = re.fullmatch(r"[-+\d.,'’() ]+", rest.replace(mark, ""))
+        return bool(known and figure) and any(map(str.isdecimal, rest))
 
 
 def currency_in(typed: str) -> Currency | None:
     """The currency that an amount names, by its code or by a sign such as €."""
-    if code := re.fullmatch(r"[\d., ]*([A-Za-z]{3})[\d., ]*", typed):
-        return Currency.named(code[1]) if any(map(str.isdecimal, typed)) else None
-    return next((Currency(code) for code, sign in _SYMBOLS.items() if sign in typed), None)
+    mark = written.mark if (written := parse_amount(typed)) else ""
+    if re.fullmatch("[A-Z]{3}", mark):
+        return Currency(mark)
+    # No crown is likelier than the others.
+    return Currency(SIGNS[mark][:3]) if mark in SIGNS and not mark.startswith("KR") else None
 
 
 def whole(amount: int, what: str, least: int = 1, most: int = MOST_CHIPS) -> int:

@@ -6,6 +6,7 @@ from cli import typed
 from cli.command import command, once
 from cli.host import Host
 from cli.recording import late, record
+from games.core.names import name_key
 from ledger.bank.status import Status
 
 cash = click.option("--cash", is_flag=True, help="Through the cash box, not on credit.")
@@ -29,7 +30,9 @@ def buy_in(
 
     With no CHIPS, each gets the night's usual buy-in.
     """
-    amounts = [word for word in names if typed.is_amount(host, word)]
+    # A name such as Nok2 could be read as money.
+    people = {name_key(player.name) for player in host.book().players()}
+    amounts = [w for w in names if typed.is_amount(host, w) and name_key(w) not in people]
     if len(amounts) > 1:
         raise click.UsageError("One buy-in has one amount. For another amount, use another line.")
     chips = typed.chips(host, amounts[0], _night(host, night).chip) if amounts else None

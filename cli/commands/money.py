@@ -37,6 +37,11 @@ def settle(host: Host, name: str | None, via: str | None, at: str | None, show_a
             host.draw(statement(host.page(rows, show_all), book.currency), "")
         host.say(owing(name, plan.balances.get(name, 0), book.currency) + ".", style="bold")
         host.say(*payments(plan))
+        if plan.in_play and any(not due.payer and due.amount > plan.box for due in plan.payments):
+            host.say(
+                f"The box holds only {book.currency.show(max(plan.box, 0))}, so someone must pay "
+                "in first. `--via NAME` lets a player pay instead."
+            )
         line = book.status().players.get(name) if plan.in_play else None
         if line and line.stack:
             chips = counted(line.stack, "chip")
@@ -48,6 +53,11 @@ def settle(host: Host, name: str | None, via: str | None, at: str | None, show_a
     host.say(*payments(plan) or ["Nobody owes anything."], style="bold")
     if plan.payments and not (plan.fewest or via):
         host.say("This settles everyone, but may not be the fewest payments.", style="dim")
+    if plan.waiting and plan.held < 0:
+        host.say(
+            "`night list` shows which night is over. Correct it, or use `night resolve`.",
+            style="dim",
+        )
     if plan.in_play:
         host.say("The night is still open, so these figures will change.", style="dim")
     elif plan.payments:

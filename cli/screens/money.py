@@ -33,10 +33,15 @@ def balances(plan: Settlement) -> Iterator[RenderableType]:
 
 
 def payments(plan: Settlement) -> list[str]:
+    """A line for each payment, and for each person whom nobody can pay yet."""
     show = Currency(plan.currency).show
-    return [
+    lines = [
         f"{due.payer or 'The box'} pays {due.payee or 'the box'} {show(due.amount)}"
         for due in plan.payments
+    ]
+    return lines + [
+        f"{name} waits for {show(amount)}: more chips were cashed than were bought"
+        for name, amount in plan.waiting.items()
     ]
 
 

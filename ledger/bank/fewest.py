@@ -5,14 +5,17 @@ split everyone into as many such groups as can be. A set of subsets is held as o
 with a bit for each subset, which makes a search of two million subsets a few hundred operations.
 """
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from heapq import heappop, heappush
 from typing import TypeAlias
 
 Payment: TypeAlias = tuple[int, int, int]
 
 # Twenty people and the cash box.
 MOST_EXACT = 21
+# In a larger crowd, how many partners are tried for each person. It keeps the work linear.
+_PARTNERS = 50
 
 
 def fewest(balances: Mapping[int, int]) -> tuple[list[Payment], bool]:
@@ -20,8 +23,10 @@ def fewest(balances: Mapping[int, int]) -> tuple[list[Payment], bool]:
     left = {who: amount for who, amount in sorted(balances.items()) if amount}
     groups = list(_opposites(left))
     exact = len(left) <= MOST_EXACT
-    while len(left) > MOST_EXACT and (few := _few_that_cancel(left)):
-        groups.append({who: left.pop(who) for who in few})
+    for search in (_threes, _fours):
+        found = search(left)
+        while len(left) > MOST_EXACT and (few := next(found, None)):
+            groups.append({who: left.pop(who) for who in few})
     if len(left) <= MOST_EXACT:
         people = list(left)
         for members in _zero_groups(list(left.values())):
@@ -34,34 +39,62 @@ def fewest(balances: Mapping[int, int]) -> tuple[list[Payment], bool]:
 
 def _opposites(left: dict[int, int]) -> Iterator[dict[int, int]]:
     """Take out pairs that cancel, which never makes a plan longer."""
-    waiting: dict[int, list[int]] = {}
+    waiting: dict[int, deque[int]] = {}
     for who, amount in list(left.items()):
         if waiting.get(-amount):
-            other = waiting[-amount].pop(0)
+            other = waiting[-amount].popleft()
             yield {other: left.pop(other), who: left.pop(who)}
         else:
-            waiting.setdefault(amount, []).append(who)
+            waiting.setdefault(amount, deque()).append(who)
 
 
-def _few_that_cancel(left: dict[int, int]) -> tuple[int, ...]:
-    """Three people whose balances cancel, or else four: a good guess when there are too many."""
-    pairs = list(combinations(left, 2))
-    by_sum: dict[int, tuple[int, ...]] = {left[a] + left[b]: (a, b) for a, b in pairs}
-    for some in (*combinations(left, 1), *pairs):
-        others = by_sum.get(-sum(left[who] for who in some), some)
-        if set(others).isdisjoint(some):
-            return *some, *others
-    return ()
+def _pairs(left: dict[int, int]) -> Iterator[tuple[int, int]]:
+    """Each person with the next few round a circle. Whoever has been taken out is skipped."""
+    people = list(left)
+    circle, partners = people * 2, min(_PARTNERS, len(people) // 2)
+    for place, who in enumerate(people, 1):
+        for other in circle[place : place + partners]:
+            if who in left and other in left:
+                yield who, other
+
+
+def _threes(left: dict[int, int]) -> Iterator[tuple[int, ...]]:
+    """Three people whose balances cancel. The caller takes each three out of `left`."""
+    with_amount: dict[int, list[int]] = {}
+    for who, amount in left.items():
+        with_amount.setdefault(amount, []).append(who)
+    for pair in _pairs(left):
+        thirds = with_amount.get(-left[pair[0]] - left[pair[1]])
+        while thirds and thirds[-1] not in left:
+            thirds.pop()
+        if thirds and thirds[-1] not in pair:
+            yield *pair, thirds[-1]
+
+
+def _fours(left: dict[int, int]) -> Iterator[tuple[int, ...]]:
+    """Two pairs whose balances cancel. The caller takes each four out of `left`."""
+    with_sum: dict[int, tuple[int, int]] = {}
+    for pair in _pairs(left):
+        total = left[pair[0]] + left[pair[1]]
+        others = with_sum.get(-total)
+        if others and all(who in left and who not in pair for who in others):
+            yield *pair, *others
+        else:
+            with_sum[total] = pair
 
 
 def _within(group: dict[int, int]) -> Iterator[Payment]:
     """The deepest in debt pays whoever is owed most, until nobody is."""
-    while any(group.values()):
-        payer, payee = min(group, key=group.__getitem__), max(group, key=group.__getitem__)
-        amount = min(-group[payer], group[payee])
-        group[payer] += amount
-        group[payee] -= amount
-        yield payer, payee, amount
+    # Two heaps, with the largest amount on top. A sorted list is a heap already.
+    payers = sorted((amount, who) for who, amount in group.items() if amount < 0)
+    payees = sorted((-amount, who) for who, amount in group.items() if amount > 0)
+    while payers:
+        (debt, payer), (claim, payee) = heappop(payers), heappop(payees)
+        yield payer, payee, -max(debt, claim)
+        if debt < claim:
+            heappush(payers, (debt - claim, payer))
+        elif claim < debt:
+            heappush(payees, (claim - debt, payee))
 
 
 def _zero_groups(amounts: Sequence[int]) -> Iterator[list[int]]:

@@ -24,7 +24,8 @@ class Due(Struct):
 
 
 class Settlement(Struct):
-    """Money. A balance is what is owed to that person, and balances + held + in_play = box."""
+    """Money. A balance is what is owed to that person, and balances + held + in_play = box.
+    `waiting` is what the payments leave owed, because more chips were cashed than were bought."""
 
     currency: str
     balances: dict[str, int]
@@ -33,6 +34,7 @@ class Settlement(Struct):
     in_play: int
     payments: list[Due]
     fewest: bool
+    waiting: dict[str, int] = {}
 
 
 def _parties(club: Club) -> dict[int, int]:
@@ -53,6 +55,20 @@ def _plan(club: Club) -> tuple[list[Payment], bool]:
     return payments, exact
 
 
+def _affordable(payments: list[Payment], cash: int) -> tuple[list[Payment], dict[int, int]]:
+    """Cut the box's payments, the largest first, to the cash that it has or is about to be paid.
+    Gives the payments that are left, and who must wait for how much."""
+    short = sum(n * ((payer == THE_BOX) - (payee == THE_BOX)) for payer, payee, n in payments)
+    short -= max(cash, 0)
+    waiting: dict[int, int] = {}
+    for payer, payee, amount in sorted(payments, key=lambda payment: -payment[2]):
+        if payer == THE_BOX and short > 0:
+            waiting[payee] = min(short, amount)
+            short -= amount
+    cut = ((a, b, n - waiting.get(b, 0) * (a == THE_BOX)) for a, b, n in payments)
+    return [payment for payment in cut if payment[2]], waiting
+
+
 def _party(club: Club, name: str) -> int:
     return THE_BOX if name_key(name) == "box" else club.find(name)
 
@@ -70,8 +86,11 @@ def settle(store: Store, via: str | None = None, only: str | None = None) -> Set
         banker, exact = _party(club, via), False
         others = sorted((owed, who) for who, owed in _parties(club).items() if who != banker)
         payments = [(who, banker, -n) if n < 0 else (banker, who, n) for n, who in others]
+    payments, waiting = _affordable(payments, club.box)
     if only:
-        payments = [payment for payment in payments if club.find(only) in payment[:2]]
+        player = club.find(only)
+        payments = [payment for payment in payments if player in payment[:2]]
+        waiting = {who: amount for who, amount in waiting.items() if who == player}
     balances = club.by_player(club.money)
     in_play = club.money.get(accounts.night_money(club.night), 0) if club.open else 0
     kept = sum(n for a, n in club.money.items() if accounts.parts(a)[0] in ("night", "carried"))
@@ -87,6 +106,7 @@ def settle(store: Store, via: str | None = None, only: str | None = None) -> Set
         in_play=in_play,
         payments=[Due(name(payer), name(payee), amount) for payer, payee, amount in payments],
         fewest=exact,
+        waiting={club.name(who): amount for who, amount in waiting.items()},
     )
 
 
