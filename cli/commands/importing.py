@@ -16,6 +16,7 @@ from cli.command import command, show_all
 from cli.host import PAGE, Host
 from games.core.errors import Refusal
 from games.core.names import counted, listed
+from ledger.amounts import Written, parse_amount
 from ledger.money import Currency
 
 if TYPE_CHECKING:
@@ -32,14 +33,15 @@ CHOICES = {
 YEAR = click.IntRange(1901, 2199)
 
 
-def worth(text: str) -> Decimal:
+def worth(text: str) -> Written:
     """An amount above nothing. It may be finer than any coin, as a tournament chip is."""
-    found = re.fullmatch(r"[$€£¥]?\s*(\d{0,9}[.,]?\d{1,9})\s*[$€£¥]?", text.strip())
-    if not found or not (amount := Decimal(found[1].replace(",", "."))):
+    written = parse_amount(text)
+    if not written or written.exponent or not Decimal("1e-9") <= written.value < 10**9:
         raise click.UsageError(f"{text!r} is not an amount above nothing. Write it like 0.01 or 1.")
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", found[1]):
-        raise click.UsageError(f"Is {text} {amount * 1000:.0f} or {amount}0? Type one of those.")
-    return amount
+    if written.doubtful:
+        whole = written.value
+        raise click.UsageError(f"Is {text} {whole} or {whole / 1000:.4f}? Type one of those.")
+    return written
 
 
 def _pairs(pairs: tuple[str, ...]) -> dict[str, str]:
@@ -137,10 +139,20 @@ def _options(flags: dict[str, Any]) -> ImportOptions:
     columns = {role: flags.pop(f"{role.replace('-', '_')}_column") for role in ROLES}
     flags["columns"] = {role: column for role, column in columns.items() if column}
     flags["same"] = _pairs(flags["same"])
-    for option in ("unit", "stake", "date"):
-        if flags[option] is not None:
-            flags[option] = _value(option, flags[option])
-    return ImportOptions(**flags)
+    texts = {option: flags.pop(option) for option in ("unit", "stake", "date")}
+    options = ImportOptions(**flags)
+    for option, text in texts.items():
+        if text is not None:
+            options = _with(options, option, text)
+    return options
+
+
+def _with(options: ImportOptions, option: str, text: str) -> ImportOptions:
+    """The options with one more, as it was typed."""
+    if option not in ("unit", "stake"):
+        return replace(options, **{option: _value(option, text)})
+    written = worth(text)
+    return replace(options, marks=(*options.marks, written.mark), **{option: written.value})
 
 
 def _value(option: str, text: str) -> object:
@@ -148,7 +160,7 @@ def _value(option: str, text: str) -> object:
         return click.Choice(CHOICES[option], case_sensitive=False)(text)
     if option == "sheets":
         return (text,)
-    return YEAR(text) if option == "year" else typed.day(text) if option == "date" else worth(text)
+    return YEAR(text) if option == "year" else typed.day(text)
 
 
 def _rehearse(
@@ -178,7 +190,7 @@ def _ask(host: Host, unclear: Unclear, options: ImportOptions) -> ImportOptions:
     choices = CHOICES.get(unclear.option)
     while answer := host.ask(unclear.question + (f" [{'/'.join(choices)}]" if choices else "")):
         try:
-            return replace(options, **{unclear.option: _value(unclear.option, answer)})
+            return _with(options, unclear.option, answer)
         except click.UsageError as error:
             host.say(error.message, style="red")
     raise unclear

@@ -113,13 +113,15 @@ def _currency(store: Store, readings: Sequence[Reading], options: ImportOptions)
         raise Refusal(
             f"This book is kept in {club.code}. For {currency.code}, start another with --book."
         )
-    own = currency.show(0).strip("0. ")
+    if foreign := [mark for mark in options.marks if not currency.owns(mark)]:
+        raise Refusal(
+            f"This book is kept in {currency.code}, so it cannot take an amount in {foreign[0]}. "
+            "--currency sets a new book's currency."
+        )
     for reading in readings:
         if reading.currency not in (None, currency.code):
             raise Refusal(f"{reading.sheet.title} is in {reading.currency}, not {currency.code}.")
-        crowns = currency.code in ("SEK", "NOK", "DKK", "ISK")
-        fitting = (own, currency.code, *(("KR", "KR.") if crowns else ()))
-        if foreign := sorted(sign for sign in reading.signs if not sign.endswith(fitting)):
+        if foreign := sorted(sign for sign in reading.signs if not currency.owns(sign)):
             reading.sheet.warn(
                 f"amounts are marked {listed(foreign)}, but the book is in {currency.code} and "
                 "nothing is converted. --currency sets a new book's currency."

@@ -94,6 +94,12 @@ def test_twenty_people_and_the_box_are_exact_and_more_say_that_they_may_not_be()
         ("SEK", "1 250 kr", 125000),
         ("JPY", "¥1,250", 1250),
         ("KWD", "0.125", 125),
+        ("CAD", "CA$5", 500),
+        ("BRL", "R$ 5,50", 550),
+        ("PLN", "5 zł", 500),
+        ("DKK", "kr. 5,-", 500),
+        ("INR", "₹1,20,000", 12000000),
+        ("THB", "5thb", 500),
     ],
 )
 def test_money_is_read_as_people_write_it(code, typed, amount):
@@ -110,6 +116,30 @@ def test_money_that_could_be_two_amounts_is_queried(typed):
 def test_what_is_not_money_is_refused(typed):
     with pytest.raises(Refusal):
         Currency("USD").read(typed)
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"),
+    [("EUR", "$5"), ("EUR", "5 usd"), ("CHF", "5kr"), ("CAD", "US$5"), ("USD", "50¢")],
+)
+def test_money_of_another_currency_is_refused(code, typed):
+    with pytest.raises(Refusal, match=f"kept in {code}"):
+        Currency(code).read(typed)
+
+
+@pytest.mark.parametrize("typed", ["12€50", "1.0000000000000000000000000000001"])
+def test_no_amount_is_guessed_or_rounded(typed):
+    with pytest.raises(Refusal):
+        Currency("EUR").read(typed)
+
+
+@pytest.mark.parametrize("size", [10, 10**4, 10**9])
+def test_a_thousand_people_are_settled_in_fewer_payments_than_people(size):
+    luck = Random(size)
+    amounts = [luck.randint(-size, size) for _ in range(999)]
+    balances = dict(enumerate([*amounts, -sum(amounts)]))
+    payments, _ = fewest(balances)
+    assert settles(balances, payments) and len(payments) < (1000 if size > 10**4 else 700)
 
 
 def test_a_crowd_is_settled_in_small_groups_where_it_can_be():

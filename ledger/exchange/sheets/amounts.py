@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
-from ledger.amounts import CODES as CODES
 from ledger.amounts import DASHES, KNOWN_MARK, Written, parse_amount
 from ledger.exchange.sheets.options import Unclear
 from ledger.exchange.sheets.sheet import Number, Sheet

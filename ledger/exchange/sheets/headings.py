@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from ledger.exchange.sheets.amounts import CODES
+from ledger.amounts import CODES
 
 # Written without spaces or accents. Within a role, an earlier line is preferred to a later.
 _ROLES = {

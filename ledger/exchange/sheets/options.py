@@ -30,6 +30,8 @@ class ImportOptions(Struct, frozen=True, kw_only=True):
     same: dict[str, str] = {}
     new: tuple[str, ...] = ()
     changed: str | None = None
+    # The currency signs or codes that were typed with `unit` and `stake`.
+    marks: tuple[str, ...] = ()
 
 
 class Unclear(Refusal):
