@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from games.core.errors import Unreadable
@@ -12,12 +12,41 @@ _RESERVED = ("box", "hold", "share")
 _NUMBER = re.compile(r"[-+−$€£¥]*[\d.,]*\d[\d.,]*")
 # Control codes and the marks that reverse the direction of text could redraw a screen.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Characters that draw nothing, which chats and spreadsheets slip into what is copied from them.
+_STRAY = re.compile(
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u2800"
+    "\u3164\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a]"
+)
+# Joiners, variation selectors and tags draw nothing either, but shape emoji and some scripts.
+_SHAPING = re.compile("[\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e0fff]")
 
 
 def name_key(name: str) -> str:
-    """What two spellings share when they differ only in case, spacing or Unicode form."""
+    """What two spellings share when they differ only in case, spacing, Unicode form or
+    invisible characters."""
+    return exact_key(name if name.isascii() else _SHAPING.sub("", _STRAY.sub("", name)))
+
+
+def exact_key(name: str) -> str:
+    """Like `name_key`, but invisible characters count. An old book may have two people whose
+    names differ only in those."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     return "".join(folded.split()).replace("\u200b", "").replace("\ufeff", "")
+
+
+def find_name(typed: str, names: Sequence[str]) -> int | None:
+    """The place of a name in a list. Of names that look the same, the closest is taken."""
+    for key in (exact_key, name_key):
+        wanted = key(typed)
+        for place, name in enumerate(names):
+            if key(name) == wanted:
+                return place
+    return None
+
+
+def visible(name: str) -> str:
+    """A name without the characters that make no difference to how it looks."""
+    return unicodedata.normalize("NFC", " ".join(_STRAY.sub("", name).split()))
 
 
 def printable(text: str) -> str:
@@ -26,7 +55,7 @@ def printable(text: str) -> str:
 
 
 def clean_name(typed: str) -> str:
-    """A new name as it will be kept, or a refusal if it cannot be one."""
+    """A name with its spacing tidied, or a refusal if it cannot be one."""
     name = unicodedata.normalize("NFC", " ".join(typed.split()))
     key = name_key(name)
     if not key:

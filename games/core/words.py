@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from games.core.cards import Card, Cards, read_card, read_rank
 from games.core.errors import Unreadable
-from games.core.names import listed, name_key, nearest, unquoted
+from games.core.names import find_name, listed, nearest, unquoted
 from games.core.shares import MOST_CHIPS
 
 LONGEST_LINE = 2_000
@@ -30,16 +30,14 @@ def uncommented(line: str) -> str:
     return split_outside_quotes(line.replace("\ufeff", ""), "#")[0].strip()
 
 
-@lru_cache(maxsize=16)
-def _keys(names: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(map(name_key, names))
+# A long hand file names the same few people on every line.
+_find_name = lru_cache(maxsize=256)(find_name)
 
 
 def find_seat(typed: str, names: Sequence[str]) -> int:
-    keys = _keys(tuple(names))
     for spelling in (unquoted(typed), typed):
-        if name_key(spelling) in keys:
-            return keys.index(name_key(spelling))
+        if (seat := _find_name(spelling, tuple(names))) is not None:
+            return seat
     near = nearest(unquoted(typed), names)
     way_out = f"Did you mean {near}?" if near else f"The players are {listed(names)}."
     raise Unreadable(f"Nobody called {unquoted(typed)!r} is playing. {way_out}")

@@ -14,7 +14,7 @@ from games.core.deal import Antes, Opening
 from games.core.errors import Refusal, Unreadable
 from games.core.events import Move
 from games.core.house import Choice, Number, choose_rules
-from games.core.names import clean_name, name_key, unquoted
+from games.core.names import clean_name, exact_key, unquoted
 from games.core.referee import read
 from games.core.words import find_seat, split_outside_quotes, uncommented
 
@@ -123,7 +123,7 @@ def _opening(settings: dict[str, tuple[int, str]], version: int | None) -> Openi
     with at_line(seating):
         parts = split_outside_quotes(text.rstrip(", "), ",")
         names = tuple(clean_name(unquoted(part)) for part in parts)
-        if len(set(map(name_key, names))) < len(names):
+        if len(set(map(exact_key, names))) < len(names):
             raise Unreadable("Two players have the same name. Tell them apart.")
     standing = {
         k: settings.pop(k) for k in ("dealer", "pot", "scores", "stacks", "antes") if k in settings

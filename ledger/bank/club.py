@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from games.core.errors import Refusal
 from games.core.facts import Fact
 from games.core.house import Rules
-from games.core.names import name_key, nearest
+from games.core.names import exact_key, find_name, name_key, nearest
 from ledger.bank import accounts
 from ledger.money import Currency
 from ledger.store.aggregate import Aggregate
@@ -171,8 +171,14 @@ class Club(Aggregate):
 
     def known_as(self, typed: str) -> int | None:
         """The player who has this name, before merges are applied."""
-        key = name_key(typed)
-        return next((p for p, person in self.people.items() if name_key(person.name) == key), None)
+        place = find_name(typed, [person.name for person in self.people.values()])
+        return None if place is None else list(self.people)[place]
+
+    def by_name_key(self) -> dict[str, int]:
+        """Everyone under their `name_key`, with merges applied, for looking up many names. Of
+        two in an old book who share a key, it gives the one with no invisible characters."""
+        people = sorted(self.people.items(), key=lambda item: -len(exact_key(item[1].name)))
+        return {name_key(person.name): self.main(player) for player, person in people}
 
     def find(self, typed: str) -> int:
         if player := self.known_as(typed):

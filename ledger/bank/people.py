@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from games.core.errors import Refusal
-from games.core.names import clean_name, nearest
+from games.core.names import clean_name, nearest, visible
 from ledger.bank.club import Club, PlayerAliased, PlayerNamed, PlayerRetired
 from ledger.bank.entries import Merged, Spent
 from ledger.bank.night import HandDealt, Night
@@ -40,8 +40,8 @@ def add_players(store: Store, names: Sequence[str]) -> list[Welcome]:
     welcomes = []
     for name in map(clean_name, [names] if isinstance(names, str) else names):
         if not club.known_as(name):
-            store.record(club, PlayerNamed(len(club.people) + 1, name))
-            welcomes.append(Welcome(name, "new", nearest(name, older)))
+            store.record(club, PlayerNamed(len(club.people) + 1, visible(name)))
+            welcomes.append(Welcome(visible(name), "new", nearest(name, older)))
             continue
         player = club.find(name)
         if retired := club.people[player].retired:
@@ -69,7 +69,7 @@ def players(store: Store) -> list[Player]:
 
 def rename(store: Store, name: str, new_name: str) -> None:
     """Give someone another name, in all their history."""
-    club, new_name = store.get(Club), clean_name(new_name)
+    club, new_name = store.get(Club), visible(clean_name(new_name))
     player, holder = club.find(name), club.known_as(new_name)
     if holder and club.main(holder) != player:
         raise Refusal(f"{new_name} is someone else's name. If they are one, use `player merge`.")

@@ -104,7 +104,7 @@ def match_people(
 ) -> list[str]:
     """Fill in who each name is, and say what is worth knowing. `ids` are PokerNow's in the book."""
     club, notes = store.get(Club), []
-    book = {name_key(person.name): club.name(p) for p, person in club.people.items()}
+    book = {key: club.name(player) for key, player in club.by_name_key().items()}
     same = {name_key(name): meant for name, meant in options.same.items()}
     by_id = {id_: club.name(player) for id_, player in ids.items()}
     spelling: dict[str, str] = {}

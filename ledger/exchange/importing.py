@@ -159,7 +159,7 @@ def _book(store: Store, plan: Plan, result: ImportResult) -> None:
 def _welcome(store: Store, arrivals: Sequence[Arrival], result: ImportResult) -> dict[str, int]:
     """Everyone's number. Past nights bring nobody back from retirement."""
     club = store.get(Club)
-    known = {name_key(person.name): club.main(p) for p, person in club.people.items()}
+    known = club.by_name_key()
     numbers = {}
     for name in dict.fromkeys(name for each in arrivals for name in each.people.values()):
         new = name_key(name) not in known

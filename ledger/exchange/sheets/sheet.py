@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from games.core.errors import Refusal, Unreadable
-from games.core.names import clean_name, name_key
+from games.core.names import clean_name, name_key, visible
 
 
 class Number(str):
@@ -60,7 +60,7 @@ class Sheet:
         if text[:1] == "'" and (guarded or text[1:2] in tuple("=+-@")):
             text = text[1:]
         try:
-            return clean_name(text)
+            return visible(clean_name(text))
         except Unreadable as error:
             raise self.bad(row, column, f"will not do as a name. {error}") from None
 
