@@ -13,23 +13,32 @@ from games.core.deal import NOBODY
 from games.core.errors import Refusal
 from games.core.events import Move, evolve
 from games.core.facts import TOPICS
+from games.core.house import Choice, Number, YesNo
 from games.core.referee import antes_due, blank, decide, next_opening, verbs
+from games.core.shuffle import Secrets
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge
 from games.handfile.writing import write
 
 pytestmark = [pytest.mark.parametrize("name", GAMES), pytest.mark.parametrize("seed", range(4))]
 
+SETTINGS = ("game", "version", "players", "dealer", "pot", "scores", "stacks", "antes")
 NAMES = ("Lee, Jr.", "Mary Ann", "Åsa", "[red]x", 'A "B" #1', "J.R.", "Sam (host)", "a=b:c")
 
 
+def random_value(rule, luck):
+    match rule:
+        case YesNo():
+            return luck.choice([True, False])
+        case Number():
+            return luck.choice([rule.default, min(rule.least + luck.randrange(3), rule.most)])
+        case Choice():
+            return luck.choice(rule.choices)
+    return luck.choice([v for v in (rule.default, rule.traditional, rule.before) if v is not None])
+
+
 def random_opening(game, luck):
-    typed = {}
-    for rule in game.house_rules:
-        if isinstance(rule.default, bool):
-            typed[rule.name] = luck.choice(["yes", "no"])
-        else:
-            typed[rule.name] = str(luck.choice([rule.default, rule.least + luck.randrange(3)]))
+    typed = {rule.name: rule.write(random_value(rule, luck)) for rule in game.house_rules}
     rules = first_opening(game, 2, typed).rules
     players = luck.choice(game.seatings(rules)[:8])
     opening = first_opening(game, players, typed, luck.randrange(players))
@@ -47,6 +56,9 @@ def positions(name, seed, deals=2, every=1):
     """A hand before its moves, and at its end, through a few deals of one table."""
     luck = Random(f"{name} {seed}")
     opening = random_opening(find_game(name), luck)
+    assert opening.version == find_game(name).version
+    # Every other seed goes back through the older versions, which books still hold.
+    opening = replace(opening, version=max(1, opening.version - seed % 2 * (seed + 1) // 2))
     for _ in range(deals):
         if any(opening.stacks[seat] < ante for seat, ante in antes_due(opening).items()):
             return
@@ -131,7 +143,14 @@ def redealt(deal, viewer, luck):
     cards = [card for zone in hidden for card in deal.zones[zone]]
     luck.shuffle(cards)
     zones = {zone: tuple(cards.pop() for _ in deal.zones[zone]) for zone in hidden}
-    return replace(deal, zones=deal.zones | zones)
+    # What anyone else was dealt, and the secrets behind the shuffle, are unseen too.
+    known = {
+        zone: tuple(luck.sample(PACK, len(dealt)))
+        for zone, dealt in deal.known.items()
+        if not deal.can_see(viewer, zone)
+    }
+    secrets = Secrets(luck.randbytes(32).hex())
+    return replace(deal, zones=deal.zones | zones, known=deal.known | known, secrets=secrets)
 
 
 def test_redealing_unseen_cards_changes_nothing_that_a_seat_is_shown(name, seed):
@@ -154,7 +173,7 @@ def test_a_seat_is_told_of_no_card_that_it_has_not_seen(name, seed):
             for step, deal in enumerate(hand.deals[1:]):
                 view = deal.view(viewer)
                 seen |= {card for cards in view.zones.values() for card in cards}
-                shown = hand.told(step, viewer) + repr(view.state)
+                shown = hand.told(step, viewer) + repr((view.state, view.known))
                 shown = shown.translate(str.maketrans("♠♥♦♣", "SHDC"))
                 # A joker may stand for a card that lies elsewhere, and a robber shows an ace.
                 secret = [c for c in set(PACK) - seen if f"={c}" not in shown and c[0] != "A"]
@@ -185,6 +204,16 @@ def test_damaged_hand_files_get_a_verdict(name, seed):
         assert (verdict.reason is None) == (verdict.verdict == "legal")
         verdicts.add(verdict.verdict)
     assert verdicts - {"legal"}
+
+
+def test_house_rules_are_plain_json_and_no_setting_of_a_file_hides_one(name, seed):
+    game, luck = find_game(name), Random(seed)
+    for rule in game.house_rules:
+        assert rule.name not in (*SETTINGS, "preset")
+        assert (rule.since > 1) == (rule.before is not None)
+        assert rule.since <= game.version
+        for value in (rule.default, rule.standard(1), random_value(rule, luck)):
+            assert rule.read(rule.write(value)) == msgspec.json.decode(msgspec.json.encode(value))
 
 
 def test_a_misdeal_puts_chips_and_scores_back(name, seed):
