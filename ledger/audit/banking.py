@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from games.core.names import listed
 from ledger.audit.findings import brief
 from ledger.audit.inquiry import Evening, Inquiry, is_pot_move, show
-from ledger.audit.reckoning import Line, Posting, Reckoning, cash, money_account
+from ledger.audit.reckoning import Line, Posting, Reckoning, TopUp, cash, money_account
 from ledger.bank import entries as e
 from ledger.bank.club import MoneyMoved, NightTurned, PlayerAliased
 from ledger.bank.night import ChipsMoved, EntryBooked, NightStruck
@@ -101,6 +101,9 @@ class Bank:
         for mark in night.timeline:
             if mark is None:
                 reckoning.close()
+            elif isinstance(mark, TopUp):
+                if night.drops_needless_top_ups:
+                    reckoning.top_up(*mark)
             elif not isinstance(mark, int):
                 reckoning.stacks.update({a: n for a, n in mark.items() if a.startswith("stack:")})
             else:
@@ -126,7 +129,16 @@ class Bank:
             inquiry.await_fact(1, NightTurned(night.number, False))
         reckoning = Reckoning(night.number, night.chips)
         reckoning.close()
-        self.chips[night.number, 0] = Posting(inquiry.position, reckoning.changes)
+        posting = self.chips[night.number, 0]
+        posting.cause = inquiry.position
+        posting.due.update(reckoning.changes)
+
+    def _top_up_returned(self, night: Evening) -> None:
+        """Whatever a correction had taken of it already is owed to the stack again."""
+        posting = self.chips[night.number, 0]
+        posting.cause, posting.due = self.inquiry.position, self._rerun(night)
+        posting.due.subtract(night.booked)
+        posting.due.update(posting.found)
 
     def chips_moved(self, night: Evening, moved: ChipsMoved) -> None:
         inquiry, source, target, chips = self.inquiry, moved.source, moved.target, moved.chips
@@ -143,6 +155,8 @@ class Bank:
         if moved.hand:
             if moved.entry or not night.open:
                 inquiry.doubt(night.number, f"Expected no play here, found {show(moved)}.")
+            if target == "unrecorded" and night.drops_needless_top_ups:
+                self._top_up_returned(night)
             return
         if not is_pot_move(moved):
             self.chips[night.number, moved.entry].take(source, target, chips, inquiry.position)

@@ -13,10 +13,17 @@ import msgspec
 from games.core.facts import Fact
 from ledger.audit.findings import Audit, brief
 from ledger.audit.reading import Reader, fact_of
-from ledger.audit.reckoning import Line
+from ledger.audit.reckoning import Line, TopUp
 from ledger.bank.club import Club
 from ledger.bank.entries import CorrectionNoted, Entered
-from ledger.bank.night import ChipsMoved, EntryBooked, NightClosed, NightOpened, TableSet
+from ledger.bank.night import (
+    ChipsMoved,
+    EntryBooked,
+    NightClosed,
+    NightOpened,
+    StackCorrectionBooked,
+    TableSet,
+)
 from ledger.store.errors import Damaged
 
 REMEMBERED = 2000
@@ -34,7 +41,8 @@ class Evening:
         self.booked: defaultdict[str, int] = defaultdict(int)
         self.tables: list[int] = []
         # Entries by number, what the play between them did to the accounts, and None for closing.
-        self.timeline: list[int | defaultdict[str, int] | None] = []
+        self.timeline: list[int | defaultdict[str, int] | TopUp | None] = []
+        self.drops_needless_top_ups = False
         # The last entry that had been booked when it closed.
         self.last_entry = 0
 
@@ -44,6 +52,9 @@ class Evening:
 
     def move(self, moved: ChipsMoved) -> None:
         source, target, chips = moved.source, moved.target, moved.chips
+        if moved.hand and "unrecorded" in (source, target):
+            stack, gain = (target, chips) if source == "unrecorded" else (source, -chips)
+            self.timeline.append(TopUp(moved.hand, stack, gain, self.chips[stack]))
         self.chips[source] -= chips
         self.chips[target] += chips
         if moved.hand:
@@ -58,6 +69,7 @@ class Evening:
         part[target] += chips
 
     def apply(self, event: Fact) -> None:
+        self.drops_needless_top_ups |= isinstance(event, StackCorrectionBooked)
         match event:
             case ChipsMoved():
                 self.move(event)

@@ -4,6 +4,7 @@ rather than as transfers, so that a slip in the bank's own arithmetic shows."""
 from collections import Counter
 from collections.abc import Collection, Mapping
 from math import inf
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
@@ -55,6 +56,15 @@ class Posting(Struct):
         return min([(0, self.cause), *ends])[1]
 
 
+class TopUp(NamedTuple):
+    """Unrecorded play put chips into a stack that `had` too few; or took them back, if negative."""
+
+    hand: int
+    stack: str
+    chips: int
+    had: int
+
+
 class Reckoning:
     """The changes to one night's chip accounts, starting from some stacks."""
 
@@ -64,6 +74,8 @@ class Reckoning:
         self.changes: Counter[str] = Counter()
         self.closed = False
         self.rulings: dict[int, dict[int, int]] = {}
+        # By hand and stack, running totals of the chips topped up and of those found needless.
+        self.topped: dict[tuple[int, str], list[tuple[int, int]]] = {}
 
     def _move(self, source: str, target: str, chips: int) -> None:
         for account, change in ((source, -chips), (target, chips)):
@@ -82,12 +94,29 @@ class Reckoning:
     def lose(self, player: int, chips: int) -> None:
         self._move(f"stack:{player}", "unrecorded", chips)
 
+    def top_up(self, hand: int, stack: str, chips: int, had: int) -> None:
+        """Take back what the stack now turns out not to need. Returns cancel the newest first."""
+        totals = self.topped.setdefault((hand, stack), [(0, 0)])
+        total, needless = totals[-1]
+        left = max(0, total + chips)
+        if chips > 0:
+            now = needless + sorted((0, self.stacks[stack] - had, chips))[1]
+        else:
+            above = totals[-1]
+            while totals and totals[-1][0] >= left:
+                above = totals.pop()
+            now = max(totals[-1][1] if totals else 0, above[1] - (above[0] - left))
+        totals.append((left, now))
+        self._move(stack, "unrecorded", now - needless)
+
     def close(self) -> None:
         self.closed = True
         for stack in list(self.stacks):
             self._cash(stack)
 
     def enter(self, entry: e.Entered) -> None:
+        for other in entry.others if isinstance(entry, e.CountedAsOne | e.CashedOutAsOne) else ():
+            self._set(f"stack:{other}", 0)
         match entry:
             case e.BoughtIn():
                 self._move(f"bank:{entry.player}", f"stack:{entry.player}", entry.chips)

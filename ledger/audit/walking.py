@@ -56,7 +56,7 @@ class Walk:
         if tables:
             tables.end()
         # Most transactions are one line of play, and leave nothing to add up.
-        if banked or inquiry.faulty or inquiry.awaited or self.bank.drawn_on:
+        if banked or inquiry.faulty or inquiry.awaited or self.bank.drawn_on or self.bank.chips:
             self.pots.end()
             self.bank.end()
             inquiry.end(harm)

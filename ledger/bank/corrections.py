@@ -9,16 +9,20 @@ from ledger.bank.accounts import Transfer
 from ledger.bank.club import Club, PlayerAliased
 from ledger.bank.effects import tell_entry
 from ledger.bank.entries import (
+    BoughtIn,
+    CashedOut,
     ChipsRuled,
     Corrected,
     CorrectionNoted,
+    Counted,
     Entered,
+    Gave,
     HandRuled,
     Imported,
     Merged,
 )
 from ledger.bank.lookup import clean_note, find_night, night_to_enter
-from ledger.bank.night import EntryBooked, Night, NightStruck
+from ledger.bank.night import EntryBooked, Night, NightStruck, StackCorrectionBooked
 from ledger.bank.people import check_distinct
 from ledger.bank.posting import Entry, chip_value, difference, post_money, rewriting, root_of
 from ledger.money import whole
@@ -147,10 +151,13 @@ def _correct(store: Store, root: Entry, target: int, amount: int | None, why: st
     why = clean_note(why, needed=True)
     store.record(correction, Corrected(made.night, target, root.number, amount, why))
     prefix = f"entry {root.number} corrected: "
+    # Other corrections leave an older night's arithmetic, and so its figures, as they are.
+    moves_stacks = isinstance(made, BoughtIn | CashedOut | Counted | Gave | Merged)
+    booking = StackCorrectionBooked if moves_stacks else EntryBooked
     with rewriting(store, made.nights, correction.number, prefix):
         store.record(root, CorrectionNoted(correction.number, target, amount))
         for night in made.nights:
-            store.record(store.get(Night, night), EntryBooked(correction.number))
+            store.record(store.get(Night, night), booking(correction.number))
     after = root.standing()
     cash = difference(_cash(store, before), _cash(store, after))
     post_money(store, (t._replace(why=prefix + t.why) for t in cash), made.night, correction.number)

@@ -48,6 +48,13 @@ class EntryBooked(Fact, frozen=True):
     place: Place = "last"
 
 
+class StackCorrectionBooked(EntryBooked, frozen=True):
+    """From this booking on, the night gives up any top-up that its corrections make needless.
+    Until a night has one it keeps them, which is how older books were added up."""
+
+    topic = "night.entry-booked/2"
+
+
 class TableSet(Fact, frozen=True):
     topic = "night.table-set/1"
     table: int
@@ -71,9 +78,20 @@ class NightStruck(Fact, frozen=True):
     struck: bool
 
 
+class TopUp(Struct):
+    """What unrecorded play put in for a stake; or had back, if `chips` is negative. `stack` is what
+    the book then had for the player, leaving out this stretch of play."""
+
+    hand: int
+    player: int
+    chips: int
+    stack: int
+
+
 class Play(Struct):
     """All the play between two entries: what it did to each stack, and who held real cards."""
 
+    top_ups: list[TopUp]
     net: dict[int, int] = {}
     real: list[int] = []
 
@@ -94,8 +112,10 @@ class Night(Aggregate):
     timeline: list[int | Play | None] = []
     # Entries with this number or more were made after the closing.
     closed_before: int = 0
+    drops_needless_top_ups: bool = False
 
     def apply(self, event: Fact) -> None:
+        self.drops_needless_top_ups |= isinstance(event, StackCorrectionBooked)
         match event:
             case ChipsMoved(source, target, chips):
                 accounts.move(self.chips, source, target, chips)
@@ -104,8 +124,11 @@ class Night(Aggregate):
                     if player and kind != "pot":
                         self._welcome(player)
                     if event.hand and kind == "stack":
-                        net = self._play().net
-                        net[player] = net.get(player, 0) + change
+                        play = self._play()
+                        play.net[player] = play.net.get(player, 0) + change
+                        if accounts.UNRECORDED in (source, target):
+                            stack = self.stack(player) - play.net[player]
+                            play.top_ups.append(TopUp(event.hand, player, change, stack))
             case HandDealt(_, players, real):
                 self._welcome(*players)
                 if real:
@@ -135,7 +158,7 @@ class Night(Aggregate):
     def _play(self) -> Play:
         last = self.timeline[-1] if self.timeline else None
         if not isinstance(last, Play):
-            self.timeline.append(last := Play())
+            self.timeline.append(last := Play([]))
         return last
 
     @property

@@ -83,6 +83,8 @@ def run_through(store: Store, night: Night) -> tuple[Tally, list[Transfer]]:
     tally, made, too_late = Tally(night.number), [], _changed_too_late(store, night)
     for mark in night.timeline:
         if isinstance(mark, Play):
+            for top_up in mark.top_ups if night.drops_needless_top_ups else ():
+                made += tally.make(tally.reconsider(top_up))
             tally.make(Transfer("play", accounts.stack(p), net, "") for p, net in mark.net.items())
             tally.real |= bool(mark.real)
             tally.counted -= set(mark.real)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ledger.bank import accounts
 from ledger.bank.accounts import UNRECORDED, Transfer, cashed, stack
+from ledger.bank.night import TopUp
 
 CLOSING = "cashed out at closing"
 
@@ -23,6 +24,8 @@ class Tally:
         self.entry = 0
         # For each hand that was awarded or voided, what the last such ruling changed.
         self.rulings: dict[int, dict[int, int]] = {}
+        # By hand and player, each top-up that stands and how much of it has proved needless.
+        self.top_ups: dict[tuple[int, int], list[tuple[int, int]]] = {}
 
     def stack(self, player: int) -> int:
         return self.chips.get(stack(player), 0)
@@ -68,6 +71,22 @@ class Tally:
             yield Transfer(
                 UNRECORDED, stack(player), max(0, -self.stack(player)), "unrecorded play"
             )
+
+    def reconsider(self, top_up: TopUp) -> Iterator[Transfer]:
+        """A top-up is needless as far as corrections have since raised the stack that it met. An
+        undo or a misdeal returns the latest ones whole, so their needless part comes back."""
+        player, chips = top_up.player, top_up.chips
+        standing = self.top_ups.setdefault((top_up.hand, player), [])
+        if chips > 0:
+            needless = min(chips, max(0, self.stack(player) - top_up.stack))
+            standing.append((chips, needless))
+            yield Transfer(stack(player), UNRECORDED, needless, "unrecorded play")
+        while chips < 0 and standing:
+            whole, needless = standing.pop()
+            back = min(needless, -chips)
+            if (chips := chips + whole) > 0:
+                standing.append((chips, needless - back))
+            yield Transfer(UNRECORDED, stack(player), back, "unrecorded play")
 
     def leave(self, player: int, why: str) -> Iterator[Transfer]:
         yield from self.cover([player])

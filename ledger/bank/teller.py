@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from games.core.errors import Refusal
 from ledger.bank import accounts
 from ledger.bank.club import Club
-from ledger.bank.entries import BoughtIn, CashedOut, Counted, Gave, Spent, Wording
+from ledger.bank.entries import (
+    BoughtIn,
+    CashedOut,
+    CashedOutAsOne,
+    Counted,
+    CountedAsOne,
+    Gave,
+    Spent,
+    Wording,
+)
 from ledger.bank.lookup import clean_note, company, night_to_enter, people_of
 from ledger.bank.night import Night
 from ledger.bank.posting import enter, run_through, standing_entries
@@ -63,8 +72,9 @@ def cash_out(
     taken = tonight.stack(player) if chips is None else whole(chips, "A cash-out", least=0)
     stand_up(store, tonight, player)
     paid = max(0, min(_owed(store, tonight, player, taken), club.box)) if cash else 0
-    player = _one_stack(store, tonight, player)
-    entry = CashedOut(tonight.number, player, taken, chips is not None, paid)
+    player, *others = _stacks_of(store, tonight, player)
+    fields = tonight.number, player, taken, chips is not None, paid
+    entry = CashedOutAsOne(*fields, others=tuple(others)) if others else CashedOut(*fields)
     enter(store, entry, None if tonight.open else "before-closing")
 
 
@@ -81,16 +91,10 @@ def _left_at_closing(store: Store, night: Night, player: int) -> dict[int, int]:
     return {p: chips for p, chips in stacks.items() if store.get(Club).main(p) == player}
 
 
-def _one_stack(store: Store, night: Night, player: int) -> int:
-    """Whose stack a count replaces. Any other that the person had is counted as empty."""
-    if night.open:
-        return player
-    first, *others = (
-        _left_at_closing(store, night, player) or _as_entered(store.get(Club), night, player)[:1]
-    )
-    for other in others:
-        enter(store, Counted(night.number, other, 0), "before-closing")
-    return first
+def _stacks_of(store: Store, night: Night, player: int) -> list[int]:
+    """The stacks that a count of this person replaces: one, unless names have been merged since."""
+    left = {} if night.open else _left_at_closing(store, night, player)
+    return list(left) or _as_entered(store.get(Club), night, player)[:1]
 
 
 def _owed(store: Store, night: Night, player: int, taken: int) -> int:
@@ -109,8 +113,9 @@ def _owed(store: Store, night: Night, player: int, taken: int) -> int:
 def count(store: Store, name: str, chips: int, *, night: int | None = None) -> None:
     """Record a count of real chips. What it differs from the stack by is unrecorded play."""
     tonight = night_to_enter(store, night)
-    player = _one_stack(store, tonight, _still_there(store, tonight, name))
-    entry = Counted(tonight.number, player, whole(chips, "A count", least=0))
+    player, *others = _stacks_of(store, tonight, _still_there(store, tonight, name))
+    fields = tonight.number, player, whole(chips, "A count", least=0)
+    entry = CountedAsOne(*fields, others=tuple(others)) if others else Counted(*fields)
     enter(store, entry, None if tonight.open else "before-closing")
 
 

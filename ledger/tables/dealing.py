@@ -18,7 +18,7 @@ from ledger.bank.accounts import UNRECORDED, Transfer
 from ledger.bank.club import Club
 from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
 from ledger.bank.night import HandDealt, Night
-from ledger.bank.posting import Entry, post_chips, standing_entries
+from ledger.bank.posting import Entry, post_chips, rewriting, standing_entries
 from ledger.store.store import Store
 from ledger.tables.hands import HandOpened, HandState, ShortfallCovered, find_hand
 from ledger.tables.seating import draw_secret
@@ -150,9 +150,11 @@ def _cover(store: Store, state: HandState, cover: ShortfallCovered) -> None:
 
 def _return_shortfalls(store: Store, state: HandState, since: int) -> None:
     night = store.get(Night, state.opened.night)
-    for (step, player), chips in list(state.covered.items()):
-        if step >= since and (back := min(chips, night.stack(player))) > 0:
-            _cover(store, state, ShortfallCovered(step, player, -back))
+    # A correction may have taken some of it back already, which must not be lost twice.
+    with rewriting(store, [night.number] if state.covered else [], entry=0):
+        for (step, player), chips in list(state.covered.items()):
+            if step >= since and (back := min(chips, night.stack(player))) > 0:
+                _cover(store, state, ShortfallCovered(step, player, -back))
 
 
 def last_hand(store: Store, table: TableState) -> HandState | None:

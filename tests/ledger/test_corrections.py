@@ -105,3 +105,17 @@ def test_there_is_no_ruling_on_a_hand_that_was_taken_back(night):
     real(night, "femkort", "winner Ann").undo()
     with pytest.raises(Refusal, match="hand 1 was taken back"):
         RULINGS["move"](night)
+
+
+@pytest.mark.parametrize("late", ["count", "cash_out"])
+def test_a_late_count_of_a_merged_person_is_one_entry(night, late):
+    night.close_night()
+    night.merge("Cy", "Ben")
+    before = figures(night)
+    (entry,) = getattr(night, late)("Ben", 190, night=1).entries
+    assert (results(night), night.status().difference) == ([0, -10], 10)
+    night.fix(entry, 195, "miscounted")
+    assert (results(night), night.status().difference) == ([0, -5], 5)
+    night.void(entry, "another night's")
+    assert figures(night) == before
+    assert night.audit().problems == []

@@ -20,6 +20,7 @@ class Deed:
     amount: int | None = None
     cash: bool = False
     nets: dict = field(default_factory=dict)
+    lent: dict = field(default_factory=dict)
     entry: int = 0
     # Every buy-in as it stood when this was done.
     buys: dict = field(default_factory=dict)
@@ -86,7 +87,10 @@ class Model:
                 stack[who] = 0
                 away.add(who)
             elif deed.kind == "hand":
-                stack.update(deed.nets)
+                for name in NAMES:
+                    # Unrecorded play pays what is still lacking, and no more than it did then.
+                    lent = min(deed.lent[name], max(0, 9 - stack[name]))
+                    stack[name] += 36 * (name == who) - 9 + lent
             elif deed.kind == "correct":
                 stack = +stack
             elif deed.kind == "close":
@@ -179,8 +183,8 @@ class Season:
     def hand(self, night, winner, lines):
         table = self.book.open_table("femkort", NAMES, real=True, rules={"ante": 9})
         self.hands.append((table.play(f"winner {winner}"), winner, night))
-        nets = {name: 36 * (name == winner) - min(9, lines[name][2]) for name in NAMES}
-        night.deeds.append(Deed("hand", nets=nets))
+        lent = {name: max(0, 9 - lines[name][2]) for name in NAMES}
+        night.deeds.append(Deed("hand", winner, lent=lent))
 
     def ruling(self, who, whom, amount):
         hand, winner, night = self.luck.choice(self.hands)

@@ -104,7 +104,8 @@ def test_the_table_says_who_is_short_of_a_bet_until_it_is_taken_back(night):
     night.count("Ann", 10)
     table = real(night, "faro", "soda 5", "Ann: bet 60 on 7", "Ben: bet 5 on 8")
     look = table.look()
-    assert [bool(short([told])) for told in look.told()[-2:]] == [True, False]
+    (told,) = short(look.told())
+    assert told.startswith("Ann bets 60")
     assert short(look.story())[0].startswith("Ann is 50 chips short")
     table.undo()
     table.undo()

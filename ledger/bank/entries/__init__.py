@@ -4,7 +4,15 @@ Importing this defines every `entry.` topic, which the codec relies on.
 """
 
 from ledger.bank.entries.amends import Corrected, CorrectionNoted, Merged
-from ledger.bank.entries.chips import BoughtIn, CashedOut, Counted, Gave, Released
+from ledger.bank.entries.chips import (
+    BoughtIn,
+    CashedOut,
+    CashedOutAsOne,
+    Counted,
+    CountedAsOne,
+    Gave,
+    Released,
+)
 from ledger.bank.entries.disputes import ChipsRuled, HandRuled, Recalled
 from ledger.bank.entries.entered import Entered, Wording
 from ledger.bank.entries.imported import ALREADY_PAID, Imported, ImportedThroughBox
@@ -14,10 +22,12 @@ __all__ = [
     "ALREADY_PAID",
     "BoughtIn",
     "CashedOut",
+    "CashedOutAsOne",
     "ChipsRuled",
     "Corrected",
     "CorrectionNoted",
     "Counted",
+    "CountedAsOne",
     "Entered",
     "Gave",
     "HandRuled",

@@ -74,6 +74,30 @@ class Counted(Entered, frozen=True):
         return f"{say.name(self.player)} is counted at {say.chips(self.chips)}"
 
 
+class CountedAsOne(Counted, frozen=True, kw_only=True):
+    """A count of someone who had stacks under `others` too, names that have been merged since."""
+
+    topic = "entry.counted/2"
+    others: tuple[int, ...]
+
+    def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        for other in self.others:
+            yield from tally.observe(other, 0)
+        yield from super().chip_transfers(tally)
+
+
+class CashedOutAsOne(CashedOut, frozen=True, kw_only=True):
+    """The same for a cash-out."""
+
+    topic = "entry.cashed-out/2"
+    others: tuple[int, ...]
+
+    def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        for other in self.others:
+            yield from tally.observe(other, 0)
+        yield from super().chip_transfers(tally)
+
+
 class Gave(Entered, frozen=True):
     topic = "entry.gave/1"
     unit = "chips"
