@@ -1,10 +1,15 @@
-"""Output for terminals and pipes that cannot take every character."""
+"""The standard streams: output that cannot take every character, and input of any size."""
 
 import codecs
 import io
 import os
 import sys
 import unicodedata
+
+from games.core.errors import Refusal
+
+_CHUNK = 1_000_000
+_ENDLESS = 1_000 * _CHUNK
 
 # One letter for one, so that columns stay in line.
 _STAND_INS = dict(zip("♠♥♦♣·•−–—→←▸…“”’✓✗×", 'SHDC-*---><>.""\'+xx', strict=True))
@@ -24,6 +29,19 @@ def prepare_streams(ascii_only: bool) -> None:
             stream.reconfigure(encoding="ascii" if ascii_only else None, errors="stand-in")
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
+
+
+def read_line(longest: int) -> str:
+    """The next piped line, or "" at the end. One that is over `longest` is never held whole: it
+    comes cut short, but still too long, and the rest of it is passed over."""
+    line = rest = sys.stdin.readline(longest + len("\r\n")) if sys.stdin else ""
+    passed = 0
+    while len(line) > longest and rest and not rest.endswith("\n"):
+        rest = sys.stdin.readline(_CHUNK)
+        passed += len(rest)
+        if passed > _ENDLESS:
+            raise Refusal("The input has a line without an end. Check what is being piped in.")
+    return line
 
 
 def arguments() -> list[str]:

@@ -17,8 +17,14 @@ from cli.console.lines import split
 from cli.console.newcomer import first_night
 from cli.host import Host, safe
 from cli.main import run
+from cli.plain import read_line
 from games.core.errors import Refusal
 from ledger.store.errors import NoBook
+
+LONGEST_LINE = 10_000
+# So many in a row, and what is being piped in is not a list of commands.
+MOST_REFUSALS = 100
+MOST_BLANKS = 100_000
 
 
 def open_console(host: Host) -> None:
@@ -26,26 +32,50 @@ def open_console(host: Host) -> None:
         raise click.UsageError("Give a command. `help` lists them.")
     if host.json:
         raise click.UsageError("--json needs a command, such as `status`.")
-    at_terminal = host.can_ask and sys.stdout.isatty()
-    if at_terminal:
+    if host.can_ask and sys.stdout.isatty():
         _greet(host)
-    refused = False
-    for line in _prompted(host) if at_terminal else iter(sys.stdin.readline, ""):
-        try:
-            words = split(line.lstrip("\ufeff"))
-        except Refusal as refusal:
-            print(refusal, file=sys.stderr)
-            refused = True
-            continue
-        match [word.lower() for word in words[:1]] + words[1:]:
-            case ["quit" | "exit"]:
+        for line in _prompted(host):
+            if _obey(host, line) is None:
                 break
-            case ["help" | "?", *topic]:
-                refused |= run([*topic, "--help"], host.within()) > 0
-            case [first, *rest]:
-                refused |= run([first, *rest], host.within()) > 0
-    if refused and not at_terminal:
+    elif not _obey_pipe(host):
         click.get_current_context().exit(1)
+
+
+def _obey_pipe(host: Host) -> bool:
+    """Run each piped line, and say whether all were accepted."""
+    accepted, refusals, blanks = True, 0, 0
+    for line in iter(lambda: read_line(LONGEST_LINE), ""):
+        blanks = blanks + 1 if line.isspace() else 0
+        done = _obey(host, line) if not blanks or len(line) > LONGEST_LINE else True
+        if done is None:
+            break
+        accepted &= done
+        refusals = 0 if done and not blanks else refusals + (not done)
+        if refusals == MOST_REFUSALS or blanks == MOST_BLANKS:
+            run_of = f"{blanks:,} lines in a row were blank"
+            if refusals == MOST_REFUSALS:
+                run_of = f"{refusals} lines in a row were refused"
+            raise Refusal(f"{run_of}, so the rest was not read. Check what is being piped in.")
+    return accepted
+
+
+def _obey(host: Host, line: str) -> bool | None:
+    """Run a line, and say whether it was accepted. None means that it ends the console."""
+    try:
+        if len(line.removesuffix("\n").removesuffix("\r")) > LONGEST_LINE:
+            raise Refusal(f"A command can have at most {LONGEST_LINE:,} characters.")
+        words = split(line.lstrip("\ufeff"))
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        return False
+    match [word.lower() for word in words[:1]] + words[1:]:
+        case ["quit" | "exit"]:
+            return None
+        case ["help" | "?", *topic]:
+            return run([*topic, "--help"], host.within()) == 0
+        case [first, *rest]:
+            return run([first, *rest], host.within()) == 0
+    return True
 
 
 def _greet(host: Host) -> None:

@@ -160,3 +160,18 @@ def test_a_shell_is_offered_what_fits_the_place(env, night, line, offered):
     env |= asking | {"_CASEKEEPER_COMPLETE": "bash_complete"}
     answer = subprocess.run(["casekeeper"], env=env, capture_output=True, text=True, check=True)
     assert answer.stdout.split() == [f"plain,{word}" for word in offered]
+
+
+@pytest.mark.parametrize("length", [10_001, 10_002, 10_003, 2_500_000])
+def test_no_part_of_an_overlong_piped_line_is_run(night, casekeeper, length):
+    line = "buy-in Ann".ljust(length - 10) + "buy-in Ben"
+    ran = casekeeper("", stdin=f"{line}\n{'buy-in Cy'.ljust(10_000)}\r\n", code=1)
+    assert ran.err == "A command can have at most 10,000 characters.\n"
+    assert [line.stack for line in night.status().players.values()] == [100, 100, 200]
+
+
+@pytest.mark.parametrize(("junk", "many"), [('"2025-01-03,Ann,5\n\n', 100), ("\n", 100_000)])
+def test_a_pipe_that_holds_no_commands_is_given_up(night, casekeeper, junk, many):
+    ran = casekeeper("", stdin=f"buy-in Ann\n{junk * many}buy-in Ben\n", code=1)
+    assert f"{many:,} lines in a row" in ran.err
+    assert [line.stack for line in night.status().players.values()] == [200, 100, 100]
