@@ -125,14 +125,14 @@ def read_dates(
                 raise sheet.bad(*place, "is not a date. Write it like 2025-01-24.")
             found[cell] = spelt, place
     order = options.date_order or _order(sheet, found)
-    dates, yearless = {}, []
+    dates, yearless = {}, {}
     for cell, ((year, month, day, either, _), place) in found.items():
         if either and order == "ymd" and year:
             year, month, day = _year(str(month)), day, year % 100
         elif either and order == "dmy":
             month, day = day, month
         if year is None:
-            yearless.append(cell)
+            yearless[cell] = place
             if not options.year:
                 question = f'{sheet.place(*place)}: "{cell}" has no year. Which year is it?'
                 raise Unclear(question, "Give it with --year.", "year")
@@ -140,10 +140,14 @@ def read_dates(
             dates[cell] = datetime.date(year or options.year or 0, month, day)
         except ValueError:
             raise sheet.bad(*place, "is no day of the calendar. Correct it.") from None
-        if not 1900 < dates[cell].year < 2200:
-            raise sheet.bad(*place, "has an unlikely year. Correct it.")
+        check_year(sheet, place, dates[cell].year)
     _turn_years(sheet, dates, yearless)
     return dates
+
+
+def check_year(sheet: Sheet, place: tuple[int, int], year: int) -> None:
+    if not 1900 < year < 2200:
+        raise sheet.bad(*place, "has an unlikely year. Correct it.")
 
 
 def _order(sheet: Sheet, found: dict[str, tuple[_Spelt, tuple[int, int]]]) -> str:
@@ -166,8 +170,11 @@ def _order(sheet: Sheet, found: dict[str, tuple[_Spelt, tuple[int, int]]]) -> st
     return "dmy"
 
 
-def _turn_years(sheet: Sheet, dates: dict[str, datetime.date], yearless: list[str]) -> None:
+def _turn_years(
+    sheet: Sheet, dates: dict[str, datetime.date], places: dict[str, tuple[int, int]]
+) -> None:
     """A season without years may run through New Year. --year is that of its earliest night."""
+    yearless = list(places)
     steps = [(dates[b] - dates[a]).days for a, b in pairwise(yearless)]
     if sum(-1 if (step < 0) != (abs(step) > 240) else 1 for step in steps) < 0:
         yearless, steps = yearless[::-1], [-step for step in steps[::-1]]
@@ -176,6 +183,7 @@ def _turn_years(sheet: Sheet, dates: dict[str, datetime.date], yearless: list[st
         turns += step < -240
         if turns:
             day = dates[cell]
+            check_year(sheet, places[cell], day.year + turns)
             dates[cell] = day.replace(year=day.year + turns, day=1) + (day - day.replace(day=1))
             if step < -240:
                 sheet.warn(f'the year turns at "{cell}", which is taken as {dates[cell]}.')

@@ -7,7 +7,7 @@ from games.core.errors import Refusal
 from games.core.names import clean_name
 from ledger.exchange.sheets.amounts import Amounts
 from ledger.exchange.sheets.columns import header_rows
-from ledger.exchange.sheets.dates import read_dates, time_in
+from ledger.exchange.sheets.dates import check_year, read_dates, time_in
 from ledger.exchange.sheets.figures import NOISE, ZERO, contradiction
 from ledger.exchange.sheets.headings import is_total, key
 from ledger.exchange.sheets.options import ImportOptions, Unclear
@@ -93,9 +93,11 @@ def _times(
     for place in places:
         try:
             moment = datetime.datetime.fromisoformat(sheet.cell(*place))
-            times[place] = moment.replace(tzinfo=moment.tzinfo or datetime.UTC)
         except ValueError:
             respelt.append(place)
+        else:
+            check_year(sheet, place, moment.year)
+            times[place] = moment.replace(tzinfo=moment.tzinfo or datetime.UTC)
     dates = read_dates(sheet, respelt, options)
     for place in respelt:
         cell = sheet.cell(*place)
