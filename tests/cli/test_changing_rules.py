@@ -122,7 +122,7 @@ def test_an_old_hand_is_replayed_reported_and_audited_as_it_was_played(old, case
     assert "ante=5" in told
     assert "bonus" not in told
     assert casekeeper("hands --json").json["hands"][0]["chips"] == {"Ann": 7, "Ben": -7}
-    casekeeper(f"report -o {tmp_path}/night.html")
+    casekeeper(f"report {tmp_path}/night.html")
     assert "Ben pays Ann 2 (forfeit)" in (tmp_path / "night.html").read_text("utf-8")
     casekeeper("audit")
 
