@@ -21,7 +21,7 @@ from ledger.bank.entries import (
     Imported,
     Merged,
 )
-from ledger.bank.lookup import clean_note, find_night, night_to_enter
+from ledger.bank.lookup import clean_note, find_night, position_of
 from ledger.bank.night import EntryBooked, Night, NightStruck, StackCorrectionBooked
 from ledger.bank.people import check_distinct
 from ledger.bank.posting import Entry, chip_value, difference, post_money, rewriting, root_of
@@ -56,15 +56,14 @@ def find_entry(store: Store, number: int) -> Entry:
 def entry_line(store: Store, number: int) -> EntryLine:
     entry = find_entry(store, number)
     root, row = root_of(store, entry), store.database.row(entry.stream)
-    assert row
+    time = row.time if row else store.clock().isoformat("T", "milliseconds")
+    event = row.position if row else position_of(store, entry.stream)
     void = root.voided()
     fixes = [c.by for c in entry.corrections if c.amount is not None and c.by not in void]
     unit = {"chips": "chips", "amount": "money", None: None}[root.made.unit]
     told, night = tell_entry(store, entry.made), entry.made.night or None
     hand = entry.made.hand if isinstance(entry.made, HandRuled | ChipsRuled) else None
-    return EntryLine(
-        number, row.position, row.time, night, told, unit, void.get(number), fixes, hand
-    )
+    return EntryLine(number, event, time, night, told, unit, void.get(number), fixes, hand)
 
 
 def entries(store: Store, night: int | None = None, last: int | None = None) -> list[EntryLine]:
@@ -183,15 +182,16 @@ def _reflect(store: Store, root: Entry, stands: bool) -> None:
             store.record(store.get(Night, night), NightStruck(not stands))
     elif stands and isinstance(made, HandRuled | ChipsRuled):
         _check_hand_unchanged(store, root, made.hand)
-    elif stands and made.night:
-        night_to_enter(store, made.night)
 
 
 def _check_hand_unchanged(store: Store, ruling: Entry, hand: int) -> None:
     """A ruling is about a hand as it then stood, and only an undo adds to a finished hand."""
-    row = store.database.row(ruling.stream)
+    stream, ruled = stream_name("hand", hand), position_of(store, ruling.stream)
+    unsaved = store.pending[max(0, ruled - store.position) :]
     later = "SELECT 1 FROM stored_events WHERE originator_id = ? AND position > ? LIMIT 1"
-    if row and store.database.query(later, stream_name("hand", hand), row.position):
+    if store.database.query(later, stream, ruled) or any(
+        p.originator_id == stream for p in unsaved
+    ):
         raise Refusal(
             f"Entry {ruling.number} cannot stand again: a line of hand {hand} has been taken back "
             f"since. `replay {hand}` shows what is left, and `ruling` decides it anew."
@@ -204,9 +204,10 @@ def _merge_again(store: Store, root: Entry, made: Merged) -> None:
         raise Refusal("Those names have been merged differently since. Void that merge first.")
     check_distinct(store, made.player, club.main(made.into))
     if club.open and made.player in (night := store.get(Night, club.night)).players:
-        # The stacks become one where the merge stands, so it would strand chips that came later.
-        own = [root.number, *(correction.by for correction in root.corrections)]
-        if night.timeline[-len(own) :] != own:
+        # The stacks become one where the merge stands, so it would strand any that came while
+        # it was void.
+        voided, restored = (correction.by for correction in root.corrections[-2:])
+        if night.timeline[-2:] != [voided, restored] or not root.before(voided):
             raise Refusal("The night has gone on since that merge. `player merge` makes it anew.")
         stand_up(store, night, made.player)
 

@@ -17,6 +17,7 @@ from ledger.bank import accounts
 from ledger.bank.accounts import UNRECORDED, Transfer
 from ledger.bank.club import Club
 from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
+from ledger.bank.lookup import position_of
 from ledger.bank.night import HandDealt, Night
 from ledger.bank.posting import Entry, post_chips, rewriting, standing_entries
 from ledger.store.store import Store
@@ -171,9 +172,7 @@ def last_line(store: Store, table: TableState) -> tuple[HandState, TakenBack, in
     if not state:
         raise Refusal("Nothing has been played at this table yet.")
     undoing = state.hand.take_back()
-    row = store.database.row(state.stream, state.versions[undoing.keep])
-    assert row
-    return state, undoing, row.position
+    return state, undoing, position_of(store, state.stream, state.versions[undoing.keep])
 
 
 def undo(store: Store, table: TableState) -> str:
@@ -185,10 +184,9 @@ def undo(store: Store, table: TableState) -> str:
     for number, entry in standing_entries(store, store.get(Night, state.opened.night)):
         ruled = isinstance(entry, HandRuled | ChipsRuled) and entry.hand == state.number
         counted = isinstance(entry, Counted | CashedOut) and entry.player in state.opened.players
-        if ruled or (counted and moves_chips):
-            row = store.database.row(store.get(Entry, number).stream)
-            if not row or row.position > position:
-                raise Refusal(f"Entry {number} came after that line. Void it first, or {way_out}")
+        depends = ruled or (counted and moves_chips)
+        if depends and position_of(store, Entry(number).stream) > position:
+            raise Refusal(f"Entry {number} came after that line. Void it first, or {way_out}")
     if not table.live:
         store.record(table, HandBegun(state.number))
     _record(store, table, state, [undoing])

@@ -55,8 +55,10 @@ def test_undo_inside_a_transaction_takes_back_what_it_has_entered(night):
     before = figures(night)
     with night.transaction():
         night.buy_in(None)
+        unsaved = [line.event for line in night.last_command()]
         night.undo()
     assert figures(night) == before
+    assert unsaved == [night.entry(entry).event for entry in (4, 5, 6)]
 
 
 def test_a_void_cancels_only_its_own_entry_of_a_command(night):
@@ -117,5 +119,24 @@ def test_a_late_count_of_a_merged_person_is_one_entry(night, late):
     night.fix(entry, 195, "miscounted")
     assert (results(night), night.status().difference) == ([0, -5], 5)
     night.void(entry, "another night's")
+    assert figures(night) == before
+    assert night.audit().problems == []
+
+
+def test_a_stale_ruling_is_refused_within_one_transaction_too(night):
+    with pytest.raises(Refusal, match="taken back since"), night.transaction():
+        table = real(night, "femkort", "winner Ann")
+        RULINGS["award"](night)
+        (void,) = night.undo().entries
+        table.undo()
+        night.void(void, "after all")
+
+
+def test_the_void_of_a_merge_can_be_undone_however_long_the_merge_had_stood(night):
+    (merge,) = night.merge("Cy", "Ben").entries
+    night.give("Ben", "Ann", 150)
+    before = figures(night)
+    night.void(merge, "two people")
+    night.undo()
     assert figures(night) == before
     assert night.audit().problems == []
