@@ -78,14 +78,14 @@ class State(Struct, frozen=True):
         return next((bet for bet in self.bets if bet.seat == seat and bet.spot == spot), None)
 
     def lifted(self, seat: int, spot: str) -> "State":
-        bets = tuple(bet for bet in self.bets if bet.seat != seat or bet.spot != spot)
-        return State(self.gone, bets, self.bettors)
+        bets = [bet for bet in self.bets if bet.seat != seat or bet.spot != spot]
+        return State(self.gone, tuple(bets), self.bettors)
 
     def placed(self, bet: Bet) -> "State":
         """With this bet added to any that its owner has on the same spot."""
         if old := self.bet(bet.seat, bet.spot):
             bet = Bet(bet.seat, bet.spot, old.chips + bet.chips, bet.against)
-        others = self.lifted(bet.seat, bet.spot).bets
+        others = self.lifted(bet.seat, bet.spot).bets if old else self.bets
         return State(self.gone, (*others, bet), self.bettors | {bet.seat})
 
 
