@@ -121,7 +121,7 @@ def moves(folder: Path) -> Iterator[Result]:
         Book(folder / "moves.db", create=True) as book,
         closing(sqlite3.connect(folder / "bare.db", isolation_level=None)) as bare,
     ):
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON"):
+        for pragma in ("journal_mode = DELETE", "synchronous = EXTRA", "fullfsync = ON"):
             bare.execute(f"PRAGMA {pragma}")
         bare.execute("CREATE TABLE rows (body BLOB)")
         book.open_night(["Ann", "Ben", "Cy", "Dee"], buy_in=100_000)

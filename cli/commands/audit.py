@@ -59,8 +59,7 @@ def _run(
     from ledger.audit.remains import audit_remains
     from ledger.store.errors import Damaged
 
-    # An open book's file must be left to SQLite: closing it elsewhere would drop its locks.
-    if host.book_place not in host.books and is_export(host.book_place):
+    if is_export(host.book_place):
         return audit_export(host.book_place, chips, receipts, progress)
     try:
         book = host.book()

@@ -34,7 +34,7 @@ _HOLDS = {
 @click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
 def export(host: Host, form: str | None, output: str | None) -> None:
     """Write the book out as CSV, JSON Lines or an hledger journal."""
-    from cli.saving import saving
+    from ledger.store.files import saving
 
     file = None if output in (None, "-") else Path(str(output)).expanduser()
     form = form or _SUFFIXES.get(file.suffix.lower() if file else "")
@@ -53,7 +53,7 @@ def export(host: Host, form: str | None, output: str | None) -> None:
         sys.stdout.flush()
         return
     # Without the byte order mark, Excel garbles every name that is not ASCII.
-    with saving(file, book.name, "utf-8-sig" if form == "csv" else "utf-8") as out:
+    with saving(file, "utf-8-sig" if form == "csv" else "utf-8") as out:
         book.export(form, out)
     host.emit(file=str(file), format=form)
     host.say(f"Wrote {_HOLDS[form]} to {file}.")

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from cli.command import command
 from cli.host import Host
+from games.core.errors import Refusal
 from games.core.names import listed
 
 if TYPE_CHECKING:
@@ -41,14 +43,17 @@ def judge(host: Host, files: tuple[str, ...]) -> None:
 def _verdict(file: str) -> Verdict:
     from games.handfile import judging
     from games.handfile.reading import LARGEST_FILE
+    from ledger.store.files import open_to_read
 
     try:
         if file == "-":
             return judging.judge(sys.stdin.read(LARGEST_FILE + 1))
-        with open(file, "rb") as opened:
+        with open_to_read(Path(file)) as opened:
             return judging.judge(opened.read(LARGEST_FILE + 1))
     except OSError as error:
         return judging.Verdict("unreadable", reason=f"Cannot read the file: {error.strerror}.")
+    except Refusal as refusal:
+        return judging.Verdict("unreadable", reason=str(refusal))
 
 
 def _details(verdict: Verdict) -> list[str]:

@@ -19,12 +19,12 @@ def report(host: Host, file: Path, night: int | None, hand: int | None) -> None:
     It needs no network, and reads well on a phone. Add #hand-12 to its address to open hand 12.
     """
     from cli.page.page import hand_page, results_page
-    from cli.saving import saving
+    from ledger.store.files import saving
 
     if night and hand:
         raise click.UsageError("A page is of a night or of a hand. Leave out --night or --hand.")
     book, file = host.book(), file.expanduser()
-    with saving(file, book.name) as out:
+    with saving(file) as out:
         page = hand_page(book, hand) if hand else results_page(book, night)
         out.write(page.html)
     host.emit(file=str(file), night=night, hands=page.hands, left_out=page.left_out)

@@ -78,8 +78,9 @@ def recall(host: Host, hand: int, file: Path, note: str) -> None:
     """
     from games.handfile.judging import judge
     from games.handfile.reading import LARGEST_FILE
+    from ledger.store.files import open_to_read
 
-    with file.open("rb") as opened:
+    with open_to_read(file) as opened:
         remembered = opened.read(LARGEST_FILE + 1)
     book, verdict = host.book(), judge(remembered)
     with book.transaction(host.once):

@@ -10,12 +10,14 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
+from games.core.errors import Refusal
 from ledger.audit.auditing import Progress, examine
 from ledger.audit.findings import Audit, brief
 from ledger.audit.reading import Reader
 from ledger.log import Logged
 from ledger.store.chain import Row
 from ledger.store.database import Database, connect
+from ledger.store.files import open_to_read
 
 _LINE = msgspec.json.Decoder(Logged)
 _MARK = b"\xef\xbb\xbf"
@@ -26,9 +28,9 @@ def is_export(place: str) -> bool:
         path = Path(os.path.expanduser(place))
         if not path.is_file():
             return False
-        with path.open("rb") as file:
+        with open_to_read(path) as file:
             return file.read(4).removeprefix(_MARK)[:1] == b"{"
-    except (OSError, ValueError):
+    except (OSError, ValueError, Refusal):
         return False
 
 
@@ -52,7 +54,7 @@ def audit_export(
 def _load(path: Path, database: Database, found: Audit) -> dict[int, str]:
     """Copy the lines in, and give the digests of the bodies that are left out."""
     withheld, last = {}, 0
-    with path.open("rb") as file:
+    with open_to_read(path) as file:
         for number, line in enumerate(file, 1):
             if not line.strip():
                 continue

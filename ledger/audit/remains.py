@@ -1,7 +1,6 @@
 """Auditing what is left of a file that is too damaged to open, most often one cut short."""
 
 import os
-import shutil
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from ledger.audit.findings import Audit
 from ledger.audit.reading import Reader
 from ledger.store.database import connect
 from ledger.store.errors import Damaged
+from ledger.store.files import BookFile
 
 
 def audit_remains(
@@ -36,9 +36,11 @@ def audit_remains(
 
 def _padded_copy(path: Path, copy: Path) -> Path:
     """SQLite refuses a file that is shorter than its header says, but not one with blank pages."""
-    shutil.copyfile(path, copy)
-    with suppress(FileNotFoundError):
-        shutil.copyfile(f"{path}-wal", f"{copy}-wal")
+    original = BookFile.hold(path.resolve())
+    try:
+        original.copy(copy)
+    finally:
+        original.release()
     size = copy.stat().st_size
     with copy.open("r+b") as file:
         header = file.read(32)

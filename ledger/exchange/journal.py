@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import TextIO
 
 from games.core.facts import Fact
@@ -13,6 +14,7 @@ from ledger.bank.night import ChipsMoved, Night
 from ledger.bank.posting import Entry
 from ledger.store.aggregate import stream_number
 from ledger.store.codec import decode
+from ledger.store.database import in_turns
 from ledger.store.store import Store
 
 _PREFACE = """\
@@ -31,44 +33,56 @@ commodity 1000.{places} {code}
 
 
 def write_journal(store: Store, out: TextIO) -> None:
-    # One view throughout, so that the last assertions are of the very transfers above them.
     with store.reading():
-        _Journal(store, out).write()
+        journal = _Journal(store)
+    # Whoever reads `out` may be slow, and must not keep the book's writers waiting.
+    for text in in_turns(journal.texts(), store.reading):
+        out.write(text)
 
 
 class _Journal:
     """Night 0 stands for the money accounts, which belong to no one night."""
 
-    def __init__(self, store: Store, out: TextIO) -> None:
-        self.store, self.out, self.club = store, out, store.get(Club)
+    def __init__(self, store: Store) -> None:
+        # Others may write meanwhile, and the last assertions must be of the transfers above them.
+        self.store, self.end, self.club = store, store.position, deepcopy(store.get(Club))
+        self.nights = store.count(Night)
         self.names = _account_names(self.club)
         self.balances: dict[str, int] = {}
         self.day = ""
 
-    def write(self) -> None:
-        store, club = self.store, self.club
-        places, position = "0" * club.currency.places, store.position + len(store.pending)
-        self.out.write(
-            _PREFACE.format(book=club.book, position=position, places=places, code=club.code)
-        )
+    def texts(self) -> Iterator[str]:
+        club = self.club
+        places, position = "0" * club.currency.places, self.end + len(self.store.pending)
+        yield _PREFACE.format(book=club.book, position=position, places=places, code=club.code)
         for position, time, stream, event in self._events():
             # hledger checks assertions in order of date, and clocks get set back.
             self.day = max(self.day, time[:10])
             if isinstance(event, ChipsMoved | MoneyMoved):
-                self._transfer(position, stream, event)
-        for night in range(1, store.count(Night) + 1):
-            self._affirm(f"Night {night} as the book has it", night, store.get(Night, night).chips)
-        self._affirm("Money as the book has it", 0, club.money)
+                yield self._transfer(position, stream, event)
+        for night in range(1, self.nights + 1):
+            yield from self._affirm(f"Night {night} as the book has it", night, self._chips(night))
+        yield from self._affirm("Money as the book has it", 0, club.money)
+
+    def _chips(self, number: int) -> dict[str, int]:
+        """A night's accounts as they stood when the export began."""
+        database, night = self.store.database, self.store.get(Night, number)
+        last = database.row(night.stream, night.version)
+        if last and last.position > self.end:
+            past = Store(database, until=self.end)
+            with past.reading():
+                return past.get(Night, number).chips
+        return night.chips
 
     def _events(self) -> Iterator[tuple[int, str, str, Fact]]:
         store = self.store
-        for row in store.database.rows(0, store.position):
+        for row in store.database.rows(0, self.end):
             if row.topic in (ChipsMoved.topic, MoneyMoved.topic):
                 yield row.position, row.time, row.stream, decode(row.topic, row.body)
         for position, (stream, _, event, _) in enumerate(store.pending, store.position + 1):
             yield position, store.clock().isoformat(), stream, event
 
-    def _transfer(self, position: int, stream: str, moved: ChipsMoved | MoneyMoved) -> None:
+    def _transfer(self, position: int, stream: str, moved: ChipsMoved | MoneyMoved) -> str:
         if isinstance(moved, ChipsMoved):
             night, hand, amount = stream_number(stream), moved.hand, moved.chips
         else:
@@ -90,18 +104,18 @@ class _Journal:
             # The bank's entries assert the running balance, which shows where a sum went astray.
             assertion = "" if hand else f" = {self._amount(ledger, balance)}"
             lines.append(f"    {name}  {self._amount(ledger, change)}{assertion}\n")
-        self.out.write("".join(lines))
+        return "".join(lines)
 
-    def _affirm(self, title: str, night: int, booked: dict[str, int]) -> None:
+    def _affirm(self, title: str, night: int, booked: dict[str, int]) -> Iterator[str]:
         """Assert the book's own figures, which were not worked out here."""
         totals: dict[str, int] = {}
         for account, amount in booked.items():
             name = self._account(night, account)
             totals[name] = totals.get(name, 0) + amount
         if totals:
-            self.out.write(f"\n{self.day} {title}\n")
+            yield f"\n{self.day} {title}\n"
         for name, total in sorted(totals.items()):
-            self.out.write(f"    {name}  {self._amount(night, 0)} = {self._amount(night, total)}\n")
+            yield f"    {name}  {self._amount(night, 0)} = {self._amount(night, total)}\n"
 
     def _amount(self, night: int, amount: int) -> str:
         return (

@@ -2,38 +2,41 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from games.core.errors import Refusal
 from ledger.store.chain import Head, Row, follows
 from ledger.store.codec import check_format
-from ledger.store.database import Database, connect
+from ledger.store.database import Database, connect, in_turns
 from ledger.store.errors import Damaged, NoBook
+from ledger.store.files import SIDE_FILES
 from ledger.store.places import MEMORY, is_address
 from ledger.store.sqlite import SQLite
 from ledger.store.store import Store
 
 KEPT = 5
-_BESIDE = ("-wal", "-shm", "-journal")
 
 
 def backup(store: Store, file: Path) -> int:
     """Copy the book as it stands to a new file, and give the number of events."""
     file = _path(file)
-    if file.name.endswith(_BESIDE):
+    if file.name.endswith(SIDE_FILES):
         raise Refusal(f"SQLite keeps names like {file.name} for itself. Choose another.")
-    for taken in (f"{file}{suffix}" for suffix in ("", *_BESIDE)):
+    for taken in (f"{file}{suffix}" for suffix in ("", *SIDE_FILES)):
         if os.path.lexists(taken):
             raise _taken(taken)
-    with _appearing(file) as partial, closing(SQLite(partial, True, name=str(file))) as copy:
-        with copy.plain_errors():
-            # With no -wal, it is one file that can be read on a disk that cannot be written.
-            copy.query("PRAGMA journal_mode = DELETE")
-        with store.reading(), copy.transaction(write=True):
-            copy.insert(_checked(store.database, store.position))
-            return store.position
+    with store.reading():
+        end = store.position
+    with (
+        _appearing(file) as draft,
+        closing(SQLite(draft, True, name=str(file))) as copy,
+        copy.transaction(write=True),
+    ):
+        copy.insert(_checked(store.database, end, store.reading))
+    return end
 
 
 def restore(file: Path, place: str) -> None:
@@ -43,13 +46,13 @@ def restore(file: Path, place: str) -> None:
         raise Refusal("A book in memory is not kept. Restore to a file or a postgresql:// URL.")
     if not file.exists():
         raise Refusal(f"There is no backup at {file}. Check its name.")
-    with _sound_backup(file) as source, closing(connect(place, create=True)) as book:
+    with _sound_backup(file) as rows, closing(connect(place, create=True)) as book:
         # First without the lock, so that a busy or read-only book gets the same answer.
         with book.transaction(write=False):
             _must_be_empty(book)
         with book.transaction(write=True):
             _must_be_empty(book)
-            book.insert(_checked(source))
+            book.insert(rows)
 
 
 def _must_be_empty(book: Database) -> None:
@@ -66,14 +69,15 @@ def keep_automatic(store: Store) -> Path | None:
     if database.place == MEMORY:
         return None
     with store.reading():
-        # Books may share a folder, and one must never push out another's backups.
-        ending = f"-book-{next(_checked(database, 1)).hash.hex()[:8]}.db"
-        folder = _folder(database)
-        file = folder / f"{store.clock():%Y-%m-%d-%H%M%S}-event-{store.position}{ending}"
-        with _file_errors(file):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not file.exists():
-                backup(store, file)
+        end = store.position
+    # Books may share a folder, and one must never push out another's backups.
+    ending = f"-book-{next(_checked(database, 1, store.reading)).hash.hex()[:8]}.db"
+    folder = _folder(database)
+    file = folder / f"{store.clock():%Y-%m-%d-%H%M%S}-event-{end}{ending}"
+    with _file_errors(file):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not file.exists():
+            backup(store, file)
     # One that cannot be removed does no harm.
     with suppress(OSError):
         others = (kept for kept in folder.glob(f"????-??-??-*-event-*{ending}") if kept != file)
@@ -100,32 +104,34 @@ def _taken(file: object) -> Refusal:
     return Refusal(f"{file} exists already, and a backup never overwrites. Choose another name.")
 
 
-def _checked(database: Database, until: int | None = None) -> Iterator[Row]:
+def _checked(
+    database: Database, end: int, reading: Callable[[], AbstractContextManager[None]]
+) -> Iterator[Row]:
     """The rows, as long as the chain holds: a copy of damage must not pass for a backup."""
     head = Head()
-    # Here, so that an error in reading is not blamed on the database being written.
-    with database.plain_errors():
-        end = database.head().position if until is None else until
-        for row in database.rows(until=end):
-            if not follows(head, row):
-                break
-            head = Head.at(row)
-            yield row
+    for row in in_turns(database.rows(until=end), reading):
+        if not follows(head, row):
+            break
+        head = Head.at(row)
+        yield row
     if head.position != end or not end:
         raise Damaged(f"its hash chain breaks at event {head.position + 1}")
 
 
 @contextmanager
-def _sound_backup(file: Path) -> Iterator[Database]:
-    """A backup that has been checked from end to end, before anything is made of it."""
+def _sound_backup(file: Path) -> Iterator[Iterator[Row]]:
+    """The rows of a backup that has been checked from end to end, before anything is made of it."""
     sound = False
     try:
-        with closing(SQLite(str(file), read_only=True)) as source, source.transaction(write=False):
-            check_format(next(_checked(source)))
-            for _ in _checked(source):
+        with closing(SQLite(str(file), read_only=True)) as source:
+            reading = partial(source.transaction, False)
+            with reading():
+                end = source.head().position
+            check_format(next(_checked(source, end, reading)))
+            for _ in _checked(source, end, reading):
                 pass
             sound = True
-            yield source
+            yield _checked(source, end, reading)
     except Damaged as damage:
         if sound:
             raise
@@ -153,14 +159,14 @@ def _file_errors(file: Path) -> Iterator[None]:
 def _appearing(file: Path) -> Iterator[str]:
     """A file for the owner alone, which takes its name only once it is complete."""
     with _file_errors(file):
-        handle, partial = tempfile.mkstemp(".partial", ".casekeeper-", file.parent)
+        handle, draft = tempfile.mkstemp(".partial", ".casekeeper-", file.parent)
         os.close(handle)
         try:
-            yield partial
-            _name(partial, file)
+            yield draft
+            _name(draft, file)
         finally:
-            for suffix in ("", *_BESIDE):
-                Path(partial + suffix).unlink(missing_ok=True)
+            for suffix in ("", *SIDE_FILES):
+                Path(draft + suffix).unlink(missing_ok=True)
     # The name must outlast a power cut too, where folders can be synced.
     with suppress(OSError):
         handle = os.open(file.parent, os.O_RDONLY)
@@ -170,13 +176,13 @@ def _appearing(file: Path) -> Iterator[str]:
             os.close(handle)
 
 
-def _name(partial: str, file: Path) -> None:
+def _name(draft: str, file: Path) -> None:
     try:
-        os.link(partial, file)
+        os.link(draft, file)
     except OSError:
         # Either the name is taken, or this is a disk with no links, as on most memory sticks.
         try:
             file.touch(0o600, exist_ok=False)
         except FileExistsError:
             raise _taken(file) from None
-        os.replace(partial, file)
+        os.replace(draft, file)

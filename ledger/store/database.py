@@ -1,10 +1,11 @@
 """What the store needs from a database, and the queries that every kind shares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from itertools import islice
 from threading import RLock
-from typing import Any
+from typing import Any, TypeVar
 
 from eventsourcing.persistence import ApplicationRecorder, StoredEvent
 
@@ -16,6 +17,10 @@ from ledger.store.places import is_address
 APPLICATION_ID = int.from_bytes(b"case")
 # How many seconds a writer waits for the lock.
 PATIENCE = 60
+# How many items a long read takes in one transaction.
+TURN = 2000
+
+T = TypeVar("T")
 
 
 class Database(ABC):
@@ -99,6 +104,19 @@ class Database(ABC):
         while page := self.select(span, after, until):
             yield from page
             after = page[-1].position
+
+
+def in_turns(
+    items: Iterator[T], reading: Callable[[], AbstractContextManager[None]]
+) -> Iterator[T]:
+    """Draw on a long read in short transactions, and hand its items on outside them. In SQLite a
+    reader keeps every writer waiting."""
+    while True:
+        with reading():
+            some = list(islice(items, TURN))
+        if not some:
+            return
+        yield from some
 
 
 def connect(place: str, create: bool = False) -> Database:

@@ -21,6 +21,7 @@ from ledger.store import address
 from ledger.store.chain import COLUMNS, Row
 from ledger.store.database import APPLICATION_ID, PATIENCE, Database
 from ledger.store.errors import Damaged, NoBook
+from ledger.store.interrupts import interrupt_safe
 
 SCHEMA = (
     # Streams are found by ranges of their names, and other collations pass over the dash.
@@ -118,7 +119,7 @@ class Postgres(Database):
             )
         return bool(columns)
 
-    @contextmanager
+    @interrupt_safe
     def plain_errors(self, write: bool = False) -> Iterator[None]:
         try:
             yield
@@ -151,7 +152,7 @@ class Postgres(Database):
             f"{'Nothing was saved in' if write else 'Cannot read'} {self.name}: {cause}."
         )
 
-    @contextmanager
+    @interrupt_safe
     def transaction(self, write: bool) -> Iterator[None]:
         if self._closed:
             raise self.closed()
@@ -163,10 +164,13 @@ class Postgres(Database):
                 if write and self.connection.info.transaction_status == TransactionStatus.INERROR:
                     raise Refusal(f"Nothing was saved in {self.name}: a statement failed.")
                 self.connection.commit()
-            finally:
-                try:
+            except Exception:
+                with suppress(psycopg.Error):
                     self.connection.rollback()
-                except psycopg.Error:
+                raise
+            finally:
+                # After Ctrl-C the driver may hold its own lock, and `rollback` would wait for it.
+                if self.connection.pgconn.transaction_status != TransactionStatus.IDLE:
                     self.connection.close()
 
     def _begin(self, write: bool) -> None:

@@ -1,7 +1,7 @@
 """The eventsourcing application. A command takes the lock, catches up, decides and saves once."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,6 +19,7 @@ from ledger.store.chain import Head
 from ledger.store.codec import Codec, Placed
 from ledger.store.database import Database
 from ledger.store.errors import Damaged, Repeated
+from ledger.store.interrupts import interrupt_safe
 
 A = TypeVar("A", bound=Aggregate)
 Clock = Callable[[], datetime]
@@ -52,6 +53,8 @@ class Store(Application[str]):
         self._writing: bool | None = None
         self._command = ""
         self._spoilt = False
+        # Whether the aggregates in memory may hold events that were not saved.
+        self._stale = False
         self._head = Head()
         # Goes up whenever someone else has written.
         self._epoch = 0
@@ -69,7 +72,7 @@ class Store(Application[str]):
     def construct_recorder(self) -> ApplicationRecorder:
         return self.database.recorder
 
-    @contextmanager
+    @interrupt_safe
     def reading(self) -> Iterator[None]:
         """A steady view of the book. Inside another transaction, it is part of that one."""
         with self._lock:
@@ -79,7 +82,7 @@ class Store(Application[str]):
             with self._transaction(write=False):
                 yield
 
-    @contextmanager
+    @interrupt_safe
     def writing(self, command: str = "") -> Iterator[None]:
         """All that is recorded inside is saved together or not at all. A `command` id that the
         book has seen raises Repeated."""
@@ -113,7 +116,7 @@ class Store(Application[str]):
             raise Repeated(f"Command {command} is in the book already. Nothing changed.")
         self._command = command
 
-    @contextmanager
+    @interrupt_safe
     def rehearsing(self) -> Iterator[None]:
         """Like `writing`, but nothing is saved. A transaction around it goes on as it was."""
         with self._lock:
@@ -125,7 +128,7 @@ class Store(Application[str]):
                 yield
                 raise _Rehearsed
 
-    @contextmanager
+    @interrupt_safe
     def _taken_back(self) -> Iterator[None]:
         recorded, in_use = len(self.pending), dict(self._in_use)
         before = dict(self._numbers), self._command, self._spoilt
@@ -143,20 +146,22 @@ class Store(Application[str]):
             self._in_use = in_use
             self._numbers, self._command, self._spoilt = before
 
-    @contextmanager
+    @interrupt_safe
     def _transaction(self, write: bool) -> Iterator[None]:
         database = self.database
         # A view of the past shares the connection, and so any transaction that is open on it.
         joining = database.busy
         try:
+            if self._stale:
+                self.forget()
             self._writing, self._command, self._spoilt = write, "", False
             with nullcontext() if joining else database.transaction(write):
                 database.busy = True
                 self._notice(database.head())
                 yield
         except BaseException as error:
-            if self.pending or not isinstance(error, Refusal):
-                self.forget()
+            stale, self._stale = self._stale, True  # first, in case of Ctrl-C
+            self._stale = stale or bool(self.pending) or not isinstance(error, Refusal)
             raise
         finally:
             database.busy = joining
@@ -188,6 +193,7 @@ class Store(Application[str]):
     def forget(self) -> None:
         """Drop every aggregate held in memory."""
         self._cache = LRUCache(maxsize=self._cache.maxsize)
+        self._stale = False
 
     @property
     def position(self) -> int:

@@ -97,9 +97,9 @@ def test_restore_never_overwrites_a_book(made, night, place):
 def test_an_interrupted_restore_leaves_no_book_and_can_be_repeated(made, place, monkeypatch):
     whole, seen = backup._checked, []
 
-    def interrupted(source):
+    def interrupted(*source):
         seen.append(source)
-        yield from whole(source)
+        yield from whole(*source)
         if len(seen) == 3:
             raise KeyboardInterrupt
 

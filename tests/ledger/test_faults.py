@@ -125,6 +125,8 @@ def test_a_full_disk_loses_nothing(night, place, tmp_path):
 @pytest.mark.parametrize(
     ("file_mode", "folder_mode", "beside"),
     [
+        (0o444, 0o777, None),
+        (0o666, 0o555, None),
         (0o444, 0o777, []),
         (0o666, 0o555, []),
         (0o444, 0o555, ["-wal"]),
@@ -134,12 +136,17 @@ def test_a_full_disk_loses_nothing(night, place, tmp_path):
 def test_a_read_only_book_is_read_and_left(
     night, place, open_folder, file_mode, folder_mode, beside
 ):
-    status, copy = night.status(), open_folder / "book.db"
-    if not beside:
-        night.close()
-    for suffix in ["", *beside]:
-        shutil.copy(place + suffix, f"{copy}{suffix}")
-        os.chmod(f"{copy}{suffix}", file_mode)
+    copy = open_folder / "book.db"
+    with closing(sqlite3.connect(place, isolation_level=None)) as other:
+        if beside is not None:
+            other.execute("PRAGMA journal_mode = WAL")
+        if beside:
+            other.execute("CREATE TABLE only_in_the_wal (x)")
+        status = night.status()
+        for suffix in ["", *(beside or ())]:
+            shutil.copy(place + suffix, f"{copy}{suffix}")
+            os.chmod(f"{copy}{suffix}", file_mode)
+    night.close()
     open_folder.chmod(folder_mode)
     before = files(open_folder)
 
@@ -148,6 +155,7 @@ def test_a_read_only_book_is_read_and_left(
             with pytest.raises(Refusal, match=r"Nothing was saved .* read-only"):
                 book.buy_in("Ann")
             assert book.status() == status
+            assert book._store.database.has_table("only_in_the_wal") == bool(beside)
 
     unprivileged(use)
     assert files(open_folder) == before
@@ -283,4 +291,4 @@ def test_a_new_book_is_its_owners_alone(place, tmp_path, empty_file_first):
             modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in tmp_path.iterdir()}
     finally:
         os.umask(mask)
-    assert modes == dict.fromkeys(["book.db", "book.db-wal", "book.db-shm"], 0o600)
+    assert modes == {"book.db": 0o600}

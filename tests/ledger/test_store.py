@@ -2,7 +2,7 @@
 
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 
 import pytest
@@ -47,11 +47,15 @@ def test_a_writer_catches_up_with_another(night, place):
 
 
 def test_a_read_is_steady_while_another_writes(night, place):
-    with closing(connect(place)) as database, database.transaction(write=False):
-        head = database.head()
-        night.buy_in("Ann", 1)
-        assert database.head() == head
-        assert len(list(database.rows())) == head.position < night.position
+    with closing(connect(place)) as database, ThreadPoolExecutor(1) as thread:
+        with database.transaction(write=False):
+            head = database.head()
+            # In SQLite the writer waits for this reader.
+            wait([thread.submit(night.buy_in, "Ann", 1)], 0.2)
+            assert database.head() == head
+            assert len(list(database.rows())) == head.position
+        thread.shutdown()
+        assert head.position < night.position
 
 
 def test_a_repeated_command_id_changes_nothing(night, place):

@@ -14,6 +14,7 @@ from ledger.exchange.sheets.dates import is_date
 from ledger.exchange.sheets.headings import role_of
 from ledger.exchange.sheets.sheet import Sheet
 from ledger.exchange.sheets.workbooks import LARGEST, read_workbook, too_large
+from ledger.store.files import open_to_read
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -30,7 +31,8 @@ def open_sheets(path: Path, encoding: str | None) -> list[Sheet]:
         raise Refusal(f"There is no file {path}. Name a saved sheet or ledger.")
     if path.stat().st_size > LARGEST:
         raise too_large(path.name, "is")
-    data = path.read_bytes()
+    with open_to_read(path) as opened:
+        data = opened.read()
     file = path.name.encode(errors="replace").decode()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(file, data)
