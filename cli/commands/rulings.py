@@ -76,15 +76,15 @@ def recall(host: Host, hand: int, file: Path, note: str) -> None:
     FILE is a hand file; `replay HAND --file` prints one to start from. It is kept as a
     recollection, apart from the record, and moves no chips: `ruling` does that.
     """
-    from games.handfile.judging import judge
     from games.handfile.reading import LARGEST_FILE
     from ledger.store.files import open_to_read
 
     with open_to_read(file) as opened:
         remembered = opened.read(LARGEST_FILE + 1)
-    book, verdict = host.book(), judge(remembered)
+    book = host.book()
     with book.transaction(host.once):
         effect = book.recall(hand, remembered, note)
+        verdict = book.replay(hand).recollections[-1].verdict
     host.emit(verdict, entries=effect.entries)
     where = f" at line {verdict.line}" if verdict.line else ""
     chips = ", ".join(f"{name} {net:+}" for name, net in verdict.chips.items())
