@@ -14,6 +14,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import bench_hands
+
 from ledger import Book
 
 CASEKEEPER = str(Path(sys.executable).with_name("casekeeper"))
@@ -185,6 +187,7 @@ def main() -> bool:
         for part in (
             commands(small, big, options.runs),
             moves(Path(scratch)),
+            (Result(*row) for row in bench_hands.rows()),
             audits(faro, tenth, big, Path(scratch)),
         ):
             for work, ours, peer, allowed, note in part:
