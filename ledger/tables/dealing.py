@@ -116,7 +116,8 @@ def up_to_date(store: Store, state: HandState) -> Hand:
 
 
 def play(store: Store, table: TableState, state: HandState, move: Move) -> None:
-    events = stack_changes(store, state) + up_to_date(store, state).decide(move)
+    changes = stack_changes(store, state)
+    events = changes + (up_to_date(store, state) if changes else state.hand).decide(move)
     _record(store, table, state, events)
     if isinstance(move, MisdealCalled):
         _return_shortfalls(store, state, 0)
