@@ -71,9 +71,10 @@ def counted_chips(host: Host, words: tuple[str, ...], value: int, colours: dict[
 
 def pairs(text: str, example: str) -> list[tuple[str, int]]:
     """Colours and numbers, either way round: `red=5, blue=10` or `3 red 2blue`."""
-    parts = re.findall(r"\d{1,12}|[^\W\d_]+|[^\s,=+:]", text)
+    parts = re.findall(r"\d+|[^\W\d_]+|[^\s,=+:]", text)
     found = [sorted(pair, key=str.isdecimal) for pair in zip(parts[::2], parts[1::2], strict=False)]
-    if len(parts) % 2 or not all(word.isalpha() and number.isdecimal() for word, number in found):
+    paired = all(word.isalpha() and n.isdecimal() and len(n) <= 12 for word, n in found)
+    if len(parts) % 2 or not paired:
         raise click.UsageError(f"Cannot read {text!r}. Write it like this: {example}")
     return [(name_key(word), int(number)) for word, number in found]
 

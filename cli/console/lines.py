@@ -13,7 +13,8 @@ def split(line: str, unfinished: bool = False) -> list[str]:
     paths work. An `unfinished` line may end inside quotes."""
     words = []
     for found in _WORD.finditer(line):
-        flag, word = re.fullmatch(r"(--[\w-]+=|)(.*)", found[0]).groups()  # type: ignore[union-attr]
+        flag = named[0] if (named := re.match(r"--[\w-]+=", found[0])) else ""
+        word = found[0].removeprefix(flag)
         if len(word) > 1 and word[0] + word[-1] in ('""', "“”", "''"):
             word = word[1:-1].replace('""', '"')
         elif word[:1] in ('"', "“"):
