@@ -1,7 +1,7 @@
 """Raw rows, from a book that may be damaged in any way."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from games.core.facts import TOPICS, Fact
@@ -89,6 +89,14 @@ def fact_of(row: Row) -> Fact | None:
 def unreadable(row: Row) -> str:
     """Why a row has no event, without a word of its body, which may be secret."""
     topic = brief(row.topic)
-    if row.topic in TOPICS:
-        return f"Expected a body with the fields of {topic}, found one that cannot be read."
-    return f"Expected a known topic, found {topic!r}. A newer casekeeper may have written it."
+    if row.topic not in TOPICS:
+        return f"Expected a known topic, found {topic!r}. A newer casekeeper may have written it."
+    try:
+        with suppress(Damaged, RecursionError):
+            decode(row.topic, row.body)
+    except Newer:
+        return (
+            f"Expected a body with the fields of {topic}, found one with another field. "
+            "A newer casekeeper may have written it."
+        )
+    return f"Expected a body with the fields of {topic}, found one that cannot be read."

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from eventsourcing.persistence import StoredEvent
 
+# The format of new books. Every earlier one is read too.
 FORMAT = 1
 BEFORE_THE_FIRST = bytes(32)
 COLUMNS = "position, txn, command, originator_id, originator_version, topic, time, state, hash"
@@ -40,6 +41,10 @@ class Head(NamedTuple):
     @classmethod
     def at(cls, row: Row) -> "Head":
         return cls(row.position, row.transaction, row.hash)
+
+
+def is_newer_format(number: int) -> bool:
+    return number > FORMAT
 
 
 def link(previous: bytes, row: Row, digest: str) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 from games.catalogue import GAMES, find_game
 from games.core.errors import Refusal
 from games.core.facts import TOPICS, Fact
-from ledger.store.chain import FORMAT, Row
+from ledger.store.chain import FORMAT, Row, is_newer_format
 from ledger.store.errors import Damaged, Newer
 
 _AREAS = {
@@ -49,16 +50,41 @@ def _decoder(topic: str) -> "msgspec.json.Decoder[Fact]":
 
 def decode(topic: str, body: bytes) -> Fact:
     try:
-        return _decoder(topic).decode(body)
+        event = _decoder(topic).decode(body)
+        # Nearly every body is just what would be written today, and so has no other fields.
+        if msgspec.json.encode(event) == body:
+            return event
+        stored = msgspec.json.decode(body)
     except (ValueError, TypeError, msgspec.MsgspecError) as error:
         raise Damaged(f"an event {topic} cannot be read ({error})") from None
+    stored.pop("salt", None)
+    for field in _unknown_fields(stored, event):
+        raise Newer(f"this one knows no field {field[:40]!r} in {topic}")
+    return event
+
+
+def _unknown_fields(stored: Any, decoded: Any) -> Iterator[str]:
+    """The fields that decoding dropped, at any depth. They may change what an event means."""
+    if isinstance(decoded, msgspec.Struct) and isinstance(stored, dict):
+        names = decoded.__struct_encode_fields__
+        known = dict(zip(names, msgspec.structs.astuple(decoded), strict=True))
+        yield from (name for name in stored if name not in known)
+        parts = [(stored[name], known[name]) for name in known if name in stored]
+    elif isinstance(decoded, dict):
+        parts = list(zip(stored.values(), decoded.values(), strict=False))
+    elif isinstance(decoded, list | tuple):
+        parts = list(zip(stored, decoded, strict=False))
+    else:
+        return
+    for part in parts:
+        yield from _unknown_fields(*part)
 
 
 def check_format(first: Row) -> None:
     """Refuse a newer book. This reads the bytes, since a newer first event may not decode."""
     stated = re.search(rb'"format": ?(\d+)', first.body)
-    if stated and int(stated[1]) > FORMAT:
-        raise Newer(f"it has format {int(stated[1])}, and this one reads format {FORMAT}")
+    if stated and is_newer_format(int(stated[1])):
+        raise Newer(f"it has format {int(stated[1])}, and this one reads up to {FORMAT}")
 
 
 def encode(event: Fact, hidden: bool = False) -> bytes:

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from itertools import islice
 from threading import RLock
+from time import monotonic
 from typing import Any, TypeVar
 
 from eventsourcing.persistence import ApplicationRecorder, StoredEvent
@@ -17,8 +17,8 @@ from ledger.store.places import is_address
 APPLICATION_ID = int.from_bytes(b"case")
 # How many seconds a writer waits for the lock.
 PATIENCE = 60
-# How many items a long read takes in one transaction.
-TURN = 2000
+# For how many seconds a long read keeps one transaction.
+TURN = 0.02
 
 T = TypeVar("T")
 
@@ -113,7 +113,11 @@ def in_turns(
     reader keeps every writer waiting."""
     while True:
         with reading():
-            some = list(islice(items, TURN))
+            some, end = [], monotonic() + TURN
+            for item in items:
+                some.append(item)
+                if monotonic() >= end:
+                    break
         if not some:
             return
         yield from some

@@ -237,7 +237,8 @@ def test_a_revoke_that_was_kept_from_the_table_is_found(night, place, problems):
 def test_no_problem_shows_a_live_hands_cards(file, casekeeper, topic):
     row = [r for r in file.rows() if r.topic == f"deal.{topic}/1"][-1]
     secret = json.loads([r for r in file.rows() if "kept" in r.topic][-1].body)["secrets"]["host"]
-    file.forge(row, cards=["AS"] * 5, secrets={"host": "ab" * 32})
+    forged = {"secrets": {"host": "ab" * 32}} if "kept" in topic else {"cards": ["AS"] * 5}
+    file.forge(row, **forged)
     out = casekeeper("audit", code=1).out
     assert "Hand 4" in out
     assert not any(word in out for word in (secret, "abab", '"cards"', "AS", "♠"))

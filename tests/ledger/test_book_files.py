@@ -183,7 +183,7 @@ def test_play_goes_on_during_an_export_and_does_not_change_it(night, impatient, 
                 impatient.buy_in("Ann", 1)
             return super().write(text)
 
-    monkeypatch.setattr("ledger.store.database.TURN", 2)
+    monkeypatch.setattr("ledger.store.database.TURN", 0)
     night.export(form, quiet := io.StringIO())
     night.export(form, busy := Slow())
     assert busy.getvalue() == quiet.getvalue() and bought(night.name) > 100

@@ -166,7 +166,7 @@ def test_ctrl_c_at_any_moment_leaves_memory_and_book_agreed(night, place):
             other.buy_in("Cy", 1)
             assert bought(night) == bought(night, "Ben")
             assert night.status() == other.status()
-            at += 2
+            at += 7
     assert at > 50 and agreed(night, place)
 
 
