@@ -155,8 +155,9 @@ def test_a_file_without_a_version_gets_the_latest(install, settings, chips):
     assert judge(f"{FILE}{settings}\nwinner Ann").chips["Ann"] == chips
 
 
-def test_a_remembered_hand_is_judged_by_the_rules_of_its_hand(old):
-    old.recall(1, f"{FILE}ante = 5\nwinner Ben".encode())
+def test_a_remembered_hand_is_judged_by_the_rules_of_its_hand(old, casekeeper, tmp_path):
+    (tmp_path / "memory.hand").write_text(f"{FILE}ante = 5\nwinner Ben")
+    assert casekeeper(f"recall 1 {tmp_path}/memory.hand --json").json["chips"]["Ann"] == -7
     assert [each.verdict.chips["Ann"] for each in old.replay(1).recollections] == [7, -7]
     with pytest.raises(Refusal, match="played by version 1"):
         old.recall(1, f"{FILE}version = 2\nwinner Ben".encode())
