@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import nullcontext
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -105,26 +106,30 @@ def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **fl
 
     options = _options(flags)
     try:
-        options, preview = _rehearse(host, host.book(), files, options)
+        # With --yes nobody waits to see a preview, so the work is done only once.
+        options, done = _attempt(host, host.book(), files, options, keep=yes)
+        kept = yes
     except NoBook:
         # A book is started only once there is something to put in it.
         with Book(":memory:", create=True) as blank:
-            options, preview = _rehearse(host, blank, files, options)
-    _show(host, preview, show_all)
-    if not preview.entries:
-        host.emit(preview)
+            options, done = _attempt(host, blank, files, options, keep=False)
+        kept = False
+    _show(host, done, show_all)
+    if not done.entries:
+        host.emit(done)
         host.say("There is nothing new, so nothing changed.")
         return
-    nights = counted(len(preview.nights), "night")
+    nights = counted(len(done.nights), "night")
     if not (yes or host.can_ask):
         raise Refusal(f"Nothing was imported yet. To import {nights}, add --yes.")
     if not (yes or host.confirm(f"Import {nights}?")):
         raise Refusal("Nothing was imported.")
-    book = host.book(create=True)
-    with book.transaction():
-        done = book.import_files(files, options)
-        if done.players != preview.players:
-            raise Refusal("The files or the book have just changed. Run the import again.")
+    if not kept:
+        book = host.book(create=True)
+        with book.transaction():
+            preview, done = done, book.import_files(files, options)
+            if done.players != preview.players:
+                raise Refusal("The files or the book have just changed. Run the import again.")
     host.emit(done)
     for old in done.replaced:
         rest = f", and its other nights are now entry {old.rest}" if old.rest else ""
@@ -163,17 +168,17 @@ def _value(option: str, text: str) -> object:
     return YEAR(text) if option == "year" else typed.day(text)
 
 
-def _rehearse(
-    host: Host, book: Book, files: tuple[Path, ...], options: ImportOptions
+def _attempt(
+    host: Host, book: Book, files: tuple[Path, ...], options: ImportOptions, keep: bool
 ) -> tuple[ImportOptions, ImportResult]:
-    """What the import would do, once the host has answered all that the files leave open."""
+    """Import, or only rehearse it, once the host has answered all that the files leave open."""
     from ledger.exchange.importing import Unclear
 
     while True:
         try:
-            with book.rehearsal():
-                preview = book.import_files(files, options)
-            return options, preview
+            with nullcontext() if keep else book.rehearsal():
+                done = book.import_files(files, options)
+            return options, done
         except Unclear as unclear:
             if not host.can_ask:
                 raise

@@ -2,11 +2,12 @@
 
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO
 
 import msgspec
 
@@ -21,6 +22,13 @@ from ledger.store.files import open_to_read
 
 _LINE = msgspec.json.Decoder(Logged)
 _MARK = b"\xef\xbb\xbf"
+_AGAIN = "Export the book again, or audit the book itself."
+
+LONGEST_LINE = 10_000_000
+# The audit holds thousands of events at a time, so the long ones are limited together.
+LONG_LINE, MOST_IN_LONG_LINES = 20_000, 100_000_000
+MOST_FAULTS = 10_000
+MOST_BLANKS = 1_000
 
 
 def is_export(place: str) -> bool:
@@ -51,13 +59,37 @@ def audit_export(
     return found
 
 
+def _lines(name: str, file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not blank, with their numbers."""
+    blanks = bulk = 0
+    for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), b""), 1):
+        blanks = blanks + 1 if line.isspace() else 0
+        bulk += len(line) if len(line) > LONG_LINE else 0
+        if len(line) > LONGEST_LINE:
+            fault = f"is over {LONGEST_LINE // 10**6} MB, which is too large for one event"
+        elif bulk > MOST_IN_LONG_LINES:
+            fault = (
+                f"takes its long lines over {MOST_IN_LONG_LINES // 10**6} MB, which is too large"
+            )
+        elif blanks > MOST_BLANKS:
+            fault = f"follows {MOST_BLANKS:,} blank lines, which no export has"
+        else:
+            if not blanks:
+                yield number, line
+            continue
+        raise Refusal(f"{name}, line {number:,} {fault}. {_AGAIN}")
+
+
 def _load(path: Path, database: Database, found: Audit) -> dict[int, str]:
     """Copy the lines in, and give the digests of the bodies that are left out."""
     withheld, last = {}, 0
     with open_to_read(path) as file:
-        for number, line in enumerate(file, 1):
-            if not line.strip():
-                continue
+        for number, line in _lines(path.name, file):
+            if len(found.problems) >= MOST_FAULTS:
+                raise Refusal(
+                    f"{path.name} is no export, or is badly damaged: {MOST_FAULTS:,} of its lines "
+                    f"up to line {number - 1:,} are wrong. {_AGAIN}"
+                )
             try:
                 event = _LINE.decode(line.removeprefix(_MARK))
                 body = (event.body or "").encode()

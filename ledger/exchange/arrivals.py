@@ -106,6 +106,7 @@ def match_people(
     club, notes = store.get(Club), []
     book = {key: club.name(player) for key, player in club.by_name_key().items()}
     same = {name_key(name): meant for name, meant in options.same.items()}
+    new = set(map(name_key, options.new))
     by_id = {id_: club.name(player) for id_, player in ids.items()}
     spelling: dict[str, str] = {}
     company: dict[str, set[Arrival]] = {}
@@ -122,14 +123,14 @@ def match_people(
         for row in arrival.rows:
             key = name_key(same.get(name_key(row.name), row.name))
             known = next((by_id[id_] for id_ in row.ids if id_ in by_id), None)
-            if key in map(name_key, options.new):
+            if key in new:
                 known = None
             name = arrival.people[row.name] = book.get(key) or known or spelling[key]
             by_id |= {id_: name for id_ in row.ids if id_ not in by_id}
             if name == known and key not in book and name_key(name) != key:
                 notes.append(f"{row.name} is taken as {name}, who has the same PokerNow id.")
     chosen = {name for arrival in arrivals for name in arrival.people.values()}
-    settled = {*book, *map(name_key, options.new)}
+    settled = {*book, *new}
     newcomers = sorted(name for name in chosen if name_key(name) not in settled)
     former = _former_names(store) if newcomers else {}
     likes = _Likes(book.values())
@@ -173,7 +174,8 @@ class _Likes:
             self.filed.setdefault(stub, []).append(name)
 
     def of(self, name: str) -> list[str]:
-        met = {other for stub in _stubs(name) for other in self.filed.get(stub, ())}
+        # A host is helped by the first few likenesses, and there may be thousands.
+        met = {other for stub in _stubs(name) for other in self.filed.get(stub, [])[:10]}
         return sorted(other for other in met if _is_slip(name, other))
 
 

@@ -18,7 +18,7 @@ from ledger.bank.posting import Entry, enter, standing_entries, was_paid
 from ledger.exchange.arrivals import Arrival, NearMatch, arrive, match_people
 from ledger.exchange.repeats import Known, Plan, Shelf, origin_of
 from ledger.exchange.sheets.options import ImportOptions, Unclear
-from ledger.exchange.sheets.reading import read_file
+from ledger.exchange.sheets.reading import read_files
 from ledger.exchange.sheets.sheet import Reading
 from ledger.money import Currency
 from ledger.store.store import Store
@@ -74,7 +74,7 @@ class ImportResult(Struct):
 def import_files(store: Store, files: Sequence[Path], options: ImportOptions) -> ImportResult:
     if any(n is not None and not (n.is_finite() and n > 0) for n in (options.unit, options.stake)):
         raise Refusal("--unit and --stake must be more than nothing.")
-    readings = [reading for file in files for reading in read_file(Path(file), options)]
+    readings = read_files(files, options)
     with store.writing():
         currency = _currency(store, readings, options)
         shelf, unseen, repeats = Shelf(store), [], 0

@@ -1,6 +1,7 @@
 """Finding the header of a sheet with a row per player, and which column holds what."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
 from games.core.errors import Refusal
 from games.core.names import name_key
@@ -34,7 +35,7 @@ class Columns:
         return self.found[role][0][0] if role in self.found else None
 
     def one(self, role: str) -> int | None:
-        best = [column for rank, column in self.found.get(role, []) if rank == self.rank(role)]
+        best = [column for rank, column in self.found.get(role, [])[:2] if rank == self.rank(role)]
         if len(best) > 1:
             flag = role if role in ("name", "date", "night", "buy-in", "cash-out") else "net"
             raise Refusal(
@@ -59,8 +60,11 @@ class Columns:
 
 
 def header_rows(sheet: Sheet, options: ImportOptions) -> range:
-    first, last = (options.header - 1, options.header) if options.header else (0, 100)
-    return range(first, min(last, len(sheet.rows)))
+    """The rows that may hold the headings, which have at most titles and a summary above them."""
+    if options.header:
+        return range(options.header - 1, min(options.header, len(sheet.rows)))
+    above = accumulate((len(row) - row.count("") for row in sheet.rows[:100]), initial=0)
+    return range(min(sum(cells < 2_000 for cells in above), len(sheet.rows), 100))
 
 
 def named(cells: list[str], typed: str) -> int | None:
@@ -128,9 +132,9 @@ def _find_dates(columns: Columns) -> None:
     rank = columns.rank("date")
     if rank is not None and rank <= 0:
         return
-    width = len(columns.sheet.rows[columns.header])
+    width, names = len(columns.sheet.rows[columns.header]), set(columns.all("name"))
     for column in (*columns.all("date"), *columns.all("night"), *range(width)):
-        if column not in columns.all("name") and columns.holds_dates(column):
+        if column not in names and columns.holds_dates(column):
             columns.found["date"] = [(0, column)]
             return
     if doubtful := columns.found.pop("date", None):

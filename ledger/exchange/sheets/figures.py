@@ -149,9 +149,10 @@ class Figures:
         if not extras:
             return buys
         ways = {way: dict(buys) for way in _REBUYS}
+        rebuys, rebuy_counts = (set(self.columns.all(role)) for role in ("rebuy", "rebuy count"))
         for c, column in extras.items():
             heading = key(self.sheet.cell(self.columns.header, c))
-            first_too = c not in self.columns.all("rebuy") + self.columns.all("rebuy count")
+            first_too = c not in rebuys and c not in rebuy_counts
             counts = all(n == int(n) and abs(n) < 30 for n in column.values())
             for row, n in column.items():
                 price = self.options.stake or buys.get(row, ZERO)
@@ -159,7 +160,7 @@ class Figures:
                 if first_too and not counts and heading.endswith("s"):
                     more -= buys.get(row, ZERO)
                 ways["count"][row] = ways["count"].get(row, ZERO) + more
-                money = c in self.columns.all("rebuy") or not counts
+                money = c in rebuys or not counts
                 added = abs(n) if money and not first_too else more
                 ways["money"][row] = ways["money"].get(row, ZERO) + added
         if ways["count"] == ways["money"]:

@@ -12,8 +12,9 @@ from games.core.errors import Refusal
 from ledger.exchange.sheets.amounts import is_amount
 from ledger.exchange.sheets.dates import is_date
 from ledger.exchange.sheets.headings import role_of
+from ledger.exchange.sheets.limits import LARGEST, Allowance, check, too_large
 from ledger.exchange.sheets.sheet import Sheet
-from ledger.exchange.sheets.workbooks import LARGEST, read_workbook, too_large
+from ledger.exchange.sheets.worker import WorkbookReader
 from ledger.store.files import open_to_read
 
 _MARKS = {
@@ -23,10 +24,13 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8",
 }
+_LINE_END = re.compile("[\r\n]")
 _UNSEEN = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\x1a]")
 
 
-def open_sheets(path: Path, encoding: str | None) -> list[Sheet]:
+def open_sheets(
+    path: Path, encoding: str | None, allowance: Allowance, workbooks: WorkbookReader
+) -> list[Sheet]:
     if not path.is_file():
         raise Refusal(f"There is no file {path}. Name a saved sheet or ledger.")
     if path.stat().st_size > LARGEST:
@@ -34,10 +38,19 @@ def open_sheets(path: Path, encoding: str | None) -> list[Sheet]:
     with open_to_read(path) as opened:
         data = opened.read()
     file = path.name.encode(errors="replace").decode()
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return read_workbook(file, data)
+    allowance.spend(file, "bytes", len(data))
+    if not data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return [allowance.admit(_read_text(file, data, encoding, allowance))]
+    sheets = workbooks.read(file, data)
+    allowance.spend(file, "characters", sum(sheet.characters for sheet in sheets))
+    return list(map(allowance.admit, sheets))
+
+
+def _read_text(file: str, data: bytes, encoding: str | None, allowance: Allowance) -> Sheet:
     sheet = Sheet(file, [])
-    text = _UNSEEN.sub("", _decode(sheet, data, encoding))
+    text = _without_blank_end(_decode(sheet, data, encoding))
+    allowance.spend(file, "characters", len(text))
+    text = _UNSEEN.sub("", text)
     if "\0" in text or text.startswith(("%PDF", "<")):
         raise Refusal(f"{file} is not a sheet. Save it as CSV, xlsx, xls or ods.")
     sheet.separator = max(",;\t|", key=lambda separator: _sense(text[:20_000], separator))
@@ -45,11 +58,18 @@ def open_sheets(path: Path, encoding: str | None) -> list[Sheet]:
     try:
         for row in csv.reader(lines, delimiter=sheet.separator, skipinitialspace=True, strict=True):
             sheet.rows.append([cell.strip() for cell in row])
+            check(file, "rows", len(sheet.rows))
     except csv.Error as error:
         raise Refusal(
             f"{file}, row {len(sheet.rows) + 1} cannot be read ({error}). Check its quotes."
         ) from None
-    return [sheet]
+    return sheet
+
+
+def _without_blank_end(text: str) -> str:
+    """A spreadsheet may save a million empty rows after the last that it has filled."""
+    end = _LINE_END.search(text, len(text.rstrip(" \t\r\n,;|\x1a\ufeff")))
+    return text[: end.start()] if end else text
 
 
 def _decode(sheet: Sheet, data: bytes, encoding: str | None) -> str:
@@ -77,4 +97,5 @@ def _sense(text: str, separator: str) -> int:
     """How many of the first cells mean something when the text is split this way."""
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     cells = (cell.strip() for row in islice(rows, 60) if len(row) > 1 for cell in row)
-    return sum(5 if role_of(cell) else is_amount(cell) or is_date(cell) for cell in cells)
+    first = islice(filter(None, cells), 300)
+    return sum(5 if role_of(cell) else is_amount(cell) or is_date(cell) for cell in first)

@@ -131,6 +131,7 @@ def _words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text))
 
 
+@lru_cache(maxsize=4096)
 def key(heading: str) -> str:
     """A heading without its case, spacing, punctuation, unit or hint of a date's form."""
     unit = rf"\b(in )?({CODES}|kr|euros?|dollars)$|\b[dmy]{{2,4}} [dmy]{{2,4}} [dmy]{{2,4}}$"
@@ -138,6 +139,7 @@ def key(heading: str) -> str:
     return (re.sub(unit, "", words) or words).replace(" ", "")
 
 
+@lru_cache(maxsize=4096)
 def role_of(heading: str) -> tuple[str, int] | None:
     """What a column with this heading holds, and its rank among others that hold the same."""
     word = "" if heading.endswith("?") else key(heading)

@@ -1,9 +1,10 @@
 """Sheets with a row per player: many nights, a banker's one night, or our own export."""
 
 import datetime
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Hashable
 from decimal import Decimal
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -64,11 +65,12 @@ def _player_rows(
         sum(bool(sheet.cell(row, name)) - 2 * is_date(sheet.cell(row, date)) for row in body) >= 0
     )
     rows: dict[int, int] = {}
+    used, sums = figures.used, _RunningSums(figures)
     dated, gap, summed = None, False, False
     for row in body:
         cells, who, day = sheet.rows[row], sheet.cell(row, name), sheet.cell(row, date)
-        filled = sum(not is_blank(sheet.cell(row, column)) for column in figures.used)
-        lone = filled == 1 < len(figures.used)
+        filled = sum(not is_blank(cell) for c in used if (cell := sheet.cell(row, c)))
+        lone = filled == 1 < len(used)
         if _is_header(columns, row, figures):
             if cells != sheet.rows[columns.header]:
                 _check_second_table(columns, row, last_dated)
@@ -88,8 +90,8 @@ def _player_rows(
             continue
         elif not who:
             # Among the nights a total is one night's; only after them can it be the season's.
-            above = islice(reversed(rows), 500 if row < last_dated else None)
-            _check_nameless(sheet, row, name, bool(day), figures, above)
+            if not sums.is_total(row, reach=500 if row < last_dated else len(rows)):
+                _leave_out_nameless(sheet, row, name, bool(day))
             gap = True
         elif (
             not day
@@ -104,6 +106,7 @@ def _player_rows(
                 raise sheet.bad(row, date, "needs the date of that night.")
             sheet.check_width(row, columns.header)
             rows[row] = dated or row
+            sums.rows.append(row)
     if not rows:
         raise Refusal(f"{sheet.title} has headings but no results under them.")
     return rows
@@ -116,9 +119,9 @@ def _is_label(who: str, day: str) -> bool:
 
 def _is_header(columns: Columns, row: int, figures: Figures) -> bool:
     cells = columns.sheet.rows[row]
-    if any(is_amount(columns.sheet.cell(row, column)) for column in figures.used):
+    if not any(cells) or any(is_amount(columns.sheet.cell(row, c)) for c in figures.used):
         return False
-    roles = {(role_of(cell) or "-")[0] for cell in cells}
+    roles = {(role_of(cell) or "-")[0] for cell in cells if cell}
     headings = "name" in roles and any(cells[1:]) and not any(map(is_date, cells))
     return headings or cells == columns.sheet.rows[columns.header]
 
@@ -132,20 +135,40 @@ def _check_second_table(columns: Columns, row: int, last_dated: int) -> None:
     sheet.warn("another table starts here, and is left out.", row)
 
 
-def _check_nameless(
-    sheet: Sheet, row: int, name: int, dated: bool, figures: Figures, above: Iterable[int]
-) -> None:
-    """Figures without a name must be a template's zeros or a total."""
-    cells = {c: figures.amounts.read(row, c) for c in figures.used if is_amount(sheet.cell(row, c))}
-    stated = {column: amount for column, amount in cells.items() if amount}
-    if not stated:
-        return
-    sums = dict.fromkeys(stated, ZERO)
-    for count, earlier in enumerate(above):
-        for column in sums:
-            sums[column] += figures.amounts.read(earlier, column) or ZERO
-        if count and all(abs(sums[column] - stated[column]) < NOISE for column in sums):
-            return
+class _RunningSums:
+    """Tells whether a row's figures are the sums of the last few `rows`, without adding those
+    up again for each row that might be."""
+
+    def __init__(self, figures: Figures) -> None:
+        self.figures = figures
+        self.rows: list[int] = []
+        # For each column, its sum before each row, and the places at which it had each sum.
+        self.sums: dict[int, list[Decimal]] = defaultdict(lambda: [ZERO])
+        self.places: dict[tuple[int, Decimal], list[int]] = defaultdict(list)
+
+    def is_total(self, row: int, reach: int) -> bool:
+        """A template's zeros count too. `reach` is the most rows that a total may cover."""
+        read, cell, end = self.figures.amounts.read, self.figures.sheet.cell, len(self.rows)
+        stated = {
+            c: n for c in self.figures.used if is_amount(cell(row, c)) and (n := read(row, c))
+        }
+        if not stated:
+            return True
+        for column in stated:
+            sums = self.sums[column]
+            for place in range(len(sums) - 1, end):
+                self.places[column, round(sums[-1], 3)].append(place)
+                sums.append(sums[-1] + (read(self.rows[place], column) or ZERO))
+        before = {column: self.sums[column][-1] - amount for column, amount in stated.items()}
+        starts = min((self.places[c, round(sum_, 3)] for c, sum_ in before.items()), key=len)
+        return any(
+            all(abs(self.sums[column][start] - sum_) < NOISE for column, sum_ in before.items())
+            for start in starts[:1] + starts[-10:]
+            if 2 <= end - start <= reach
+        )
+
+
+def _leave_out_nameless(sheet: Sheet, row: int, name: int, dated: bool) -> None:
     if dated and not any(map(is_total, sheet.rows[row])):
         raise sheet.bad(row, name, "needs the name of whoever has those figures.")
     sheet.warn("figures without a name are left out, though they are not the total.", row)
@@ -163,7 +186,7 @@ def _night_keys(
 ) -> dict[int, Hashable]:
     """A night is a date, unless a column numbers several on one."""
     sheet, label = columns.sheet, ""
-    column = next((c for c in columns.all("night") if c not in columns.all("date")), None)
+    column = next((c for c in columns.all("night") if c != columns.one("date")), None)
     keys: dict[int, Hashable] = {}
     for row, day in days.items():
         label = sheet.cell(row, column) or label

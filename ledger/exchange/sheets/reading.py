@@ -1,6 +1,9 @@
 """From a file to its nights: which sheets hold results, and in which layout."""
 
-from collections.abc import Callable
+import datetime
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +13,13 @@ from games.core.names import listed, name_key
 from ledger.exchange.sheets.columns import FLAGS, find_columns
 from ledger.exchange.sheets.dates import is_date, whole_date
 from ledger.exchange.sheets.files import open_sheets
+from ledger.exchange.sheets.limits import Allowance, check
 from ledger.exchange.sheets.long import read_long
 from ledger.exchange.sheets.options import ImportOptions, Unclear
 from ledger.exchange.sheets.pokernow import find_ledger, read_ledger
 from ledger.exchange.sheets.sheet import Reading, Sheet
 from ledger.exchange.sheets.wide import find_grid, read_wide
+from ledger.exchange.sheets.worker import WorkbookReader
 
 
 class _Layout(NamedTuple):
@@ -23,8 +28,27 @@ class _Layout(NamedTuple):
     dated: bool = True
 
 
-def read_file(path: Path, options: ImportOptions) -> list[Reading]:
-    sheets = [sheet for sheet in open_sheets(path, options.encoding) if any(map(any, sheet.rows))]
+def read_files(paths: Sequence[Path], options: ImportOptions) -> list[Reading]:
+    allowance, readings = Allowance(), []
+    with closing(WorkbookReader()) as workbooks:
+        for path in map(Path, paths):
+            sheets = open_sheets(path, options.encoding, allowance, workbooks)
+            readings += _read_file(path, [sheet for sheet in sheets if sheet.rows], options)
+    dates: Counter[datetime.date] = Counter()
+    names: set[str] = set()
+    for reading in readings:
+        title = reading.sheet.title
+        allowance.spend(title, "nights", len(reading.nights))
+        for night in reading.nights:
+            dates[night.date] += 1
+            names.update(night.results)
+            allowance.spend(title, "results", len(night.results))
+            check(title, "nights on one date", dates[night.date])
+            check(title, "names", len(names))
+    return readings
+
+
+def _read_file(path: Path, sheets: list[Sheet], options: ImportOptions) -> list[Reading]:
     if not sheets:
         raise Refusal(f"{path.name} is empty.")
     tabs = listed(sheet.tab for sheet in sheets)

@@ -35,6 +35,10 @@ class Sheet:
     def title(self) -> str:
         return f"{self.file} [{self.tab}]" if self.tab else self.file
 
+    @property
+    def characters(self) -> int:
+        return sum(sum(map(len, row)) for row in self.rows)
+
     def cell(self, row: int, column: int | None) -> str:
         cells = self.rows[row]
         return cells[column] if column is not None and column < len(cells) else ""

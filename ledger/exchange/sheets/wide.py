@@ -12,6 +12,9 @@ from ledger.exchange.sheets.headings import is_remark, is_summary, is_total, rol
 from ledger.exchange.sheets.options import ImportOptions
 from ledger.exchange.sheets.sheet import Played, Reading, Result, Sheet, letters
 
+# The columns that are looked at to tell whether a row heads a grid.
+_SAMPLE = 60
+
 
 @dataclass
 class Grid:
@@ -33,12 +36,13 @@ def find_grid(sheet: Sheet, options: ImportOptions) -> Grid | None:
         if not below or (any(map(is_amount, cells)) and len(dated) < 2):
             continue
         if dated:
-            sides = [c for c in range(dated[0]) if any(_is_word(sheet.cell(r, c)) for r in below)]
+            left = range(min(dated[0], _SAMPLE))
+            sides = [c for c in left if any(_is_word(sheet.cell(r, c)) for r in below)]
             headed = [c for c in sides if (role_of(cells[c]) or "-")[0] == "name"]
             typed = options.columns.get("name")
             side = named(cells, typed) if typed else next(iter(headed + sides), None)
             if side is not None:
-                size = sum(is_amount(sheet.cell(r, c)) for r in below for c in dated)
+                size = sum(is_amount(sheet.cell(r, c)) for r in below for c in dated[:_SAMPLE])
                 grids.append((size, Grid(sheet, row, side, False)))
             continue
         days = [(r, c) for r in below[:3] for c, x in enumerate(sheet.rows[r]) if is_date(x)]
@@ -47,7 +51,7 @@ def find_grid(sheet: Sheet, options: ImportOptions) -> Grid | None:
         if days:
             heads = [c for c, cell in enumerate(cells) if cell and c != days[0][1]]
             rows = [r for r in below if is_day(sheet.cell(r, days[0][1]))]
-            size = sum(is_amount(sheet.cell(r, c)) for r in rows for c in heads)
+            size = sum(is_amount(sheet.cell(r, c)) for r in rows for c in heads[:_SAMPLE])
             # A row of units or captions under the names heads as many cells, but not as a date.
             size *= 2 if days[0][1] in headed else 1
             grids.append((size, Grid(sheet, row, days[0][1], True)))
@@ -78,7 +82,8 @@ def read_wide(grid: Grid, options: ImportOptions) -> Reading:
         night = Played(dates[sheet.cell(*day)])
         for person, name in names.items():
             cell = (day[0], person[1]) if grid.nights_down else (person[0], day[1])
-            if not is_blank(sheet.cell(*cell)) and (net := amounts.read(*cell)) is not None:
+            text = sheet.cell(*cell)
+            if text and not is_blank(text) and (net := amounts.read(*cell)) is not None:
                 night.add(Result.of_net(name, net))
         # A night that is still to come may show a formula's zeros.
         if any(result.cashed for result in night.results.values()):
@@ -128,7 +133,7 @@ def _columns(grid: Grid, options: ImportOptions) -> list[int]:
     body = [row for row in below if not grid.nights_down or is_day(sheet.cell(row, grid.side))]
     columns = []
     for column, head in enumerate(heads):
-        cells = [cell for row in body if not is_blank(cell := sheet.cell(row, column))]
+        cells = [cell for row in body if (cell := sheet.cell(row, column)) and not is_blank(cell)]
         if column in left_out or not cells or is_summary(head) or is_remark(head):
             continue
         if not head:
@@ -161,7 +166,8 @@ def _rows(grid: Grid, ignored: set[str]) -> list[int]:
     )
     summed = False
     for row in body:
-        label, cells = sheet.cell(row, grid.side), [sheet.cell(row, c) for c in columns]
+        label = sheet.cell(row, grid.side)
+        cells = [cell for c in columns if (cell := sheet.cell(row, c))]
         if sheet.rows[row] == heads or all(map(is_blank, cells)) or name_key(label) in ignored:
             continue
         if not rows and not any(map(is_amount, cells)) and sum(map(bool, map(role_of, cells))) > 1:

@@ -9,14 +9,8 @@ from typing import Any
 from xml.parsers import expat
 
 from games.core.errors import Refusal
+from ledger.exchange.sheets.limits import LARGEST, Allowance, check, too_large
 from ledger.exchange.sheets.sheet import Number, Sheet
-
-LARGEST = 50_000_000
-MOST_CELLS = 5_000_000
-
-
-def too_large(file: str, verb: str) -> Refusal:
-    return Refusal(f"{file} {verb} over 50 MB, which is too large. Split it into smaller files.")
 
 
 def read_workbook(file: str, data: bytes) -> list[Sheet]:
@@ -25,12 +19,14 @@ def read_workbook(file: str, data: bytes) -> list[Sheet]:
     try:
         data = _checked_zip(file, data) if data.startswith(b"PK") else _checked_xls(file, data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return [
-            Sheet(file, _rows(workbook.get_sheet_by_name(tab.name)), tab.name)
-            for tab in workbook.sheets_metadata
-            if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible
-        ]
-    except (Refusal, KeyboardInterrupt):
+        allowance, sheets = Allowance(), []
+        for tab in workbook.sheets_metadata:
+            if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
+                sheet = Sheet(file, _rows(workbook.get_sheet_by_name(tab.name)), tab.name)
+                sheets.append(allowance.admit(sheet))
+                allowance.spend(file, "characters", sheet.characters)
+        return sheets
+    except (Refusal, KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # A panic in the reader is not an Exception.
         raise Refusal(
@@ -51,18 +47,10 @@ def _text(value: object) -> str:
     return str(value).strip()
 
 
-def _check_range(file: str, cells: int) -> None:
-    if cells > MOST_CELLS:
-        raise Refusal(
-            f"{file} spans over {MOST_CELLS:,} cells, which is too large. "
-            "Delete the stray cells far from the results, or save it as CSV."
-        )
-
-
 def _checked_xls(file: str, data: bytes) -> bytes:
     # Each sheet's DIMENSIONS record: its first and last row, and its first and last column.
     spans = re.findall(rb"\x00\x02\x0e\x00(..\0\0..[\0\1]\0.\0.[\0\1])\0\0", data, re.DOTALL)
-    _check_range(file, sum(r * c for _, r, _, c in (struct.unpack("<IIHH", s) for s in spans)))
+    check(file, "cells", sum(r * c for _, r, _, c in (struct.unpack("<IIHH", s) for s in spans)))
     return data
 
 
@@ -79,7 +67,7 @@ def _checked_zip(file: str, data: bytes) -> bytes:
                 part = member.read(LARGEST)
             if name == "content.xml" or re.search(rb"<(\w+:)?sheetData", part):
                 cells += _Extent(part).cells
-                _check_range(file, cells)
+                check(file, "cells", cells)
                 # The reader gives #REF! and its like as blanks, which would pass for absences.
                 part = part.replace(b' t="e"', b' t="str"')
             new.writestr(name, part)
