@@ -71,14 +71,14 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
 
 def _show(scratch: Host) -> None:
     from cli.main import run
-    from cli.screens.cards import condensed, sentence
+    from cli.screens.cards import sentence
     from cli.screens.replay import heading
 
     if scratch.json:
         return
     replay = scratch.book().replay(SHOWN_HAND)
     scratch.draw("", *heading(replay))
-    story = condensed(words for step in replay.steps for words in step.told)
+    story = (words for step in replay.steps for words in step.told)
     scratch.draw(*(sentence(f"  {words}") for words in story))
     for title, name in (("The results", "status"), ("Settling up", "settle")):
         scratch.say("", title, style="bold")

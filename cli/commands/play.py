@@ -1,4 +1,4 @@
-"""Sitting down to a game: for chips in the book, or for practice."""
+"""LocalTable down to a game: for chips in the book, or for practice."""
 
 from __future__ import annotations
 
@@ -14,11 +14,12 @@ from games.core.house import Rules, choose_rules
 from games.core.names import listed
 
 if TYPE_CHECKING:
-    from cli.table.sitting import Sitting
+    from cli.table.local import LocalTable
     from games.core.game import Game
-    from ledger.tables.running import Table
+    from ledger import Table
 
 OPPONENTS = "Ada Bo Cleo Dov Esme Finn Gus Hal Ida Jo Kit Lou Max Nell Oz Pia Quin Rex Sue"
+PLAYER = "Player"
 PRACTICE_CHIPS = 100
 
 
@@ -84,7 +85,7 @@ def play(
     With no names, everyone who has chips sits down. The cards and the house rules are as last
     time. Lines come from the terminal or a pipe, and `help` at the table lists them.
     """
-    from cli.table.sitting import Sitting
+    from cli.table.local import LocalTable
 
     if game is None:
         if real is not None or dealer or bots or rules or seed is not None:
@@ -105,7 +106,7 @@ def play(
             ),
             [],
         )
-    _sit(Sitting(host, table, deals, public, new=game is not None), notes, pace)
+    _run(LocalTable(host, table, deals, public, new=game is not None), notes, pace)
 
 
 def _game(name: str, rules: dict[str, str]) -> tuple[Game[Any], Rules]:
@@ -148,9 +149,7 @@ def practice(
 
     `hint` at the table suggests a move. Nothing is kept.
     """
-    from cli.screens.table import has_bank
-    from cli.table.addressing import PLAYER
-    from cli.table.sitting import Sitting
+    from cli.table.local import LocalTable
     from ledger import Book
 
     found, chosen = _game(game, rules)
@@ -158,7 +157,7 @@ def practice(
         players = min(found.seatings(chosen), key=lambda count: abs(count - 4))
     found.check_seating(players, chosen)
     names = [PLAYER, *OPPONENTS.split()[: players - 1]]
-    banker = names[-1] if has_bank(found) else None
+    banker = names[-1] if found.stakes.banked else None
     with Book(":memory:", create=True) as book:
         book.open_night(names, buy_in=PRACTICE_CHIPS * max(1, min(chosen.get("ante", 1), 1000)))
         book.buy_in(None)
@@ -168,41 +167,41 @@ def practice(
             found.name, names, real=False, dealer=banker, bots=names[1:], rules=rules, seed=seed
         )
         apart = Host(":memory:", host.json, nested=host.nested, books={":memory:": book})
-        notes = ["`hint` suggests a move, and `help` lists the lines."]
-        _sit(Sitting(apart, table, deals, practice=True, new=True), notes, pace)
+        notes = [f"You are {PLAYER}. `hint` suggests a move, and `help` lists the lines."]
+        _run(LocalTable(apart, table, deals, practice=True, new=True), notes, pace)
 
 
-def _sit(sitting: Sitting, notes: list[str], pace: float) -> None:
-    from cli.table import has_screen, sit
+def _run(local: LocalTable, notes: list[str], pace: float) -> None:
+    from cli.table import has_screen, run_table
 
-    host, introduction = sitting.host, _introduction(sitting)
-    host.say(*map(sitting.worded, introduction), *notes)
+    host, introduction = local.host, _introduction(local)
+    host.say(*introduction, *notes)
     if has_screen(host):
         # The first line is in the heading of the screen.
-        sitting.preface, sitting.notes = introduction[1:], notes
-    sit(sitting, pace)
-    refused = {"error": "\n".join(sitting.errors)} if sitting.errors else {}
-    host.emit(refused, table=sitting.table.number, hands=sitting.hands)
+        local.preface, local.notes = introduction[1:], notes
+    run_table(local, pace)
+    refused = {"error": "\n".join(local.errors)} if local.errors else {}
+    host.emit(refused, table=local.table.number, hands=local.hands)
     if refused:
         click.get_current_context().exit(1)
 
 
-def _introduction(sitting: Sitting) -> list[str]:
+def _introduction(local: LocalTable) -> list[str]:
     from games.core.cards import show
     from games.core.house import changed_rules
 
-    look = sitting.look
+    look = local.look
     assert look.next
     opening, game = look.next, look.game
     changed = changed_rules(game.house_rules, opening.version, opening.rules)
     rules = ", ".join(f"{rule}={value}" for rule, value in changed.items()) or "standard"
     cards = "Real cards" if look.real else "Dealt by the program"
-    table = f"Table {look.table}{'' if sitting.new else ' resumes'}"
+    table = f"Table {look.table}{'' if local.new else ' resumes'}"
     lines = [
         f"{table}: {game.title} for {listed(opening.names)}.",
         f"{cards}{' from a seed, as a demonstration' * look.seeded}. House rules: {rules}.",
     ]
-    if sitting.new and look.draws:
+    if local.new and look.draws:
         draws = ", ".join(f"{name} {show(card)}" for name, card in look.draws)
         lines.append(f"The draw for dealer: {draws}. {opening.names[opening.dealer]} deals.")
     return lines

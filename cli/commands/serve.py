@@ -119,7 +119,7 @@ def _warn(host: Host, reach: Reach, url: str) -> None:
 def _stay(host: Host, server: Server) -> None:
     try:
         if host.can_ask and sys.stdout.isatty():
-            _sit(host)
+            _take_over_terminal(host)
         else:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with suppress(KeyboardInterrupt):
@@ -128,16 +128,16 @@ def _stay(host: Host, server: Server) -> None:
         server.stop()
 
 
-def _sit(host: Host) -> None:
+def _take_over_terminal(host: Host) -> None:
     from cli.console.prompt import open_console
-    from cli.table import sit
-    from cli.table.sitting import Sitting
+    from cli.table import run_table
+    from cli.table.local import LocalTable
 
     if tables := host.book().tables():
         # The table fills the screen, and would cover the code.
         with suppress(Refusal):
             host.ask("Press Enter to see the table, once everyone has scanned the code.")
-        sit(Sitting(host, tables[-1]))
+        run_table(LocalTable(host, tables[-1]))
     open_console(host)
 
 

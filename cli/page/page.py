@@ -71,10 +71,10 @@ def results_page(book: Book, night: int | None) -> Page:
 
 
 def _document(book: Book, title: str, about: str, body: list[Html]) -> str:
-    style, script = (
-        Html(files("cli.page").joinpath(name).read_text("utf-8"))
-        for name in ("page.css", "page.js")
-    )
+    style, felt = _source("report.css"), tag("style", _source("cards.css", "felt.css"))
+    # The phones' modules, made one script, since a page that stands alone cannot import.
+    modules = _source("dom.js", "cards.js", "felt.js", "report.js")
+    script = Html(re.sub(r"^(import .*\n|// .*\n|export )", "", modules, flags=re.MULTILINE))
     receipt = section(
         "Receipt",
         "receipt",
@@ -86,6 +86,7 @@ def _document(book: Book, title: str, about: str, body: list[Html]) -> str:
         ),
     )
     header = tag("header", tag("p", "♠ ♥ casekeeper ♦ ♣"), tag("h1", title), tag("p", about))
+    main = tag("main", body, receipt)
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -94,9 +95,14 @@ def _document(book: Book, title: str, about: str, body: list[Html]) -> str:
 <link rel="icon" href="data:,">
 {tag("title", f"{title} · {about}")}
 {tag("style", style)}
-{tag("body", header, tag("main", body, receipt), tag("script", script))}
+{tag("body", header, main, tag("template", felt, id="felt"), tag("script", script))}
 </html>
 """
+
+
+def _source(*names: str) -> Html:
+    static = files("cli.phones") / "static"
+    return Html("".join(static.joinpath(name).read_text("utf-8") for name in names))
 
 
 def _day(day: date) -> str:

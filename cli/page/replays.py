@@ -4,60 +4,38 @@ script draws the table at each step from the data beside it."""
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from cli.page.markup import Html, note, person, signed, tag
 from cli.screens.reports import marks
-from games.core.deal import Deal
-from games.core.scene import Spot
-from ledger.reports.hands import HandLine
-from ledger.tables.replays import Replay
+from cli.session.view import step_view
+from ledger import HandLine, Replay
 
 
 class _Pieces:
-    """Most of a table stays put from one step to the next, so each piece is written once."""
+    """A table in which each value is written once, since most of a view stays put from step to
+    step. An array is the numbers of its keys, or of null for a list, and then of its values."""
 
     def __init__(self) -> None:
-        self.numbers: dict[tuple[Any, ...], int] = {}
+        self.table: list[Any] = []
+        self._numbers: dict[tuple[type, Any], int] = {}
 
-    def number(self, *piece: Any) -> int:
-        return self.numbers.setdefault(piece, len(self.numbers))
-
-    def spot(self, spot: Spot | None) -> int | None:
-        if spot is None:
-            return None
-        return self.number(" ".join(spot.cards), spot.label, spot.notes, spot.marked)
-
-    def table(self, deal: Deal[Any]) -> tuple[Any, ...]:
-        game, scene = deal.game, deal.game.scene(deal)
-        seats = [
-            self.number(
-                " ".join(game.sorted_hand(deal, seat)),
-                deal.stack(seat),
-                deal.net[seat],
-                deal.scores[seat],
-                scene.seats[seat] if scene.seats else "",
-            )
-            for seat in range(len(deal.names))
-        ]
-        areas = [
-            self.number(area.title, area.shape, tuple(tuple(map(self.spot, r)) for r in area.rows))
-            for area in scene.areas
-        ]
-        return seats, areas, self.number(*scene.facts), deal.pot
+    def number(self, value: Any) -> int:
+        if isinstance(value, dict):
+            value = (self.number(list(value)), *map(self.number, value.values()))
+        elif isinstance(value, list | tuple):
+            value = (self.number(None), *map(self.number, value))
+        number = self._numbers.setdefault((type(value), value), len(self.table))
+        if number == len(self.table):
+            self.table.append(value)
+        return number
 
 
 def _data(replay: Replay) -> Html:
-    pieces, first = _Pieces(), replay.steps[0].deal
-    steps = [
-        (step.move.seat if step.move else -1, *pieces.table(step.deal)) for step in replay.steps
-    ]
-    data = {
-        "names": first.names,
-        "dealer": first.dealer,
-        "score": first.game.score,
-        "steps": steps,
-        "pieces": list(pieces.numbers),
-    }
+    pieces = _Pieces()
+    views = (replace(step_view(replay, n), story=[]) for n in range(len(replay.steps)))
+    steps = [pieces.number(msgspec.to_builtins(view)) for view in views]
+    data = {"steps": steps, "pieces": pieces.table}
     # Without a `<`, no name can end the element.
     text = msgspec.json.encode(data).decode().replace("<", "\\u003c")
     return tag("script", Html(text), type="application/json")

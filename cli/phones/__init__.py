@@ -10,25 +10,17 @@ from games.core.errors import Refusal
 if TYPE_CHECKING:
     from cli.phones.server import Server
     from games.core.shuffle import Secrets
-    from ledger import Book
-    from ledger.tables.running import Table
+    from ledger import Book, Look
 
 # The servers of this process, by their books' names.
 serving: dict[str, Server] = {}
 
 
-def secrets_for(book: Book, table: Table) -> Secrets | None:
+def secrets_for(book: Book, look: Look) -> Secrets | None:
     """The next deal's secrets, with a part from each phone that is awake; or None if no phone can
     have a part. It waits a moment for them, so call it outside any transaction."""
-    if not (server := serving.get(book.name)):
-        return None
-    try:
-        with book.rehearsal():
-            table.deal()
-    except Refusal:
-        # The phones would count a shuffle that is never dealt against the host.
-        return None
-    return server.secrets_for(table.look())
+    server = serving.get(book.name)
+    return server.secrets_for(look) if server else None
 
 
 def seats_taken(book: Book) -> frozenset[str] | None:

@@ -59,8 +59,8 @@ async def _refused(_: Request, error: Exception) -> Response:
 class Site:
     def __init__(self, room: Room, shelf: Book) -> None:
         """Looking things up is slow, so it is done in `shelf`, the same book opened again."""
-        self._room, self._floor, self._shelf = room, room.floor, shelf
-        self._door = Door(room.floor.keys)
+        self._room, self._views, self._shelf = room, room.views, shelf
+        self._door = Door(room.views.keys)
         self._reading = asyncio.Lock()
         self._files = {
             file.name: (file.read_bytes(), _TYPES[file.suffix])
@@ -99,20 +99,20 @@ class Site:
         if self._door.admit(request).name:
             raise Refusal("This phone has a seat already.")
         name = (await message(request, Choice)).name
-        return _json({"token": await self._room.do(self._floor.take_seat, name)})
+        return _json({"token": await self._room.do(self._views.take_seat, name)})
 
     async def move(self, request: Request) -> Response:
         name, said = self._name(request), await message(request, moves.Said)
-        return _json({"position": await self._room.do(moves.play, self._floor.book, name, said)})
+        return _json({"position": await self._room.act(moves.play, name, said)})
 
     async def draft(self, request: Request) -> Response:
         name, said = self._name(request), await message(request, moves.Said)
-        await self._room.do(self._floor.rearrange, name, said)
+        await self._room.act(moves.rearrange, name, said)
         return _json({})
 
     async def signal(self, request: Request) -> Response:
         name, said = self._name(request), await message(request, moves.Said)
-        await self._room.do(self._floor.signal, name, said)
+        await self._room.act(moves.signal, name, said)
         return _json({})
 
     async def deal(self, request: Request) -> Response:

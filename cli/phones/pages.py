@@ -3,9 +3,10 @@
 from importlib.resources import files
 from typing import Any
 
+import msgspec
 from markdown_it import MarkdownIt
 
-from cli.phones.pictures import picture
+from cli.session.view import step_view
 from games.catalogue import GAMES, find_game
 from games.core.errors import Refusal
 from ledger import Book
@@ -59,10 +60,9 @@ def replay(book: Book, hand: int, step: int) -> dict[str, Any]:
     if found.live:
         raise Refusal(f"Hand {hand} is still in play. It can be replayed once it has ended.")
     step = min(step, len(found.steps) - 1)
-    return picture(found.steps[step].deal, face_up=True) | {
-        "hand": hand,
+    shown: dict[str, Any] = msgspec.to_builtins(step_view(found, step))
+    return shown | {
         "step": step,
         "steps": len(found.steps),
-        "story": found.steps[step].told,
         "notes": [*found.gaps, *(f"Ruling: {ruling.what}" for ruling in found.rulings)],
     }

@@ -12,13 +12,12 @@ from typing import Any, TypeVar
 import msgspec
 
 from cli.phones import moves
-from cli.phones.floor import Floor
 from cli.phones.guards import Caller
 from cli.phones.shuffling import Part, Round
+from cli.phones.views import Views
 from games.core.errors import Refusal
 from games.core.shuffle import Secrets
-from ledger.tables.dealing import CannotAnte
-from ledger.tables.running import Look
+from ledger import Look
 
 T = TypeVar("T")
 # Seconds between looks for what other programs have written, and between signs of life.
@@ -57,8 +56,8 @@ class Listener:
 
 
 class Room:
-    def __init__(self, floor: Floor) -> None:
-        self.floor = floor
+    def __init__(self, views: Views) -> None:
+        self.views = views
         self._clerk = ThreadPoolExecutor(1, "phones")
         self._listeners: list[Listener] = []
         self._changed = asyncio.Event()
@@ -115,17 +114,17 @@ class Room:
 
     def _draw(self, listeners: Sequence[Listener], changed: bool) -> dict[Listener, bytes]:
         """Each listener's view, if anything has changed. One whose key is revoked gets none."""
-        floor, keys = self.floor, self.floor.keys
+        views, keys = self.views, self.views.keys
         if keys["stop"]:
             self.closing = True
-        changed |= floor.catch_up()
+        changed |= views.catch_up()
         before, self._keys = self._keys, (keys.seats(), keys["code"])
         if not changed and before == self._keys:
             return {}
         seats, code = self._keys
         awake, taken = {each.caller.name for each in listeners}, set(seats.values())
         return {
-            each: _event("view", floor.view(each.caller.name, each.watched, taken, awake))
+            each: _event("view", views.view(each.caller.name, each.watched, taken, awake))
             if each.caller.key in (*seats, code)
             else b""
             for each in listeners
@@ -133,11 +132,11 @@ class Room:
 
     async def _computers(self) -> None:
         await asyncio.sleep(2 * POLL)
-        for look in self.floor.looks.values():
-            if not look.bots:
+        for session in self.views.sessions.values():
+            if not session.look.bots:
                 continue
             # The computer thinks in another thread, so that it keeps nobody waiting.
-            if await asyncio.to_thread(self.floor.computers.tick, look):
+            if await asyncio.to_thread(self.views.tick, session):
                 self._changed.set()
 
     async def listen(self, caller: Caller, watched: int) -> AsyncIterator[bytes]:
@@ -159,24 +158,28 @@ class Room:
             self._listeners.remove(listener)
             self._changed.set()
 
+    async def act(self, job: Callable[..., T], name: str, seen: moves.Seen, *more: Any) -> T:
+        """Do something for a phone, at the table that it was looking at."""
+        return await self.do(lambda: job(self.views.session(seen.table), name, seen, *more))
+
     async def deal(self, name: str, seen: moves.Seen) -> None:
-        book = self.floor.book
-        async with self._dealing[seen.table if seen.table in self.floor.looks else 0]:
-            while True:
-                try:
-                    look = await self._work(moves.ready_to_deal, book, name, seen)
-                    break
-                except CannotAnte as short:
-                    self._announce(await self.do(moves.excuse_computers, book, seen, short))
+        async with self._dealing[seen.table if seen.table in self.views.sessions else 0]:
+            notes: list[str] = []
+            try:
+                look = await self.act(moves.prepare_deal, name, seen, notes)
+            finally:
+                if notes:
+                    self._announce(" ".join(notes))
             if look:
-                await self.do(moves.deal, book, look, await self.shuffle(look))
+                secrets = await self.shuffle(look)
+                await self.do(lambda: self.views.session(look.table).deal(look, secrets))
 
     async def shuffle(self, look: Look) -> Secrets | None:
         """A demonstration table keeps to its seed, so phones have no part in it."""
-        if look.live or look.seeded or not look.next:
+        if look.live or look.real or look.seeded or not look.next:
             return None
         awake = {each.caller.name for each in self._listeners if not each.dismissed}
-        names = [name for name in look.next.names if name in awake and moves.may_deal(look, name)]
+        names = [name for name in look.next.names if name in awake and name not in look.bots]
         if not names:
             return None
         shuffle = Round(look.table, look.next, names)

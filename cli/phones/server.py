@@ -10,14 +10,13 @@ import uvicorn
 
 from cli.phones import serving
 from cli.phones.app import Site
-from cli.phones.floor import Floor, tonight
 from cli.phones.keys import Keys
 from cli.phones.reach import Reach
 from cli.phones.room import Room
+from cli.phones.views import Views, tonight
 from games.core.errors import Refusal
 from games.core.shuffle import Secrets
-from ledger import Book
-from ledger.tables.running import Look
+from ledger import Book, Look
 
 
 class Server:
@@ -35,7 +34,7 @@ class Server:
             keys.begin(tonight(book))
             keys["port"], keys["site"], keys["stop"] = str(self.port), reach.site(self.port), ""
             self.url, self.reach, self._name = keys.link(), reach, book.name
-            self._room = held.enter_context(closing(Room(Floor(book, keys))))
+            self._room = held.enter_context(closing(Room(Views(book, keys))))
             config = uvicorn.Config(
                 Site(self._room, shelf).app(reach),
                 lifespan="off",

@@ -8,12 +8,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from games.core.cards import JOKER, Cards
+from games.core.cards import JOKER, UNKNOWN, Cards
 from games.core.deal import Deal, Opening
 from games.core.errors import Refusal
 from games.core.referee import blank
 from games.core.shuffle import Pledge, Secrets, commitment
-from games.faro.events import SHOWN
 from ledger import Book
 
 # Seconds that each of the two steps waits for a phone.
@@ -80,9 +79,9 @@ class Round:
 
 def off_the_top(view: Deal[Any], seat: int, dealt: Cards | None) -> Cards:
     """Cards that a phone is showing and can later find in the pack: its hand while that is still
-    as it was dealt, or in Faro all that have been turned."""
-    if view.game.name == "faro":
-        return view.cards(SHOWN)
+    as it was dealt or, in a game that deals no hands, all that have been turned up."""
+    if not view.game.hand_size(view.opening, seat):
+        return tuple(card for cards in view.zones.values() for card in cards if card != UNKNOWN)
     return dealt if dealt == view.hand(seat) else ()
 
 
@@ -98,5 +97,5 @@ def proof(book: Book, hand: int, name: str) -> dict[str, Any]:
         "secrets": replay.secrets,
         "names": first.names,
         "cut": cut(first.opening, seat),
-        "cards": dealt or off_the_top(last, seat, None),
+        "cards": dealt or off_the_top(last.view(seat), seat, None),
     }

@@ -1,18 +1,14 @@
 """Cards as they are drawn. Black suits take the terminal's own ink, so they read on any ground."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
-from itertools import groupby
 
 from rich.text import Text
 
 from cli.host import safe
 from cli.screens.blocks import Block
 from games.core.cards import JOKER, RANKS, UNKNOWN, show, suit
-from games.core.names import listed
 
 MARKED = "bold green"
-_ANTE = re.compile(r"(.+) antes (\d+)\.")
 
 
 def face(card: str) -> Text:
@@ -61,16 +57,3 @@ def sentence(words: str, style: str = "") -> Text:
     text.highlight_regex(r"(?:10|[2-9JQKA])?[♥♦]", "red")
     text.highlight_regex(r"`[^`]+`", "cyan")
     return text
-
-
-def condensed(story: Iterable[str]) -> list[str]:
-    """The story with a round of antes as one sentence."""
-    told: list[str] = []
-    found = ((_ANTE.fullmatch(line), line) for line in story if line)
-    for chips, group in groupby(found, key=lambda pair: pair[0] and pair[0][2]):
-        lines = list(group)
-        if chips and len(lines) > 1:
-            told.append(f"{listed(ante[1] for ante, _ in lines if ante)} ante {chips} each.")
-        else:
-            told += [line for _, line in lines]
-    return told

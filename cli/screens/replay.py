@@ -5,21 +5,21 @@ from typing import Any
 from rich.text import Text
 
 from cli.screens.blocks import Block
-from cli.screens.cards import condensed, inline, sentence
+from cli.screens.cards import inline, sentence
 from cli.screens.lists import clock
-from cli.screens.table import Picture, has_bank, middle, seats_of
-from games.core.cards import UNKNOWN, Cards
+from cli.screens.table import Screen
+from cli.session.view import known_hand, step_view
+from games.core.cards import Cards
 from games.core.deal import Deal
 from games.core.house import changed_rules
 from games.core.names import listed
 from games.handfile.judging import Verdict
-from ledger.bank.corrections import EntryLine
-from ledger.tables.replays import Replay
+from ledger import EntryLine, Replay
 
 
 def known_hands(deal: Deal[Any]) -> dict[str, Cards]:
-    hands = {name: deal.game.sorted_hand(deal, seat) for seat, name in enumerate(deal.names)}
-    return {name: cards for name, cards in hands.items() if set(cards) - {UNKNOWN}}
+    hands = {name: known_hand(deal, seat) for seat, name in enumerate(deal.names)}
+    return {name: cards for name, cards in hands.items() if cards}
 
 
 def heading(replay: Replay) -> Block:
@@ -35,7 +35,7 @@ def heading(replay: Replay) -> Block:
 def account(replay: Replay) -> Block:
     lines: Block = []
     for number, (_, told, deal) in enumerate(replay.steps):
-        for place, words in enumerate(condensed(told)):
+        for place, words in enumerate(told):
             lines.append(
                 Text.assemble(("" if place else str(number)).rjust(3), "  ", sentence(words))
             )
@@ -46,7 +46,7 @@ def account(replay: Replay) -> Block:
             )
             for seat, name in enumerate(deal.names)
         )
-        pot = Text(f"       {middle(deal.game, deal.pot).lower()}")
+        pot = Text(f"       {deal.game.stakes.middle.lower()} {deal.pot:,}")
         lines.append(Text(" · ", "dim").join([pot, *seats]))
     return lines
 
@@ -54,7 +54,8 @@ def account(replay: Replay) -> Block:
 def afterword(replay: Replay) -> Block:
     deal = replay.steps[-1].deal
     net = ", ".join(f"{name} {chips:+,}" for name, chips in zip(deal.names, deal.net, strict=True))
-    left = f"{deal.pot:,} left {'on the layout' if has_bank(deal.game) else 'in the pot'}"
+    stakes = deal.game.stakes
+    left = f"{deal.pot:,} left {'on' if stakes.banked else 'in'} the {stakes.place}"
     lines = [f"{'So far' if replay.live else 'Result'}: {net}; {left}."]
     lines += rulings(replay)
     for recalled in replay.recollections:
@@ -87,21 +88,11 @@ def verdict_of(verdict: Verdict) -> str:
     return f"{verdict.verdict}{place}{f': {verdict.reason}' if verdict.reason else '.'}"
 
 
-def step_picture(replay: Replay, number: int) -> Picture:
-    move, _, deal = replay.steps[number]
-    scene, last = deal.game.scene(deal), number == len(replay.steps) - 1
-    notes = [] if number else replay.gaps
-    if last:
+def step_screen(replay: Replay, number: int) -> Screen:
+    view, notes = step_view(replay, number), [] if number else replay.gaps
+    if number == len(replay.steps) - 1:
         remembered = ["A recollection is attached. q shows it."] * bool(replay.recollections)
         notes = [*replay.gaps, *rulings(replay), *remembered]
-    return Picture(
-        title=f"{deal.game.title} · hand {replay.hand}"
-        + f" · as {replay.viewer}" * bool(replay.viewer),
-        pot=deal.pot,
-        game=deal.game,
-        seats=seats_of(deal, scene, [move.seat] if move else []),
-        scene=scene,
-        story=[words for step in replay.steps[: number + 1] for words in step.told],
-        hands=list(known_hands(deal).items()),
-        message=[sentence(note, "yellow") for note in notes],
-    )
+    view.story = [words for step in replay.steps[: number + 1] for words in step.told]
+    title = f"{view.title} · hand {replay.hand}" + f" · as {replay.viewer}" * bool(replay.viewer)
+    return Screen(view, title, message=[sentence(note, "yellow") for note in notes])

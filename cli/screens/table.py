@@ -1,50 +1,32 @@
 """A whole table on one screen, drawn as fully as there is room for."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from rich.text import Text
 
 from cli.screens.blocks import Block, beside, cropped, fitted, flowed, width_of, wrapped
-from cli.screens.cards import MARKED, condensed, held, inline, sentence
-from cli.screens.scene import TITLE, abridged, draw_scene
-from games.core.cards import Cards
-from games.core.deal import Deal
-from games.core.game import Game
+from cli.screens.cards import MARKED, held, inline, sentence
+from cli.screens.scene import TITLE, draw_scene
+from cli.session.view import Seat, TableView, scored
 from games.core.names import counted
-from games.core.scene import Scene
 
 WIDEST = 110
 
 
-class Seat(NamedTuple):
-    name: str
-    stack: int
-    score: int
-    note: str = ""
-    dealer: bool = False
-    acting: bool = False
-    computer: bool = False
-
-
 @dataclass
-class Picture:
-    title: str
-    game: Game[Any]
-    pot: int
-    seats: Sequence[Seat]
-    scene: Scene
-    story: Sequence[str] = ()
+class Screen:
+    """A table's view, and what the terminal adds to it."""
+
+    view: TableView
+    title: str = ""
+    # The heading over the viewer's cards, if they are to be shown.
+    owner: str = ""
     # The end of the story that must not be missed, such as whom to pay.
     news: Sequence[str] = ()
-    # The hands that may be seen, by their owners' names.
-    hands: Sequence[tuple[str, Cards]] = ()
-    # Whether the one hand is that of the only person here.
-    yours: bool = False
-    playable: Collection[str] = ()
     # The answer to the last line, and what may be typed next.
-    message: Sequence[Text] = ()
+    message: list[Text] = field(default_factory=list)
     choices: Sequence[str] = ()
 
 
@@ -72,88 +54,63 @@ _DETAILS = (
 MOST_NEWS = 7
 
 
-def has_bank(game: Game[Any]) -> bool:
-    """Whether bets are made against the dealer, where other games have a pot."""
-    return all(rule.name != "ante" for rule in game.house_rules)
+def middle(view: TableView) -> str:
+    return f"{view.stakes.middle} {view.pot:,}"
 
 
-def middle(game: Game[Any], chips: int) -> str:
-    return f"{'Staked' if has_bank(game) else 'Pot'} {chips:,}"
-
-
-def seats_of(
-    view: Deal[Any], scene: Scene, acting: Collection[int] = (), bots: Collection[str] = ()
-) -> list[Seat]:
-    notes = scene.seats or ("",) * len(view.names)
-    return [
-        Seat(
-            name,
-            view.stack(s) or 0,
-            view.scores[s],
-            notes[s],
-            s == view.dealer,
-            s in acting,
-            name in bots,
-        )
-        for s, name in enumerate(view.names)
-    ]
-
-
-def draw_table(picture: Picture, width: int, height: int) -> Block:
+def draw_table(screen: Screen, width: int, height: int) -> Block:
     """Exactly `height` lines, none wider than `width`."""
     width = min(width, WIDEST) - 2
-    news = len(_story(picture.news, width, MOST_NEWS))
+    news = len(_story(screen.news, width, MOST_NEWS))
     for detail in _DETAILS:
         gap = [Text()] * detail.spaced
-        top = [*_heading(picture, width), *_seats(picture, width, detail.full_seats), *gap]
-        shortened = abridged(picture.scene, detail.notes)
-        scene = draw_scene(shortened, width, detail.boxed_scene, detail.laid_out)
-        foot = [*_hands(picture, width, detail.boxed_hand), *_foot(picture, width)]
+        top = [*_heading(screen, width), *_seats(screen, width, detail.full_seats), *gap]
+        scene = draw_scene(screen.view, width, detail.boxed_scene, detail.laid_out, detail.notes)
+        foot = [*_hands(screen, width, detail.boxed_hand), *_foot(screen, width)]
         story = max(detail.story, news * (detail is not _DETAILS[-1]))
         room = height - len(top) - len(foot) - story - detail.spaced
         if len(scene) <= room:
             break
     top += [*cropped(scene, room, "… `look` shows all of the table."), *gap * bool(scene)]
     room = max(0, height - len(top) - len(foot))
-    told = _story(picture.story, width, room)
-    if room > 1 and len(_story(picture.news, width, height)) > room:
+    told = _story(screen.view.story, width, room)
+    if room > 1 and len(_story(screen.news, width, height)) > room:
         told = [sentence("… `look` tells all of this.", "yellow"), *told[1 - room :]]
     lines = [*top, *[*told, *[Text()] * room][:room], *foot]
     return [Text.assemble(" ", fitted(line, width)) for line in lines[len(lines) - height :]]
 
 
-def draw_plainly(picture: Picture, width: int) -> Block:
+def draw_plainly(screen: Screen, width: int) -> Block:
     """The seats, the middle and the hands, whole, with no boxes and no limit on height."""
-    facts = (middle(picture.game, picture.pot), *picture.scene.facts)
+    facts = (middle(screen.view), *screen.view.facts)
     lines = [
         *wrapped(sentence(" · ".join(facts)), width),
-        *_seats(picture, width, full=True),
-        *draw_scene(picture.scene, width, boxes=False),
-        *_hands(picture, width, boxes=False),
+        *_seats(screen, width, full=True),
+        *draw_scene(screen.view, width, boxes=False),
+        *_hands(screen, width, boxes=False),
     ]
     for line in lines:
         line.rstrip()
     return lines
 
 
-def _heading(picture: Picture, width: int) -> Block:
-    title = Text(f" {picture.title} ", "bold reverse")
-    pot = (middle(picture.game, picture.pot), "bold yellow")
-    facts = sentence(" · ".join(picture.scene.facts), "bold")
+def _heading(screen: Screen, width: int) -> Block:
+    title = Text(f" {screen.title} ", "bold reverse")
+    pot = (middle(screen.view), "bold yellow")
+    facts = sentence(" · ".join(screen.view.facts), "bold")
     shared = 0 < facts.cell_len < width - title.cell_len - len(pot[0]) - 7
     right = Text.assemble(facts, " · ", pot) if shared else Text.assemble(pot)
     rule = (f" {'─' * (width - title.cell_len - right.cell_len - 2)} ", "dim")
     return [Text.assemble(title, rule, right), *([] if shared else wrapped(facts, width))]
 
 
-def _seats(picture: Picture, width: int, full: bool) -> Block:
-    bank = has_bank(picture.game)
-    role = "banker" if bank else "dealer"
+def _seats(screen: Screen, width: int, full: bool) -> Block:
+    view, role = screen.view, screen.view.stakes.dealer
 
-    def score(seat: Seat) -> str:
-        if bank:
-            return "" if seat.dealer else f"{counted(seat.score, 'bet')} won"
-        return counted(seat.score, picture.game.score.removesuffix("s"))
+    def note(seat: Seat) -> str:
+        if view.live:
+            return seat.note
+        return (f"{seat.net:+,} " if seat.net else "") + "wins the game" * seat.winner
 
     def cells(seat: Seat) -> list[Text]:
         name = Text(seat.name, MARKED if seat.acting else "bold")
@@ -162,16 +119,17 @@ def _seats(picture: Picture, width: int, full: bool) -> Block:
         if not full:
             name.append(f" {role[0].upper()}" * seat.dealer, "cyan")
             return [name, Text(f"{seat.stack}"), Text(f"({seat.score})", "dim")]
-        name.append(" (bot)" * seat.computer, "dim")
+        name.append(" (bot)" * (seat.by == "computer"), "dim")
+        banks = seat.dealer and view.stakes.banked
         return [
             name,
             Text(role * seat.dealer, "cyan"),
-            Text(counted(seat.stack, "chip")),
-            Text(score(seat), "" if seat.score else "dim"),
-            Text("" if seat.note == role else seat.note, "yellow"),
+            Text(counted(seat.stack or 0, "chip")),
+            Text("" if banks else scored(view, seat.score), "" if seat.score else "dim"),
+            Text(note(seat), "yellow"),
         ]
 
-    columns = [list(column) for column in zip(*map(cells, picture.seats), strict=True)]
+    columns = [list(column) for column in zip(*map(cells, view.seats), strict=True)]
     for figures in columns[2:4] if full else columns[1:]:
         widest = width_of(figures)
         for figure in figures:
@@ -183,25 +141,27 @@ def _seats(picture: Picture, width: int, full: bool) -> Block:
     return beside([rows[start : start + deep] for start in range(0, len(rows), deep)], 1)
 
 
-def _hands(picture: Picture, width: int, boxes: bool) -> Block:
-    if len(picture.hands) == 1:
-        name, cards = picture.hands[0]
-        title = Text("Your hand" if picture.yours else f"{name}'s hand", TITLE)
-        blocks = held(cards, picture.playable, boxes)
+def _hands(screen: Screen, width: int, boxes: bool) -> Block:
+    view = screen.view
+    if screen.owner:
+        title = Text(screen.owner, TITLE)
+        playable = {card for each in view.offers if not each.spots for card in each.cards}
+        blocks = held(view.cards, playable, boxes)
         if boxes:
-            return [title, *flowed(blocks, width, int(len(cards) * 6 <= width))]
+            return [title, *flowed(blocks, width, int(len(view.cards) * 6 <= width))]
         return flowed([[title], *blocks], width, 1)
-    widest = min(width_of([Text(name) for name, _ in picture.hands]), 12)
+    shown = [(seat.name, seat.cards) for seat in view.seats if seat.cards]
+    widest = min(width_of([Text(name) for name, _ in shown]), 12)
     hands = [
         beside([[fitted(Text(name, TITLE), widest)], wrapped(inline(cards), width - widest - 1)], 1)
-        for name, cards in picture.hands
+        for name, cards in shown
     ]
     even = max(map(width_of, hands), default=0)
     return flowed(([fitted(line, even) for line in hand] for hand in hands), width, 3)
 
 
 def _story(story: Sequence[str], width: int, room: int) -> Block:
-    told = condensed(story)[-room:] if room else []
+    told = story[-room:] if room else []
     lines: Block = []
     for age, words in enumerate(reversed(told)):
         more = wrapped(sentence(words, "dim" if age > 2 else ""), width)
@@ -211,9 +171,9 @@ def _story(story: Sequence[str], width: int, room: int) -> Block:
     return lines
 
 
-def _foot(picture: Picture, width: int) -> Block:
-    message = [line for text in picture.message for line in wrapped(text, width)]
-    offered = [[sentence(choice, "cyan")] for choice in picture.choices]
+def _foot(screen: Screen, width: int) -> Block:
+    message = [line for text in screen.message for line in wrapped(text, width)]
+    offered = [[sentence(choice, "cyan")] for choice in screen.choices]
     choices = flowed(offered, width, 3)
     if len(choices) > 2:
         choices = flowed(offered, width - 12, 3)

@@ -4,22 +4,22 @@ import os
 import sys
 
 from cli.host import Host
-from cli.table.sitting import Sitting
+from cli.table.local import LocalTable
 
-__all__ = ["has_screen", "sit"]
+__all__ = ["has_screen", "run_table"]
 
 
 def has_screen(host: Host) -> bool:
     return host.can_ask and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def sit(sitting: Sitting, pace: float = 0.8) -> None:
+def run_table(local: LocalTable, pace: float = 0.8) -> None:
     """Run a table until it is paused, ends or has played its deals."""
-    if has_screen(sitting.host):
-        from cli.table.terminal import Terminal
+    if has_screen(local.host):
+        from cli.table.fullscreen import FullScreen
 
-        Terminal(sitting, pace).run()
+        FullScreen(local, pace).run()
     else:
-        from cli.table.piped import Piped
+        from cli.table.pipe import Pipe
 
-        Piped(sitting).run()
+        Pipe(local).run()

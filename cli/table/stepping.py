@@ -8,9 +8,9 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from rich.text import Text
 
 from cli.screens.blocks import painted
-from cli.screens.replay import step_picture
+from cli.screens.replay import step_screen
 from cli.screens.table import draw_table
-from ledger.tables.replays import Replay
+from ledger import Replay
 
 
 def step_through(replay: Replay) -> None:
@@ -22,7 +22,7 @@ def step_through(replay: Replay) -> None:
 
     def drawing() -> ANSI:
         rows, columns = app.output.get_size()
-        table = draw_table(step_picture(replay, at), max(columns, 20), max(rows - 1, 1))
+        table = draw_table(step_screen(replay, at), max(columns, 20), max(rows - 1, 1))
         guide = "→ next   ← back   Home first   End last   q leave"
         foot = Text.assemble((f" Step {at} of {last}   ", "bold"), (guide, "cyan"))
         return ANSI(painted([*table, foot]))

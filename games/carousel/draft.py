@@ -1,12 +1,12 @@
 """One player's rearranging of the table, step by step, until it is laid as one `table` line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.carousel.events import State, TableLaid, distinct
+from games.carousel.events import State, TableLaid, check_may_lay, distinct
 from games.carousel.melds import (
     Meld,
     Table,
@@ -18,20 +18,21 @@ from games.carousel.melds import (
     readings,
     show_meld,
     split_faces,
+    spoken,
 )
-from games.carousel.rules import GAME
 from games.core.cards import JOKER, UNKNOWN, Cards, as_card, show
+from games.core.controls import Control
 from games.core.deal import Deal, without
 from games.core.errors import Refusal, Unreadable
 from games.core.names import listed
-from games.core.scene import Area, Scene, Spot
+from games.core.scene import Area, Spot
 from games.core.words import Words, uncommented
 
 # In place of a meld's number.
 _HAND = 0
 
 
-class Draft(Struct, frozen=True):
+class MeldDraft(Struct, frozen=True):
     """Nothing here is recorded or seen by others. An emptied meld keeps its number until the
     draft is committed, so that numbers never shift under the player's fingers."""
 
@@ -42,7 +43,7 @@ class Draft(Struct, frozen=True):
     # Jokers are as the player left them; `melds` gives them their meanings.
     piles: Table
 
-    verbs: ClassVar[dict[str, str]] = {
+    verbs: ClassVar[Mapping[str, str]] = {
         "move": "move 5H 6H to 2",
         "add": "add 8H to 1",
         "meld": "meld 5H 6H 7H",
@@ -62,13 +63,34 @@ class Draft(Struct, frozen=True):
         "JK=7H           say what a joker stands for\n"
         "reset           start again"
     )
+    examples: ClassVar[tuple[str, ...]] = (
+        "5H to 2",
+        "5H to new",
+        "split 1 at 8H",
+        "join 1 2",
+        "back 5H",
+    )
 
     @classmethod
     def of(cls, view: Deal[State], seat: int) -> Self:
         """A draft with nothing moved yet, or a refusal if the seat may not lay now."""
-        GAME.check_may_lay(view, seat)
+        check_may_lay(view, seat)
         table = view.state.table
-        return cls(seat, GAME.sorted_hand(view, seat), table, distinct(view), table)
+        return cls(seat, view.game.sorted_hand(view, seat), table, distinct(view), table)
+
+    @classmethod
+    def takes(cls, line: str, begun: bool) -> bool:
+        verb, *words = line.lower().split()
+        card = bool(as_card(verb.partition("=")[0]))
+        if begun:
+            return card or verb in cls.verbs
+        # Outside a draft `meld` and `add` are moves, and `join Ann` seats someone.
+        joins = verb == "join" and "".join(words[-1:]).isdecimal()
+        return verb in ("move", "split", "back") or joins or (card and "to" in words)
+
+    @property
+    def changed(self) -> bool:
+        return self.piles != self.before
 
     @property
     def melds(self) -> Table:
@@ -92,21 +114,32 @@ class Draft(Struct, frozen=True):
         return found if self.laid else (*found, "At least one card must come from the hand.")
 
     @property
-    def scene(self) -> Scene:
+    def areas(self) -> tuple[Area, ...]:
         spots = tuple(
             Spot(meld, str(number), (why,) if why else (), str(number), marked=bool(why))
             for number, meld in enumerate(self.melds, 1)
             for why in [self._fault(meld)]
             if meld
         )
-        return Scene((Area("Melds (draft)", (spots,)),))
+        return (Area("Melds (draft)" if self.changed else "Melds", (spots,)),)
+
+    def controls(self) -> list[Control]:
+        """For each joker that could stand for several cards, a way to say which."""
+        found = []
+        for number, meld in enumerate(self.melds, 1):
+            meanings = readings(cards_of(meld), self.strict) if meld else []
+            for meaning in meanings if len(meanings) > 1 and meld not in meanings else ():
+                jokers = [face for face in meaning if "=" in face]
+                line = f"name {' '.join(jokers)} from {number}"
+                found.append(Control(line, f"Meld {number}: {spoken(jokers)}", draft=True))
+        return found
 
     def commit(self) -> TableLaid:
         if self.problems:
             raise Refusal(" ".join(("The table is not ready.", *self.problems)))
         return TableLaid(self.seat, tuple(filter(None, self.melds)))
 
-    def hear(self, line: str) -> Self:
+    def after(self, line: str) -> Self:
         """The draft after one more step, or a refusal that says how to put it."""
         said = split_faces(uncommented(line).lower())
         if said and as_card(said[0].partition("=")[0]):

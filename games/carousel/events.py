@@ -13,11 +13,14 @@ from games.carousel.melds import (
     read_face,
     show_meld,
     split_faces,
+    spoken,
     swapped,
     with_meld,
 )
 from games.core.cards import JOKER, UNKNOWN, Card, Cards, show, show_all
+from games.core.controls import Control
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of, without
+from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.names import listed
 from games.core.words import Words
@@ -49,6 +52,14 @@ def may_lay(deal: Deal[State]) -> bool:
     return bool(deal.state.draws or not deal.cards(STOCK))
 
 
+def check_may_lay(view: Deal[State], seat: int) -> None:
+    if view.ended or view.state.counting:
+        raise Refusal("Play is over in this deal.")
+    view.game.check_turn(view, seat)
+    if not may_lay(view):
+        raise Refusal("A turn starts with `draw`.")
+
+
 def _next_turn(deal: Deal[State]) -> Deal[State]:
     state = deal.state
     idle = 0 if state.draws or state.laid else state.idle + 1
@@ -65,6 +76,7 @@ class CardDrawn(Move, frozen=True):
     topic = "carousel.card-drawn/1"
     verb = "draw"
     usage = "draw 5H"
+    label = "Draw a card"
     draws = 1
     cards: Cards = (UNKNOWN,)
 
@@ -150,6 +162,10 @@ class MeldLaid(Lay, frozen=True):
         number = len(deal.state.table) + 1
         return f"{deal.names[self.seat]} lays {show_meld(ordered(self.faces))} as meld {number}."
 
+    def control(self, view: Deal[State]) -> Control:
+        label = f"Meld {spoken(self.faces)}"
+        return self.control_with(view, label=label, cards=cards_of(self.faces), tone="main")
+
 
 class CardsAdded(Lay, frozen=True):
     topic = "carousel.cards-added/1"
@@ -178,6 +194,10 @@ class CardsAdded(Lay, frozen=True):
     def tell(self, deal: Deal[State]) -> str:
         return f"{deal.names[self.seat]} adds {show_meld(self.faces)} to meld {self.number}."
 
+    def control(self, view: Deal[State]) -> Control:
+        label = f"Add {spoken(self.faces)} to {self.number}"
+        return self.control_with(view, label=label, cards=cards_of(self.faces), tone="main")
+
 
 class JokerSwapped(Lay, frozen=True):
     topic = "carousel.joker-swapped/1"
@@ -202,10 +222,15 @@ class JokerSwapped(Lay, frozen=True):
     def tell(self, deal: Deal[State]) -> str:
         return f"{deal.names[self.seat]} lays the {show(self.card)} and takes the joker for it."
 
+    def control(self, view: Deal[State]) -> Control:
+        label = f"Swap {show(self.card)} for joker"
+        return self.control_with(view, label=label, cards=(self.card,), tone="main")
+
 
 class TurnEnded(Move, frozen=True):
     topic = "carousel.turn-ended/1"
     verb = usage = "end"
+    label = "End my turn"
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return _next_turn(deal)

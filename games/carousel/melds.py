@@ -77,6 +77,14 @@ def show_meld(meld: Iterable[str]) -> str:
     return " ".join(face if face[-1] not in SUITS else show(face) for face in meld)
 
 
+def spoken(meld: Iterable[str]) -> str:
+    """Faces as they are read out: `7♥ joker as 8♥`."""
+    return " ".join(
+        f"joker as {meaning if meaning in RANKS else show(meaning)}" if meaning else show(card)
+        for card, _, meaning in (face.partition("=") for face in meld)
+    )
+
+
 def is_set(meld: Meld) -> bool:
     return len({_MEANS[face][0] for face in meld if face != JOKER}) == 1
 

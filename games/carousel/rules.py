@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from games.carousel import computer
+from games.carousel.draft import MeldDraft
 from games.carousel.endings import Knocked, PlaySkipped, PlayStalled, PointsTold, WentOut
 from games.carousel.events import (
     MELDS,
@@ -15,6 +16,7 @@ from games.carousel.events import (
     State,
     TableLaid,
     TurnEnded,
+    check_may_lay,
     distinct,
     may_lay,
 )
@@ -64,6 +66,7 @@ class Carousel(Game[State]):
     score = "points"
     has_target = True
     antes_once = True
+    draft = MeldDraft
 
     def pack(self, players: int) -> Cards:
         return (*PACK, JOKER) * (1 if players == 2 else 2)
@@ -108,7 +111,7 @@ class Carousel(Game[State]):
     def _take_turn(self, run: Run[State], move: Move) -> None:
         deal = run.deal
         if isinstance(move, Lay):
-            self.check_may_lay(deal, move.seat)
+            check_may_lay(deal, move.seat)
             _check_lay(deal, move)
         elif isinstance(move, TurnEnded):
             if deal.cards(STOCK) and not deal.state.laid:
@@ -123,20 +126,13 @@ class Carousel(Game[State]):
         elif run.state.idle == len(deal.names):
             run.record(PlayStalled())
 
-    def check_may_lay(self, view: Deal[State], seat: int) -> None:
-        if view.ended or view.state.counting:
-            raise Refusal("Play is over in this deal.")
-        self.check_turn(view, seat)
-        if not may_lay(view):
-            raise Refusal("A turn starts with `draw`.")
-
     def _knock(self, run: Run[State], move: Knocked) -> None:
         deal, hand = run.deal, run.deal.hand(move.seat)
         in_turn = move.seat == deal.state.turn and may_lay(deal)
         # A hand that nobody wrote down may have been played without a record, but a knock
         # cannot break into another player's turn.
         if may_lay(deal) or UNKNOWN not in hand:
-            self.check_may_lay(deal, move.seat)
+            check_may_lay(deal, move.seat)
             _check_low(deal, move.seat)
         run.record(move)
         if not in_turn or len(hand) > KNOCK:
@@ -156,13 +152,16 @@ class Carousel(Game[State]):
         return any(map(deal.hand, deal.seats)) and move.points == deal.state.left[move.seat]
 
     def awaits(self, view: Deal[State]) -> str:
-        state, names = view.state, listed(view.names[seat] for seat in self.actors(view))
-        if state.counting:
-            return f"{names} to say the points left"
+        names = listed(view.names[seat] for seat in self.actors(view))
+        return f"{names} to {self.task(view, view.state.turn)}"
+
+    def task(self, view: Deal[State], seat: int) -> str:
+        if view.state.counting:
+            return "say the points left"
         if not may_lay(view):
-            return f"{names} to draw"
-        other = "end the turn" if state.laid or not view.cards(STOCK) else "draw again"
-        return f"{names} to lay or {other}"
+            return "draw"
+        drawing = view.cards(STOCK) and not view.state.laid
+        return "lay or draw again" if drawing else "lay or end the turn"
 
     def offers(self, view: Deal[State], seat: int) -> Sequence[Move]:
         state, hand, strict = view.state, self.sorted_hand(view, seat), distinct(view)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 from msgspec.structs import replace
 
 from games.core.cards import UNKNOWN, Card, Cards, show_all
+from games.core.controls import Control
 from games.core.deal import NOBODY, POT, STOCK, Antes, Deal, Payment, Shift, bumped
 from games.core.facts import Fact
 from games.core.names import counted, listed, quoted
@@ -52,13 +53,19 @@ class Move(Event, frozen=True):
     seat: int
 
     verb: ClassVar[str]
+    # An example, and its pattern where that cannot be made from the example: `soda RANK`.
     usage: ClassVar[str]
+    form: ClassVar[str] = ""
+    # The words on its button, if not the line itself.
+    label: ClassVar[str] = ""
     # Whether this is one of the table's lines, which have no name and no seat.
     by_table: ClassVar[bool] = False
     # Whether a hand file needs this line.
     filed: ClassVar[bool] = True
     # How many `cards` this takes from the stock. When the program deals, it fills them in.
     draws: ClassVar[int] = 0
+    # Whether it names all that it depends on, and so still means the same after cards have moved.
+    races: ClassVar[bool] = False
 
     @classmethod
     def read(cls, seat: int, words: Words) -> Self:
@@ -71,6 +78,15 @@ class Move(Event, frozen=True):
     def line(self, names: Sequence[str], named: bool = True) -> str:
         said = f"{self.verb} {self.arguments(names)}".strip()
         return f"{quoted(names[self.seat])}: {said}" if named and self.seat != NOBODY else said
+
+    def control(self, view: Deal[Any]) -> Control:
+        """How a player makes this move: by a button, unless the move says otherwise."""
+        line = self.line(view.names, named=False)
+        return Control(line, self.label or line[0].upper() + line[1:])
+
+    def control_with(self, view: Deal[Any], **how: Any) -> Control:
+        """The usual control, but with these fields."""
+        return replace(Move.control(self, view), **how)
 
 
 class CardMove(Move, frozen=True):
@@ -191,8 +207,10 @@ class AntePaid(Event, frozen=True):
     def payments(self, deal: Deal[Any]) -> Sequence[Payment]:
         return [Payment(self.seat, POT, self.chips, "ante")]
 
-    def tell(self, deal: Deal[Any]) -> str:
-        return f"{deal.names[self.seat]} antes {self.chips}."
+    def tell(self, deal: Deal[Any], *before: "AntePaid") -> str:
+        """Equal antes just `before` this one are told with it."""
+        names = listed(deal.names[ante.seat] for ante in (*before, self))
+        return f"{names} ante {self.chips} each." if before else f"{names} antes {self.chips}."
 
 
 class PotWon(Event, frozen=True):

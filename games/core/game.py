@@ -6,6 +6,7 @@ from random import Random
 from typing import ClassVar, Generic, TypeVar
 
 from games.core.cards import ACE_HIGH, PACK, SUITS, UNKNOWN, Card, Cards, rank, suit
+from games.core.controls import Control, Draft, Signals, Tool
 from games.core.deal import STOCK, Antes, Deal, Opening, Zone, hand_of
 from games.core.errors import NewerRules, Refusal
 from games.core.events import (
@@ -25,6 +26,7 @@ from games.core.names import listed
 from games.core.scene import Scene
 from games.core.shares import share
 from games.core.shuffle import shuffled
+from games.core.stakes import Stakes
 
 S = TypeVar("S")
 
@@ -102,6 +104,7 @@ class Game(ABC, Generic[S]):
     open_zones: ClassVar[frozenset[str]]
     # What a score counts, such as `deals won`.
     score: ClassVar[str]
+    stakes: ClassVar[Stakes] = Stakes()
     has_turns: ClassVar[bool] = True
     has_target: ClassVar[bool] = False
     has_partners: ClassVar[bool] = False
@@ -109,6 +112,12 @@ class Game(ABC, Generic[S]):
     antes_once: ClassVar[bool] = False
     # Whether a card shown later can prove that an earlier line broke a rule.
     has_hindsight: ClassVar[bool] = False
+    # What a tap on a spot may do, where there is a choice.
+    tools: ClassVar[tuple[Tool, ...]] = ()
+    # The verb by which any chosen cards may be sent, where `offers` leaves some plays out.
+    free_verb: ClassVar[str] = ""
+    # The kind of move that a player builds in private.
+    draft: ClassVar[type[Draft] | None] = None
 
     # Setting up
 
@@ -196,6 +205,19 @@ class Game(ABC, Generic[S]):
     @abstractmethod
     def offers(self, view: Deal[S], seat: int) -> Sequence[Move]:
         """Legal moves for a seat that may act: all of them, or enough to make progress."""
+
+    def controls(self, view: Deal[S], seat: int) -> list[Control]:
+        """What a seat is shown that it may do: its offers' controls, if it may act."""
+        offers = self.offers(view, seat) if seat in self.actors(view) else ()
+        return [move.control(view) for move in offers]
+
+    def task(self, view: Deal[S], seat: int) -> str:
+        """What a seat whose move it is has to do, told to it alone: `bet or pass`."""
+        return listed(dict.fromkeys(each.verb for each in self.controls(view, seat)), "or")
+
+    def signals(self, players: int, bots: Sequence[int], luck: Random) -> Signals | None:
+        """The computer players of one deal, if they play people in real time."""
+        return None
 
     @abstractmethod
     def choose(self, view: Deal[S], seat: int, luck: Random, quick: bool) -> Move | None:

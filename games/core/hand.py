@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from games.core.cards import UNKNOWN
 from games.core.deal import NOBODY, Deal, Opening, Payment
 from games.core.errors import Refusal
-from games.core.events import Event, Move, evolve
+from games.core.events import AntePaid, Event, Move, evolve
 from games.core.hindsight import hands_known, offences, proof
 from games.core.moves import RevokeExcused, RevokeProved
 from games.core.referee import blank, decide, read, seated
@@ -136,9 +136,24 @@ class Hand:
     def told(self, step: int, viewer: int | None) -> str:
         """What a seat, or NOBODY, is told of one event. None is told everything."""
         event, deal = self.events[step], self.deals[step]
+        if isinstance(event, AntePaid):
+            return self._antes(step, event)
         if viewer is None:
             return event.tell(deal)
         return (event.masked() if event.hidden(deal, viewer) else event).tell(deal.view(viewer))
+
+    def _antes(self, step: int, ante: AntePaid) -> str:
+        """A round of equal antes is told in one sentence, at the last of them."""
+
+        def alike(place: int) -> bool:
+            other = self.events[place] if 0 <= place < len(self.events) else None
+            return isinstance(other, AntePaid) and other.chips == ante.chips
+
+        first = step
+        while alike(first - 1):
+            first -= 1
+        before = (each for each in self.events[first:step] if isinstance(each, AntePaid))
+        return "" if alike(step + 1) else ante.tell(self.deals[step], *before)
 
     def story(self, viewer: int | None, since: int = 0) -> list[str]:
         told = (self.told(step, viewer) for step in range(since, len(self.events)))

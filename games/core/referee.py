@@ -31,7 +31,7 @@ from games.core.moves import (
 )
 from games.core.names import counted, listed, nearest
 from games.core.shuffle import Secrets, commitment
-from games.core.words import Words, find_seat, split_outside_quotes, uncommented
+from games.core.words import PLAY, Words, find_seat, split_outside_quotes, uncommented
 
 DISPUTE_CHOICES = "`stand` lets the deal stand, `misdeal` voids it, `winner NAME` awards it"
 
@@ -110,8 +110,8 @@ def read(game: Game[Any], names: Sequence[str], line: str) -> Move:
     seat = find_seat(first, names) if rest else NOBODY
     words = (":".join(rest) if rest else first).split()
     known = verbs(game)
-    if words and "play" in known and as_card(words[0].rstrip(",")):
-        words.insert(0, "play")
+    if words and PLAY in known and as_card(words[0].rstrip(",")):
+        words.insert(0, PLAY)
     if not words or words[0].lower() not in known:
         near = words and nearest(words[0], known)
         way_out = f"Did you mean `{near}`?" if near else f"Its lines are {listed(known)}."

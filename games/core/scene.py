@@ -14,15 +14,29 @@ class Spot(Struct, frozen=True):
     # The word by which lines name this spot, such as a rank, a slot or a meld's number.
     key: str = ""
     marked: bool = False
+    # Whether these cards no longer count, and may be drawn smaller.
+    beaten: bool = False
 
 
 class Area(Struct, frozen=True):
     """A part of the table. A `row` wraps, a `grid` keeps its columns, and a `layout` is a grid
-    whose notes are the bets on it. None is a gap."""
+    to bet on. None is a gap."""
 
     title: str
     rows: tuple[tuple[Spot | None, ...], ...]
     shape: Literal["row", "grid", "layout"] = "row"
+    # Whether its cards matter less than the rest, and the seat whose area it is, if any.
+    small: bool = False
+    seat: int = -1
+
+
+class Bet(Struct, frozen=True):
+    """A seat's chips on the spot with this key."""
+
+    seat: int
+    spot: str
+    chips: int
+    against: bool = False
 
 
 class Scene(Struct, frozen=True):
@@ -33,3 +47,6 @@ class Scene(Struct, frozen=True):
     facts: tuple[str, ...] = ()
     # A few words beside each seat's name, such as `2 tricks`.
     seats: tuple[str, ...] = ()
+    bets: tuple[Bet, ...] = ()
+    # For the spots of a layout, by key, how many of the four cards have gone.
+    case: dict[str, int] = {}

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from games.core.cards import UNKNOWN, Card, show, suit
+from games.core.controls import Control
 from games.core.deal import Deal, Opening, Shift, Zone, bumped, hand_of
 from games.core.errors import Refusal, Revoke
 from games.core.events import CardMove, Event
@@ -46,6 +47,11 @@ class CardPlayed(CardMove, frozen=True):
         act = "plays" if deal.state.trick else "leads"
         card = "a card that nobody saw" if self.card == UNKNOWN else f"the {show(self.card)}"
         return f"{deal.names[self.seat]} {act} {card}."
+
+    def control(self, view: Deal[Any]) -> Control:
+        return self.control_with(
+            view, label=f"Play {show(self.card)}", cards=(self.card,), tone="main"
+        )
 
 
 class TrickWon(Event, frozen=True):
@@ -145,6 +151,10 @@ class TrickGame(Game[T]):
         if not (blanks and revokes(holding(possible), move.card)):
             return None
         return next((card for card in possible if revokes(holding([card]), move.card)), None)
+
+    def task(self, view: Deal[T], seat: int) -> str:
+        playing = any(isinstance(move, CardPlayed) for move in self.offers(view, seat))
+        return ("play" if view.state.trick else "lead") if playing else super().task(view, seat)
 
     def scene(self, view: Deal[T]) -> Scene:
         state = view.state

@@ -9,6 +9,8 @@ from games.core.errors import Unreadable
 from games.core.names import find_name, listed, nearest, unquoted
 from games.core.shares import MOST_CHIPS
 
+# The verb that may be left out before cards.
+PLAY = "play"
 LONGEST_LINE = 2_000
 _QUOTED = '"(?:[^"]|"")*"|“[^”]*”'
 

@@ -70,6 +70,7 @@ class SodaShown(_Showing, frozen=True):
     topic = "faro.soda-shown/1"
     verb = "soda"
     usage = "soda 5H"
+    form = "soda RANK"
 
     @classmethod
     def read(cls, seat: int, words: Words) -> Self:
@@ -83,6 +84,7 @@ class CardsTurned(_Showing, frozen=True):
     topic = "faro.cards-turned/1"
     verb = "turn"
     usage = "turn 4C 9D"
+    form = "turn LOSER WINNER"
     draws = 2
 
     @classmethod
@@ -101,6 +103,7 @@ class BetPlaced(Move, frozen=True):
     topic = "faro.bet-placed/1"
     verb = "bet"
     usage = "bet 10 on 7"
+    form = "bet CHIPS on|against RANK|high"
     spot: str
     chips: int
     against: bool = False
@@ -115,7 +118,7 @@ class BetPlaced(Move, frozen=True):
         return cls(seat, _read_spot(words), chips, against)
 
     def arguments(self, names: Sequence[str]) -> str:
-        return f"{self.chips} {'against' if self.against else 'on'} {self.spot}"
+        return f"{self.chips} {self.bet.side} {self.spot}"
 
     def payments(self, deal: Deal[Any]) -> Sequence[Payment]:
         return [Payment(self.seat, POT, self.chips, self.bet.title)]

@@ -4,6 +4,7 @@ from itertools import combinations, permutations
 
 from msgspec import Struct
 
+from games.core import scene
 from games.core.cards import ACE_LOW, RANKS
 from games.core.deal import NOBODY, Deal, Opening
 
@@ -11,17 +12,16 @@ HIGH = "high"
 TURNS = 25
 
 
-class Bet(Struct, frozen=True):
+class Bet(scene.Bet, frozen=True):
     """`spot` is a rank, `high`, or a call such as `K 4 9`."""
 
-    seat: int
-    spot: str
-    chips: int
-    against: bool = False
+    @property
+    def side(self) -> str:
+        return "against" if self.against else "on"
 
     @property
     def title(self) -> str:
-        return f"bet {'against' if self.against else 'on'} {self.spot}"
+        return f"bet {self.side} {self.spot}"
 
     @property
     def is_call(self) -> bool:

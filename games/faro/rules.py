@@ -6,6 +6,7 @@ from random import Random
 from msgspec.structs import replace
 
 from games.core.cards import UNKNOWN
+from games.core.controls import Control
 from games.core.deal import NOBODY, Deal, Opening
 from games.core.errors import Refusal, Unreadable
 from games.core.events import Move
@@ -13,8 +14,10 @@ from games.core.game import Game, Run
 from games.core.house import Number, YesNo
 from games.core.names import counted, listed
 from games.core.scene import Scene
+from games.core.stakes import BANK
 from games.faro import computer
 from games.faro.betting import accepts, check_bet, check_place, every_bet, uncovered
+from games.faro.controls import TOOLS, controls
 from games.faro.events import (
     BetLifted,
     BetMoved,
@@ -41,7 +44,9 @@ class Faro(Game[State]):
     )
     moves = (SodaShown, CardsTurned, BetPlaced, BetLifted, BetMoved, DeadBetClaimed)
     open_zones = frozenset({"shown"})
-    score = "bets"
+    score = "bets won"
+    stakes = BANK
+    tools = TOOLS
     has_turns = False
 
     def hand_size(self, opening: Opening, seat: int) -> int:
@@ -110,6 +115,9 @@ class Faro(Game[State]):
         bets = (bet for bet in every_bet(view.state, seat, 1) if accepts(view, bet))
         placings = (BetPlaced(seat, bet.spot, bet.chips, bet.against) for bet in bets)
         return [CardsTurned(NOBODY), *placings, *lifts]
+
+    def controls(self, view: Deal[State], seat: int) -> list[Control]:
+        return controls(view, seat, may_turn=not _holdup(view)) if view.state.gone else []
 
     def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move | None:
         return computer.choose(view, seat, luck)

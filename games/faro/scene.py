@@ -1,5 +1,6 @@
 """How a Faro table lies."""
 
+from games.core.cards import RANKS
 from games.core.deal import Deal
 from games.core.names import counted
 from games.core.scene import Area, Scene, Spot
@@ -17,34 +18,27 @@ def scene(view: Deal[State]) -> Scene:
     state = view.state
     # A misdeal has given the stakes back.
     bets = () if view.ended else state.bets
-
-    def notes(spot: str) -> tuple[str, ...]:
-        return tuple(
-            f"{view.names[bet.seat]} {bet.chips}{' against' if bet.against else ''}"
-            for bet in bets
-            if bet.spot == spot
-        )
+    case = {rank: state.gone.count(rank) for rank in RANKS}
 
     def place(rank: str) -> Spot:
-        return Spot((f"{rank}?",), f"{state.gone.count(rank)} gone", notes(rank), rank)
+        return Spot((f"{rank}?",), f"{case[rank]} gone", key=rank)
 
     layout = tuple(tuple(place(rank) if rank else None for rank in row) for row in ROWS)
-    others = tuple(Spot((), spot, notes(spot), spot) for spot in (HIGH, *state.calls()))
-    areas = [Area("Layout", layout, "layout"), Area("Other bets", (others,))]
+    others = tuple(Spot((), spot, key=spot) for spot in (HIGH, *state.calls()))
+    areas = [Area("Layout", layout, "layout"), Area("Other bets", (others,), small=True)]
     shown = view.cards(SHOWN)
     if state.turns:
         split = state.gone[-1] == state.gone[-2]
         loser = Spot(shown[-2:-1], "split" if split else "loses")
         winner = Spot(shown[-1:], "split" if split else "wins", marked=not split)
-        areas.append(Area("Last turn", ((loser, winner),)))
+        areas.append(Area("Last turn", ((loser, winner),), small=True))
     elif shown:
-        areas.append(Area("Soda", ((Spot(shown),),)))
+        areas.append(Area("Soda", ((Spot(shown),),), small=True))
     staked = [sum(bet.chips for bet in bets if bet.seat == seat) for seat in range(len(view.names))]
     return Scene(
         tuple(areas),
         (f"Turn {min(state.turns + 1, TURNS)} of {TURNS}",),
-        tuple(
-            "banker" if seat == view.dealer else f"{counted(chips, 'chip')} bet" if chips else ""
-            for seat, chips in enumerate(staked)
-        ),
+        tuple(f"{counted(chips, 'chip')} bet" if chips else "" for chips in staked),
+        bets,
+        case,
     )

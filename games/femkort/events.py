@@ -13,6 +13,7 @@ class State(Tricks, frozen=True):
 class RedealAsked(Move, frozen=True):
     topic = "femkort.redeal-asked/1"
     verb = usage = "redeal"
+    label = "Ask for a redeal"
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(asked=True, voters=deal.after(self.seat)[:-1])

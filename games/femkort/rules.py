@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from games.core.cards import SUIT_NAMES, UNKNOWN, Card, show, suit
+from games.core.controls import Control
 from games.core.deal import Deal, Opening
 from games.core.errors import Refusal, Revoke
 from games.core.events import Move, Scored
@@ -28,7 +29,7 @@ class Femkort(TrickGame[State]):
     )
     moves = (CardPlayed, RedealAsked, RedealAgreed, RedealRefused)
     open_zones = frozenset({"trick", "taken"})
-    score = "deals"
+    score = "deals won"
     has_target = True
 
     def start(self, opening: Opening) -> State:
@@ -140,6 +141,13 @@ class Femkort(TrickGame[State]):
         plays: list[Move] = [CardPlayed(seat, card) for card in bound or hand]
         may_ask = view.rules["redeal"] and not (state.asked or state.trick)
         return [*plays, RedealAsked(seat)] if may_ask else plays
+
+    def controls(self, view: Deal[State], seat: int) -> list[Control]:
+        if seat in self.actors(view):
+            return super().controls(view, seat)
+        # A redeal can be asked for out of turn.
+        asks = RedealAsked(seat)
+        return [asks.control(view)] if asks in self.offers(view, seat) else []
 
     def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move | None:
         return computer.choose(view, seat, luck, quick)

@@ -6,6 +6,7 @@ from typing import Self
 from msgspec import Struct
 
 from games.core.cards import UNKNOWN, Card, Cards, rank, show, show_all
+from games.core.controls import Control
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
 from games.core.events import CardsMove, Event, Move
 from games.core.names import listed, quoted
@@ -95,6 +96,7 @@ class CardSwapped(Move, frozen=True):
     topic = "kemps.card-swapped/1"
     verb = "swap"
     usage = "swap 5H for 9H"
+    races = True
     given: Card
     taken: Card
 
@@ -122,6 +124,9 @@ class CardSwapped(Move, frozen=True):
     def tell(self, deal: Deal[State]) -> str:
         return f"{deal.names[self.seat]} gives {_spoken(self.given)} for {_spoken(self.taken)}."
 
+    def control(self, view: Deal[State]) -> Control:
+        return self.control_with(view, cards=(self.given,), spots=(self.taken,))
+
 
 class DoneSaid(Move, frozen=True):
     topic = "kemps.done-said/1"
@@ -138,12 +143,16 @@ class DoneSaid(Move, frozen=True):
 class KempsCalled(Move, frozen=True):
     topic = "kemps.kemps-called/1"
     verb = usage = "kemps"
+    races = True
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(caller=self.seat, called=(partner(deal, self.seat),))
 
     def tell(self, deal: Deal[State]) -> str:
         return f"{deal.names[self.seat]} calls kemps."
+
+    def control(self, view: Deal[State]) -> Control:
+        return self.control_with(view, label="Kemps!", tone="call")
 
 
 class CutCalled(Move, frozen=True):
@@ -152,6 +161,7 @@ class CutCalled(Move, frozen=True):
     topic = "kemps.cut-called/1"
     verb = "cut"
     usage = "cut Ben"
+    races = True
     against: int = NOBODY
 
     @classmethod
@@ -170,6 +180,10 @@ class CutCalled(Move, frozen=True):
     def tell(self, deal: Deal[State]) -> str:
         others = listed(deal.names[seat] for seat in self.called(deal))
         return f"{deal.names[self.seat]} cuts {others}."
+
+    def control(self, view: Deal[State]) -> Control:
+        whom = view.names[self.against] if len(view.names) > 4 else ""
+        return self.control_with(view, label="Cut!", tone="call", note=whom)
 
 
 class RightSaid(Move, frozen=True):

@@ -30,6 +30,7 @@ from games.kemps.events import (
     team,
 )
 from games.kemps.fours import is_four, may_hold_four, ranks_in
+from games.kemps.signals import Signals
 
 
 class Kemps(Game[State]):
@@ -200,6 +201,9 @@ class Kemps(Game[State]):
             *(CutCalled(seat, other) for other in opponents),
         ]
 
+    def signals(self, players: int, bots: Sequence[int], luck: Random) -> Signals:
+        return Signals(players, bots, luck)
+
     def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move | None:
         return computer.call(view, seat) or computer.collect(view, seat)
 
@@ -210,7 +214,7 @@ class Kemps(Game[State]):
         areas = [Area(title if state.grid else "Grid", (spots[:2], spots[2:]), "grid")]
         hands = ((view.names[seat], view.cards(Zone("shown", seat))) for seat in view.seats)
         if shown := tuple(Spot(cards, name) for name, cards in hands if cards):
-            areas.append(Area("Hands shown", (shown,)))
+            areas.append(Area("Hands shown", (shown,), small=True))
         notes = tuple(
             f"with {view.names[partner(view, seat)]}" + (", done" if seat in state.done else "")
             for seat in range(len(view.names))

@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from random import Random
-from typing import NamedTuple
 
+from games.core.controls import Gesture
 from games.core.deal import Deal
-from games.core.errors import Unreadable
 from games.core.events import Move
 from games.kemps import computer
 from games.kemps.events import CutCalled, KempsCalled, State, team
@@ -32,13 +31,6 @@ MOVE, FIDGET, SIGNAL, ANSWER, POUNCE = (2.5, 5.0), (10.0, 30.0), (4.0, 7.0), (1.
 NOTICE = 0.2
 
 
-class Gesture(NamedTuple):
-    """Something that everyone sees a seat do. It reads on from the name: `Ann yawns`."""
-
-    seat: int
-    act: str
-
-
 class Signals:
     """The computer players of one deal. Each knows its own view, its own team's signal, and the
     gestures that have been made."""
@@ -60,11 +52,11 @@ class Signals:
         """The gesture by which this seat's team means four of a kind. Show it to them alone."""
         return self._secrets[seat]
 
-    def signal(self, seat: int, act: str | None = None) -> Gesture:
+    def signal(self, seat: int, bluff: bool = False) -> Gesture:
         """A person gives their team's signal or, as a bluff, another of the GESTURES."""
-        if act is not None and act not in GESTURES:
-            raise Unreadable(f"{act!r} is not a gesture. They are: {', '.join(GESTURES)}.")
-        self._fresh.append(gesture := Gesture(seat, act or self.secret(seat)))
+        secret = self.secret(seat)
+        act = self._luck.choice([act for act in GESTURES if act != secret]) if bluff else secret
+        self._fresh.append(gesture := Gesture(seat, act))
         return gesture
 
     def tick(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from games.core.cards import SUIT_NAMES, UNKNOWN, Card, Cards, rank, show, suit
+from games.core.controls import Control
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
 from games.core.events import CardMove, Event, Move
 from games.core.tricks import Tricks
@@ -86,6 +87,10 @@ class Robbed(Move, frozen=True):
         given = "a card, face down" if UNKNOWN in self.cards else f"the {show(self.cards[0])}"
         taken = show(deal.state.turned)
         return f"{_claimant(deal, self.seat)} robs the {taken} and gives up {given}."
+
+    def control(self, view: Deal[Any]) -> Control:
+        label = f"Rob, giving up {show(self.cards[0])}"
+        return self.control_with(view, label=label, cards=self.cards, tone="main")
 
 
 class RobDeclined(Move, frozen=True):

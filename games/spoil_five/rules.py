@@ -42,7 +42,7 @@ class SpoilFive(TrickGame[State]):
     )
     moves = (CardPlayed, TrumpsTurned, Robbed, RobDeclined, Stopped, Jinked)
     open_zones = frozenset({"trick", "taken", "turned"})
-    score = "pots"
+    score = "pots won"
 
     def first_antes(self, rules: Rules, pot: int) -> Antes:
         return _antes_after_spoil(rules) if pot else "all"

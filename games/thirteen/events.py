@@ -6,6 +6,7 @@ from typing import Self
 from msgspec import Struct
 
 from games.core.cards import Cards, show_all
+from games.core.controls import Control
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
 from games.core.events import CardsMove, Event, Move
 from games.core.names import counted
@@ -89,6 +90,10 @@ class CardsPlayed(CardsMove, frozen=True):
         if not deal.state.pile:
             return f"{name} leads {cards}, {shape_of(self.cards)}."
         return f"{name} plays {cards}: {why_beats(self.cards, deal.state.to_beat)}."
+
+    def control(self, view: Deal[State]) -> Control:
+        label = f"Play {show_all(self.cards)}"
+        return self.control_with(view, label=label, cards=self.cards, tone="main")
 
 
 class Passed(Move, frozen=True):

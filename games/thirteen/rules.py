@@ -48,7 +48,8 @@ class Thirteen(Game[State]):
     )
     moves = (CardsPlayed, Passed, CardsLeft)
     open_zones = frozenset({"pile", "cleared", "shown"})
-    score = "deals"
+    score = "deals won"
+    free_verb = CardsPlayed.verb
     has_hindsight = True
 
     def seatings(self, rules: Rules) -> Sequence[int]:
@@ -210,9 +211,11 @@ class Thirteen(Game[State]):
             return "the table to name the `winner`"
         if state.turn == NOBODY:
             return f"whoever holds the {'3♠' if len(names) == 4 else 'lowest card'} to lead"
-        if not state.pile:
-            return f"{names[state.turn]} to lead"
-        return f"{names[state.turn]} to beat {show_all(in_order(state.to_beat))} or pass"
+        return f"{names[state.turn]} to {self.task(view, state.turn)}"
+
+    def task(self, view: Deal[State], seat: int) -> str:
+        pile = view.state.to_beat
+        return f"beat {show_all(in_order(pile))} or pass" if pile else "lead"
 
     def offers(self, view: Deal[State], seat: int) -> Sequence[Move]:
         state, hand, rules = view.state, view.hand(seat), view.rules
@@ -236,8 +239,9 @@ class Thirteen(Game[State]):
         # Two plays are enough to see what beat what, and long runs need the room.
         plays += state.pile[-2:]
         spots = (
-            Spot(in_order(cards), names[seat], marked=cards == state.to_beat)
+            Spot(in_order(cards), names[seat], marked=best, beaten=bool(state.pile) and not best)
             for seat, cards in plays
+            for best in [cards == state.to_beat]
         )
         return Scene(
             (Area("Won on the deal" if state.instant else "Pile", (tuple(spots),)),),

@@ -6,6 +6,7 @@ from typing import Self
 from msgspec import Struct
 
 from games.core.cards import UNKNOWN, Card, Cards, show, show_all
+from games.core.controls import Control
 from games.core.deal import NOBODY, STOCK, Deal, Shift, without
 from games.core.events import CardMove, Event, Move
 from games.core.names import counted
@@ -45,6 +46,9 @@ class CardDrawn(Move, frozen=True):
     def tell(self, deal: Deal[State]) -> str:
         return f"{deal.names[self.seat]} draws the {show_all(self.cards)}."
 
+    def control(self, view: Deal[State]) -> Control:
+        return self.control_with(view, spots=(self.verb,))
+
 
 class DiscardTaken(Move, frozen=True):
     topic = "trash.discard-taken/1"
@@ -58,6 +62,9 @@ class DiscardTaken(Move, frozen=True):
 
     def tell(self, deal: Deal[State]) -> str:
         return f"{deal.names[self.seat]} takes the discarded {show(deal.cards(DISCARDS)[-1])}."
+
+    def control(self, view: Deal[State]) -> Control:
+        return self.control_with(view, spots=(self.verb,))
 
 
 class SlotChosen(Move, frozen=True):
@@ -77,6 +84,9 @@ class SlotChosen(Move, frozen=True):
         if len(face_down(deal, self.seat)) == 1:
             return f"A jack goes anywhere, and only slot {self.slot} is left."
         return f"A jack goes anywhere, and {deal.names[self.seat]} picks slot {self.slot}."
+
+    def control(self, view: Deal[State]) -> Control:
+        return self.control_with(view, spots=(str(self.slot),), area=self.seat)
 
 
 class CardPlaced(Event, frozen=True):

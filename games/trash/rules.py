@@ -47,7 +47,7 @@ class Trash(Game[State]):
     )
     moves = (CardDrawn, DiscardTaken, SlotChosen, CardFlipped)
     open_zones = frozenset({"face-up", "in-play", "discards"})
-    score = "deals"
+    score = "deals won"
     has_target = True
     antes_once = True
 
@@ -153,13 +153,15 @@ class Trash(Game[State]):
         return bool(last) or _echoes(deal, move)
 
     def awaits(self, view: Deal[State]) -> str:
-        name = view.names[view.state.turn]
+        return f"{view.names[view.state.turn]} to {self.task(view, view.state.turn)}"
+
+    def task(self, view: Deal[State], seat: int) -> str:
         if view.state.unnamed:
-            return f"{name} to flip the card from slot {view.state.unnamed}"
+            return f"flip the card from slot {view.state.unnamed}"
         if jack := view.cards(IN_PLAY):
-            return f"{name} to place the {show(jack[0])}"
+            return f"place the {show(jack[0])}"
         discards = view.cards(DISCARDS)
-        return f"{name} to draw" + (f" or take the {show(discards[-1])}" if discards else "")
+        return "draw" + (f" or take the {show(discards[-1])}" if discards else "")
 
     def offers(self, view: Deal[State], seat: int) -> Sequence[Move]:
         if view.state.unnamed:
@@ -215,7 +217,7 @@ def _grid(view: Deal[State], seat: int) -> Area:
         up = view.cards(showing(seat, slot))
         free = placing and not up and is_jack(view.cards(IN_PLAY)[0])
         spots[slot - 1] = Spot(up or (UNKNOWN,), str(slot), key=str(slot), marked=free)
-    return Area(view.names[seat], (tuple(spots[:5]), tuple(spots[5:])), "grid")
+    return Area(view.names[seat], (tuple(spots[:5]), tuple(spots[5:])), "grid", seat=seat)
 
 
 GAME = Trash()

@@ -67,9 +67,10 @@ class Look:
         short = self._hand.short if isinstance(self._hand, BookedHand) and len(lines) < 2 else ()
         return self.story(since=min([*lines[-1:], *short], default=len(events)))
 
-    def told(self, seat: int = NOBODY) -> list[str]:
+    def told(self, seat: int = NOBODY, since: int = 0) -> list[str]:
         """The story with a place for every event, so blank where there is nothing to tell."""
-        return [self._hand.told(step, seat) for step in range(self.length)] if self._hand else []
+        steps = range(since, self.length)
+        return [self._hand.told(step, seat) for step in steps] if self._hand else []
 
     def read(self, line: str, speaker: int = NOBODY) -> Move:
         """The move that a line asks for in the hand in progress, without playing it."""

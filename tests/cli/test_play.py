@@ -3,10 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from cli.table.addressing import addressed
-from cli.table.choices import ruled_out
 from games.catalogue import GAMES
 from games.core.cards import show
+from games.core.forms import ruled_out
 from games.core.shuffle import Secrets
 
 HANDS = Path(__file__).parents[1] / "games" / "hands"
@@ -190,25 +189,10 @@ def test_rules_gives_the_lines_and_the_house_rules(casekeeper, game):
     assert game in casekeeper("rules").out
 
 
-@pytest.mark.parametrize(
-    ("told", "said"),
-    [
-        ("Player to lead", "Your turn to lead"),
-        ("Player passes.", "You pass."),
-        ("Player wins the deal, and goes down.", "You win the deal, and go down."),
-        ("Player, as dealer, robs it and gives one.", "You, as dealer, rob it and give one."),
-        ("It is not Player's turn: Bo plays.", "It is not your turn: Bo plays."),
-        ("Player is short. `buy-in Player` helps.", "You are short. `buy-in Player` helps."),
-    ],
-)
-def test_practice_speaks_to_its_player(told, said):
-    assert addressed(told) == said
-
-
 def test_a_wrong_line_in_practice_gets_the_rule_and_the_choices(casekeeper):
     ran = casekeeper("practice femkort --seed 3", "QS\n", code=1)
-    assert "You can follow suit" in ran.err and "Choices: K♦." in ran.err
-    assert "Player" not in ran.out
+    assert "Player can follow suit" in ran.err and "Choices: K♦." in ran.err
+    assert "You are Player." in ran.out
 
 
 @pytest.mark.parametrize(
@@ -244,7 +228,7 @@ def test_the_face_up_cards_alone_never_refuse_a_legal_move(night, game):
 
 def test_a_deal_takes_the_phones_part_in_the_shuffle(casekeeper, night, monkeypatch):
     secrets = Secrets("ab" * 32)
-    monkeypatch.setattr("cli.table.sitting.secrets_for", lambda book, table: secrets)
+    monkeypatch.setattr("cli.table.local.secrets_for", lambda book, table: secrets)
     casekeeper("play femkort", "misdeal\n")
     assert night.replay(1).secrets == secrets
 
@@ -265,4 +249,4 @@ def test_a_game_or_rule_that_does_not_exist_is_an_unusable_argument(casekeeper, 
 def test_a_real_table_says_who_is_short(casekeeper, night):
     night.count("Ben", 0)
     out = casekeeper("play femkort Ann Ben Cy --real --rule ante=5", "winner Ann\n").out
-    assert "Ann, Ben and Cy ante 5 each.\nBen is 5 chips short in the book." in out
+    assert "Ann, Ben and Cy ante 5 each. Ben is 5 chips short in the book." in out

@@ -2,11 +2,10 @@ import pytest
 
 from cli.host import Host
 from cli.screens.cards import inline
-from cli.screens.replay import step_picture
+from cli.screens.replay import step_screen
 from cli.screens.table import draw_table
-from cli.table.customs import custom_of
-from cli.table.pictures import picture_of
-from cli.table.sitting import Sitting
+from cli.table.local import LocalTable
+from cli.table.screen import screen_of
 from games.catalogue import GAMES, find_game
 from ledger import Book
 
@@ -14,16 +13,17 @@ from ledger import Book
 ROWS = 23
 
 
-def check(picture):
-    lines = draw_table(picture, 80, ROWS)
+def check(screen):
+    lines = draw_table(screen, 80, ROWS)
     text = "\n".join(line.plain for line in lines)
     assert len(lines) == ROWS
     assert max(line.cell_len for line in lines) <= 80
-    assert picture.title in text
+    assert screen.title in text
     assert "`look` shows" not in text, text
-    assert all(seat.name[:6] in text for seat in picture.seats)
-    spots = (spot for area in picture.scene.areas for row in area.rows for spot in row if spot)
-    for cards in (*(spot.cards for spot in spots), *(cards for _, cards in picture.hands)):
+    assert all(seat.name[:6] in text for seat in screen.view.seats)
+    spots = (spot for area in screen.view.areas for row in area.rows for spot in row if spot)
+    hands = [screen.view.cards, *(seat.cards for seat in screen.view.seats)]
+    for cards in (*(spot.cards for spot in spots), *hands):
         assert all(inline([card]).plain in text for card in cards if card != "??")
 
 
@@ -35,21 +35,21 @@ def test_the_fullest_table_fits_80_by_24(game):
         book.buy_in(None)
         table = book.open_table(game, names, bots=names, seed="1")
         table.deal()
-        sitting = Sitting(Host(":memory:", books={":memory:": book}), table)
+        local = LocalTable(Host(":memory:", books={":memory:": book}), table)
         moves = 0
         while table.play_computer(quick=True):
             moves += 1
-            if moves % 7 == 0 and sitting.refresh():
-                check(picture_of(sitting, custom_of(sitting)))
-                check(picture_of(sitting, custom_of(sitting), sitting.look.length - 1))
+            if moves % 7 == 0 and local.refresh():
+                check(screen_of(local))
+                check(screen_of(local, local.look.length - 1))
         replay = book.replay(1)
         for step in range(len(replay.steps) - 1, -1, -7):
-            check(step_picture(replay, step))
+            check(step_screen(replay, step))
 
 
-def screen_of(book, table, **how):
-    sitting = Sitting(Host(book.name, books={book.name: book}), table, **how)
-    lines = draw_table(picture_of(sitting, custom_of(sitting)), 80, ROWS)
+def text_of(book, table, **how):
+    local = LocalTable(Host(book.name, books={book.name: book}), table, **how)
+    lines = draw_table(screen_of(local), 80, ROWS)
     return "\n".join(line.plain for line in lines)
 
 
@@ -66,11 +66,11 @@ def test_faro_keeps_its_layout_and_says_whom_to_pay(four):
     for name, side in (("Ann", "on"), ("Ben", "on"), ("Cy", "against")):
         table.play(f"{name}: bet 2 {side} K")
         table.play(f"{name}: bet 1 on 3")
-    text = screen_of(four, table)
+    text = text_of(four, table)
     assert all(words in text for words in ("╭K", "│Cy 2•", "Staked 9", "Dee  banker", "bets won"))
     assert "Pot" not in text and "dealer" not in text
     table.play("turn K 3")
-    text = screen_of(four, table)
+    text = text_of(four, table)
     assert "╭K" in text
     assert (text.count("Pay "), text.count("The bank takes")) == (4, 2)
 
@@ -82,12 +82,12 @@ def test_payouts_that_do_not_fit_are_pointed_to(four):
     table = four.open_table("faro", [*names, "Ann"], real=True)
     for line in ("soda 5", *(f"{name}: bet 1 on 3" for name in names), "turn K 3"):
         table.play(line)
-    assert "`look` tells" in screen_of(four, table)
+    assert "`look` tells" in text_of(four, table)
 
 
 @pytest.mark.parametrize(("game", "cards"), [("kemps", 4), ("femkort", 5)])
 def test_your_hand_is_boxed_and_unmarked_when_any_card_will_do(four, game, cards):
     table = four.open_table(game, bots=["Ben", "Cy", "Dee"], dealer="Dee", seed="1")
     table.deal()
-    hand = screen_of(four, table).partition("Your hand")[2]
+    hand = text_of(four, table).partition("Your hand")[2]
     assert (hand.count("╭───╮"), hand.count("┏")) == (cards, 0)

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from games.carousel.draft import Draft
+from games.carousel.draft import MeldDraft
 from games.carousel.melds import fault
 from games.catalogue import find_game
 from games.core.cards import PACK
@@ -245,9 +245,9 @@ def test_the_computer_beats_a_random_player():
 
 def drafted(table, cards, *lines):
     hand = facing(table, cards + JUNK)
-    draft = Draft.of(hand.deal.view(1), 1)
+    draft = MeldDraft.of(hand.deal.view(1), 1)
     for line in lines:
-        draft = draft.hear(line)
+        draft = draft.after(line)
     return hand, draft
 
 
@@ -280,8 +280,8 @@ def test_a_draft_becomes_one_table_line(table, cards, lines, result):
 
 def test_a_draft_shows_what_is_still_wrong():
     _, start = drafted("5H 6H 7H | 9C 9D 9S", "JK 9H AD")
-    draft = start.hear("JK to 1").hear("9C to new")
-    assert [(spot.key, spot.marked) for spot in draft.scene.areas[0].rows[0]] == [
+    draft = start.after("JK to 1").after("9C to new")
+    assert [(spot.key, spot.marked) for spot in draft.areas[0].rows[0]] == [
         ("1", True),
         ("2", True),
         ("3", True),
@@ -310,13 +310,13 @@ def test_a_draft_shows_what_is_still_wrong():
 def test_a_draft_says_why_it_refuses(line, cause):
     _, draft = drafted("5H 6H 7H | 5H 5S 5D", "6H 9H AD")
     with pytest.raises(Refusal, match=cause):
-        draft.hear(line)
+        draft.after(line)
 
 
 def test_a_draft_needs_a_draw_and_learns_unknown_cards():
     with pytest.raises(Refusal, match="starts with `draw`"):
-        Draft.of(played(TWO).deal.view(0), 0)
-    draft = Draft.of(played(TWO + "draw").deal.view(0), 0).hear("meld 5H 6H 7H")
+        MeldDraft.of(played(TWO).deal.view(0), 0)
+    draft = MeldDraft.of(played(TWO + "draw").deal.view(0), 0).after("meld 5H 6H 7H")
     assert (draft.hand, draft.problems) == (("??",) * 8, ())
 
 
@@ -331,10 +331,10 @@ def test_no_line_crashes_a_draft_or_loses_a_card():
     for _ in range(3000):
         line = luck.choice(shapes).format(*luck.choices(cards, k=2), *luck.choices(places, k=2))
         try:
-            draft = draft.hear(line)
+            draft = draft.after(line)
         except Refusal:
             continue
         steps += 1
-        assert len(draft.hand) + sum(len(s.cards) for s in draft.scene.areas[0].rows[0]) == 17
+        assert len(draft.hand) + sum(len(s.cards) for s in draft.areas[0].rows[0]) == 17
         assert draft.problems or hand.decide(draft.commit())
     assert steps > 600

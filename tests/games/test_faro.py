@@ -15,6 +15,7 @@ from games.core.hand import Hand
 from games.core.referee import begin, decide, next_opening, read
 from games.core.sparring import deal_hand, first_opening
 from games.faro.events import BetPlaced
+from games.faro.layout import Bet
 from games.handfile.judging import judge
 from games.handfile.reading import read_file
 from games.handfile.writing import write
@@ -223,7 +224,8 @@ def test_the_scene_shows_the_layout_the_bets_and_the_case():
         ". . . . . . 7",
         "A 2 3 4 5 6 .",
     ]
-    assert (rows[1][6].label, rows[1][6].notes) == ("2 gone", ("Ann 5", "Ben 10 against"))
+    assert (rows[1][6].label, scene.case["7"]) == ("2 gone", 2)
+    assert scene.bets == (Bet(0, "7", 5), Bet(1, "7", 10, against=True))
     assert scene.facts == ("Turn 2 of 25",)
 
 

@@ -183,12 +183,10 @@ def test_a_computer_gives_its_signal_only_with_four_of_a_kind():
 
 def test_a_computer_partner_answers_the_signal_and_no_other_gesture():
     signals, hand = Signals(4, [2], Random(1)), played(FOUR + NINES)
-    signals.signal(0, next(act for act in GESTURES if act != signals.secret(0)))
+    assert signals.signal(0, bluff=True).act in set(GESTURES) - {signals.secret(0)}
     assert KempsCalled(2) not in watch(signals, hand, [2], 10)[1]
     signals.signal(0)
     assert KempsCalled(2) in watch(signals, hand, [2], 4)[1]
-    with pytest.raises(Refusal, match="not a gesture"):
-        signals.signal(0, "shouts")
 
 
 def test_opponents_sometimes_notice_and_cut():

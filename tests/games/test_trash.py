@@ -105,7 +105,7 @@ def test_a_row_has_one_to_ten_slots(slots):
 
 def test_a_chain_is_told_card_by_card():
     hand = real_table("Ann: holds 3D KS JH 9C; draw AS; place 2; draw 7C; draw 2C", slots="4")
-    assert hand.story(NOBODY)[3:] == [
+    assert hand.story(NOBODY)[2:] == [
         "Ann draws the A♠.",
         "The A♠ goes in slot 1 and uncovers the 3♦.",
         "The 3♦ goes in slot 3 and uncovers the J♥.",

@@ -93,7 +93,11 @@ def test_the_table_says_who_is_short_of_an_ante(night):
     said = "Ann and Ben are 5 and 2 chips short in the book. The stakes stand, as unrecorded play."
     look = table.look()
     assert short(look.story()) == short(look.news()) == [said]
-    assert short(look.told()) == short(night.replay(1).steps[0].told) == [f"Cy antes 5. {said}"]
+    assert (
+        short(look.told())
+        == short(night.replay(1).steps[0].told)
+        == [f"Ann, Ben and Cy ante 5 each. {said}"]
+    )
     night.rename("Ann", "Anna")
     assert short(table.look().story()) == [said.replace("Ann", "Anna")]
     table.play("winner Cy")

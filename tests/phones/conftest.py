@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from cli.phones import computers, guards, room, shuffling
+from cli.phones import guards, room, shuffling, views
 from cli.phones.reach import Reach
 from cli.phones.server import Server
 from tests.phones.clients import NAMES, PATIENCE, Phone, Screen
@@ -40,7 +40,7 @@ def club(book):
 def server(club, place, monkeypatch):
     """Patient with slow phones, and with tests that play faster than people can."""
     monkeypatch.setattr(shuffling, "PATIENCE", 20)
-    monkeypatch.setattr(computers, "PAUSE", 0)
+    monkeypatch.setattr(views, "PAUSE", 0)
     monkeypatch.setattr(room, "POLL", 0.01)
     monkeypatch.setattr(guards, "REQUESTS", (10**6, 10**6))
     server = Server(place, Reach(), 0)

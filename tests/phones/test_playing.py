@@ -93,7 +93,7 @@ def test_a_deal_at_the_terminal_takes_in_phones_and_leaves_sleepers_out(
     club, phone, server, monkeypatch
 ):
     table = club.open_table("femkort", NAMES[:4])
-    assert secrets_for(club, table) is None
+    assert secrets_for(club, table.look()) is None
     ann, cy = phone("Ann"), phone("Cy", steps=("commit",))
     phone("Ben", steps=())
     wait_for = shuffling.asyncio.wait_for
@@ -108,13 +108,13 @@ def test_a_deal_at_the_terminal_takes_in_phones_and_leaves_sleepers_out(
         raise TimeoutError
 
     monkeypatch.setattr(shuffling.asyncio, "wait_for", until_the_wakeful_have_answered)
-    secrets = secrets_for(club, table)
+    secrets = secrets_for(club, table.look())
     assert [(p.seat, p.secret) for p in secrets.pledges] == [(0, ann.secret), (2, "")]
     late = cy.post("shuffle", round=commitment(secrets.host), step="reveal", value=cy.secret)
     assert "over" in refusal(late)
     table.deal(secrets)
     server.stop()
-    assert secrets_for(club, table) is None
+    assert secrets_for(club, table.look()) is None
 
 
 def test_a_phone_that_never_answers_does_not_hold_up_the_deal(club, phone, monkeypatch):

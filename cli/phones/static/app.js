@@ -1,6 +1,6 @@
 // The page as a whole: choosing a seat, the table and its pages, or the television's view.
 
-import { emblem } from "./cards.js";
+import { card } from "./cards.js";
 import { h, patch, redraw, toast } from "./dom.js";
 import { felt, fit, story } from "./felt.js";
 import { listen, reconnect, takeSeat, television } from "./link.js";
@@ -11,6 +11,11 @@ import { dock, follow, taps, waiting } from "./taps.js";
 const app = document.getElementById("app");
 let view = null;
 let [lost, shut, watching, seating] = [false, "", television, false];
+
+const emblem = () => h(".emblem", null, ["AS", "KH", "QC", "JD"].map((face) => card(face)));
+
+const welcome = ({ title }) =>
+  h(".notice.welcome", null, emblem(), h("h1", null, title), h("p", null, "New to it? Tap Rules, above."));
 
 function notice(title, ...rest) {
   return h(".felt.notice", null, emblem(), h("h1", null, title), rest);
@@ -64,7 +69,7 @@ function room() {
       "aria-pressed": String(other.table === table.table),
       onclick: () => reconnect(other.table),
     }, `Table ${other.table} · ${other.title}`))),
-    felt(table, taps),
+    felt(table, taps, table.hand === 0 && welcome(table)),
     story(table.story),
     television ? h(".dock", null, h(".prompt", null, waiting(table))) : dock(),
   ];
@@ -79,8 +84,6 @@ function screen() {
 
 addEventListener("redraw", () => {
   patch(app, [screen()].flat(Infinity).filter(Boolean));
-  app.className = view?.table ? `at-${view.table.game}` : "";
-  // Before anything is measured, or the banner would begin its slow entrance again.
   app.classList.toggle("lost", lost && Boolean(view) && !shut);
   app.classList.toggle("telling", page.name === "replay" || (view?.table?.hand > 0 && !view.table.live));
   fit(television ? 0.4 : 0.7);

@@ -5,7 +5,7 @@ const SVG = "http://www.w3.org/2000/svg";
 /** `h("p.note", {class: {wrong: true}, onclick}, ...children)`. Empty children are dropped. */
 export function h(selector, properties, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const drawn = tag === "svg" || tag === "use";
+  const drawn = tag === "svg" || tag === "path";
   const node = drawn ? document.createElementNS(SVG, tag) : document.createElement(tag || "div");
   node.classList.add(...classes);
   for (const [name, value] of Object.entries(properties ?? {})) {
@@ -34,7 +34,8 @@ export function patch(parent, children) {
         if (old.getAttribute(name) !== value) old.setAttribute(name, value);
       }
       old.onclick = fresh.onclick;
-      old.onchange = fresh.onchange;
+      old.oninput = fresh.oninput;
+      if (old.nodeName === "INPUT") old.value = fresh.getAttribute("value");
       patch(old, [...fresh.childNodes]);
     }
   });

@@ -1,6 +1,7 @@
-// The table that everyone sees: the seats, and any game's scene. `taps` makes it touchable.
+// The table that everyone sees: the seats, and any game's scene. It draws a TableView for the
+// phones, the television and the page to share. `taps` makes it touchable.
 
-import { card, emblem } from "./cards.js";
+import { card } from "./cards.js";
 import { gain, h } from "./dom.js";
 
 const BY = { computer: "the computer", awake: "on a phone", asleep: "phone away" };
@@ -10,17 +11,18 @@ const initial = (name) => [...name][0];
 function seat(table, player, place) {
   const note = player.note || (player.held > 0 && `${player.held} in hand`);
   const marks = { acting: player.acting, me: place === table.seat, winner: player.winner };
+  const net = !table.live && player.net !== 0;
   return h(`.seat${colour(place)}`, { class: marks },
     h(".who", null,
       h(`i.badge.${player.by || "here"}`, { title: BY[player.by] },
         player.by === "computer" ? "••" : initial(player.name)),
       h("bdi.name", null, player.name)),
-    player.dealer && h("i.dealer", null, "dealer"),
+    player.dealer && h("i.dealer", null, table.stakes.dealer),
     h(".sums", null,
       h("span.stack", { title: "chips" }, player.stack),
       player.score !== 0 && h("span.score", { title: table.score }, `★${player.score}`)),
     h(".note", { class: { gesture: player.gesture } },
-      player.net !== 0 && [gain(player.net), note && " · "], player.gesture || note),
+      net && [gain(player.net), note && " · "], player.gesture || note),
     player.cards.length > 0 && h(".fan", null, player.cards.map((face) => card(face))));
 }
 
@@ -40,49 +42,45 @@ const beads = (gone) =>
 function spot(table, place, area, taps) {
   if (!place) return h(".gap");
   const { onclick, ...marks } = taps?.spot(place.key, area) ?? {};
-  const betting = table.bets && place.key;
-  const cards = place.cards.map((face, at) => card(face, taps?.meldCard(face, place.key, at)));
+  const betting = table.stakes.banked && place.key;
+  const cards = place.cards.map((face, at) => card(face, taps?.draftCard(face, place.key, at)));
   const plate = betting && !cards.length;
   return h(`${onclick ? "button" : ""}.spot`,
-    { class: { marked: place.marked, plate, ...marks }, "data-spot": place.key, onclick },
+    { class: { marked: place.marked, beaten: place.beaten, plate, ...marks }, "data-spot": place.key, onclick },
     h(".fan", null,
       plate ? h("b", null, place.label) : cards.length ? cards : h("span.card.empty")),
     betting ? [place.key in table.case && beads(table.case[place.key]), chips(table, place.key)] : [
-      taps?.meldLabel(place.key) || (place.label && h("bdi.label", null, place.label)),
+      taps?.draftTarget(place.key) || (place.label && h("bdi.label", null, place.label)),
       place.notes.map((note) => h("span.remark", null, note)),
     ]);
 }
 
-function area(table, { title, rows, shape }, number, taps) {
+function area(table, { title, rows, shape, small, seat }, number, taps) {
   const drawn = rows.map((row) => row.map((place) => spot(table, place, number, taps)));
   const bare = !rows.flat().length;
-  return h(`section.area.${shape}`, { class: { own: title === table.seats[table.seat]?.name } },
+  return h(`section.area.${shape}`, { class: { small, own: seat >= 0 && seat === table.seat } },
     h("h2", null, h("bdi", null, title)),
     shape === "row"
       ? h(".spots", null, drawn, bare && h("span.card.empty"))
       : h(`.spots.columns${rows[0].length}`, null, drawn));
 }
 
-const welcome = ({ title }) =>
-  h(".notice.welcome", null, emblem(), h("h1", null, title), h("p", null, "New to it? Tap Rules, above."));
-
-export function felt(table, taps) {
+export function felt(table, taps, welcome) {
   // Clockwise from the left of whoever is looking, who comes last.
   const seats = table.seats.map((player, place) => seat(table, player, place));
   seats.push(...seats.splice(0, (table.seat ?? -1) + 1));
   const facts = [
-    table.pot > 0 && h("span.pot", null, `Pot ${table.pot}`),
+    table.pot > 0 && h("span.pot", null, `${table.stakes.middle} ${table.pot}`),
     table.facts.map((fact) => h("span", null, fact)),
-    !table.awaits && table.seats.some(({ score }) => score) && h("span", null, `★ ${table.score} won`),
+    !table.awaits && table.seats.some(({ score }) => score) && h("span", null, `★ ${table.score}`),
     table.real && h("span", null, "Real cards"),
     table.seeded && h("span", null, "Demonstration"),
   ];
-  return h(`.felt.${table.game}`, null,
+  return h(".felt", { class: { drafting: table.drafts } },
     h(`.seats.of${Math.min(seats.length, 9)}`, null, seats),
     h(".middle", null,
       h(".facts", null, facts),
-      h(".areas", null, table.hand === 0 ? welcome(table) :
-        table.areas.map((each, number) => area(table, each, number, taps)))));
+      h(".areas", null, welcome || table.areas.map((each, number) => area(table, each, number, taps)))));
 }
 
 /** Shrink a crowded table until it fits. Below `least` it scrolls instead. */

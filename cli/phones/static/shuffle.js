@@ -41,7 +41,8 @@ export function witness(table) {
       note(round, { hand: table.hand, unseen: undealt.length });
     }
     const before = find(round).cards ?? [];
-    if (cards.length > before.length) note(round, { cards: [...before, ...cards.slice(before.length)] });
+    const fresh = cards.filter((card) => !before.includes(card));
+    if (fresh.length) note(round, { cards: [...before, ...fresh] });
   }
   for (const kept of shuffles()) {
     if (kept.hand && !kept.verdict && !(table?.live && table.hand === kept.hand)) check(kept);

@@ -8,27 +8,23 @@ import { verdictOn } from "./shuffle.js";
 const STAKES = [1, 2, 5, 10, 25, 100];
 // Milliseconds within which a tap repeats the last, and for which new buttons hold back.
 const [DOUBLE_TAP, HOLD] = [350, 900];
-const HINTS = {
-  Bet: "Tap the layout to bet",
-  Copper: "Tap a rank to bet against it",
-  Lift: "Tap a bet to take it back",
-  Move: "Tap your bet, then its new rank",
-  Dead: "If a bet's rank is all gone, tap to claim it",
-};
+const CHIPS = "{chips}";
 
 let table;
 // Cards as {face, from, at}; the spots tapped so far; and offers that the same taps could mean.
 let [picked, path, choices] = [[], [], []];
 let [tool, stake] = ["", 5];
+// The amount on the slider, or null for the least allowed.
+let amount = null;
 let [busy, last, swept, seated] = [false, { at: 0 }, 0, 0];
 
 /** Follow a new view, keeping what was picked if it is still there. */
 export function follow(fresh) {
   const same = fresh && table?.hand === fresh.hand;
   const lying = ({ from }) =>
-    from === "hand" ? fresh.cards : fresh.draft && fresh.areas[0].rows[0].find((s) => s.key === from)?.cards;
+    from === "hand" ? fresh.cards : fresh.draft && fresh.areas.flatMap((area) => area.rows.flat()).find((s) => s?.key === from)?.cards;
   picked = same ? picked.filter((pick) => lying(pick)?.[pick.at] === pick.face) : [];
-  if (!same || table.moment !== fresh.moment) [path, choices] = [[], []];
+  if (!same || table.moment !== fresh.moment) [path, choices, amount] = [[], [], null];
   if (fresh && myTurn(fresh) && !(table && myTurn(table))) {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
   }
@@ -45,7 +41,8 @@ export function follow(fresh) {
 }
 
 const myTurn = ({ seats, seat }) => seats[seat]?.acting;
-const tools = () => Object.keys(HINTS).filter((name) => table.offers.some((o) => o.tool === name));
+const tools = () => table.tools.map(({ name }) => name).filter((name) => table.offers.some((o) => o.tool === name));
+const chosenTool = () => table.tools.find(({ name }) => name === tool);
 const faces = () => picked.map((pick) => pick.face);
 const sorted = (cards = []) => [...cards].sort().join();
 const fitsCards = (offer) => sorted(offer.cards) === sorted(faces()) && picked.every((p) => p.from === "hand");
@@ -77,8 +74,13 @@ async function send(to, line, tapped = line) {
   redraw();
 }
 
-const take = (offer, tapped) =>
-  send(offer.draft ? "draft" : "move", offer.line.replace(/^(\w+) \{chips\}/, `$1 ${stake}`), tapped);
+const within = ({ least, most }, chips) => Math.max(least, Math.min(most ?? Infinity, chips ?? least));
+
+/** An offer's line or label with its amount: the chosen chip for a spot, or else the slider's. */
+const filled = (offer, text) =>
+  offer.amount ? text.replace(CHIPS, offer.spots ? stake : within(offer.amount, amount)) : text;
+
+const take = (offer, tapped) => send(offer.draft ? "draft" : "move", filled(offer, offer.line), tapped);
 
 function pick(face, from, at) {
   const here = (other) => other.from === from && other.at === at;
@@ -114,11 +116,10 @@ export const taps = {
       else path = steps;
       redraw();
     };
-    // Every bet and claim is on offer, allowed or not, so those must not look like advice.
-    return { open: open.length > 0 && !["Bet", "Copper", "Dead"].includes(tool), onclick };
+    return { open: open.length > 0 && (chosenTool()?.lit ?? true), onclick };
   },
-  meldCard: (face, key, at) => (table.draft ? pick(face, key, at) : {}),
-  meldLabel(key) {
+  draftCard: (face, key, at) => (table.draft ? pick(face, key, at) : {}),
+  draftTarget(key) {
     const onclick = rearrange(key);
     return table.draft && h("button.target", { onclick, disabled: !onclick }, onclick ? `To ${key}` : key);
   },
@@ -160,7 +161,7 @@ function buttons() {
     // It holds the place where Play will appear, so that the button beside it stays put.
     choosing && !table.draft && h(".hint", null, table.free ? "Tap your cards" : "Tap a card"),
     ...(choices.length ? choices : [...fitting, ...plain]).map((offer) =>
-      button(offer.label, () => take(offer, "button"), offer)),
+      button(filled(offer, offer.label), () => take(offer, "button"), offer)),
     arranging && button("New meld", rearrange("new")),
     back && button("Back to hand", back),
     table.mayDeal && button(busy ? "Shuffling…" : table.hand ? "Deal the next hand" : "Deal",
@@ -171,9 +172,9 @@ function buttons() {
 
 function rack() {
   const choose = (name) => change(() => ([tool, path, choices] = [name, [], []]));
-  const staking = table.offers.some((offer) => offer.line.includes("{chips}"));
+  const staking = table.offers.some((offer) => offer.amount && offer.spots);
   return tool && [
-    h(".tools", null, Object.keys(HINTS).map((name) => h("button", {
+    h(".tools", null, table.tools.map(({ name }) => h("button", {
       "aria-pressed": String(name === tool),
       disabled: !tools().includes(name),
       onclick: choose(name),
@@ -186,9 +187,28 @@ function rack() {
   ];
 }
 
+/** Picks the amount for the button that takes one. */
+function slider() {
+  const range = table.offers.find((offer) => offer.amount && !offer.spots)?.amount;
+  if (!range || range.least === range.most) return null;
+  const now = within(range, amount);
+  const to = (label, chips, name) => h("button", {
+    "aria-label": name,
+    "aria-pressed": name ? null : String(within(range, chips) === now),
+    onclick: change(() => (amount = within(range, chips))),
+  }, label);
+  const oninput = ({ target }) => change(() => (amount = Number(target.value)))();
+  const max = range.most ?? Math.max(100 * range.least, now);
+  return h(".slider", null,
+    to("−", now - 1, "Less"),
+    h("input", { type: "range", min: range.least, max, value: now, "aria-label": "Chips", oninput }),
+    to("+", now + 1, "More"),
+    range.marks.length > 0 && h(".marks", null, range.marks.map(([label, chips]) => to(label, chips))));
+}
+
 function signals() {
   return table.signal && h(".signals", null,
-    button(`Signal four: ${table.signal}`, () => send("signal", "signal")),
+    button(`Signal: ${table.signal}`, () => send("signal", "signal")),
     button("Bluff", () => send("signal", "bluff")));
 }
 
@@ -201,19 +221,19 @@ function prompt() {
   if (table.draft && picked.length) return "Choose more cards, or where they go";
   if (table.draft?.problems.length) return table.draft.problems[0];
   // With no way on offered, what the table waits for matters more than a hint.
-  if (tool && table.offers.some((offer) => offer.tone === "main")) return HINTS[tool];
+  if (tool && table.offers.some((offer) => offer.tone === "main")) return chosenTool().hint;
   if (table.offers.some((offer) => offer.cards && offer.spots)) {
     return picked.length ? "Now tap the card that you want" : "To swap, tap a card of yours";
   }
   if (!myTurn(table)) return waiting(table);
-  return `Your move: ${table.awaits.replace(`${table.seats[table.seat].name} to `, "")}`;
+  return `Your move: ${table.task}`;
 }
 
 /** The part of the screen that is this player's alone. */
 export function dock() {
   const checked = !table.live && verdictOn(table.hand);
-  return h(".dock", { class: { mine: myTurn(table) }, "aria-busy": String(busy) },
+  return h(".dock", { class: { mine: myTurn(table), drafting: table.drafts }, "aria-busy": String(busy) },
     h(".prompt", { role: "status" }, prompt()),
     checked && h(`p.verdict.${checked.grade}`, null, checked.text),
-    hand(), rack(), table.seat >= 0 || table.mayDeal ? buttons() : null, signals());
+    hand(), rack(), slider(), table.seat >= 0 || table.mayDeal ? buttons() : null, signals());
 }

@@ -2,13 +2,14 @@
 
 import io
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import TextIO
 
 from rich.text import Text
 
-from cli.table.hearing import Errand
-
+# Something that prints, and so is done away from the table's screen. It gives an exit code.
+Subcommand = Callable[[], int | None]
 BRIEF = 4
 
 
@@ -26,11 +27,11 @@ class _Copying(io.TextIOWrapper):
         return written
 
 
-def run_errand(errand: Errand) -> list[Text]:
-    """A brief answer is given back, to be shown at the table. A long one waits to be read."""
+def run_subcommand(subcommand: Subcommand) -> list[Text]:
+    """Run it. A brief answer is given back to be shown at the table, and a long one waits."""
     copy: list[str] = []
     with redirect_stdout(_Copying(sys.stdout, copy)), redirect_stderr(_Copying(sys.stderr, copy)):
-        errand()
+        subcommand()
     lines = [line for line in Text.from_ansi("".join(copy)).split() if line.plain.strip()]
     if len(lines) <= BRIEF:
         return lines

@@ -1,0 +1,49 @@
+"""What a Faro player may do between turns."""
+
+from games.core.cards import RANKS
+from games.core.controls import CHIPS, Amount, Control, Tool
+from games.core.deal import Deal
+from games.core.events import Move
+from games.faro.betting import every_bet
+from games.faro.events import BetLifted, BetMoved, DeadBetClaimed
+from games.faro.layout import HIGH, State
+
+TOOLS = (
+    Tool("Bet", "Tap the layout to bet"),
+    Tool("Copper", "Tap a rank to bet against it"),
+    Tool("Lift", "Tap a bet to take it back", lit=True),
+    Tool("Move", "Tap your bet, then its new rank", lit=True),
+    Tool("Dead", "If a bet's rank is all gone, tap to claim it"),
+)
+
+
+def controls(view: Deal[State], seat: int, may_turn: bool) -> list[Control]:
+    """Every bet and claim, allowed or not. The referee then says why a bet is refused, and the
+    claims on offer do not point out which bets are dead."""
+
+    def tap(move: Move, label: str, tool: str, form: str, *spots: str) -> Control:
+        return Control(move.line(view.names, named=False), label, spots=spots, tool=tool, form=form)
+
+    state = view.state
+    found = [Control("turn", "Turn the cards", tone="main")] * may_turn
+    for bet in every_bet(state, seat, 1) if seat != view.dealer else ():
+        line, tool = f"bet {CHIPS} {bet.side} {bet.spot}", "Copper" if bet.against else "Bet"
+        where = "on|against RANK" if bet.spot in RANKS else f"on {HIGH}"
+        form = f"bet CHIPS {f'on {state.calls()[0]}' if bet.is_call else where}"
+        found.append(Control(line, line, amount=Amount(), spots=(bet.spot,), tool=tool, form=form))
+    for bet in state.bets:
+        if bet.seat == seat:
+            found.append(tap(BetLifted(seat, bet.spot), "Lift", "Lift", "lift RANK", bet.spot))
+        if bet.seat == seat and bet.spot in RANKS:
+            found += [
+                tap(BetMoved(seat, bet.spot, to), "Move", "Move", "move RANK to RANK", bet.spot, to)
+                for to in RANKS
+                if to != bet.spot
+            ]
+        if bet.spot in RANKS:
+            claim, label = (
+                DeadBetClaimed(seat, bet.seat, bet.spot),
+                f"Claim {view.names[bet.seat]}'s",
+            )
+            found.append(tap(claim, label, "Dead", "dead NAME RANK", bet.spot))
+    return found
