@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
+from random import Random
 from statistics import median
 from typing import NamedTuple
 
@@ -147,6 +148,31 @@ def moves(folder: Path) -> Iterator[Result]:
                 yield Result(work, median(ours), median(peer), 3 * median(peer) + 0.002)
 
 
+def crowd(people: int, most: int) -> Book:
+    """A book in which everyone owes, or is owed, up to `most` cents."""
+    book, luck = Book(":memory:", create=True), Random(1)
+    with book.transaction():
+        for number in range(people):
+            book.add_players([name := f"P{number}"])
+            book.pay(*luck.choice([(name, "box"), ("box", name)]), luck.randint(1, most))
+    return book
+
+
+def crowds(runs: int) -> Iterator[Result]:
+    """Small debts cancel in threes and fours. Large ones never do, which is the longest search."""
+
+    def seconds(book: Book) -> float:
+        start = time.process_time()
+        book.settle()
+        return time.process_time() - start
+
+    for debts, most in (("small", 10**4), ("large", 10**12)):
+        with crowd(100, most) as few, crowd(1000, most) as many:
+            rounds = [(seconds(many), seconds(few)) for _ in range(runs)]
+        ours, peer = map(median, zip(*rounds, strict=True))
+        yield Result(f"settle, 1,000 {debts} debts / 100", ours, peer, 12 * peer)
+
+
 def audits(faro: Path, tenth: Path, big: Path, folder: Path) -> Iterator[Result]:
     if shutil.which("hledger"):
         journal = folder / "faro.journal"
@@ -187,6 +213,7 @@ def main() -> bool:
         for part in (
             commands(small, big, options.runs),
             moves(Path(scratch)),
+            crowds(options.runs),
             (Result(*row) for row in bench_hands.rows()),
             audits(faro, tenth, big, Path(scratch)),
         ):

@@ -15,7 +15,7 @@ from typing import Any
 from platformdirs import user_data_dir
 
 from games.core.errors import Refusal
-from games.core.names import name_key
+from games.core.names import exact_key
 
 # No two look alike, since a television's link has to be typed.
 _LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -121,7 +121,7 @@ class Keys:
     def take(self, name: str) -> str:
         token = secrets.token_urlsafe(32)
         try:
-            self._query("INSERT INTO seats VALUES (?, ?, ?)", name_key(name), name, digest(token))
+            self._query("INSERT INTO seats VALUES (?, ?, ?)", exact_key(name), name, digest(token))
         except sqlite3.IntegrityError:
             raise Refusal(
                 f"Another phone has {name}'s seat. The host can free it with `serve --revoke`."
@@ -129,4 +129,4 @@ class Keys:
         return token
 
     def revoke(self, name: str) -> None:
-        self._query("DELETE FROM seats WHERE key = ?", name_key(name))
+        self._query("DELETE FROM seats WHERE key = ?", exact_key(name))

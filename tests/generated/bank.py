@@ -110,4 +110,6 @@ def import_a_night(story):
             sheet.write_text("\n".join(["date,name,buy-in,cash-out", *rows]), encoding="utf-8")
             story.book.import_files([sheet], ImportOptions(new=tuple(names), **options))
 
+    box = story.book.box
     story.enter(import_rows, rows, owed=story.chance(), changed=story.one_of(["add", "replace"]))
+    assert story.book.box == box
