@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import click
 import msgspec
 
 from games.core.errors import Refusal
@@ -34,10 +35,16 @@ class Host:
     nested: bool = False
     # Books stay open from one line of the console to the next.
     books: dict[str, Book] = field(default_factory=dict)
+    # The commands that a prompt can run. It is given here, since commands open the prompts.
+    root: click.Group = field(default_factory=click.Group)
 
     def within(self) -> Host:
         """The host of one line typed at a prompt."""
-        return Host(self.place, nested=True, books=self.books)
+        return Host(self.place, nested=True, books=self.books, root=self.root)
+
+    @property
+    def commands(self) -> list[str]:
+        return self.root.list_commands(click.Context(self.root))
 
     @property
     def named_place(self) -> str | None:

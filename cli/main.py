@@ -1,21 +1,18 @@
-"""The `casekeeper` command: finding a command, running it, and turning what goes wrong into a
-message and an exit code."""
+"""The `casekeeper` command, which finds each of the others only when it is asked for."""
 
 import gc
 import os
-import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 import click
 
-from cli.command import Group
-from cli.host import Host, safe
-from cli.plain import arguments, prepare_streams
-from games.core.errors import Refusal
+from cli.commands.base import Group
+from cli.host import Host
+from cli.running import run_command
+from cli.streams import arguments, prepare_streams
 from games.core.names import nearest
-from ledger.store.places import without_passwords
 
 # For each heading in --help, the commands and the modules of cli.commands that define them.
 COMMANDS = {
@@ -109,52 +106,15 @@ def root(context: click.Context) -> None:
     With no command it opens the console: one prompt for the whole night.
     """
     if context.invoked_subcommand is None:
-        from cli.console.prompt import open_console
+        from cli.terminal.console.prompt import open_console
 
         open_console(context.ensure_object(Host))
 
 
 def run(arguments: Sequence[str], host: Host) -> int:
     """Run one command line, and give its exit code."""
-    try:
-        code = root.main(list(arguments), "casekeeper", obj=host, standalone_mode=False)
-    except click.UsageError as error:
-        host.json |= "--json" in arguments
-        path = error.ctx.command_path if error.ctx else "casekeeper"
-        if isinstance(error, click.exceptions.NoArgsIsHelpError) and not host.json:
-            click.echo(error.format_message(), err=True)
-            return 2
-        way_out = path.removeprefix("casekeeper ") if host.nested else path
-        cause = without_passwords(error.format_message())
-        if isinstance(error, click.NoSuchOption) and re.match(r"-[\d.$€£¥]", error.option_name):
-            cause = "An amount here cannot be negative. `fix` and `void` put an entry right."
-        return _refuse(host, f"{cause}\nSee `{way_out} --help`.", 2)
-    except click.Abort:
-        return _refuse(host, "Stopped. All that was confirmed is saved.", 1)
-    except Refusal as refusal:
-        return _refuse(host, str(refusal), 1)
-    except OSError as error:
-        cause = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
-        return _refuse(host, without_passwords(cause), 1)
-    except Exception as error:
-        if os.environ.get("CASEKEEPER_DEBUG"):
-            raise
-        return _refuse(
-            host,
-            f"casekeeper failed unexpectedly ({type(error).__name__}: {error}). `audit` checks "
-            "the book, and CASEKEEPER_DEBUG=1 shows the details for a bug report.",
-            1,
-        )
-    return code if isinstance(code, int) else 0
-
-
-def _refuse(host: Host, message: str, code: int) -> int:
-    if host.json:
-        host.emit(error=message)
-    else:
-        coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
-        print(click.style(safe(message), fg="red") if coloured else safe(message), file=sys.stderr)
-    return code
+    host.root = root
+    return run_command(arguments, host)
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cli.command import command
+from cli.commands.base import command
 from cli.host import PAGE, Host
 from games.core.names import counted, listed
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from cli.command import command
+from cli.commands.base import command
 from cli.host import Host
 
 # The store judges the file, so that a missing or unreadable one is a refusal.

@@ -2,10 +2,10 @@
 
 import click
 
-from cli import typed
-from cli.command import command, once
+from cli.commands import arguments
+from cli.commands.base import command, once
+from cli.commands.confirmations import late, record
 from cli.host import Host
-from cli.recording import late, record
 from games.core.names import name_key
 from ledger.bank.status import Status
 
@@ -32,10 +32,10 @@ def buy_in(
     """
     # A name such as Nok2 could be read as money.
     people = {name_key(player.name) for player in host.book().players()}
-    amounts = [w for w in names if typed.is_amount(host, w) and name_key(w) not in people]
+    amounts = [w for w in names if arguments.is_amount(host, w) and name_key(w) not in people]
     if len(amounts) > 1:
         raise click.UsageError("One buy-in has one amount. For another amount, use another line.")
-    chips = typed.chips(host, amounts[0], _night(host, night).chip) if amounts else None
+    chips = arguments.chips(host, amounts[0], _night(host, night).chip) if amounts else None
     names = tuple(word for word in names if word not in amounts)
     if bool(names) == everyone:
         raise click.UsageError("Name who buys in, or say --all, but not both.")
@@ -55,7 +55,7 @@ def cash_out(host: Host, name: str, chips: tuple[str, ...], cash: bool, night: i
     CHIPS may be given by colour, as for `count`.
     """
     player, tonight = host.player(name), _night(host, night)
-    counted = typed.counted_chips(host, chips, tonight.chip, tonight.colours) if chips else None
+    counted = arguments.counted_chips(host, chips, tonight.chip, tonight.colours) if chips else None
     effect = record(
         host, lambda: host.book().cash_out(player, counted, cash=cash, night=night), leaving=player
     )
@@ -76,7 +76,7 @@ def count(host: Host, name: str, chips: tuple[str, ...], night: int | None) -> N
     `night colours` first.
     """
     player, tonight = host.player(name), _night(host, night)
-    counted = typed.counted_chips(host, chips, tonight.chip, tonight.colours)
+    counted = arguments.counted_chips(host, chips, tonight.chip, tonight.colours)
     record(host, lambda: host.book().count(player, counted, night=night))
 
 
@@ -90,7 +90,7 @@ def count(host: Host, name: str, chips: tuple[str, ...], night: int | None) -> N
 def give(host: Host, giver: str, taker: str, chips: str, note: str, night: int | None) -> None:
     """Move chips: a side bet, or the pot of any other game."""
     giver, taker = host.player(giver), host.player(taker)
-    amount = typed.chips(host, chips, _night(host, night).chip)
+    amount = arguments.chips(host, chips, _night(host, night).chip)
     record(host, lambda: host.book().give(giver, taker, amount, note=note, night=night))
 
 
@@ -109,5 +109,5 @@ def expense(
     All of the night's players share it unless some are named.
     """
     player, sharers = host.player(name), [host.player(sharer) for sharer in among]
-    spent = typed.money(host, amount)
+    spent = arguments.money(host, amount)
     record(host, lambda: host.book().expense(player, spent, among=sharers, note=note, night=night))

@@ -3,7 +3,7 @@
 import click
 from click.shell_completion import get_completion_class
 
-from cli.command import command
+from cli.commands.base import command
 from cli.host import Host
 
 # Click's own script puts a name such as Sam (host) on the line unquoted.

@@ -2,10 +2,10 @@
 
 import click
 
-from cli import recording, typed
-from cli.command import NUMBER, command, once, show_all
+from cli.commands import arguments, confirmations
+from cli.commands.base import NUMBER, command, once, show_all
+from cli.commands.confirmations import record
 from cli.host import Host
-from cli.recording import record
 from games.core.errors import Refusal
 from games.core.names import listed
 from ledger.bank.effects import Effect
@@ -19,7 +19,8 @@ def entries(host: Host, night: int | None, show_all: bool) -> None:
     from rich.text import Text
 
     from cli.host import safe
-    from cli.screens.lists import clock, listing
+    from cli.terminal.screens.lists import listing
+    from cli.wording import clock
 
     lines = host.book().entries(night, host.limit(show_all))
     host.emit(entries=lines)
@@ -41,7 +42,7 @@ def entries(host: Host, night: int | None, show_all: bool) -> None:
 @command("fix", "fix 1 50 --why typo")
 @click.argument("entry", type=NUMBER)
 @click.argument("amount")
-@recording.why
+@confirmations.why
 @once()
 def fix(host: Host, entry: int, amount: str, why: str | None) -> None:
     """Give an entry of any age its right amount.
@@ -51,23 +52,23 @@ def fix(host: Host, entry: int, amount: str, why: str | None) -> None:
     book = host.book()
     line = book.entry(entry)
     if line.unit == "chips":
-        right = typed.chips(host, amount, book.status(line.night).chip)
+        right = arguments.chips(host, amount, book.status(line.night).chip)
     else:
-        right = typed.money(host, amount) if line.unit else 0
-    reason = recording.reason(host, why)
+        right = arguments.money(host, amount) if line.unit else 0
+    reason = confirmations.reason(host, why)
     if not record(host, lambda: book.fix(entry, right, reason), effects=True).entries:
         host.say(f"Entry {entry} has that amount already, so nothing changed.")
 
 
 @command("void", "void 2 --why 'entered twice'")
 @click.argument("entry", type=NUMBER)
-@recording.why
+@confirmations.why
 @once()
 def void(host: Host, entry: int, why: str | None) -> None:
     """Cancel an entry of any age. Voiding the void brings it back."""
     book = host.book()
     book.entry(entry)
-    reason = recording.reason(host, why)
+    reason = confirmations.reason(host, why)
     if not record(host, lambda: book.void(entry, reason), effects=True).entries:
         host.say(f"Entry {entry} is void already, so nothing changed.")
 
@@ -82,7 +83,7 @@ def undo(host: Host) -> None:
         last = lines[-1]
         tonight = last.night is None or book.status(last.night).open
         latest = all(table.last_line() < last.event for table in book.tables())
-        told = " ".join(recording.sentence(line.what) for line in lines)
+        told = " ".join(confirmations.sentence(line.what) for line in lines)
         question = f"The last entry is {last.entry}: {told} Void it?"
         if len(lines) > 1:
             question = f"The last entries are {lines[0].entry} to {last.entry}: {told} Void them?"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from cli.command import command
+from cli.commands.base import command
 from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import counted
@@ -53,7 +53,7 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
         for night in track(range(nights), "Playing", console=errors, transient=True, disable=quiet):
             ago = datetime.timedelta(weeks=nights - 1 - night)
             play_night(book, clock().date(), f"{seed} {night}")
-        _show(Host(place, host.json, books={place: book}))
+        _show(Host(place, host.json, books={place: book}, root=host.root))
         audit = book.audit()
         host.say("", "The audit", style="bold")
         host.say(*(problem.message for problem in audit.problems), style="red")
@@ -70,9 +70,9 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
 
 
 def _show(scratch: Host) -> None:
-    from cli.main import run
-    from cli.screens.cards import sentence
-    from cli.screens.replay import heading
+    from cli.running import run_command
+    from cli.terminal.screens.cards import sentence
+    from cli.terminal.screens.replay import heading
 
     if scratch.json:
         return
@@ -82,4 +82,4 @@ def _show(scratch: Host) -> None:
     scratch.draw(*(sentence(f"  {words}") for words in story))
     for title, name in (("The results", "status"), ("Settling up", "settle")):
         scratch.say("", title, style="bold")
-        run([name], scratch.within())
+        run_command([name], scratch.within())

@@ -8,7 +8,7 @@ from typing import TextIO, cast
 
 import click
 
-from cli.command import command
+from cli.commands.base import command
 from cli.host import Host
 
 _SUFFIXES = {".csv": "csv", ".jsonl": "jsonl", ".journal": "hledger", ".hledger": "hledger"}

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 import click
 from msgspec.structs import replace
 
-from cli import typed
-from cli.command import command, show_all
+from cli.commands import arguments
+from cli.commands.base import command, show_all
 from cli.host import PAGE, Host
 from games.core.errors import Refusal
 from games.core.names import counted, listed
@@ -165,7 +165,7 @@ def _value(option: str, text: str) -> object:
         return click.Choice(CHOICES[option], case_sensitive=False)(text)
     if option == "sheets":
         return (text,)
-    return YEAR(text) if option == "year" else typed.day(text)
+    return YEAR(text) if option == "year" else arguments.day(text)
 
 
 def _attempt(
@@ -202,7 +202,7 @@ def _ask(host: Host, unclear: Unclear, options: ImportOptions) -> ImportOptions:
 
 
 def _show(host: Host, result: ImportResult, show_all: bool) -> None:
-    from cli.screens.lists import listing, signed
+    from cli.terminal.screens.lists import listing, signed
 
     currency = Currency(result.currency)
     host.say(*(f"{file}: {how}." for file, how in result.files))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cli.command import command
+from cli.commands.base import command
 from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import listed

@@ -6,7 +6,7 @@ from itertools import islice
 import click
 import msgspec
 
-from cli.command import command, show_all
+from cli.commands.base import command, show_all
 from cli.host import PAGE, Host, safe
 
 
@@ -18,7 +18,7 @@ def log(host: Host, first: int | None, show_all: bool) -> None:
 
     The secrets of a hand in play are given only as digests, which the audit can still check.
     """
-    from cli.screens.lists import clock
+    from cli.wording import clock
 
     book = host.book()
     if first and first > book.position and not host.json:

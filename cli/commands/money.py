@@ -2,10 +2,10 @@
 
 import click
 
-from cli import typed
-from cli.command import command, once, show_all
+from cli.commands import arguments
+from cli.commands.base import command, once, show_all
+from cli.commands.confirmations import owing, record
 from cli.host import Host
-from cli.recording import owing, record
 from games.core.names import counted, name_key
 
 
@@ -23,13 +23,13 @@ def settle(host: Host, name: str | None, via: str | None, at: str | None, show_a
 
     With a NAME: how that person's figure arises, and how to settle them alone.
     """
-    from cli.screens.money import balances, payments, statement
+    from cli.terminal.screens.money import balances, payments, statement
 
     book = host.book()
     if name and at:
         raise click.UsageError("--at shows everyone's balances, so leave out the name.")
     name, via = name and host.player(name), via and _party(host, via)
-    plan = (book.at(typed.moment(at)) if at else book).settle(via, name)
+    plan = (book.at(arguments.moment(at)) if at else book).settle(via, name)
     if name:
         rows = book.statement(name)
         host.emit(plan, statement=rows)
@@ -71,5 +71,5 @@ def settle(host: Host, name: str | None, via: str | None, at: str | None, show_a
 @once()
 def pay(host: Host, payer: str, payee: str, amount: str) -> None:
     """Record a payment, whole or in part. `box` is the cash box."""
-    payer, payee, paid = _party(host, payer), _party(host, payee), typed.money(host, amount)
+    payer, payee, paid = _party(host, payer), _party(host, payee), arguments.money(host, amount)
     record(host, lambda: host.book().pay(payer, payee, paid))

@@ -5,8 +5,8 @@ from typing import Any, cast
 
 import click
 
-from cli import recording, typed
-from cli.command import NUMBER, Group, command, once, pass_host, show_all
+from cli.commands import arguments, confirmations
+from cli.commands.base import NUMBER, Group, command, once, pass_host, show_all
 from cli.commands.players import welcome
 from cli.host import Host
 from games.core.errors import Refusal
@@ -46,20 +46,20 @@ def open_night(
 
     It buys nobody in: `buy-in --all` does that.
     """
-    from cli.screens.status import chip_value
+    from cli.terminal.screens.status import chip_value
 
     # Everything is read first, so that a slip does not leave an empty book behind.
     money, value = _last_time(host, currency_in(chip or ""))
     money = Currency.named(currency) if currency else money
-    worth = None if chip is None else typed.money(host, chip, money)
+    worth = None if chip is None else arguments.money(host, chip, money)
     value = value if worth is None else money.checked(worth, "A chip's worth", 0, DEAREST_CHIP)
-    usual = whole(typed.chips(host, buy_in, value, money), "A buy-in") if buy_in else None
+    usual = whole(arguments.chips(host, buy_in, value, money), "A buy-in") if buy_in else None
     settings: dict[str, Any] = {
         "buy_in": usual,
-        "date": typed.day(date) if date else None,
-        "colours": dict(typed.pairs(colours or "", COLOURS)),
+        "date": arguments.day(date) if date else None,
+        "colours": dict(arguments.pairs(colours or "", COLOURS)),
     }
-    people = typed.newcomers(names)
+    people = arguments.newcomers(names)
     opened = host.book(create=True).open_night(people, chip=worth, currency=money.code, **settings)
     host.emit(
         night=opened.night,
@@ -102,7 +102,7 @@ def _say_colours(host: Host, colours: dict[str, int]) -> None:
 @pass_host
 def set_colours(host: Host, colours: tuple[str, ...]) -> None:
     """Say what each colour stands for, to count stacks by colour."""
-    chosen = dict(typed.pairs(" ".join(colours), COLOURS))
+    chosen = dict(arguments.pairs(" ".join(colours), COLOURS))
     host.book().set_colours(chosen)
     host.emit(colours=chosen)
     _say_colours(host, chosen)
@@ -129,7 +129,7 @@ def _bearer(host: Host, difference: str | None) -> str | None:
 @pass_host
 def close_night(host: Host, pot: PotFate | None, difference: str | None, as_booked: bool) -> None:
     """Cash out those left; print results, payments and the receipt."""
-    from cli.screens.summary import summary
+    from cli.terminal.screens.summary import summary
 
     book, difference = host.book(), _bearer(host, difference)
     while True:
@@ -148,7 +148,7 @@ def close_night(host: Host, pot: PotFate | None, difference: str | None, as_book
     closed, plan, receipt = book.status(), book.settle(), book.receipt()
     host.emit(closed, entries=effect.entries, payments=plan.payments, receipt=receipt)
     for number, told in zip(effect.entries, effect.told, strict=True):
-        host.say(f"Entry {number}: {recording.sentence(told)}")
+        host.say(f"Entry {number}: {confirmations.sentence(told)}")
     if not host.json:
         # Unwrapped, so that the receipt is still one line when it is pasted.
         print("\n".join(["", *summary(closed, plan, receipt), ""]), flush=True)
@@ -162,7 +162,7 @@ def close_night(host: Host, pot: PotFate | None, difference: str | None, as_book
 
 def _ask_counts(host: Host, names: list[str]) -> bool:
     """Count each stack, and say whether any was taken as it stands."""
-    from cli.main import run
+    from cli.running import run_command
 
     host.say(
         "Count the chips. Enter takes a stack as the book has it; Ctrl-C leaves the night open."
@@ -170,14 +170,14 @@ def _ask_counts(host: Host, names: list[str]) -> bool:
     skipped = False
     for name in names:
         while answer := host.ask(f"{name} ({host.book().status().players[name].stack:,} booked):"):
-            if run(["count", "--", name, *answer.split()], host.within()) == 0:
+            if run_command(["count", "--", name, *answer.split()], host.within()) == 0:
                 break
         skipped |= not answer
     return skipped
 
 
 def _ask_pot(host: Host, chips: int) -> PotFate:
-    from cli.screens.status import chips_worth
+    from cli.terminal.screens.status import chips_worth
 
     held, answer = chips_worth(chips, host.book().status()), ""
     while answer not in ("carry", "refund", "split"):
@@ -186,7 +186,7 @@ def _ask_pot(host: Host, chips: int) -> PotFate:
 
 
 def _ask_difference(host: Host, chips: int) -> str | None:
-    from cli.screens.status import chips_worth
+    from cli.terminal.screens.status import chips_worth
 
     gap = f"{chips_worth(abs(chips), host.book().status())} {'short' if chips > 0 else 'over'}"
     host.say(f"The count is {gap}. To count again, press Ctrl-C and use `count` or `fix`.")
@@ -206,7 +206,7 @@ def _ask_difference(host: Host, chips: int) -> str | None:
 def resolve_night(host: Host, number: int, pot: PotFate | None, difference: str | None) -> None:
     """Release the pot or difference that a closed night left held."""
     book, bearer = host.book(), _bearer(host, difference)
-    if not recording.record(
+    if not confirmations.record(
         host, lambda: book.resolve_night(number, pot=pot, difference=bearer)
     ).entries:
         host.say(f"No chips were given out. `status --night {number}` shows what it holds.")
@@ -217,7 +217,7 @@ def resolve_night(host: Host, number: int, pot: PotFate | None, difference: str 
 @pass_host
 def list_nights(host: Host, show_all: bool) -> None:
     """List the nights."""
-    from cli.screens.status import nights
+    from cli.terminal.screens.status import nights
 
     found = host.book().nights(host.limit(show_all))
     host.emit(nights=found)
@@ -232,15 +232,15 @@ def status(host: Host, number: int | None, at: str | None, plain: bool) -> None:
     """Tonight's stacks, pots and results, or the last night's."""
     if at and plain:
         raise click.UsageError("--summary carries today's receipt, so leave out --at.")
-    book = host.book().at(typed.moment(at)) if at else host.book()
+    book = host.book().at(arguments.moment(at)) if at else host.book()
     found = book.status(number)
     if host.json:
         host.emit(found)
     elif plain:
-        from cli.screens.summary import summary
+        from cli.terminal.screens.summary import summary
 
         print("\n".join(summary(found, book.settle(), book.receipt())))
     else:
-        from cli.screens.status import status
+        from cli.terminal.screens.status import status
 
         host.draw(*status(found))

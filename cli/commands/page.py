@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from cli.command import NUMBER, command
+from cli.commands.base import NUMBER, command
 from cli.host import Host
 from games.core.names import counted
 
@@ -18,7 +18,7 @@ def report(host: Host, file: Path, night: int | None, hand: int | None) -> None:
 
     It needs no network, and reads well on a phone. Add #hand-12 to its address to open hand 12.
     """
-    from cli.page.page import hand_page, results_page
+    from cli.web.page.document import hand_page, results_page
     from ledger.store.files import saving
 
     if night and hand:

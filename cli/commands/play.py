@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.command import NUMBER, command
+from cli.commands.base import NUMBER, command
 from cli.host import Host
 from games.catalogue import GAMES, find_game
 from games.core.errors import Refusal, Unreadable
@@ -14,7 +14,7 @@ from games.core.house import Rules, choose_rules
 from games.core.names import listed
 
 if TYPE_CHECKING:
-    from cli.table.local import LocalTable
+    from cli.terminal.table.local import LocalTable
     from games.core.game import Game
     from ledger import Table
 
@@ -85,7 +85,7 @@ def play(
     With no names, everyone who has chips sits down. The cards and the house rules are as last
     time. Lines come from the terminal or a pipe, and `help` at the table lists them.
     """
-    from cli.table.local import LocalTable
+    from cli.terminal.table.local import LocalTable
 
     if game is None:
         if real is not None or dealer or bots or rules or seed is not None:
@@ -149,7 +149,7 @@ def practice(
 
     `hint` at the table suggests a move. Nothing is kept.
     """
-    from cli.table.local import LocalTable
+    from cli.terminal.table.local import LocalTable
     from ledger import Book
 
     found, chosen = _game(game, rules)
@@ -166,13 +166,15 @@ def practice(
         table = book.open_table(
             found.name, names, real=False, dealer=banker, bots=names[1:], rules=rules, seed=seed
         )
-        apart = Host(":memory:", host.json, nested=host.nested, books={":memory:": book})
+        apart = Host(
+            ":memory:", host.json, nested=host.nested, books={":memory:": book}, root=host.root
+        )
         notes = [f"You are {PLAYER}. `hint` suggests a move, and `help` lists the lines."]
         _run(LocalTable(apart, table, deals, practice=True, new=True), notes, pace)
 
 
 def _run(local: LocalTable, notes: list[str], pace: float) -> None:
-    from cli.table import has_screen, run_table
+    from cli.terminal.table import has_screen, run_table
 
     host, introduction = local.host, _introduction(local)
     host.say(*introduction, *notes)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import click
 
-from cli import typed
-from cli.command import Group, once, pass_host, show_all
+from cli.commands import arguments
+from cli.commands.base import Group, once, pass_host, show_all
+from cli.commands.confirmations import record
 from cli.host import Host
-from cli.recording import record
 from games.core.names import listed
 from ledger.bank.people import Welcome
 
@@ -36,7 +36,7 @@ def player() -> None:
 @pass_host
 def add(host: Host, newcomers: tuple[str, ...]) -> None:
     """Add people, or bring back someone who retired."""
-    names = typed.newcomers(newcomers)
+    names = arguments.newcomers(newcomers)
     book = host.book(create=True)
     welcomes = book.add_players(names)
     host.emit(added=[person.name for person in welcomes if person.how == "new"])
@@ -91,7 +91,7 @@ def retire(host: Host, name: str) -> None:
 @pass_host
 def list_players(host: Host, show_all: bool) -> None:
     """List everyone, with what they are owed."""
-    from cli.screens.lists import listing, signed
+    from cli.terminal.screens.lists import listing, signed
 
     book = host.book()
     people, show = book.players(), book.currency.show

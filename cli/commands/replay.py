@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from cli.command import NUMBER, command
+from cli.commands.base import NUMBER, command
 from cli.host import Host
 
 
@@ -17,8 +17,8 @@ def replay(host: Host, hand: int, name: str | None, as_file: bool) -> None:
 
     At a terminal the arrow keys go forward and back. Through a pipe it prints the whole account.
     """
-    from cli.screens.replay import account, afterword, heading, known_hands
-    from cli.table import has_screen
+    from cli.terminal.screens.replay import account, afterword, heading, known_hands
+    from cli.terminal.table import has_screen
 
     found = host.book().replay(hand, host.player(name) if name else None)
     if host.json:
@@ -44,7 +44,7 @@ def replay(host: Host, hand: int, name: str | None, as_file: bool) -> None:
         else:
             click.echo(found.file.encode(), nl=False)
     elif has_screen(host):
-        from cli.table.stepping import step_through
+        from cli.terminal.table.replay import step_through
 
         step_through(found)
         host.draw(*heading(found), *afterword(found))

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from cli import typed
-from cli.command import NUMBER, command, show_all
+from cli.commands import arguments
+from cli.commands.base import NUMBER, command, show_all
 from cli.host import Host
 
 
@@ -51,8 +51,8 @@ def _scope(host: Host, given: dict[str, Any], times: bool = False) -> dict[str, 
 
 def _when(text: str, times: bool, end: str) -> Any:
     if not (times and ":" in text):
-        return typed.day(text)
-    moment = typed.moment(text)
+        return arguments.day(text)
+    moment = arguments.moment(text)
     assert isinstance(moment, datetime)
     # A time with no seconds means the whole of that minute.
     return moment.replace(second=59 if end == "until" else 0)
@@ -75,7 +75,7 @@ def history(host: Host, name: str, show_all: bool, **given: Any) -> None:
 
     Rulings and shares of a pot or a difference change the result and leave the stack as it is.
     """
-    from cli.screens import reports
+    from cli.terminal.screens import reports
 
     book, name, scope = host.book(), host.player(name), _scope(host, given)
     rows = book.history(name, **scope, last=host.limit(show_all))
@@ -104,7 +104,7 @@ def hands(host: Host, player: str | None, at: str | None, show_all: bool, **give
     Times are as the clock in the room showed them. If no hand was within ten minutes of --at,
     the nearest is shown. Chips are as played, before any ruling.
     """
-    from cli.screens import reports
+    from cli.terminal.screens import reports
     from ledger.reports.hands import around
 
     book, clock = host.book(), None if at is None else _clock(at)
@@ -133,7 +133,7 @@ def standings(host: Host, **given: Any) -> None:
 
     Rulings count. Expenses and payments do not: `settle` has those.
     """
-    from cli.screens import reports
+    from cli.terminal.screens import reports
 
     book, scope = host.book(), _scope(host, given)
     players = book.standings(**scope)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from cli.command import command
+from cli.commands.base import command
 from cli.host import Host
 from games.catalogue import GAMES, find_game
 from games.core.house import HouseRule
@@ -15,8 +15,8 @@ from games.core.shares import MOST_CHIPS
 @click.argument("game", nargs=-1, metavar="[GAME]")
 def rules(host: Host, game: tuple[str, ...]) -> None:
     """How to play a game, the lines to type and its house rules."""
-    from cli.screens.lists import listing
-    from cli.screens.rules import draw_rules, page_of, seating_of
+    from cli.terminal.screens.lists import listing
+    from cli.terminal.screens.rules import draw_rules, page_of, seating_of
 
     if game:
         found = find_game(" ".join(game))

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from cli import recording, typed
-from cli.command import NUMBER, command, once
+from cli.commands import arguments, confirmations
+from cli.commands.base import NUMBER, command, once
 from cli.host import Host
 from games.core.errors import Refusal
 from ledger.bank.effects import Effect
@@ -21,7 +21,7 @@ from ledger.bank.effects import Effect
 @click.option("--award", multiple=True, metavar="NAME", help="Give the pot to; repeat to split it.")
 @click.option("--void", is_flag=True, help="Give everyone back what the hand cost them.")
 @click.option("--move", nargs=3, metavar="FROM TO CHIPS", help="For spoiled and Faro hands too.")
-@recording.why
+@confirmations.why
 @click.option("--yes", is_flag=True, help="Do not ask, even at a terminal.")
 @click.option("--preview", is_flag=True, help="Show the effect, and record nothing.")
 @once()
@@ -45,8 +45,8 @@ def ruling(
     book = host.book()
     night = book.status(book.replay(hand).night)
     names = [host.player(name) for name in (move[:2] if move else award)]
-    chips = typed.chips(host, move[2], night.chip) if move else 0
-    reason = why or "preview" if preview else recording.reason(host, why)
+    chips = arguments.chips(host, move[2], night.chip) if move else 0
+    reason = why or "preview" if preview else confirmations.reason(host, why)
 
     def rule() -> Effect:
         if move:
@@ -56,13 +56,13 @@ def ruling(
     if preview or (host.can_ask and not yes):
         with book.rehearsal():
             effect = rule()
-        host.say("This would change:", *recording.changes(effect, book.currency, night))
+        host.say("This would change:", *confirmations.changes(effect, book.currency, night))
         if preview:
             host.emit(entries=[], results=effect.results, balances=effect.balances)
             return
         if not host.confirm("Record the ruling?"):
             raise Refusal("No ruling was recorded.")
-    recording.record(host, rule, effects=yes or not host.can_ask)
+    confirmations.record(host, rule, effects=yes or not host.can_ask)
 
 
 @command("recall", "recall 1 remembered.hand --note 'as Ben remembers it'")
@@ -89,7 +89,7 @@ def recall(host: Host, hand: int, file: Path, note: str) -> None:
     where = f" at line {verdict.line}" if verdict.line else ""
     chips = ", ".join(f"{name} {net:+}" for name, net in verdict.chips.items())
     host.say(
-        f"Entry {effect.entries[0]}: {recording.sentence(effect.told[0])}",
+        f"Entry {effect.entries[0]}: {confirmations.sentence(effect.told[0])}",
         f"As remembered, the hand is {verdict.verdict}{where}. {verdict.reason or chips + '.'}",
     )
     host.say(f"No chips have moved. `ruling {hand}` decides it.", style="dim")

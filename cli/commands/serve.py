@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cli.command import command
+from cli.commands.base import command
 from cli.host import Host
-from cli.phones import serving
+from cli.web import serving
 from games.core.errors import Refusal
 from games.core.names import listed, name_key
 
 if TYPE_CHECKING:
-    from cli.phones.keys import Keys
-    from cli.phones.reach import Reach
-    from cli.phones.server import Server
+    from cli.web.addresses import Address
+    from cli.web.keys import Keys
+    from cli.web.server import Server
 
 
 @command("serve", "serve --lan", "serve --port 0", "serve --seats", "serve --stop")
@@ -47,8 +47,8 @@ def serve(
     It follows the book, so tables appear as `play` opens them. Without --lan or --host, only this
     computer can connect.
     """
-    from cli.phones.keys import Keys
-    from cli.phones.reach import LOOPBACK, Reach
+    from cli.web.addresses import LOOPBACK, Address
+    from cli.web.keys import Keys
 
     placed = lan or address is not None or port is not None
     managing = seats or revoke is not None or new_code or stop
@@ -65,14 +65,14 @@ def serve(
             return
         server = serving.get(book.name)
         if placed or not server:
-            from cli.phones.server import Server
+            from cli.web.server import Server
 
-            reach = Reach("0.0.0.0" if lan else address or LOOPBACK)
+            where = Address("0.0.0.0" if lan else address or LOOPBACK)
             if server:
                 server.stop()
-            server = Server(host.book_place, reach, port)
+            server = Server(host.book_place, where, port)
         _invite(host, keys)
-        _warn(host, server.reach, server.url)
+        _warn(host, server.address, server.url)
     if not host.nested:
         _stay(host, server)
 
@@ -102,10 +102,10 @@ def _draw_code(host: Host, link: str) -> None:
     host.draw(*(Text(line, "bright_white on black", no_wrap=True) for line in lines))
 
 
-def _warn(host: Host, reach: Reach, url: str) -> None:
-    from cli.phones.reach import LOOPBACK
+def _warn(host: Host, address: Address, url: str) -> None:
+    from cli.web.addresses import LOOPBACK
 
-    if reach.private:
+    if address.private:
         host.note("Only this computer can connect: phones cannot reach it until `serve --lan`.")
         return
     host.note(
@@ -129,9 +129,9 @@ def _stay(host: Host, server: Server) -> None:
 
 
 def _take_over_terminal(host: Host) -> None:
-    from cli.console.prompt import open_console
-    from cli.table import run_table
-    from cli.table.local import LocalTable
+    from cli.terminal.console.prompt import open_console
+    from cli.terminal.table import run_table
+    from cli.terminal.table.local import LocalTable
 
     if tables := host.book().tables():
         # The table fills the screen, and would cover the code.

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from cli.page import page
+from cli.web.page import document
 from games.catalogue import GAMES
 from games.core.cards import show
 
@@ -23,7 +23,7 @@ def play(book, game, names):
 @pytest.fixture
 def report(casekeeper, tmp_path):
     def report(options=""):
-        file = tmp_path / "page.html"
+        file = tmp_path / "document.html"
         said = casekeeper(f"report {options} {file} --json").json
         return said, file.read_text("utf-8")
 
@@ -62,7 +62,7 @@ def test_a_live_hand_is_left_out(night, report, casekeeper, tmp_path):
 
 
 def test_a_long_season_keeps_ruled_and_late_hands(night, report, monkeypatch):
-    monkeypatch.setattr(page, "MOST_HANDS", 2)
+    monkeypatch.setattr(document, "MOST_HANDS", 2)
     table = night.open_table("femkort", real=True)
     for _ in range(4):
         table.play("winner Ann")
@@ -89,7 +89,7 @@ def test_every_game_replays_in_a_browser_at_phone_width(book, report, tmp_path):
             play(book, game, NAMES[:2] if game == "trash" else NAMES)
         book.close_night(pot="split")
     report()
-    url, requests, errors = (tmp_path / "page.html").as_uri(), [], []
+    url, requests, errors = (tmp_path / "document.html").as_uri(), [], []
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=chromium)
         tab = browser.new_page(viewport={"width": 360, "height": 740})

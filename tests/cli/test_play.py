@@ -228,7 +228,7 @@ def test_the_face_up_cards_alone_never_refuse_a_legal_move(night, game):
 
 def test_a_deal_takes_the_phones_part_in_the_shuffle(casekeeper, night, monkeypatch):
     secrets = Secrets("ab" * 32)
-    monkeypatch.setattr("cli.table.local.secrets_for", lambda book, table: secrets)
+    monkeypatch.setattr("cli.terminal.table.local.secrets_for", lambda book, table: secrets)
     casekeeper("play femkort", "misdeal\n")
     assert night.replay(1).secrets == secrets
 

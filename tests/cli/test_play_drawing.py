@@ -1,11 +1,11 @@
 import pytest
 
 from cli.host import Host
-from cli.screens.cards import inline
-from cli.screens.replay import step_screen
-from cli.screens.table import draw_table
-from cli.table.local import LocalTable
-from cli.table.screen import screen_of
+from cli.terminal.screens.cards import inline
+from cli.terminal.screens.replay import step_screen
+from cli.terminal.screens.table import draw_table
+from cli.terminal.table.local import LocalTable
+from cli.terminal.table.screen import screen_of
 from games.catalogue import GAMES, find_game
 from ledger import Book
 

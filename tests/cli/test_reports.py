@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.screens.charts import bar, sparkline
+from cli.terminal.screens.charts import bar, sparkline
 from ledger import Book, Refusal
 
 

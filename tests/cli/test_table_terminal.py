@@ -8,7 +8,7 @@ import pexpect
 import pyte
 import pytest
 
-from cli.phones.keys import Keys
+from cli.web.keys import Keys
 from games.core.cards import show
 
 

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from cli import typed
-from cli.console.lines import as_word, split
+from cli.commands import arguments
+from cli.terminal.console.lines import as_word, split
 from games.core.errors import Refusal
 from games.core.names import clean_name, name_key, printable, quoted, visible
 from games.core.words import find_seat, split_outside_quotes
@@ -81,7 +81,7 @@ def test_chips_are_read_as_a_number_or_as_their_worth(chips, value):
 @given(jumble("red", "Blue", *"013 ,=+:²", "9" * 13))
 def test_any_text_is_a_count_by_colour_or_refused(text):
     with suppress(click.UsageError):
-        numbers = [number for _, number in typed.pairs(text, "3 red")]
+        numbers = [number for _, number in arguments.pairs(text, "3 red")]
         assert len(numbers) == len("".join(c if c.isdecimal() else " " for c in text).split())
 
 
@@ -108,7 +108,7 @@ def begun():
 
 @given(st.datetimes(), st.sampled_from(["", "Z", "+14:00", "-12:00"]))
 def test_any_time_is_before_the_book_or_in_it(begun, when, zone):
-    moment = typed.moment(f"{when.isoformat(' ', 'minutes')}{zone}")
+    moment = arguments.moment(f"{when.isoformat(' ', 'minutes')}{zone}")
     assert moment.replace(tzinfo=None) == when.replace(second=0, microsecond=0)
     assume(abs(when - datetime.now()).days > 2)
     if when > datetime.now():
@@ -121,9 +121,9 @@ def test_any_time_is_before_the_book_or_in_it(begun, when, zone):
 @given(jumble("0001", "9999", "2025", "-01", "-12", "-31", "24", "00", *":T +Z.W1²٣", "today"))
 def test_any_text_is_a_time_or_refused(begun, text):
     with suppress(click.UsageError):
-        assert typed.day(text).year
+        assert arguments.day(text).year
     with suppress(click.UsageError, Refusal):
-        assert begun.at(typed.moment(text)).position == begun.position
+        assert begun.at(arguments.moment(text)).position == begun.position
 
 
 def hexadecimal(size):

@@ -5,9 +5,9 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from cli.phones import guards, room, shuffling, views
-from cli.phones.reach import Reach
-from cli.phones.server import Server
+from cli.web import connections, guards, shuffling, views
+from cli.web.addresses import Address
+from cli.web.server import Server
 from tests.phones.clients import NAMES, PATIENCE, Phone, Screen
 
 FLAGS = [
@@ -41,9 +41,9 @@ def server(club, place, monkeypatch):
     """Patient with slow phones, and with tests that play faster than people can."""
     monkeypatch.setattr(shuffling, "PATIENCE", 20)
     monkeypatch.setattr(views, "PAUSE", 0)
-    monkeypatch.setattr(room, "POLL", 0.01)
+    monkeypatch.setattr(connections, "POLL", 0.01)
     monkeypatch.setattr(guards, "REQUESTS", (10**6, 10**6))
-    server = Server(place, Reach(), 0)
+    server = Server(place, Address(), 0)
     yield server
     server.stop()
 

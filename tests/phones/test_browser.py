@@ -7,8 +7,8 @@ from random import Random
 import msgspec
 import pytest
 
-from cli.phones.reach import Reach
-from cli.phones.server import Server
+from cli.web.addresses import Address
+from cli.web.server import Server
 from games.carousel.events import Lay
 from games.carousel.melds import cards_of
 from games.core.cards import PACK
@@ -122,7 +122,7 @@ def test_spoil_five_across_a_restart_of_the_server(club, sit, server, place):
     tap_out(club, table, screens, 3)
     server.stop()
     screens[0].wait_for(".lost")
-    again = Server(place, Reach())
+    again = Server(place, Address())
     try:
         tap_out(club, table, screens)
         check_ending(club, table, screens, "fair")

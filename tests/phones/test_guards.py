@@ -3,11 +3,11 @@ import stat
 
 import pytest
 
-from cli.phones import guards, reach
-from cli.phones.guards import Allowance
-from cli.phones.keys import keys_file
-from cli.phones.reach import Reach
-from cli.phones.server import Server
+from cli.web import addresses, guards
+from cli.web.addresses import Address
+from cli.web.guards import RateLimit
+from cli.web.keys import keys_file
+from cli.web.server import Server
 from tests.phones.clients import Phone, eventually
 
 
@@ -49,7 +49,7 @@ def test_messages_are_limited_in_size_and_must_make_sense(phone):
 def test_a_flood_is_slowed_without_harm_to_others(club, place, monkeypatch):
     monkeypatch.setattr(guards, "REQUESTS", (5, 1e-6))
     monkeypatch.setattr(guards, "GUESSES", (2, 1e-6))
-    server = Server(place, Reach(), 0)
+    server = Server(place, Address(), 0)
     try:
         ann, ben = Phone(server.url, "Ann"), Phone(server.url, "Ben")
         assert [ann.get("rules").status_code for _ in range(5)] == [200] * 4 + [429]
@@ -62,7 +62,7 @@ def test_a_flood_is_slowed_without_harm_to_others(club, place, monkeypatch):
 
 def test_an_allowance_comes_back_with_time(monkeypatch):
     monkeypatch.setattr(guards, "time", clock := type("Clock", (), {"monotonic": lambda: 0}))
-    allowance = Allowance(1, 2.0)
+    allowance = RateLimit(1, 2.0)
     allowance.spend("Ann")
     with pytest.raises(guards.HTTPException):
         allowance.spend("Ann")
@@ -96,17 +96,17 @@ def test_tokens_are_kept_hashed_for_the_owner_alone(club, phone):
 
 
 def test_a_database_servers_keys_go_in_the_data_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("cli.phones.keys.user_data_dir", lambda *_, **__: str(tmp_path))
+    monkeypatch.setattr("cli.web.keys.user_data_dir", lambda *_, **__: str(tmp_path))
     assert keys_file("postgresql://localhost/cards").parent == tmp_path
 
 
 def test_the_lan_address_is_found_without_a_packet(monkeypatch):
     for sending in ("connect", "connect_ex", "send", "sendto"):
         monkeypatch.setattr(socket.socket, sending, lambda *_: pytest.fail("It called out."))
-    assert "127.0.0.1" in dict(reach._interfaces()).values()
+    assert "127.0.0.1" in dict(addresses._interfaces()).values()
     cards = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("wlan0", "10.0.0.7")]
-    monkeypatch.setattr(reach, "_interfaces", lambda: cards)
-    lan = Reach("0.0.0.0")
+    monkeypatch.setattr(addresses, "_interfaces", lambda: cards)
+    lan = Address("0.0.0.0")
     assert lan.site(80) == "http://10.0.0.7:80"
     assert lan.answers_to("10.0.0.7") and not lan.answers_to("cards.example")
-    assert not lan.private and not Reach().answers_to("10.0.0.7")
+    assert not lan.private and not Address().answers_to("10.0.0.7")

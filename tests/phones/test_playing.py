@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from cli.phones import secrets_for, shuffling
+from cli.web import secrets_for, shuffling
 from games.catalogue import GAMES
 from games.core.cards import PIPS
 from games.core.shuffle import commitment
@@ -102,7 +102,7 @@ def test_a_deal_at_the_terminal_takes_in_phones_and_leaves_sleepers_out(
         if timeout != shuffling.PATIENCE:
             return await wait_for(waiting, timeout)
         waiting.close()
-        (shuffle,) = server._room._rounds.values()
+        (shuffle,) = server._connections._rounds.values()
         while shuffle._due - ({"Ben"} if shuffle._step == "commit" else {"Cy"}):
             await shuffling.asyncio.sleep(0.005)
         raise TimeoutError

@@ -11,7 +11,7 @@ import segno
 
 from cli.host import Host
 from cli.main import run
-from cli.phones import reach, serving
+from cli.web import addresses, serving
 from tests.phones.clients import PATIENCE, Phone
 
 
@@ -85,9 +85,11 @@ def test_at_the_console_it_serves_in_the_background(console, club, capsys):
 
 
 def test_lan_says_what_it_exposes(console, capsys, monkeypatch):
-    listen = reach.Reach.listen
-    monkeypatch.setattr(reach.Reach, "listen", lambda _, *ports: listen(reach.Reach(), *ports))
-    monkeypatch.setattr(reach, "_interfaces", lambda: [("wlan0", "192.168.1.7")])
+    listen = addresses.Address.listen
+    monkeypatch.setattr(
+        addresses.Address, "listen", lambda _, *ports: listen(addresses.Address(), *ports)
+    )
+    monkeypatch.setattr(addresses, "_interfaces", lambda: [("wlan0", "192.168.1.7")])
     assert console("serve --lan --port 0") == 0
     out = capsys.readouterr().out
     assert "Join at http://192.168.1.7:" in out and "not encrypted" in out
@@ -96,7 +98,7 @@ def test_lan_says_what_it_exposes(console, capsys, monkeypatch):
 def test_unusable_options_are_explained(club, casekeeper):
     casekeeper("serve --lan --host 127.0.0.1", code=2)
     casekeeper("serve --stop --port 1", code=2)
-    with reach.Reach().listen(0, None) as taken:
+    with addresses.Address().listen(0, None) as taken:
         assert "--port 0" in casekeeper(f"serve --port {taken.getsockname()[1]}", code=1).err
     assert "No server is running" in casekeeper("serve --stop").out
 

@@ -1,0 +1,114 @@
+"""Making an entry, and confirming it with its number, its effect and the new totals."""
+
+from collections.abc import Callable
+
+import click
+
+from cli.commands.base import NUMBER
+from cli.host import Host
+from games.core.names import counted, listed
+from ledger.bank.effects import Effect
+from ledger.bank.status import Status
+from ledger.money import Currency
+from ledger.store.errors import Repeated
+
+late = click.option("--night", type=NUMBER, metavar="N", help="Add what closed night N forgot.")
+why = click.option("--why", metavar="TEXT", help="The reason, which is kept in the book.")
+
+
+def reason(host: Host, given: str | None) -> str:
+    if not (given and given.strip()) and not host.can_ask:
+        raise click.UsageError("Say why, with --why, so that the book explains itself later.")
+    return given or host.ask("Why?")
+
+
+def record(
+    host: Host, make: Callable[[], Effect], effects: bool | None = None, leaving: str | None = None
+) -> Effect:
+    """With `effects`, also say what changed: for entries whose words do not make it plain, as by
+    default on a closed night. Someone `leaving` hears their balance, though the night goes on."""
+    book = host.book()
+    try:
+        with book.transaction(host.once):
+            effect = make()
+            night = book.status(effect.night) if effect.night else None
+            balances, box = {player.name: player.balance for player in book.players()}, book.box
+    except Repeated as repeat:
+        host.say(str(repeat))
+        host.emit(entries=[])
+        return Effect()
+    host.emit(entries=effect.entries, told=effect.told, players=night.players if night else {})
+    for number, told in zip(effect.entries, effect.told, strict=True):
+        host.say(f"Entry {number}: {sentence(told)}")
+    currency = book.currency
+    if effect.entries and (night and not night.open if effects is None else effects):
+        host.say(*changes(effect, currency, night))
+    totals = _totals(effect, currency, night, balances)
+    if leaving and night and night.open and (night.chip or balances[leaving]):
+        totals = [*totals[:1], f"In all, {owing(leaving, balances[leaving], currency)}."]
+    if effect.box:
+        short = " It has paid out more than it took in." if box < 0 else ""
+        totals.append(f"The box holds {currency.show(box)}.{short}")
+    host.say(*totals, style="dim")
+    return effect
+
+
+def sentence(text: str) -> str:
+    return text + ("" if text.endswith((".", "!", "?")) else ".")
+
+
+def changes(effect: Effect, currency: Currency, night: Status | None) -> list[str]:
+    value = night.chip if night else 0
+
+    def in_chips(by: dict[str, int]) -> str:
+        return ", ".join(f"{name} {chips:+,}" for name, chips in by.items())
+
+    gap = effect.difference
+    worth = f" ({currency.show(gap * value, signed=True)})" if value else ""
+    lines = {
+        "Stacks": in_chips(effect.stacks),
+        # An import spans nights whose chips differ in worth, so their sum would mean nothing.
+        "Results": in_chips(effect.results) if night else "",
+        "Standings change for": "" if night else listed(effect.results),
+        "Difference": f"{gap:+,}{worth}" if gap else "",
+        "Balances": ", ".join(f"{n} {currency.show(m, True)}" for n, m in effect.balances.items()),
+        "Cash box": currency.show(effect.box, signed=True) if effect.box else "",
+    }
+    return [f"  {what}: {text}" for what, text in lines.items() if text] or ["  No figure changes."]
+
+
+def _totals(
+    effect: Effect, currency: Currency, night: Status | None, balances: dict[str, int]
+) -> list[str]:
+    lines = []
+    touched = [name for name in night.players if name in effect.players] if night else []
+    if night and night.open and len(touched) > 2 and effect.stacks:
+        stacks = ", ".join(f"{name} {night.players[name].stack:,}" for name in touched)
+        lines.append(f"Stacks now: {stacks}.")
+    elif night and len(touched) > 2:
+        won = {name: night.players[name].result for name in touched}
+        results = ", ".join(f"{name} {n:+,}" if n else f"{name} even" for name, n in won.items())
+        lines.append(f"Results now: {results}.")
+    elif night and touched:
+        lines.append("Now " + "; ".join(_holding(name, night, currency) for name in touched) + ".")
+    if effect.balances and not (effect.stacks and night and night.open):
+        owed = (owing(name, balances[name], currency) for name in effect.balances)
+        aside = "Chips in play aside" if night and night.open else "In all"
+        lines.append(f"{aside}, {listed(owed)}.")
+    return lines
+
+
+def _holding(name: str, night: Status, currency: Currency) -> str:
+    line = night.players[name]
+    if line.stack:
+        worth = f" ({currency.show(line.stack * night.chip)})" if night.chip else ""
+        return f"{name} has {counted(line.stack, 'chip')}{worth}, in for {line.bought:,}"
+    worth = f" ({currency.show(abs(line.result) * night.chip)})" if night.chip else ""
+    way = "up" if line.result > 0 else "down"
+    return f"{name} is {way} {abs(line.result):,}{worth}" if line.result else f"{name} is even"
+
+
+def owing(name: str, balance: int, currency: Currency) -> str:
+    if not balance:
+        return f"{name} is square"
+    return f"{name} {'is owed' if balance > 0 else 'owes'} {currency.show(abs(balance))}"

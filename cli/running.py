@@ -1,0 +1,55 @@
+"""Running a command line, and turning what goes wrong into a message and an exit code."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+
+import click
+
+from cli.host import Host, safe
+from games.core.errors import Refusal
+from ledger.store.places import without_passwords
+
+
+def run_command(arguments: Sequence[str], host: Host) -> int:
+    """Run one command line of the host's `root`, and give its exit code."""
+    try:
+        code = host.root.main(list(arguments), "casekeeper", obj=host, standalone_mode=False)
+    except click.UsageError as error:
+        host.json |= "--json" in arguments
+        path = error.ctx.command_path if error.ctx else "casekeeper"
+        if isinstance(error, click.exceptions.NoArgsIsHelpError) and not host.json:
+            click.echo(error.format_message(), err=True)
+            return 2
+        way_out = path.removeprefix("casekeeper ") if host.nested else path
+        cause = without_passwords(error.format_message())
+        if isinstance(error, click.NoSuchOption) and re.match(r"-[\d.$€£¥]", error.option_name):
+            cause = "An amount here cannot be negative. `fix` and `void` put an entry right."
+        return _refuse(host, f"{cause}\nSee `{way_out} --help`.", 2)
+    except click.Abort:
+        return _refuse(host, "Stopped. All that was confirmed is saved.", 1)
+    except Refusal as refusal:
+        return _refuse(host, str(refusal), 1)
+    except OSError as error:
+        cause = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
+        return _refuse(host, without_passwords(cause), 1)
+    except Exception as error:
+        if os.environ.get("CASEKEEPER_DEBUG"):
+            raise
+        return _refuse(
+            host,
+            f"casekeeper failed unexpectedly ({type(error).__name__}: {error}). `audit` checks "
+            "the book, and CASEKEEPER_DEBUG=1 shows the details for a bug report.",
+            1,
+        )
+    return code if isinstance(code, int) else 0
+
+
+def _refuse(host: Host, message: str, code: int) -> int:
+    if host.json:
+        host.emit(error=message)
+    else:
+        coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+        print(click.style(safe(message), fg="red") if coloured else safe(message), file=sys.stderr)
+    return code

@@ -1,0 +1,1 @@
+"""The terminal: the console, the screens that commands print, and the table."""

@@ -1,0 +1,61 @@
+"""Balances and payments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+
+from cli.terminal.screens.lists import listing, signed
+from ledger.bank.settlement import Settlement
+from ledger.money import Currency
+
+if TYPE_CHECKING:
+    from ledger.reports.statement import StatementRow
+
+
+def balances(plan: Settlement) -> Iterator[RenderableType]:
+    show = Currency(plan.currency).show
+    owed = sorted(plan.balances.items(), key=lambda pair: -pair[1])
+    rows = [
+        (name, signed(n, show(n)) if n > 0 else "", signed(n, show(-n)) if n < 0 else "")
+        for name, n in owed
+        if n
+    ]
+    if rows:
+        yield listing(["Player", ">Is owed", ">Owes"], rows)
+        yield ""
+    kept = {"In the box": plan.box, "Held": plan.held, "In play": plan.in_play}
+    if any(kept.values()):
+        yield " · ".join(f"{what} {show(amount)}" for what, amount in kept.items() if amount)
+        yield ""
+
+
+def payments(plan: Settlement) -> list[str]:
+    """A line for each payment, and for each person whom nobody can pay yet."""
+    show = Currency(plan.currency).show
+    lines = [
+        f"{due.payer or 'The box'} pays {due.payee or 'the box'} {show(due.amount)}"
+        for due in plan.payments
+    ]
+    return lines + [
+        f"{name} waits for {show(amount)}: more chips were cashed than were bought"
+        for name, amount in plan.waiting.items()
+    ]
+
+
+def statement(rows: Sequence[StatementRow], currency: Currency) -> RenderableType:
+    return listing(
+        [">Night", ">Date", "What", ">Amount", ">Balance"],
+        (
+            (
+                row.night,
+                str(row.date or ""),
+                row.what,
+                signed(row.amount, currency.show(row.amount, signed=True)),
+                currency.show(row.balance),
+            )
+            for row in rows
+        ),
+    )

@@ -1,0 +1,104 @@
+"""How histories, hands and standings look."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from cli.host import safe
+from cli.terminal.screens.charts import bar, sparkline
+from cli.terminal.screens.lists import Cell, listing, signed
+from cli.wording import clock, marks
+from games.catalogue import game_name
+from ledger.money import Currency
+from ledger.reports.hands import HandLine
+from ledger.reports.history import HistoryRow
+from ledger.reports.standings import UNRECORDED, GameResult, NightResult, Standing
+
+
+def _times(times: Sequence[str]) -> Iterator[str]:
+    """A date is shown only where it changes, to leave room for what happened."""
+    day = ""
+    for shown in map(clock, times):
+        yield shown[11:] if shown[:10] == day else shown
+        day = shown[:10]
+
+
+def history(rows: Sequence[HistoryRow]) -> Table:
+    return listing(
+        (">Time", ">Night", ">Hand", ">Entry", "What", ">Chips", ">Stack"),
+        (
+            (time, row.night, row.hand, row.entry, row.what, signed(row.chips), row.stack)
+            for row, time in zip(rows, _times([row.time for row in rows]), strict=True)
+        ),
+    )
+
+
+def result(name: str, night: NightResult, game: str | None, currency: Currency) -> str:
+    at = f" at {game_name(game)}" if game else ""
+    worth = f" ({currency.show(night.net, signed=True)})" if night.chip else ""
+    return f"{name}'s result{at} on night {night.night}: {signed(night.chips)} in chips{worth}."
+
+
+def hands(lines: Sequence[HandLine]) -> Table:
+    def row(hand: HandLine, time: str) -> tuple[Cell, ...]:
+        chips = Text(", ").join(
+            Text.assemble(safe(name), " ", signed(net)) for name, net in hand.chips.items()
+        )
+        notes = marks(hand) + [f"{hand.pot:,} left"] * bool(hand.pot and hand.ended)
+        chips.append(f" ({', '.join(notes)})" if notes else "", "yellow")
+        return hand.hand, hand.night, time, hand.game, hand.played_for or None, chips
+
+    times = _times([hand.time for hand in lines])
+    table = listing((">Hand", ">Night", ">Time", "Game", ">Pot", "Chips"), map(row, lines, times))
+    table.columns[3].no_wrap = True
+    return table
+
+
+def standings(
+    players: Mapping[str, Standing], currency: Currency, console: Console
+) -> Iterator[RenderableType]:
+    everyone = players.values()
+    for_money = any(night.chip for standing in everyone for night in standing.results)
+    season = len({night.night for standing in everyone for night in standing.results}) > 1
+    plain = console.options.ascii_only
+
+    def size(of: Standing | NightResult | GameResult) -> int:
+        return of.net if for_money else of.chips
+
+    def figure(of: Standing | NightResult | GameResult) -> Text:
+        return signed(size(of), currency.show(of.net, signed=True) if for_money else None)
+
+    most = max(abs(size(standing)) for standing in everyone)
+
+    def cells(name: str, standing: Standing) -> dict[str, Cell]:
+        row: dict[str, Cell] = {"Player": name}
+        row |= {">Net": figure(standing)} if for_money else {}
+        row |= {">Chips": signed(standing.chips), ">Nights": standing.nights}
+        if not season:
+            return row | {"": bar(size(standing), most, 10, plain)}
+        running = list(accumulate(map(size, standing.results)))
+        row |= {">Best night": figure(standing.best), ">Worst night": figure(standing.worst)}
+        return row | {"So far": sparkline(running, 12, plain)}
+
+    rows = [cells(*player) for player in players.items()]
+    yield listing(rows[0], (row.values() for row in rows))
+    games = sorted({game for standing in everyone for game in standing.games} - {UNRECORDED})
+    if not games:
+        return
+    games += [UNRECORDED] * any(UNRECORDED in standing.games for standing in everyone)
+    # Eight columns of money do not fit in 80 letters.
+    across = max(1, (console.width - min(20, max(map(len, players)))) // 12)
+    for part in (games[start : start + across] for start in range(0, len(games), across)):
+        yield ""
+        yield listing(
+            ("By game", *(f">{game}" for game in part)),
+            (
+                (name, *(figure(s.games[game]) if game in s.games else None for game in part))
+                for name, s in players.items()
+            ),
+        )
+    if UNRECORDED in games:
+        yield Text("Unrecorded is not from a recorded game: counts, gifts and imports.", "dim")

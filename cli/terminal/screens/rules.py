@@ -1,0 +1,55 @@
+"""How a game is played: its own page, and its house rules."""
+
+import re
+from importlib.resources import files
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from cli.terminal.screens.cards import sentence
+from cli.terminal.screens.lists import listing
+from games.core.game import Game
+from games.core.names import listed
+
+
+def page_of(game: Game[Any]) -> str:
+    return (files(f"games.{game.name.replace('-', '_')}") / "rules.md").read_text("utf-8")
+
+
+def seating_of(game: Game[Any]) -> str:
+    counts = game.players
+    return f"{counts[0]} to {counts[-1]}" if len(counts) > 3 else listed(map(str, counts), "or")
+
+
+def lines_of(game: Game[Any]) -> RenderableType:
+    """The table of lines to type."""
+    return next(_part(part) for part in page_of(game).split("\n\n") if part.startswith("| Line"))
+
+
+def draw_rules(game: Game[Any]) -> RenderableType:
+    house = listing(
+        ("House rule", "Standard", "Traditional", "Effect"),
+        (
+            (
+                r.name,
+                r.write(r.default),
+                "" if r.traditional is None else r.write(r.traditional),
+                r.effect,
+            )
+            for r in game.house_rules
+        ),
+    )
+    how = f"Choose one with `play {game.name} --rule KEY=VALUE`, or `--rule preset=traditional`."
+    parts = [*map(_part, page_of(game).strip().split("\n\n")), house, sentence(how)]
+    title = Text(f"{game.title}, for {seating_of(game)} players", "bold")
+    return Group(title, *(each for part in parts for each in (Text(), part)))
+
+
+def _part(markdown: str) -> Text | Table:
+    if not markdown.startswith("|"):
+        return sentence(re.sub(r"\n(?!- )", " ", markdown))
+    head, _, *rows = (re.split(r"(?<!\\)\|", row)[1:-1] for row in markdown.strip().splitlines())
+    cells = ([sentence(cell.strip().replace("\\|", "|")) for cell in row] for row in rows)
+    return listing((cell.strip() for cell in head), cells)

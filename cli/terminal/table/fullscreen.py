@@ -1,0 +1,250 @@
+"""A table on a terminal's alternate screen, which leaves no hand behind in the scrollback."""
+
+import asyncio
+from time import monotonic
+
+from msgspec.structs import replace
+from prompt_toolkit import ANSI, Application
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.layout import Float, FloatContainer, HSplit, Layout, Window
+from prompt_toolkit.layout.controls import BufferControl, FormattedTextControl
+from prompt_toolkit.layout.menus import CompletionsMenu
+from prompt_toolkit.layout.processors import BeforeInput
+from rich.text import Text
+
+from cli.session.view import TableView
+from cli.terminal.screens.blocks import encodable, painted
+from cli.terminal.screens.cards import sentence
+from cli.terminal.screens.table import Screen, draw_plainly, draw_table
+from cli.terminal.table.completion import TableCompleter
+from cli.terminal.table.input import LineHandler
+from cli.terminal.table.local import LocalTable
+from cli.terminal.table.screen import screen_of
+from cli.terminal.table.subcommands import Subcommand, run_subcommand
+from cli.web import seats_taken
+from games.core.deal import NOBODY
+from games.core.errors import Refusal
+
+TICK = 0.1
+LONGEST_PROMPT = 50
+
+
+class FullScreen:
+    def __init__(self, local: LocalTable, pace: float) -> None:
+        self.local, self.pace = local, pace
+        self.handler = LineHandler(local, screen=True)
+        self.message: list[Text] = []
+        # The public story of each hand so far.
+        self.stories: dict[int, list[str]] = {}
+        # How many of the hand's events have been shown, and when the next thing may happen.
+        self.hand, self.shown, self.due = local.look.hand, local.look.length, 0.0
+        self.viewer, self.phones_due = NOBODY, 0.0
+        self._find_phones()
+        self.buffer = Buffer(completer=TableCompleter(self.handler), multiline=False)
+        self.app = self._application()
+
+    def _application(self) -> Application[Subcommand | None]:
+        keys = KeyBindings()
+        keys.add("enter")(lambda _: self._entered())
+        keys.add("c-j")(lambda _: self._entered())
+        keys.add("c-c")(lambda _: self._pause())
+        keys.add("<sigint>")(lambda _: self._pause())
+        keys.add("c-d", filter=Condition(lambda: not self.buffer.text))(lambda _: self._pause())
+        prompt = BufferControl(self.buffer, [BeforeInput(self._prompt, "bold")])
+        typing = Window(prompt, height=self._prompt_rows, wrap_lines=True)
+        screen = HSplit([Window(FormattedTextControl(self._drawing)), typing])
+        menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
+        layout = Layout(FloatContainer(screen, [menu]), prompt)
+        return Application(layout, key_bindings=keys, full_screen=True)
+
+    def run(self) -> None:
+        local, host = self.local, self.local.host
+        while not local.over:
+            try:
+                subcommand = self.app.run(pre_run=self._start, set_exception_handler=False)
+                self.message = run_subcommand(subcommand) if subcommand else self.message
+            except (EOFError, KeyboardInterrupt):
+                local.paused = True
+            local.refresh()
+            local.shown = self.viewer = NOBODY
+            self._catch_up()
+        host.say(*local.look.story()[-4:])
+        if local.look.next:
+            view = replace(local.session.view(), areas=(), facts=())
+            host.draw(*draw_plainly(Screen(view), host.console.width))
+        if not local.session.people:
+            host.draw(*self.message)
+        host.say(local.over)
+
+    def _start(self) -> None:
+        if self.local.new:
+            self._tick()
+        self.app.create_background_task(self._keep_time())
+
+    def _leave(self, subcommand: Subcommand | None = None) -> None:
+        if not self.app.is_done:
+            self.app.exit(result=subcommand)
+
+    def _pause(self) -> None:
+        self.local.paused = True
+        self._leave()
+
+    # Time
+
+    async def _keep_time(self) -> None:
+        try:
+            while not self.app.is_done:
+                await asyncio.sleep(TICK if self.pace else TICK / 10)
+                self._tick()
+        except Exception as error:
+            self.app.exit(exception=error)
+
+    def _tick(self) -> None:
+        local = self.local
+        changed = self._find_phones()
+        local.session.real_time = local.moves_computers
+        changed |= local.refresh()
+        ready = monotonic() >= self.due and not self._behind
+        if ready and local.over:
+            self._leave()
+        changed |= self._step(ready)
+        if self._catch_up() or changed:
+            self.app.invalidate()
+
+    def _find_phones(self) -> bool:
+        """Notice a server starting or stopping, or a seat being taken, and say whether one has."""
+        local = self.local
+        if local.practice or monotonic() < self.phones_due:
+            return False
+        self.phones_due = monotonic() + 1
+        before, local.phones = local.phones, seats_taken(local.book)
+        if local.shown not in local.present:
+            local.shown = NOBODY
+        return local.phones != before
+
+    def _step(self, ready: bool) -> bool:
+        try:
+            return self.local.step(ready)
+        except Refusal as refusal:
+            self.message = [sentence(str(refusal), "red")]
+            return True
+
+    @property
+    def _behind(self) -> bool:
+        return self.shown < self.local.look.length
+
+    def _catch_up(self) -> bool:
+        """Show what has happened, one card at a time, and say whether anything was shown."""
+        local, look = self.local, self.local.look
+        if local.shown != self.viewer:
+            # What was said to one person, or half typed by them, is not for the next.
+            self.viewer, self.message = local.shown, []
+            self.buffer.reset()
+        if local.notes:
+            self.message, local.notes = list(map(sentence, local.notes)), []
+        if look.hand != self.hand:
+            self.hand, self.shown, self.due = look.hand, 0, 0.0
+            self.stories = {n: told for n, told in self.stories.items() if n <= (look.hand or 0)}
+        self.shown = min(self.shown, look.length)
+        if not self._behind or (monotonic() < self.due and not look.real):
+            return False
+        told = local.session.story(NOBODY)
+        self.stories[look.hand or 0] = told
+        beats = [
+            step
+            for step in range(self.shown, look.length)
+            if told[step] and look.view(after=step).zones != look.view(after=step + 1).zones
+        ]
+        paced = self.pace and not look.real and local.look.game.has_turns
+        self.shown = beats[1] if paced and len(beats) > 1 else look.length
+        # The end of a deal stays up longer when nobody is there to ask for the next.
+        linger = 1 if look.live or self._behind else 3
+        self.due = monotonic() + self.pace * linger * (1 if local.look.game.has_turns else 0.4)
+        return True
+
+    # Typing
+
+    def _entered(self) -> None:
+        local, line = self.local, self.buffer.text
+        self.buffer.reset(append_to_history=not local.concealed or len(local.session.people) == 1)
+        local.refresh()
+        behind, self.message, self.due = self._behind, [], 0.0
+        self._catch_up()
+        self.shown, self.due = local.look.length, 0.0
+        # Enter first skips to the end of what is being shown.
+        if (behind and not line.strip()) or local.over:
+            return
+        try:
+            if not local.look.game.has_turns and not local.concealed:
+                # The computers' bets go down before a person turns the cards.
+                while local.look.live and local.session.people and local.step():
+                    pass
+            subcommand = self.handler.handle(line)
+        except Refusal as refusal:
+            self._catch_up()
+            self.message.append(sentence(f"✗ {refusal}", "red"))
+            return
+        self._catch_up()
+        if subcommand or local.paused or local.look.ended:
+            self._leave(subcommand)
+
+    # Drawing
+
+    def _drawing(self) -> ANSI:
+        local, look = self.local, self.local.look
+        if look.ended:
+            return ANSI("")
+        screen = screen_of(local, self.shown if self._behind else None)
+        view = screen.view
+        if look.real and look.hand:
+            # With real cards the story is the score sheet, so it runs on from deal to deal.
+            stories = [*(self.stories | {look.hand: view.story}).items()][-8:]
+            view.story = [line for n, story in stories for line in (f"Hand {n}", *story) if line]
+        if len(local.hands) < 2:
+            view.story = [*local.preface, *view.story]
+        screen.message += [*map(sentence, self._advice(view)), *self.message]
+        rows, columns = self.app.output.get_size()
+        height = max(rows - self._prompt_rows(), 1)
+        return ANSI(painted(draw_table(screen, max(columns, 20), height)))
+
+    def _prompt_rows(self) -> int:
+        typed = Text(self._prompt() + self.buffer.text).cell_len
+        return min(4, 1 + typed // max(self.app.output.get_size().columns, 1))
+
+    def _advice(self, view: TableView) -> list[str]:
+        local, look = self.local, self.local.look
+        if self._behind or look.ended:
+            return []
+        if not look.live:
+            return [view.reminder]
+        if look.view().dispute:
+            return ["That card proves a revoke. What does the table decide?"]
+        awaited = view.awaits
+        advice = [f"{awaited[0].upper()}{awaited[1:]}."] * (len(awaited) > LONGEST_PROMPT)
+        if local.passing and local.viewer == NOBODY and (waiting := local.waited_for):
+            name = local.session.names[waiting[0]]
+            asks = f"Pass the screen to {name}. Enter shows the hand."
+            advice.append(asks if len(waiting) == 1 else "`show NAME` shows a hand.")
+        return advice
+
+    def _prompt(self) -> str:
+        local, look = self.local, self.local.look
+        if self._behind or look.ended:
+            words = "…"
+        elif not look.live:
+            deals = (
+                "Enter deals" if local.enter_deals else f"`deal` begins a {look.game.stakes.deal}"
+            )
+            words = "Next deal" if look.real else deals * bool(local.session.people)
+        elif look.view().dispute:
+            words = "stand, misdeal or winner NAME"
+        elif local.concealed and not local.look.game.has_turns:
+            # A prompt that changed in real time would move the line as it was typed.
+            words = "Any time"
+        else:
+            words = local.look.game.awaits(look.view())
+            words = "" if len(words) > LONGEST_PROMPT else words[0].upper() + words[1:]
+            words = words + " (Enter)" * bool(self.handler.obvious())
+        return encodable(f" {words} ▸ ")

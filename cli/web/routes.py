@@ -1,0 +1,152 @@
+"""The web table's addresses. None of them leads to the bank."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from cli.web import lookups, moves, shuffling
+from cli.web.addresses import Address
+from cli.web.connections import Connections
+from cli.web.guards import Admission, OwnPagesOnly, message
+from games.core.errors import Refusal
+from ledger import Book
+
+STATIC = Path(__file__).with_name("static")
+# Named here because some systems' own tables call a script plain text, which no browser will run.
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+
+class Choice(msgspec.Struct):
+    name: str
+
+
+def _json(answer: Any, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(answer), status, media_type="application/json")
+
+
+def _number(request: Request, name: str) -> int:
+    text = request.query_params.get(name, "0")
+    if not (text.isdecimal() and len(text) < 10):
+        raise HTTPException(400, f"The {name} must be a number.")
+    return int(text)
+
+
+async def _refused(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        answer = _json({"error": error.detail}, error.status_code)
+        answer.headers.update(error.headers or {})
+        return answer
+    if isinstance(error, Refusal):
+        return _json({"error": str(error)}, 409)
+    # A fault's own words might name a hidden card.
+    return _json({"error": "The table met a fault. Look again, and tell the host."}, 500)
+
+
+class Site:
+    def __init__(self, connections: Connections, reader: Book) -> None:
+        """Looking things up is slow, so it is done in `reader`, the same book opened again."""
+        self._connections, self._views, self._reader = connections, connections.views, reader
+        self._admission = Admission(connections.views.keys)
+        self._reading = asyncio.Lock()
+        self._files = {
+            file.name: (file.read_bytes(), _TYPES[file.suffix])
+            for file in STATIC.iterdir()
+            if file.suffix in _TYPES
+        }
+
+    def app(self, address: Address) -> Starlette:
+        reads = (self.events, self.chips, self.rules, self.hands, self.replay, self.proof)
+        writes = (self.seat, self.move, self.draft, self.signal, self.deal, self.shuffle)
+        return Starlette(
+            routes=[
+                *(Route(path, self.file) for path in ("/", "/tv", "/static/{name}")),
+                *(Route(f"/api/{read.__name__}", read) for read in reads),
+                *(Route(f"/api/{write.__name__}", write, methods=["POST"]) for write in writes),
+            ],
+            middleware=[Middleware(OwnPagesOnly, address)],
+            exception_handlers=dict.fromkeys((HTTPException, Refusal, Exception), _refused),
+        )
+
+    async def file(self, request: Request) -> Response:
+        if not (found := self._files.get(request.path_params.get("name", "index.html"))):
+            raise HTTPException(404)
+        return Response(found[0], media_type=found[1])
+
+    async def events(self, request: Request) -> Response:
+        stream = self._connections.listen(self._admission.admit(request), _number(request, "table"))
+        return StreamingResponse(stream, media_type="text/event-stream")
+
+    # Playing
+
+    def _name(self, request: Request) -> str:
+        return self._admission.admit(request, seated=True).name
+
+    async def seat(self, request: Request) -> Response:
+        if self._admission.admit(request).name:
+            raise Refusal("This phone has a seat already.")
+        name = (await message(request, Choice)).name
+        return _json({"token": await self._connections.do(self._views.take_seat, name)})
+
+    async def move(self, request: Request) -> Response:
+        name, said = self._name(request), await message(request, moves.Said)
+        return _json({"position": await self._connections.act(moves.play, name, said)})
+
+    async def draft(self, request: Request) -> Response:
+        name, said = self._name(request), await message(request, moves.Said)
+        await self._connections.act(moves.rearrange, name, said)
+        return _json({})
+
+    async def signal(self, request: Request) -> Response:
+        name, said = self._name(request), await message(request, moves.Said)
+        await self._connections.act(moves.signal, name, said)
+        return _json({})
+
+    async def deal(self, request: Request) -> Response:
+        await self._connections.deal(self._name(request), await message(request, moves.Seen))
+        return _json({})
+
+    async def shuffle(self, request: Request) -> Response:
+        self._connections.hear(self._name(request), await message(request, shuffling.Part))
+        return _json({})
+
+    # Looking things up
+
+    async def _look_up(self, page: Callable[..., Any], *arguments: Any) -> Response:
+        async with self._reading:
+            return _json(await asyncio.to_thread(page, self._reader, *arguments))
+
+    async def chips(self, request: Request) -> Response:
+        return await self._look_up(lookups.chips, self._name(request))
+
+    async def proof(self, request: Request) -> Response:
+        name = self._name(request)
+        return await self._look_up(shuffling.proof, _number(request, "hand"), name)
+
+    async def rules(self, request: Request) -> Response:
+        self._admission.admit(request)
+        game = request.query_params.get("game", "")[:40]
+        return await self._look_up(lookups.rules, game, _number(request, "table"))
+
+    async def hands(self, request: Request) -> Response:
+        self._admission.admit(request)
+        return await self._look_up(lookups.hands)
+
+    async def replay(self, request: Request) -> Response:
+        self._admission.admit(request)
+        return await self._look_up(
+            lookups.replay, _number(request, "hand"), _number(request, "step")
+        )

@@ -1,0 +1,141 @@
+"""The open tables as last read from the book, and what each phone is shown of them."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from time import monotonic
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from cli.session.session import Session
+from cli.web.keys import Keys
+from cli.web.moves import seat_of
+from cli.web.shuffling import off_the_top
+from games.core.cards import Cards
+from games.core.deal import NOBODY
+from games.core.errors import Refusal
+from ledger import Book, Look, UnknownName
+
+# How many of the latest sentences of a hand's story are sent.
+STORY = 16
+# Seconds that the computer leaves after any move.
+PAUSE = 1.1
+
+
+class Start(NamedTuple):
+    """A hand's commitment, and the cards dealt to those who had not moved at first sight."""
+
+    commitment: str | None
+    hands: dict[int, Cards]
+
+
+def tonight(book: Book) -> str:
+    """A mark that tells one night from another, even in a new book at an old place."""
+    return f"{next(book.log()).hash} {[night.night for night in book.nights(1)]}"
+
+
+class Views:
+    """Its methods wait for the book, so all but `tick` are called from one thread of their own."""
+
+    def __init__(self, book: Book, keys: Keys) -> None:
+        self.book, self.keys = book, keys
+        self.position = -1
+        self.sessions: dict[int, Session] = {}
+        self._starts: dict[int, Start] = {}
+        # For each table, how far its hand had got and when the computer may next move.
+        self._pauses: dict[int, tuple[tuple[int | None, int], float]] = {}
+
+    def catch_up(self) -> bool:
+        position = self.book.position
+        if position == self.position:
+            return False
+        sessions = {
+            table.number: self.sessions.get(table.number) or Session(self.book, table)
+            for table in self.book.tables()
+        }
+        for session in sessions.values():
+            session.refresh()
+        if set(sessions) != set(self.sessions):
+            self.keys["night"] = tonight(self.book)
+        self._starts = {
+            look.hand: self._starts.get(look.hand) or self._start(look, look.hand)
+            for look in (session.look for session in sessions.values())
+            if look.hand and not look.real
+        }
+        self._free_lost_names()
+        self.position = position
+        self.sessions = {number: each for number, each in sessions.items() if each.look.next}
+        return True
+
+    def session(self, table: int) -> Session:
+        self.catch_up()
+        if table not in self.sessions:
+            raise Refusal("Too late: that table has ended.")
+        return self.sessions[table]
+
+    def tick(self, session: Session) -> bool:
+        """Let a table's computers act, at a pace that people can follow."""
+        look, now = session.look, monotonic()
+        reached, due = self._pauses.get(look.table, (None, 0.0))
+        if reached != (look.hand, look.length):
+            self._pauses[look.table] = (look.hand, look.length), (due := now + PAUSE)
+        return session.tick(ready=now >= due)
+
+    def _start(self, look: Look, hand: int) -> Start:
+        replay = self.book.replay(hand)
+        moved = {step.move.seat for step in replay.steps if step.move}
+        seats = (seat for seat in look.view().seats if look.live and seat not in moved)
+        return Start(replay.commitment, {seat: look.view(seat).hand(seat) for seat in seats})
+
+    def _free_lost_names(self) -> None:
+        """Revoke the token of anyone renamed, so that it cannot pass to the name's next owner."""
+        for name in self.keys.seats().values():
+            with suppress(UnknownName):
+                if self.book.player(name) == name:
+                    continue
+            self.keys.revoke(name)
+
+    def people(self) -> list[str]:
+        """Those whose seats a phone may take: tonight's players, or everyone between nights."""
+        names = [name for night in self.book.nights(1) if night.open for name in night.players]
+        names += [name for session in self.sessions.values() for name in session.names]
+        names = names or [player.name for player in self.book.players() if not player.retired]
+        bots = {name for session in self.sessions.values() for name in session.look.bots}
+        return [name for name in dict.fromkeys(names) if name not in bots]
+
+    def take_seat(self, name: str) -> str:
+        self.catch_up()
+        if name not in self.people():
+            raise Refusal("That seat is not on offer. Choose your name from the list.")
+        return self.keys.take(name)
+
+    def view(
+        self, name: str, watched: int, taken: Collection[str], awake: Collection[str]
+    ) -> dict[str, Any]:
+        """All that one phone shows. It follows its own table, or else the one that it watches."""
+        sessions = self.sessions
+        own = next((session for session in sessions.values() if name in session.names), None)
+        session = own or sessions.get(watched) or next(iter(sessions.values()), None)
+        phones = {other: "awake" if other in awake else "asleep" for other in taken}
+        people = [] if name else self.people()
+        tables = [{"table": n, "title": each.look.game.title} for n, each in sessions.items()]
+        return {
+            "position": self.position,
+            "name": name,
+            "people": [{"name": other, "taken": other in taken} for other in people],
+            "tables": [] if own else tables,
+            "table": session and self._table(session, name, phones),
+        }
+
+    def _table(self, session: Session, name: str, phones: dict[str, str]) -> dict[str, Any]:
+        look, view = session.look, session.view(seat_of(session, name))
+        view.seats = [replace(s, by=s.by or phones.get(s.name, "")) for s in view.seats]
+        view.story = view.story[-STORY:]
+        shown: dict[str, Any] = msgspec.to_builtins(view)
+        names = look.view().names
+        if view.seat != NOBODY and look.hand and name in names:
+            seat, start = names.index(name), self._starts[look.hand]
+            cards = off_the_top(look.view(seat), seat, start.hands.get(seat))
+            shown["shuffle"] = {"round": start.commitment, "cards": cards}
+        return shown
