@@ -4,17 +4,18 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 
 from games.core.names import listed
+from ledger.audit.answers import check_answers
 from ledger.audit.changes import later_changes
 from ledger.audit.findings import Audit, brief
 from ledger.audit.inquiry import Inquiry
 from ledger.audit.links import Links
 from ledger.audit.reading import Reader
 from ledger.audit.receipts import check_receipts
+from ledger.audit.schema import check_schema
 from ledger.audit.snapshots import check_snapshots
 from ledger.audit.walking import Walk
 from ledger.store.database import connect
-from ledger.store.errors import Damaged
-from ledger.store.places import MEMORY, is_address
+from ledger.store.places import MEMORY
 from ledger.store.store import Store
 
 Progress = Callable[[int, int], None]
@@ -29,20 +30,23 @@ def audit(
     found, place = Audit(chips_only=chips_only), store.database.place
     if place == MEMORY:
         with store.reading():
-            examine(Reader(store.database, held=True), found, receipts, progress)
+            inquiry = examine(Reader(store.database, held=True), found, receipts, progress)
     else:
         # A connection of its own lets play go on meanwhile.
         with closing(connect(place)) as database:
-            examine(Reader(database), found, receipts, progress)
-    # Where the events are in doubt, a snapshot may be the best record of them that is left.
+            inquiry = examine(Reader(database), found, receipts, progress)
+    # Where the events are in doubt, a snapshot may be the best record of them that is left. And
+    # to mend anything could set off a stranger's trigger.
     if found.ok and not chips_only:
         check_snapshots(store, found)
+        check_answers(store.database, inquiry)
+        store.forget()
     return found
 
 
 def examine(
     reader: Reader, found: Audit, receipts: Sequence[str], progress: Progress | None
-) -> None:
+) -> Inquiry:
     inquiry, links = Inquiry(reader, found), Links(reader, found)
 
     def heard(done: int) -> None:
@@ -60,28 +64,15 @@ def examine(
         walk = Walk(inquiry, tables)
         for rows, harm in links.transactions(heard):
             walk.transaction(rows, harm)
-    if found.ok and not found.chips_only and not is_address(reader.database.place):
-        _check_indexes(reader, found)
+    if found.ok and not found.chips_only:
+        check_schema(reader, found)
     _note_limits(inquiry, links)
     sound_until = reader.end if links.sound_until is None else links.sound_until
     check_receipts(receipts, reader, inquiry.club.book, sound_until, found)
     if covered := [r.position for r in found.receipts if r.holds and r.position]:
         found.changes = list(later_changes(inquiry, covered))
     found.problems.sort(key=lambda problem: (problem.event is None, problem.event))
-
-
-def _check_indexes(reader: Reader, found: Audit) -> None:
-    """Commands find events through SQLite's indexes, which the chain does not cover."""
-    try:
-        (said,), *_ = reader.query("PRAGMA integrity_check(stored_events)")
-    except Damaged as damage:
-        said = damage.cause
-    if said != "ok":
-        found.report(
-            None,
-            f"Every event is sound, but the file around them is damaged ({brief(said)}). "
-            "`restore` makes a new book from a backup.",
-        )
+    return inquiry
 
 
 def _note_limits(inquiry: Inquiry, links: Links) -> None:

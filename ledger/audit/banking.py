@@ -2,14 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 from games.core.names import listed
+from ledger.audit.evening import Evening, is_pot_move, player_of
 from ledger.audit.findings import brief
-from ledger.audit.inquiry import Evening, Inquiry, is_pot_move, show
-from ledger.audit.reckoning import Line, Posting, Reckoning, TopUp, cash, money_account
+from ledger.audit.inquiry import Inquiry, show
+from ledger.audit.lines import Line
+from ledger.audit.reckoning import Posting, cash, closing, effect_of, money_account
 from ledger.bank import entries as e
 from ledger.bank.club import MoneyMoved, NightTurned, PlayerAliased
-from ledger.bank.night import ChipsMoved, EntryBooked, NightStruck
+from ledger.bank.night import ChipsMoved, EntryBooked, NightClosed, NightStruck
 
 # These move the same chips whatever the stacks are.
 _PLAIN = (e.BoughtIn, e.Gave, e.Released, e.ChipsRuled, e.Spent, e.Recalled)
@@ -28,8 +31,6 @@ class Bank:
         inquiry = self.inquiry
         inquiry.audit.entries += 1
         inquiry.lines[number] = Line(number, inquiry.position, entry)
-        if entry.unit and getattr(entry, entry.unit) < entry.least:
-            inquiry.fault(f"Expected an amount of at least {entry.least}, found {show(entry)}.")
         if isinstance(entry, e.Corrected):
             self._correct(number, entry)
             return
@@ -45,17 +46,10 @@ class Bank:
         inquiry = self.inquiry
         root = inquiry.line(correction.root)
         made, amount = root.made, correction.amount
-        if (
-            isinstance(made, e.Corrected)
-            or correction.night != made.night
-            or correction.entry not in (root.number, *(c.by for c in root.corrections))
-            or (amount is not None and (not made.unit or amount < made.least))
-        ):
-            inquiry.puzzle(f"Expected a correction that an entry takes, found {show(correction)}.")
         noted = e.CorrectionNoted(number, correction.entry, amount)
         inquiry.await_fact(root.number, noted)
         before = root.standing()
-        root.corrections.append(noted)
+        root.correct(noted)
         after = root.standing()
         for night in made.nights:
             inquiry.await_fact(night, EntryBooked(number))
@@ -78,66 +72,35 @@ class Bank:
     def booked(self, night: Evening, booking: EntryBooked) -> None:
         inquiry = self.inquiry
         inquiry.arrived(night.number, EntryBooked(booking.entry))
-        night.apply(booking)
         line, posting = inquiry.line(booking.entry), self.chips[night.number, booking.entry]
         posting.cause = line.position
-        if night.open and booking.place != "last":
-            inquiry.doubt(night.number, f"Expected it to be booked last, found {booking.place}.")
         if night.open and not isinstance(line.made, e.Corrected | e.HandRuled):
-            reckoning = Reckoning(night.number, night.chips)
-            reckoning.enter(line.made)
-            posting.due = reckoning.changes
+            effect = effect_of(line.made, night.number, False, night.chips.__getitem__)
+            posting.due = effect.changes(night.chips)
             posting.by_itself = isinstance(line.made, _PLAIN)
         else:
-            posting.due = self._rerun(night)
-            posting.due.subtract(night.booked)
+            posting.due = self._unbooked(night)
 
-    def _rerun(self, night: Evening) -> Counter[str]:
-        """All that a night's entries add up to, as their corrections now leave them."""
-        reckoning = Reckoning(night.number, {})
-        lines = {m: self.inquiry.line(m) for m in night.timeline if isinstance(m, int)}
-        # Who has yet to leave, and by which entries, at this point in the timeline.
-        leaving = [(m, out) for m in lines if isinstance(out := lines[m].standing(), e.CashedOut)]
-        for mark in night.timeline:
-            if mark is None:
-                reckoning.close()
-            elif isinstance(mark, TopUp):
-                if night.drops_needless_top_ups:
-                    reckoning.top_up(*mark)
-            elif not isinstance(mark, int):
-                reckoning.stacks.update({a: n for a, n in mark.items() if a.startswith("stack:")})
-            else:
-                line = lines[mark]
-                if entry := line.standing():
-                    reckoning.enter(entry)
-                if isinstance(entry, e.CashedOut):
-                    leaving = leaving[1:]
-                elif isinstance(bought := line.made, e.BoughtIn):
-                    # The stack takes the buy-in as it was known when its buyer left.
-                    ends = [m for m, out in leaving if out.player == bought.player]
-                    ends += [] if night.open else [night.last_entry]
-                    then = line.standing(*ends[:1])
-                    change = getattr(entry, "chips", 0) - getattr(then, "chips", 0)
-                    reckoning.lose(bought.player, change)
-        return reckoning.changes
+    def _unbooked(self, night: Evening) -> Counter[str]:
+        """What a night's entries now add up to, beyond what has been moved for them."""
+        due = self.inquiry.rerun(night).changes()
+        due.subtract(night.booked)
+        return due
 
     def closed(self, night: Evening) -> None:
         inquiry = self.inquiry
-        if not night.open:
-            inquiry.puzzle(f"Expected night {night.number} to be open, found it closed.")
-        if inquiry.club.night == night.number:
+        if night.opened.imported:
+            inquiry.arrived(night.number, NightClosed())
+        elif inquiry.club.night == night.number:
             inquiry.await_fact(1, NightTurned(night.number, False))
-        reckoning = Reckoning(night.number, night.chips)
-        reckoning.close()
         posting = self.chips[night.number, 0]
         posting.cause = inquiry.position
-        posting.due.update(reckoning.changes)
+        posting.due.update(closing(night.chips))
 
     def _top_up_returned(self, night: Evening) -> None:
         """Whatever a correction had taken of it already is owed to the stack again."""
         posting = self.chips[night.number, 0]
-        posting.cause, posting.due = self.inquiry.position, self._rerun(night)
-        posting.due.subtract(night.booked)
+        posting.cause, posting.due = self.inquiry.position, self._unbooked(night)
         posting.due.update(posting.found)
 
     def chips_moved(self, night: Evening, moved: ChipsMoved) -> None:
@@ -160,6 +123,7 @@ class Bank:
             return
         if not is_pot_move(moved):
             self.chips[night.number, moved.entry].take(source, target, chips, inquiry.position)
+            self._score(night, moved)
         worth = self.money[night.number, moved.entry]
         worth.cause = worth.cause or inquiry.position
         payer, payee = money_account(source, night.number), money_account(target, night.number)
@@ -167,9 +131,27 @@ class Bank:
             worth.due[payer] -= chips * night.value
             worth.due[payee] += chips * night.value
 
+    def _score(self, night: Evening, moved: ChipsMoved) -> None:
+        """A ruling counts for the game of its hand, and a pot given out for that of its table."""
+        inquiry, game = self.inquiry, ""
+        if inquiry.audit.chips_only or not (moved.entry and inquiry.audit.ok):
+            return
+        made = inquiry.line(moved.entry).made
+        made = inquiry.line(made.root).made if isinstance(made, e.Corrected) else made
+        ends = {moved.source: -moved.chips, moved.target: moved.chips}
+        if isinstance(made, e.HandRuled | e.ChipsRuled) and "unrecorded" not in ends:
+            opened: Any = next(inquiry.recall("hand", made.hand))[1]
+            game = opened.opening.game
+        for account in ends:
+            if account.startswith("pot:"):
+                game = inquiry.table(int(account[4:])).opened.game
+        for account, chips in ends.items() if game else ():
+            if player := player_of(account):
+                inquiry.figures[night.number].score(player, game, 0, chips)
+
     def _was_paid(self, night: Evening) -> bool:
         """Whether a night was imported as paid, so that its own money must come to nothing."""
-        if not (night.opened and night.opened.imported):
+        if not night.opened.imported:
             return False
         made = self.inquiry.line(night.opened.imported).made
         return type(made) is e.Imported and made.paid
@@ -199,7 +181,7 @@ class Bank:
 
     def _holds_chips(self, night: Evening, account: str) -> bool:
         # A pot may reach a table just before the table opens.
-        pots = [f"pot:{table}" for table in (*night.tables, self.inquiry.tables + 1)]
+        pots = [f"pot:{table}" for table in (*night.tables, self.inquiry.last_table + 1)]
         return account in ("unrecorded", "carried-in", "carried-out", *pots) or self._is_players(
             account, "bank", "stack", "cashed", "ruled"
         )

@@ -7,91 +7,40 @@ on its running totals goes unreported, while all that can be checked by itself s
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any, NamedTuple
 
 import msgspec
 
 from games.core.facts import Fact
+from games.core.names import exact_key
+from ledger.audit.evening import UNOPENED, Evening
+from ledger.audit.figures import Figures
 from ledger.audit.findings import Audit, brief
+from ledger.audit.lines import Line
 from ledger.audit.reading import Reader, fact_of
-from ledger.audit.reckoning import Line, TopUp
-from ledger.bank.club import Club
+from ledger.audit.rerun import Rerun
+from ledger.bank.club import Club, PlayerNamed
 from ledger.bank.entries import CorrectionNoted, Entered
-from ledger.bank.night import (
-    ChipsMoved,
-    EntryBooked,
-    NightClosed,
-    NightOpened,
-    StackCorrectionBooked,
-    TableSet,
-)
+from ledger.bank.night import HandDealt, NightOpened
 from ledger.store.errors import Damaged
+from ledger.tables.table import TableOpened, TableState
 
+# How many entries and closed nights are kept in memory. The rest are read in again if need be.
 REMEMBERED = 2000
+NIGHTS_REMEMBERED = 8
 
 
-class Evening:
-    """One night, as the audit keeps it."""
+class Needed(NamedTuple):
+    """The event at `cause` makes sense only if its transaction goes on to one like this."""
 
-    def __init__(self, number: int) -> None:
-        self.number = number
-        self.opened: NightOpened | None = None
-        self.open = False
-        self.chips: defaultdict[str, int] = defaultdict(int)
-        # The part of those chips that entries and the closing moved.
-        self.booked: defaultdict[str, int] = defaultdict(int)
-        self.tables: list[int] = []
-        # Entries by number, what the play between them did to the accounts, and None for closing.
-        self.timeline: list[int | defaultdict[str, int] | TopUp | None] = []
-        self.drops_needless_top_ups = False
-        # The last entry that had been booked when it closed.
-        self.last_entry = 0
+    what: str
+    kinds: type[Fact] | tuple[type[Fact], ...]
+    fields: dict[str, Any]
+    cause: int
 
-    @property
-    def value(self) -> int:
-        return self.opened.value if self.opened else 0
-
-    def move(self, moved: ChipsMoved) -> None:
-        source, target, chips = moved.source, moved.target, moved.chips
-        if moved.hand and "unrecorded" in (source, target):
-            stack, gain = (target, chips) if source == "unrecorded" else (source, -chips)
-            self.timeline.append(TopUp(moved.hand, stack, gain, self.chips[stack]))
-        self.chips[source] -= chips
-        self.chips[target] += chips
-        if moved.hand:
-            part = self.timeline[-1] if self.timeline else None
-            if not isinstance(part, defaultdict):
-                self.timeline.append(part := defaultdict(int))
-        elif is_pot_move(moved):
-            return
-        else:
-            part = self.booked
-        part[source] -= chips
-        part[target] += chips
-
-    def apply(self, event: Fact) -> None:
-        self.drops_needless_top_ups |= isinstance(event, StackCorrectionBooked)
-        match event:
-            case ChipsMoved():
-                self.move(event)
-            case NightOpened():
-                self.opened, self.open = event, True
-            case NightClosed():
-                self.open = False
-                self.last_entry = max([0, *(m for m in self.timeline if isinstance(m, int))])
-                self.timeline.append(None)
-            case TableSet(table):
-                self.tables.append(table)
-            case EntryBooked(entry, "first"):
-                self.timeline.insert(0, entry)
-            case EntryBooked(entry, "before-closing") if None in self.timeline:
-                self.timeline.insert(self.timeline.index(None), entry)
-            case EntryBooked(entry):
-                self.timeline.append(entry)
-
-
-def is_pot_move(moved: ChipsMoved) -> bool:
-    """Whether this takes a pot between tables or nights, which no entry or hand does."""
-    return not (moved.entry or moved.hand) and "pot:" in (moved.source[:4], moved.target[:4])
+    def met_by(self, event: Fact) -> bool:
+        fields = self.fields.items()
+        return isinstance(event, self.kinds) and all(getattr(event, k) == v for k, v in fields)
 
 
 def show(fact: Fact) -> str:
@@ -103,9 +52,15 @@ class Inquiry:
         self.reader = reader
         self.audit = audit
         self.position = 0
-        # Only its id, currency, people and open night are kept up.
         self.club = Club(1)
-        self.tables = 0
+        # Players by the `exact_key` of their names.
+        self.names: dict[str, int] = {}
+        # Each set of players that has been dealt a hand, and the first such hand.
+        self.dealt_together: dict[frozenset[int], int] = {}
+        self.last_night = self.last_entry = self.last_table = 0
+        self.open_tables: dict[int, TableState] = {}
+        self.reruns: dict[int, Rerun] = {}
+        self.figures: defaultdict[int, Figures] = defaultdict(Figures)
         self.nights: dict[int, Evening] = {}
         self.lines: dict[int, Line] = {}
         # Whether events were lost, which would explain a mention of something unknown.
@@ -117,6 +72,38 @@ class Inquiry:
         self.faulty = False
         self.touched: set[int] = set()
         self.awaited: list[tuple[int, Fact, int]] = []
+        self.needed: list[Needed] = []
+        self.entry_made: Entered | None = None
+        self.table_made: TableOpened | None = None
+        # The tables whose pots the next table takes, and how many chips of each.
+        self.pots_taken: list[tuple[int, int]] = []
+
+    def take(self, number: int, event: Fact) -> None:
+        """Keep up with an event of the book, a night, an entry or a table, once it is checked."""
+        match event:
+            case PlayerNamed(player, name):
+                old = self.club.people.get(player)
+                if old and self.names.get(exact_key(old.name)) == player:
+                    del self.names[exact_key(old.name)]
+                self.names[exact_key(name)] = player
+            case Entered():
+                self.last_entry, self.entry_made = number, event
+            case HandDealt(hand, players):
+                self.dealt_together.setdefault(frozenset(players), hand)
+            case NightOpened():
+                self.last_night = number
+            case TableOpened():
+                self.last_table, self.table_made, self.pots_taken = number, event, []
+                self.open_tables[number] = TableState(number)
+        match event.topic.partition(".")[0]:
+            case "book":
+                self.club.apply(event)
+            case "night":
+                self.night(number).apply(event)
+            case "table":
+                (table := self.open_tables[number]).apply(event)
+                if table.ended:
+                    del self.open_tables[number]
 
     def lose(self, harm: int = 2) -> None:
         """One altered row is worth one word on what it should have said. Lost rows are not."""
@@ -128,17 +115,36 @@ class Inquiry:
     def end(self, harm: int) -> None:
         for _, fact, cause in self.awaited:
             self.fault(f"Expected {show(fact)} with this event, found none.", cause)
-        self.awaited.clear()
+        for needed in () if self.faulty else self.needed:
+            self.puzzle(f"Expected {needed.what} after this event, found none.", needed.cause)
+        self.awaited, self.needed, self.pots_taken = [], [], []
+        self.entry_made = self.table_made = None
         self.lossy |= bool(harm)
         for number in self.touched:
             if self.faulty:
                 self.blind.setdefault(number, self.position)
-            if number in self.nights and not self.nights[number].open:
-                del self.nights[number]
+        if len(self.nights) > NIGHTS_REMEMBERED:
+            closed = [n for n, night in self.nights.items() if not night.open]
+            for number in sorted(closed, key=self.touched.__contains__)[: -NIGHTS_REMEMBERED // 2]:
+                self._sum_up(self.nights.pop(number))
+                self.reruns.pop(number, None)
         self.touched.clear()
         self.allowance, self.faulty = float("inf"), False
         if len(self.lines) > REMEMBERED:
             self.lines.clear()
+
+    def _sum_up(self, night: Evening) -> None:
+        if night.opened is not UNOPENED:
+            self.figures[night.number].sum_up(night)
+
+    def final_figures(self) -> dict[int, Figures]:
+        for night in self.nights.values():
+            self._sum_up(night)
+        return dict(sorted(self.figures.items()))
+
+    def is_sure(self, night: int) -> bool:
+        """Whether no fault so far can have put this night's running totals out."""
+        return night not in self.blind and not self.faulty
 
     def fault(self, message: str, position: int = 0) -> None:
         self.faulty = True
@@ -161,6 +167,12 @@ class Inquiry:
         """The present event calls for this one too, in the stream with that number."""
         self.awaited.append((number, fact, self.position))
 
+    def await_kind(
+        self, what: str, kinds: type[Fact] | tuple[type[Fact], ...], **fields: Any
+    ) -> None:
+        """The present event calls for a later one of these kinds, with these fields."""
+        self.needed.append(Needed(what, kinds, fields, self.position))
+
     def arrived(self, number: int, fact: Fact) -> None:
         for place, (stream, due, _) in enumerate(self.awaited):
             if stream == number and due == fact:
@@ -178,24 +190,40 @@ class Inquiry:
         self.touched.add(number)
         if number not in self.nights:
             night = self.nights[number] = Evening(number)
-            for _, fact in self._recall("night", number):
+            for _, fact in self.recall("night", number):
                 if fact:
                     night.apply(fact)
                 else:
                     self.blind.setdefault(number, self.position)
-            if night.timeline and not night.opened:
+            if night.timeline and night.opened is UNOPENED:
                 self.blind.setdefault(number, self.position)
         return self.nights[number]
 
+    def rerun(self, night: Evening) -> Rerun:
+        if night.number not in self.reruns:
+            self.reruns[night.number] = Rerun(night, self.line)
+        return self.reruns[night.number]
+
+    def table(self, number: int) -> TableState:
+        """A table as it stands before the present event. One that has ended is read in again."""
+        if not (table := self.open_tables.get(number)):
+            table = TableState(number)
+            for _, fact in self.recall("table", number):
+                if fact:
+                    table.apply(fact)
+        return table
+
     def line(self, number: int) -> Line:
         if number not in self.lines:
-            (position, made), *rest = self._recall("entry", number)
+            (position, made), *rest = self.recall("entry", number)
             assert isinstance(made, Entered)
-            noted = [fact for _, fact in rest if isinstance(fact, CorrectionNoted)]
-            self.lines[number] = Line(number, position, made, noted)
+            line = self.lines[number] = Line(number, position, made)
+            for _, fact in rest:
+                if isinstance(fact, CorrectionNoted):
+                    line.correct(fact)
         return self.lines[number]
 
-    def _recall(self, kind: str, number: int) -> Iterator[tuple[int, Fact | None]]:
+    def recall(self, kind: str, number: int) -> Iterator[tuple[int, Fact | None]]:
         """A stream's events so far, with None wherever some are lost."""
         with suppress(Damaged):
             for version, row in enumerate(self.reader.stream(kind, number, self.position), 1):

@@ -43,6 +43,10 @@ class Verdict(Struct):
     stacks: dict[int, tuple[int, ...]] = {}
     # For a misdeal or an undo, the first step that it cancels.
     cancels: dict[int, int] = {}
+    # For an undo, the position of the line that it takes back, and whether that moved chips.
+    undone: dict[int, tuple[int, bool]] = {}
+    # What each seat has won in the end. It is empty if the hand was taken back whole.
+    net: tuple[int, ...] = ()
     # What the hand leaves its table whenever it is over, and whether it was taken back whole.
     overs: dict[int, tuple[Standing, bool]] = {}
 
@@ -79,6 +83,8 @@ class _Judge:
         self.rows: list[Row] = []
         self.facts: list[Fact] = []
         self.at = 0
+        # The position of each event that stands.
+        self.positions: list[int] = []
         for version, row in enumerate(rows, 1):
             fact = fact_of(row)
             if fact is None:
@@ -110,6 +116,8 @@ class _Judge:
             self.verdict.abandoned = bool(
                 self.hand.deal.dealt and ended and ended.outcome == "misdeal"
             )
+            if self.hand.events or not self.hand.taken_back:
+                self.verdict.net = self.hand.deals[-1].net
             return
         self.verdict.until = min(self.verdict.until, self.rows[self._place()].position)
 
@@ -179,11 +187,22 @@ class _Judge:
             if fact.keep != (keep := hand.take_back().keep):
                 raise self._stop(f"expected an undo to keep {keep} events, found {fact.keep}.")
             self.verdict.cancels[row.position] = keep
+            self.verdict.undone[row.position] = (
+                self.positions[keep],
+                hand.deals[keep].net != deal.net,
+            )
+            del self.positions[keep:]
             self._expect(row, hand.add(fact))
             self.at += 1
             self._note_if_over()
         elif isinstance(fact, StacksChanged) and not deal.ended:
+            alone = all(
+                r.transaction != row.transaction for r in self.rows[self.at + 1 : self.at + 2]
+            )
+            if alone and self.verdict.until == NEVER:
+                raise self._stop("expected a line of play with this change of stacks, found none.")
             hand.add(fact)
+            self.positions.append(row.position)
             self.verdict.stacks[row.position] = fact.stacks
             self.at += 1
         else:
@@ -237,6 +256,7 @@ class _Judge:
                 self._expect(row, event.payments(before))
             hand.events.append(event)
             hand.deals.append(after)
+            self.positions.append(row.position)
             self.at += 1
         self._note_if_over()
 

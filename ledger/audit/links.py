@@ -3,6 +3,7 @@
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from hashlib import sha256
 
 from ledger.audit.findings import Audit, brief
@@ -55,9 +56,12 @@ class Links:
                         self._report(
                             position, f"Expected transaction {number + 1}, found {transaction}."
                         )
+                    self._check_time(row)
                     if rows:
                         yield rows, harm
                     rows, harm = [], 0
+                elif rows and (time != rows[-1].time or command != rows[-1].command):
+                    self._check_stamp(row, rows[0])
                 self.last, number, unsure = max(position, 0), transaction, bool(broken)
                 previous = stored if type(stored) is bytes else due
                 if broken and tuple(map(type, row)) != TYPES:
@@ -75,6 +79,17 @@ class Links:
         if self.sound_until is None:
             self.sound_until = min(position - 1, self.last)
         self.audit.report(position, message)
+
+    def _check_time(self, row: Row) -> None:
+        try:
+            datetime.fromisoformat(row.time).astimezone(UTC)
+        except (ValueError, TypeError, OverflowError):
+            self.audit.report(row.position, f"Expected a time, found {brief(row.time)!r}.")
+
+    def _check_stamp(self, row: Row, first: Row) -> None:
+        if self.sound_until is None and (row.time, row.command) != (first.time, first.command):
+            message = f"Expected the time and command id of event {first.position}, found others."
+            self.audit.report(row.position, f"{message} They share a transaction.")
 
     def _break(self, row: Row, rest: str, due: bytes) -> int:
         """Say what is wrong with a row that does not follow the last, and how much harm it is."""

@@ -2,37 +2,12 @@
 rather than as transfers, so that a slip in the bank's own arithmetic shows."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
-from math import inf
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Mapping
 
 from msgspec import Struct, field
 
+from ledger.audit.curves import CASHED, SAME, Curve, counted_at, gaining
 from ledger.bank import entries as e
-
-
-class Line(Struct):
-    """An entry as it was made at a position, and its corrections so far."""
-
-    number: int
-    position: int
-    made: e.Entered
-    corrections: list[e.CorrectionNoted] = []
-
-    def standing(self, up_to: float = inf) -> e.Entered | None:
-        """As it stands, or as it stood when the entry `up_to` was the last."""
-        void = {n for n in (self.number, *(c.by for c in self.corrections)) if n > up_to}
-        amount = None
-        for correction in reversed(self.corrections):
-            if correction.by in void:
-                continue
-            if correction.amount is None:
-                void.add(correction.entry)
-            elif amount is None:
-                amount = correction.amount
-        if self.number in void:
-            return None
-        return self.made if amount is None else self.made.fixed(amount)
 
 
 class Posting(Struct):
@@ -56,97 +31,76 @@ class Posting(Struct):
         return min([(0, self.cause), *ends])[1]
 
 
-class TopUp(NamedTuple):
-    """Unrecorded play put chips into a stack that `had` too few; or took them back, if negative."""
+class Effect(Struct):
+    """What something does to each stack, and to the other chip accounts whatever the stacks are.
+    Any chips that this makes or loses are unrecorded play."""
 
-    hand: int
-    stack: str
-    chips: int
-    had: int
+    fixed: Counter[str] = field(default_factory=Counter)
+    curves: dict[str, Curve] = {}
+
+    def then(self, player: int, curve: Curve) -> None:
+        stack = f"stack:{player}"
+        self.curves[stack] = self.curves.get(stack, SAME).then(curve)
+
+    def move(self, source: str, target: str, chips: int) -> None:
+        self.fixed[source] -= chips
+        self.fixed[target] += chips
+
+    def buy(self, player: int, chips: int) -> None:
+        self.fixed[f"bank:{player}"] -= chips
+        self.then(player, gaining(chips))
+
+    def changes(self, chips: Mapping[str, int]) -> Counter[str]:
+        """The changes to a night's accounts, if they start like this."""
+        changes = Counter(self.fixed)
+        for stack, curve in self.curves.items():
+            before = chips.get(stack, 0)
+            changes[stack] += curve.stack_from(before) - before
+            changes[stack.replace("stack", "cashed")] += curve.cashed_from(before)
+        changes["unrecorded"] -= changes.total()
+        return changes
 
 
-class Reckoning:
-    """The changes to one night's chip accounts, starting from some stacks."""
+def closing(chips: Mapping[str, int]) -> Counter[str]:
+    return Effect(curves={a: CASHED for a in chips if a.startswith("stack:")}).changes(chips)
 
-    def __init__(self, night: int, chips: Mapping[str, int]) -> None:
-        self.night = night
-        self.stacks = Counter({a: n for a, n in chips.items() if a.startswith("stack:")})
-        self.changes: Counter[str] = Counter()
-        self.closed = False
-        self.rulings: dict[int, dict[int, int]] = {}
-        # By hand and stack, running totals of the chips topped up and of those found needless.
-        self.topped: dict[tuple[int, str], list[tuple[int, int]]] = {}
 
-    def _move(self, source: str, target: str, chips: int) -> None:
-        for account, change in ((source, -chips), (target, chips)):
-            self.changes[account] += change
-            if account.startswith("stack:"):
-                self.stacks[account] += change
-
-    def _set(self, stack: str, chips: int) -> None:
-        self._move("unrecorded", stack, chips - self.stacks[stack])
-
-    def _cash(self, stack: str, counted: int | None = None) -> None:
-        chips = max(0, self.stacks[stack]) if counted is None else counted
-        self._set(stack, chips)
-        self._move(stack, stack.replace("stack", "cashed"), chips)
-
-    def lose(self, player: int, chips: int) -> None:
-        self._move(f"stack:{player}", "unrecorded", chips)
-
-    def top_up(self, hand: int, stack: str, chips: int, had: int) -> None:
-        """Take back what the stack now turns out not to need. Returns cancel the newest first."""
-        totals = self.topped.setdefault((hand, stack), [(0, 0)])
-        total, needless = totals[-1]
-        left = max(0, total + chips)
-        if chips > 0:
-            now = needless + sorted((0, self.stacks[stack] - had, chips))[1]
-        else:
-            above = totals[-1]
-            while totals and totals[-1][0] >= left:
-                above = totals.pop()
-            now = max(totals[-1][1] if totals else 0, above[1] - (above[0] - left))
-        totals.append((left, now))
-        self._move(stack, "unrecorded", now - needless)
-
-    def close(self) -> None:
-        self.closed = True
-        for stack in list(self.stacks):
-            self._cash(stack)
-
-    def enter(self, entry: e.Entered) -> None:
-        for other in entry.others if isinstance(entry, e.CountedAsOne | e.CashedOutAsOne) else ():
-            self._set(f"stack:{other}", 0)
-        match entry:
-            case e.BoughtIn():
-                self._move(f"bank:{entry.player}", f"stack:{entry.player}", entry.chips)
-            case e.CashedOut():
-                self._cash(f"stack:{entry.player}", entry.chips if entry.counted else None)
-            case e.Counted():
-                self._set(f"stack:{entry.player}", entry.chips)
-            case e.Gave():
-                kind = "cashed" if self.closed else "stack"
-                self._move(f"{kind}:{entry.giver}", f"{kind}:{entry.taker}", entry.chips)
-            case e.Released():
-                for player, chips in entry.shares.items():
-                    self._move(entry.account, f"cashed:{player}", chips)
-            case e.HandRuled():
-                self.changes.update({f"ruled:{p}": n for p, n in entry.changes.items()})
-                replaced = self.rulings.get(entry.hand, {})
-                self.changes.subtract({f"ruled:{p}": n for p, n in replaced.items()})
-                self.rulings[entry.hand] = entry.changes
-            case e.ChipsRuled():
-                self._move(f"ruled:{entry.giver}", f"ruled:{entry.taker}", entry.chips)
-            case e.Merged():
-                stack = f"stack:{entry.player}"
-                self._move(stack, f"stack:{entry.into}", self.stacks[stack])
-            case e.Imported():
-                for player, bought, left_with in entry.results[self.night]:
-                    self._move(f"bank:{player}", f"stack:{player}", bought)
-                    self._cash(f"stack:{player}", left_with)
-            case e.Corrected():
-                for stack, chips in list(self.stacks.items()):
-                    self._set(stack, max(0, chips))
+def effect_of(
+    entry: e.Entered | None, night: int, closed: bool, stack: Callable[[str], int]
+) -> Effect:
+    """`closed` says that the entry's place is after the closing, and `stack` gives one there."""
+    effect = Effect()
+    for other in entry.others if isinstance(entry, e.CountedAsOne | e.CashedOutAsOne) else ():
+        effect.then(other, counted_at(0))
+    match entry:
+        case e.BoughtIn():
+            effect.buy(entry.player, entry.chips)
+        case e.CashedOut():
+            effect.then(entry.player, counted_at(entry.chips) if entry.counted else SAME)
+            effect.then(entry.player, CASHED)
+        case e.Counted():
+            effect.then(entry.player, counted_at(entry.chips))
+        case e.Gave() if closed:
+            effect.move(f"cashed:{entry.giver}", f"cashed:{entry.taker}", entry.chips)
+        case e.Gave():
+            effect.then(entry.giver, gaining(-entry.chips))
+            effect.then(entry.taker, gaining(entry.chips))
+        case e.Released():
+            for player, chips in entry.shares.items():
+                effect.move(entry.account, f"cashed:{player}", chips)
+        case e.HandRuled():
+            effect.fixed.update({f"ruled:{p}": n for p, n in entry.changes.items()})
+        case e.ChipsRuled():
+            effect.move(f"ruled:{entry.giver}", f"ruled:{entry.taker}", entry.chips)
+        case e.Merged():
+            chips = stack(f"stack:{entry.player}")
+            effect.then(entry.player, gaining(-chips))
+            effect.then(entry.into, gaining(chips))
+        case e.Imported():
+            for player, bought, left_with in entry.results[night]:
+                effect.buy(player, bought)
+                effect.then(player, counted_at(left_with).then(CASHED))
+    return effect
 
 
 def cash(entry: e.Entered | None, values: Mapping[int, int]) -> Counter[str]:

@@ -9,16 +9,26 @@ from games.catalogue import find_game
 from games.core.facts import Fact
 from games.core.house import standard_rules, stored_rules
 from games.core.shuffle import draw_for_deal
+from ledger.audit.evening import Evening
 from ledger.audit.findings import brief
-from ledger.audit.inquiry import Evening, Inquiry, show
+from ledger.audit.inquiry import Inquiry, show
 from ledger.audit.judges import Judges
 from ledger.audit.judging import Verdict
 from ledger.audit.reading import fact_of
+from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
 from ledger.bank.night import ChipsMoved, HandDealt, TableSet
 from ledger.store.aggregate import stream_name, stream_number
 from ledger.store.chain import Row
 from ledger.tables.hands import HandOpened, ShortfallCovered
-from ledger.tables.table import DealerDrawn, HandBegun, HandOver, Standing, TableOpened, TableState
+from ledger.tables.table import (
+    DealerDrawn,
+    HandBegun,
+    HandOver,
+    Standing,
+    TableEnded,
+    TableOpened,
+    TableState,
+)
 
 
 class Watched:
@@ -37,7 +47,9 @@ class Tables:
     def __init__(self, inquiry: Inquiry, judges: Judges) -> None:
         self.inquiry = inquiry
         self.judges = judges
-        self.tables: dict[int, TableState] = {}
+        self.tables = inquiry.open_tables
+        # For each open table, the hands that have not been taken back.
+        self.standing: dict[int, list[int]] = {}
         self.hands: dict[str, Watched] = {}
         # These last for one transaction: the hand that spoke last, the transfers that its event
         # at `cause` still calls for (None if that is not known), and how it ended or was undone.
@@ -50,8 +62,9 @@ class Tables:
     def table_event(self, number: int, event: Fact) -> None:
         inquiry = self.inquiry
         if isinstance(event, TableOpened):
-            self.tables[number] = TableState(number)
+            self.standing[number] = []
             self._check_opening(number, event)
+            return
         table = self.tables[number]
         night = inquiry.night(table.opened.night).number
         match event:
@@ -62,6 +75,9 @@ class Tables:
                     inquiry.doubt(night, f"Expected hand {table.live} to end, found hand {hand}.")
                 if hand > table.last:
                     inquiry.arrived(number, event)
+                    self.standing[number].append(hand)
+                else:
+                    self._check_reopening(table, hand)
             case HandOver():
                 due, self.over = self.over, None
                 verdict = self.hand and self.hand.verdict
@@ -69,11 +85,35 @@ class Tables:
                 if event != due and not lost:
                     expected = show(due) if due else "the hand to go on"
                     inquiry.doubt(night, f"Expected {expected}, found {show(event)}.")
-        table.apply(event)
-        if table.ended:
-            del self.tables[number]
-            if table.live:
-                inquiry.doubt(night, f"Expected hand {table.live} to end before its table.")
+                if event.taken_back:
+                    del self.standing[number][-1:]
+            case TableEnded():
+                del self.standing[number]
+
+    def _check_reopening(self, table: TableState, number: int) -> None:
+        hand, undo = self.hands.get(stream_name("hand", number)), self.inquiry.position + 1
+        undone = hand and (undo in hand.verdict.undone or hand.verdict.until <= undo)
+        if not undone or self.standing[table.number][-1:] != [number]:
+            message = f"Expected only an undo to reopen a table's last hand, found hand {number}."
+            self.inquiry.doubt(table.opened.night, message)
+
+    def _check_undo(self, hand: Watched, since: int, moves_chips: bool) -> None:
+        """A line stays once people have come or gone, or a ruling or a count rests on it."""
+        inquiry, players = self.inquiry, hand.opened.players
+        night, table = inquiry.night(hand.opened.night), self.tables.get(hand.opened.table)
+        if table and tuple(table.seats) != players:
+            inquiry.doubt(
+                night.number, "Expected no undo once people have come or gone, found one."
+            )
+        for line in (inquiry.line(m) for m in reversed(night.timeline) if isinstance(m, int)):
+            if line.position < since:
+                return
+            entry = line.standing()
+            ruled = isinstance(entry, HandRuled | ChipsRuled) and entry.hand == hand.number
+            counted = isinstance(entry, Counted | CashedOut) and entry.player in players
+            if ruled or (counted and moves_chips):
+                message = f"Expected no undo once entry {line.number} rests on it, found one."
+                inquiry.doubt(night.number, message)
 
     def _check_opening(self, number: int, opened: TableOpened) -> None:
         inquiry, game = self.inquiry, find_game(opened.game)
@@ -124,6 +164,8 @@ class Tables:
             self._check_stacks(hand, verdict.stacks[position])
         if position in verdict.cancels:
             self.cancels = verdict.cancels[position]
+            if position in verdict.undone:
+                self._check_undo(hand, *verdict.undone[position])
         if position in verdict.overs:
             self.over = HandOver(hand.number, *verdict.overs[position])
 
@@ -145,6 +187,9 @@ class Tables:
             inquiry.lossy = True
             return None
         hand = self.hands[row.stream] = Watched(number, opened, verdict)
+        figures = inquiry.figures[opened.night]
+        for player, net in zip(opened.players, verdict.net, strict=False):
+            figures.score(player, opened.opening.game, 1, net)
         inquiry.await_fact(opened.table, HandBegun(number))
         real = opened.opening.cards == "real"
         inquiry.await_fact(opened.night, HandDealt(number, opened.players, real))
@@ -164,6 +209,7 @@ class Tables:
         due = {
             "night": night.number,
             "players": tuple(players),
+            "names": tuple(map(self.inquiry.club.name, players)),
             "previous": table.last,
             "game": game.name,
             "rules": table.rules(game.house_rules),

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 
 from games.core.errors import Refusal
 from games.core.facts import Fact
+from ledger.audit.allowed import check_allowed
 from ledger.audit.banking import Bank, is_odd_money
 from ledger.audit.carrying import Pots
+from ledger.audit.evening import is_pot_move
 from ledger.audit.findings import brief
-from ledger.audit.inquiry import Inquiry, is_pot_move, show
+from ledger.audit.inquiry import Inquiry, show
 from ledger.audit.reading import fact_of, unreadable
 from ledger.bank import club, night
-from ledger.bank.entries import CorrectionNoted, Entered
+from ledger.bank.entries import Corrected, CorrectionNoted, Entered
 from ledger.store.chain import FORMAT, Row
 from ledger.tables.table import SeedKept, TableOpened
 
@@ -82,6 +84,7 @@ class Walk:
             if not (row.topic == SeedKept.topic and row.position in inquiry.reader.withheld):
                 inquiry.fault(unreadable(row))
                 inquiry.lose()
+            inquiry.needed = [need for need in inquiry.needed if need.kinds is not SeedKept]
             return
         kind, _, digits = row.stream.partition("-")
         number = int(digits)
@@ -92,18 +95,24 @@ class Walk:
                 f"found {row.topic}."
             )
             inquiry.lose()
-        elif kind == "night":
+            return
+        if inquiry.needed:
+            inquiry.needed = [need for need in inquiry.needed if not need.met_by(event)]
+        check_allowed(inquiry, number, event)
+        if kind == "night":
             self._night_event(number, event)
-        elif kind == "book":
+            return
+        if kind == "book":
             self._book_event(event)
         elif isinstance(event, Entered):
             self.bank.entered(number, event)
+            if isinstance(event, Corrected):
+                self.pots.closings.clear()
         elif isinstance(event, CorrectionNoted):
             inquiry.arrived(number, event)
-        else:
-            inquiry.tables = max(inquiry.tables, number)
-            if self.tables:
-                self.tables.table_event(number, event)
+        elif self.tables:
+            self.tables.table_event(number, event)
+        inquiry.take(number, event)
 
     def _night_event(self, number: int, event: Fact) -> None:
         inquiry = self.inquiry
@@ -115,6 +124,7 @@ class Walk:
                 self.bank.chips_moved(evening, event)
                 return
             case night.EntryBooked():
+                evening.apply(event)
                 self.bank.booked(evening, event)
                 return
             case night.NightOpened():
@@ -123,11 +133,12 @@ class Walk:
                     inquiry.await_fact(1, club.NightTurned(number, True))
             case night.NightClosed():
                 self.bank.closed(evening)
+                self.pots.closings[number] = inquiry.position
             case night.NightStruck():
                 inquiry.arrived(number, event)
             case night.TableSet() | night.HandDealt() if self.tables:
                 inquiry.arrived(number, event)
-        evening.apply(event)
+        inquiry.take(number, event)
 
     def _book_event(self, event: Fact) -> None:
         inquiry = self.inquiry
@@ -136,12 +147,9 @@ class Walk:
                 if is_odd_money(event):
                     self.pots.money_moved(event)
                 self.bank.money_moved(event)
-                return
             case club.PotHeld():
                 self.pots.pot_held(event)
-                return
             case club.BookOpened() if event.format != FORMAT:
                 inquiry.fault(f"Expected format {FORMAT}, found format {event.format}.")
             case club.NightTurned() | club.PlayerAliased():
                 inquiry.arrived(1, event)
-        inquiry.club.apply(event)

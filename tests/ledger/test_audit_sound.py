@@ -21,7 +21,13 @@ class Club:
 
     def night(self, games, lines):
         book, luck = self.book, self.luck
-        book.open_night(NAMES, chip=luck.choice([0, 3, 10, 25]), buy_in=luck.choice([6, 40, 200]))
+        book.add_players(NAMES)
+        book.open_night(
+            luck.choice([NAMES, []]),
+            chip=luck.choice([0, 3, 10, 25]),
+            buy_in=luck.choice([6, 40, 200]),
+            colours=luck.choice([None, {"Weiß": 1, "red": 5}]),
+        )
         book.buy_in(NAMES, cash=luck.random() < 0.5)
         for game in games:
             with suppress(Refusal):
@@ -91,6 +97,7 @@ class Club:
         chips, cash, hand = luck.randint(0, 50), luck.random() < 0.5, luck.choice(self.hands)
         entry, night = luck.choice(book.entries(last=25)).entry, len(book.nights())
         late = luck.choice([None, None, luck.randint(1, night)])
+        guest = f"Guest{luck.randint(1, self.spares + 1)}"
         acts = [
             lambda: book.buy_in(one, chips, cash=cash, night=late),
             lambda: book.cash_out(one, luck.choice([None, chips]), cash=cash, night=late),
@@ -106,10 +113,21 @@ class Club:
             lambda: book.rule_chips(hand, one, other, chips, "agreed"),
             lambda: book.resolve_night(luck.randint(1, night), pot="refund", difference=one),
             lambda: self.merge(one),
+            lambda: book.merge(guest, luck.choice([one, f"Guest{self.spares}"])),
+            lambda: book.buy_in(book.add_players([guest])[0].name, chips, night=late),
+            lambda: (book.rename(one, guest), book.rename(guest, one)),
+            lambda: book.retire(guest),
+            lambda: book.resolve_night(luck.randint(1, night), pot="split", difference="share"),
+            lambda: book.resolve_night(luck.randint(1, night), pot="carry"),
+            self.pay_as_planned,
         ]
         with suppress(Refusal), book.transaction():
             for act in luck.sample(acts, luck.choice([1, 1, 2])):
                 act()
+
+    def pay_as_planned(self):
+        for due in self.book.settle().payments[:1]:
+            self.book.pay(due.payer or "box", due.payee or "box", self.luck.randint(1, due.amount))
 
     def merge(self, into):
         self.spares += 1

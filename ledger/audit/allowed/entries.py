@@ -1,0 +1,189 @@
+"""The bank's entries, their corrections, and the plan that a payment leaves."""
+
+from collections import Counter
+
+from games.core.shares import MOST_CHIPS
+from ledger.audit.allowed.rule import (
+    Unmet,
+    current,
+    has_controls,
+    known,
+    note,
+    rule,
+    unseated,
+    within,
+)
+from ledger.audit.evening import Evening
+from ledger.audit.inquiry import Inquiry
+from ledger.bank import entries as e
+from ledger.bank.club import PlanKept
+from ledger.bank.night import NightClosed
+from ledger.money import MOST_MONEY
+
+
+def amount(entry: e.Entered) -> Unmet:
+    if entry.unit:
+        most = MOST_CHIPS if entry.unit == "chips" else MOST_MONEY
+        yield from within("an amount", getattr(entry, entry.unit), entry.least, most)
+
+
+def _of_a_night(inquiry: Inquiry, entry: e.Entered) -> Unmet:
+    if not 0 < entry.night <= inquiry.last_night or inquiry.night(entry.night).struck:
+        yield "a night that is in the book"
+    yield from amount(entry)
+
+
+def _of_a_stack(inquiry: Inquiry, entry: e.BoughtIn | e.CashedOut | e.Counted) -> Unmet:
+    """A closed night keeps its stacks under the names that it had, though merged since."""
+    yield from _of_a_night(inquiry, entry)
+    yield from (current if inquiry.night(entry.night).open else known)(inquiry, [entry.player])
+    if isinstance(entry, e.CountedAsOne | e.CashedOutAsOne):
+        names = [entry.player, *entry.others]
+        yield from known(inquiry, names)
+        if len(set(map(inquiry.club.main, names))) > 1 or inquiry.night(entry.night).open:
+            yield "the stacks of one person, on a night that closed before their names were merged"
+
+
+def _still_there(inquiry: Inquiry, night: Evening, player: int) -> Unmet:
+    """Someone has left if the last that the night saw of them is a cash-out."""
+    people = inquiry.club.people
+    merged = people[player].into or any(person.into == player for person in people.values())
+    if merged or night.stack(player) or not inquiry.is_sure(night.number):
+        return
+    for mark in reversed(night.timeline):
+        if isinstance(mark, dict) and f"stack:{player}" in mark:
+            return
+        entry = inquiry.line(mark).standing() if isinstance(mark, int) else None
+        if any(getattr(entry, role, 0) == player for role in ("player", "giver", "taker", "into")):
+            if isinstance(entry, e.CashedOut):
+                yield f"someone who has not left already (entry {mark})"
+            if not isinstance(entry, e.Spent):
+                return
+
+
+@rule(e.BoughtIn)
+def bought_in(inquiry: Inquiry, _: int, entry: e.BoughtIn) -> Unmet:
+    yield from _of_a_stack(inquiry, entry)
+    if inquiry.night(entry.night).open and inquiry.club.people[entry.player].retired:
+        yield "someone who has not retired"
+
+
+@rule(e.Counted, e.CountedAsOne)
+def counted(inquiry: Inquiry, _: int, entry: e.Counted) -> Unmet:
+    yield from _of_a_stack(inquiry, entry)
+    yield from _still_there(inquiry, inquiry.night(entry.night), entry.player)
+
+
+@rule(e.CashedOut, e.CashedOutAsOne)
+def cashed_out(inquiry: Inquiry, _: int, entry: e.CashedOut) -> Unmet:
+    # A whole stack can be more than anyone may type.
+    yield from _of_a_stack(inquiry, entry if entry.counted else entry.fixed(0))
+    night, player = inquiry.night(entry.night), entry.player
+    if night.open:
+        yield from unseated(inquiry, [player])
+        yield from _still_there(inquiry, night, player)
+    if not entry.counted and inquiry.is_sure(night.number):
+        there = player in map(inquiry.club.main, night.players)
+        if not (night.open and there and entry.chips == night.stack(player)):
+            yield "a count, or else the stack of someone at an open night"
+    if entry.paid and inquiry.audit.ok:
+        most = max(0, min(_owed(inquiry, night, entry), inquiry.club.box))
+        yield from within("a payment from the box", entry.paid, 0, most)
+
+
+def _owed(inquiry: Inquiry, night: Evening, entry: e.CashedOut) -> int:
+    """The most that a night can leave someone owed as they cash out."""
+    club, worth = inquiry.club, entry.chips * night.value
+    if not night.open:
+        return worth
+    now, before, tonight = (
+        club.by_player(money)[entry.player]
+        for money in (club.money, club.money_before, club.money_tonight)
+    )
+    return worth + sorted((now, now - before, tonight))[1]
+
+
+@rule(e.Gave)
+def gave(inquiry: Inquiry, _: int, entry: e.Gave) -> Unmet:
+    yield from _of_a_night(inquiry, entry)
+    yield from current(inquiry, [entry.giver, entry.taker])
+    yield from note(entry.note)
+    night = inquiry.night(entry.night)
+    if night.open and inquiry.is_sure(night.number) and entry.chips > night.stack(entry.giver):
+        yield f"no more than the giver's stack of {night.stack(entry.giver):,}"
+
+
+@rule(e.Spent)
+def spent(inquiry: Inquiry, _: int, entry: e.Spent) -> Unmet:
+    yield from _of_a_night(inquiry, entry)
+    yield from current(inquiry, [entry.player])
+    yield from current(inquiry, entry.among)
+    yield from note(entry.note)
+    if not entry.among:
+        yield "someone to share it"
+
+
+@rule(e.Paid)
+def paid(inquiry: Inquiry, _: int, entry: e.Paid) -> Unmet:
+    yield from amount(entry)
+    if entry.night or entry.payer == entry.payee:
+        yield "a payment between two sides, on no night"
+    yield from current(inquiry, [side for side in (entry.payer, entry.payee) if side])
+
+
+@rule(PlanKept)
+def plan_kept(inquiry: Inquiry, _: int, plan: PlanKept) -> Unmet:
+    if not isinstance(inquiry.entry_made, e.Paid):
+        yield "a payment before it in the same transaction"
+    payers, payees = Counter[int](), Counter[int]()
+    for payer, payee, due in plan.payments:
+        if due <= 0:
+            yield "payments of more than nothing"
+        payers[payer] += due
+        payees[payee] += due
+    if payers.keys() & payees.keys():
+        yield "nobody both to pay and to be paid"
+    yield from current(inquiry, [side for side in payers | payees if side])
+    if inquiry.audit.ok:
+        owed = inquiry.club.by_player(inquiry.club.money)
+        if any(payees[player] - payers[player] != balance for player, balance in owed.items()):
+            yield "payments that settle every balance"
+
+
+@rule(e.Imported, e.ImportedThroughBox)
+def imported(inquiry: Inquiry, number: int, entry: e.Imported) -> Unmet:
+    if entry.night or not entry.results or entry.results.keys() != entry.origins.keys():
+        yield "some nights, each with its origin"
+    if has_controls(entry.file):
+        yield "a file's name that can be printed"
+    for night, rows in ((inquiry.night(n), rows) for n, rows in entry.results.items()):
+        players = tuple(player for player, _, _ in rows)
+        fresh = night.open and (night.opened.imported, night.opened.players) == (number, players)
+        if not (fresh or night.struck) or entry.origins[night.number].value != night.value:
+            yield f"night {night.number} to be one that was opened for it, or whose import is void"
+        yield from known(inquiry, players)
+        for _, *figures in rows:
+            if min(figures) < 0:
+                yield "no fewer than no chips"
+        if fresh:
+            inquiry.await_fact(night.number, NightClosed())
+
+
+@rule(e.Corrected)
+def corrected(inquiry: Inquiry, _: int, entry: e.Corrected) -> Unmet:
+    if not 0 < entry.root <= entry.entry <= inquiry.last_entry:
+        yield "a correction of an earlier entry"
+    root = inquiry.line(entry.root)
+    made, standing = root.made, root.standing()
+    if isinstance(made, e.Corrected) or entry.night != made.night or not root.has(entry.entry):
+        yield "a correction to name the first entry of its line, and that entry's night"
+    yield from note(entry.why, needed=True)
+    if entry.amount is None:
+        if root.is_void(entry.entry):
+            yield "an entry that is not void already"
+    elif not (standing and made.unit and entry.entry == entry.root):
+        yield "a fix of an entry that stands and has an amount"
+    else:
+        yield from amount(standing.fixed(entry.amount))
+        if standing.fixed(entry.amount) == standing:
+            yield "a fix that changes something"

@@ -1,0 +1,79 @@
+"""Names, retirement and merges."""
+
+import re
+
+from games.core.names import exact_key
+from ledger.audit.allowed.rule import Unmet, current, has_controls, rule, unseated
+from ledger.audit.evening import Evening
+from ledger.audit.inquiry import Inquiry
+from ledger.bank.club import PlayerAliased, PlayerNamed, PlayerRetired
+from ledger.bank.entries import Corrected, Merged
+
+LONGEST_NAME = 60
+_NO_NAME = re.compile(r"|box|hold|share|[-+−$€£¥]*[\d.,]*\d[\d.,]*")
+
+
+@rule(PlayerNamed)
+def named(inquiry: Inquiry, _: int, event: PlayerNamed) -> Unmet:
+    club, player, name = inquiry.club, event.player, event.name
+    if player not in club.people and player != len(club.people) + 1:
+        yield f"someone in the book, or player {len(club.people) + 1}"
+    unfit = len(name) > LONGEST_NAME or has_controls(name) or name != " ".join(name.split())
+    if unfit or _NO_NAME.fullmatch(exact_key(name)):
+        yield "a name that a player can have"
+    holder = inquiry.names.get(exact_key(name), player)
+    if player in club.people and club.people[player].into:
+        # Someone who takes a name that was merged into theirs leaves it their old one.
+        if holder != club.main(player):
+            yield "no new name for one that has been merged into another"
+        inquiry.await_kind("the other half of this exchange of names", PlayerNamed, player=holder)
+    elif holder != player:
+        yield f"a name that nobody else has (player {holder} has this one)"
+
+
+@rule(PlayerRetired)
+def retired(inquiry: Inquiry, _: int, event: PlayerRetired) -> Unmet:
+    club = inquiry.club
+    yield from current(inquiry, [event.player])
+    if club.people[event.player].retired == event.retired:
+        yield f"someone who is {'not yet ' if event.retired else ''}retired"
+    tonight = event.retired and club.open and inquiry.is_sure(club.night)
+    if tonight and inquiry.night(club.night).stack(event.player):
+        yield "someone with no chips tonight"
+
+
+@rule(Merged)
+def merged(inquiry: Inquiry, _: int, event: Merged) -> Unmet:
+    club = inquiry.club
+    yield from current(inquiry, [event.player, event.into])
+    if event.night != (club.night if club.open else 0):
+        yield "a merge to belong to the open night, or else to none"
+    yield from unseated(inquiry, [event.player])
+
+
+def merged_again(inquiry: Inquiry, night: Evening, correction: Corrected) -> Unmet:
+    """Stacks become one where the merge stands, so it cannot come back once chips have moved on."""
+    root = inquiry.line(correction.root)
+    made = root.standing()
+    if isinstance(made, Merged) and not inquiry.club.people[made.player].into and night.open:
+        since = night.timeline[night.timeline.index(root.number) :]
+        gone_on = not all(isinstance(mark, int) and root.has(mark) for mark in since)
+        if gone_on and made.player in night.players:
+            yield "no merge to stand again once the night has gone on"
+
+
+@rule(PlayerAliased)
+def aliased(inquiry: Inquiry, _: int, event: PlayerAliased) -> Unmet:
+    """Besides being called for by a merge, or by a correction of one."""
+    club = inquiry.club
+    if not event.into:
+        return
+    pair = [event.player, club.main(event.into)]
+    yield from current(inquiry, pair)
+    if club.open and inquiry.entry_made and isinstance(inquiry.entry_made, Corrected):
+        night, first = inquiry.night(club.night), inquiry.entry_made.night
+        if first != night.number and event.player in night.players:
+            yield "no merge to stand again on a later night that has the name in it"
+    for players, hand in inquiry.dealt_together.items():
+        if set(pair) <= set(map(club.main, players)):
+            yield f"two names that never shared a hand (both played hand {hand})"

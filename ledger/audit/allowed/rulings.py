@@ -1,0 +1,95 @@
+"""Rulings and recollections. What a ruling changes is worked out again from its hand."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from games.core.errors import Refusal
+from games.core.names import exact_key, listed
+from games.core.shares import apportion, share
+from ledger.audit.allowed.entries import amount
+from ledger.audit.allowed.rule import Unmet, current, known, note, rule
+from ledger.audit.inquiry import Inquiry
+from ledger.bank.entries import ChipsRuled, HandRuled, Recalled
+
+if TYPE_CHECKING:
+    from ledger.tables.hands import HandState
+
+
+def _finished(inquiry: Inquiry, entry: HandRuled | ChipsRuled | Recalled) -> Unmet:
+    if entry.hand not in inquiry.night(entry.night).hands:
+        yield f"a hand of night {entry.night}"
+    if any(table.live == entry.hand for table in inquiry.open_tables.values()):
+        yield "a hand that has ended"
+
+
+def _played(inquiry: Inquiry, entry: HandRuled | Recalled) -> HandState | None:
+    """The hand as it stands, unless hands are not judged or this one cannot be read whole."""
+    if inquiry.audit.chips_only or not inquiry.is_sure(entry.night):
+        return None
+    from ledger.tables.hands import HandState
+
+    state = HandState(entry.hand)
+    for _, fact in inquiry.recall("hand", entry.hand):
+        if fact is None:
+            return None
+        state.apply(fact)
+    return state
+
+
+@rule(ChipsRuled)
+def chips_ruled(inquiry: Inquiry, _: int, entry: ChipsRuled) -> Unmet:
+    yield from _finished(inquiry, entry)
+    yield from amount(entry)
+    yield from current(inquiry, [entry.giver, entry.taker])
+    yield from note(entry.why, needed=True)
+
+
+@rule(HandRuled)
+def hand_ruled(inquiry: Inquiry, _: int, entry: HandRuled) -> Unmet:
+    yield from _finished(inquiry, entry)
+    yield from known(inquiry, entry.winners)
+    yield from note(entry.why, needed=True)
+    if not (state := _played(inquiry, entry)):
+        return
+    from games.core.events import PotWon
+
+    deal, players = state.deal, state.opened.players
+    if entry.winners:
+        winners = [players[seat] for seat in deal.seats if players[seat] in entry.winners]
+        won = [event for event in state.hand.events if isinstance(event, PotWon)]
+        if not won or tuple(winners) != entry.winners:
+            yield "a pot that was won to go to players of that hand, from the dealer's left"
+        due = Counter(share(sum(event.chips for event in won), winners))
+        for event in won:
+            due[players[event.seat]] -= event.chips
+    else:
+        if deal.pot or not any(deal.net):
+            yield "a hand that moved chips and left no pot"
+        due = Counter(apportion(deal.opening.pot, state.opened.standing.stakes))
+        due.subtract(dict(zip(players, deal.net, strict=True)))
+    changes = {player: chips for player, chips in due.items() if chips}
+    if changes != entry.changes:
+        told = listed(f"{inquiry.club.name(player)} {n:+}" for player, n in changes.items())
+        yield f"this ruling to come to {told or 'nothing'}"
+
+
+@rule(Recalled)
+def recalled(inquiry: Inquiry, _: int, entry: Recalled) -> Unmet:
+    yield from _finished(inquiry, entry)
+    yield from note(entry.note)
+    if not (state := _played(inquiry, entry)):
+        return
+    from games.handfile.reading import BadLine, read_file
+
+    club, real = inquiry.club, state.hand.opening
+    try:
+        opening, _lines = read_file(entry.text, real.version)
+    except (BadLine, Refusal):
+        yield "a hand file that can be read"
+        return
+    named = (inquiry.names.get(exact_key(name)) or club.known_as(name) for name in opening.names)
+    players = sorted(club.main(player or 0) for player in named)
+    if opening.game != real.game or players != sorted(map(club.main, state.opened.players)):
+        yield f"a hand of {real.game} with {listed(real.names)}"

@@ -1,0 +1,139 @@
+"""Opening and ending tables, and who sits at them."""
+
+from collections import Counter
+from hashlib import sha256
+
+from games.catalogue import find_game
+from games.core.shares import apportion
+from ledger.audit.allowed.rule import Unmet, current, note, rule, unseated
+from ledger.audit.inquiry import Inquiry
+from ledger.bank.club import TableHabit
+from ledger.bank.night import NightClosed
+from ledger.tables.table import (
+    DealerDrawn,
+    Seated,
+    SeedKept,
+    TableEnded,
+    TableOpened,
+    Unseated,
+)
+
+
+@rule(TableOpened)
+def table_opened(inquiry: Inquiry, number: int, event: TableOpened) -> Unmet:
+    club, players = inquiry.club, event.players
+    if not (club.open and club.night == event.night):
+        yield "the night that is open"
+    yield from current(inquiry, players)
+    yield from unseated(inquiry, players)
+    if not {event.standing.dealer, *event.bots} <= set(players):
+        yield "the dealer and the computers to be among the players"
+    if event.real and (event.bots or event.seeded):
+        yield "no computer or seed with real cards"
+    if event.seeded:
+        inquiry.await_kind("its seed", SeedKept)
+    if not inquiry.audit.chips_only:
+        from games.core.house import stored_rules
+
+        game = find_game(event.game)
+        rules = stored_rules(game.house_rules, event.rules)
+        if game.name != event.game or len(players) not in game.seatings(rules):
+            yield "a game for that many players"
+    if inquiry.audit.ok:
+        yield from _pots_taken(inquiry, event)
+
+
+def _pots_taken(inquiry: Inquiry, event: TableOpened) -> Unmet:
+    """A table takes the pots that its game has left, and with them who paid them in."""
+    night, stakes = inquiry.night(event.night), Counter[int]()
+    for table, chips in inquiry.pots_taken:
+        old = inquiry.table(table)
+        alike = bool(inquiry.night(old.opened.night).value) == bool(night.value)
+        if not (old.ended and alike and old.opened.game == event.game):
+            yield f"a table that can take the pot of table {table}"
+        stakes.update(apportion(chips, old.standing.stakes))
+    if +stakes != event.standing.stakes:
+        yield f"the stakes {dict(+stakes)} in the pot"
+    for table in night.tables:
+        waiting = table not in inquiry.open_tables and night.chips.get(f"pot:{table}")
+        if waiting and inquiry.table(table).opened.game == event.game:
+            yield f"it to take the pot of table {table}"
+    for held in inquiry.club.pots.values():
+        alike = held.game == event.game and bool(held.value) == bool(night.value)
+        if alike and held.worth >= (night.value or 1):
+            yield f"it to take the pot of table {held.table}"
+
+
+@rule(TableHabit)
+def habit(inquiry: Inquiry, _: int, event: TableHabit) -> Unmet:
+    opened = inquiry.table(inquiry.last_table).opened
+    if inquiry.table_made is not opened or event != TableHabit(
+        opened.game, opened.rules, opened.real
+    ):
+        yield "the game, rules and cards of a table that has just opened"
+
+
+@rule(SeedKept)
+def seed_kept(inquiry: Inquiry, number: int, event: SeedKept) -> Unmet:
+    table = inquiry.table(number)
+    if inquiry.table_made is not table.opened or not table.opened.seeded or table.seed is not None:
+        # The seed itself is not shown.
+        inquiry.puzzle("Expected a seed only as a seeded table opens, found another.")
+    elif next(note(event.seed), None):
+        inquiry.puzzle("Expected a seed that can be typed, found one that cannot.")
+    yield from ()
+
+
+@rule(DealerDrawn)
+def dealer_drawn(inquiry: Inquiry, number: int, event: DealerDrawn) -> Unmet:
+    table = inquiry.table(number)
+    if inquiry.table_made is not table.opened or table.opened.real or table.draws:
+        yield "one draw for dealer, as a table opens at which the program deals"
+    seeded = sha256(f"{table.seed}:dealer".encode()).hexdigest()
+    if table.seed is not None and event.secret != seeded:
+        yield "the draw for dealer that the table's seed gives"
+
+
+def _between_hands(inquiry: Inquiry, number: int) -> Unmet:
+    table = inquiry.table(number)
+    if table.ended:
+        yield "a table that has not ended"
+    if table.live and inquiry.is_sure(table.opened.night):
+        yield f"hand {table.live} to end first"
+
+
+@rule(Seated)
+def seated(inquiry: Inquiry, number: int, event: Seated) -> Unmet:
+    yield from _between_hands(inquiry, number)
+    yield from current(inquiry, [event.player])
+    yield from unseated(inquiry, [event.player])
+    table = inquiry.table(number)
+    if event.bot and table.opened.real:
+        yield "no computer with real cards"
+    if inquiry.audit.chips_only or not inquiry.is_sure(table.opened.night):
+        return
+    game, standing, taken = find_game(table.opened.game), table.standing, len(table.seats)
+    seatings = game.seatings(table.rules(game.house_rules))
+    if taken >= seatings[-1]:
+        yield "a free seat"
+    under_way = game.antes_once and standing.antes == "none" and taken in seatings
+    if under_way and event.player not in standing.scores:
+        yield "no newcomer while a game is under way"
+
+
+@rule(Unseated)
+def stood_up(inquiry: Inquiry, number: int, event: Unseated) -> Unmet:
+    yield from _between_hands(inquiry, number)
+    seats = inquiry.table(number).seats
+    if event.player not in seats:
+        yield "someone who is at that table"
+    if len(seats) == 1:
+        inquiry.await_kind("the empty table to end", TableEnded)
+
+
+@rule(TableEnded)
+def table_ended(inquiry: Inquiry, number: int, event: TableEnded) -> Unmet:
+    yield from _between_hands(inquiry, number)
+    if inquiry.table(number).seats:
+        causes = NightClosed, TableOpened, Seated
+        inquiry.await_kind("the night to close, or a player to move to another table", causes)
