@@ -135,7 +135,7 @@ class Host:
 
     def player(self, typed: str) -> str:
         """Someone's name as the book has it. At a terminal, a slip is queried."""
-        from ledger.bank.club import UnknownName
+        from ledger import UnknownName
 
         try:
             return self.book().player(typed)

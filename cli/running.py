@@ -9,7 +9,7 @@ import click
 
 from cli.host import Host, safe
 from games.core.errors import Refusal
-from ledger.store.places import without_passwords
+from ledger import without_passwords
 
 
 def run_command(arguments: Sequence[str], host: Host) -> int:

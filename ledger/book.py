@@ -15,9 +15,10 @@ from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TextIO, TypeVar
 
 from games.core.errors import Refusal
-from ledger.bank import corrections, nights, people, settlement, status, teller
+from ledger.bank import corrections, night_commands, people, settlement, status, teller
 from ledger.bank.club import BookOpened, Club
 from ledger.bank.effects import Effect, effect
+from ledger.bank.seats import TableState
 from ledger.log import Logged, log, position_at
 from ledger.money import Currency
 from ledger.store.chain import FORMAT
@@ -25,7 +26,6 @@ from ledger.store.codec import check_format
 from ledger.store.database import connect
 from ledger.store.errors import NoBook
 from ledger.store.store import Clock, Store, local_time
-from ledger.tables.table import TableState
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from ledger.reports.standings import Standing
     from ledger.reports.statement import StatementRow
     from ledger.tables.replays import Replay
-    from ledger.tables.running import Table
+    from ledger.tables.table import Table
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -172,10 +172,10 @@ class Book:
 
     # Nights
 
-    open_night = _command(nights.open_night)
-    set_colours = _command(nights.set_colours)
-    close_night = _entry(nights.close_night)
-    resolve_night = _entry(nights.resolve_night)
+    open_night = _command(night_commands.open_night)
+    set_colours = _command(night_commands.set_colours)
+    close_night = _entry(night_commands.close_night)
+    resolve_night = _entry(night_commands.resolve_night)
     nights = _query(status.nights)
     status = _query(status.status)
 
@@ -218,7 +218,7 @@ class Book:
             return self.table(open_table(self._store, game, names, real, dealer, bots, typed, seed))
 
     def table(self, number: int) -> Table:
-        from ledger.tables.running import Table
+        from ledger.tables.table import Table
 
         with self._store.reading():
             self._store.find(TableState, number, "`status` shows tonight's.")

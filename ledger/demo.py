@@ -3,7 +3,8 @@
 import datetime
 from random import Random
 
-from games.catalogue import GAMES, find_game
+from games.catalogue import GAMES
+from games.core.lookup import find_game
 from ledger.book import Book
 
 PLAYERS = ("Ann", "Ben", "Cy", "Dee")

@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from games.core.errors import Refusal
 from ledger.bank.club import Club
-from ledger.bank.night import Night
+from ledger.bank.night_state import Night
+from ledger.bank.seats import tables_of
 from ledger.store.aggregate import stream_name
 from ledger.store.chain import Row
 from ledger.store.store import Store
-from ledger.tables.table import tables_of
 
 
 class Logged(Struct):

@@ -13,11 +13,11 @@ from random import Random
 from statistics import fmean, stdev
 from typing import Any
 
-from games.catalogue import find_game
 from games.core.cards import rank
 from games.core.deal import Deal
 from games.core.events import Move
 from games.core.hand import Hand
+from games.core.lookup import find_game
 from games.core.sparring import deal_hand, first_opening, play_out
 from games.faro.events import CardsTurned
 

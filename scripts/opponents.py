@@ -12,9 +12,9 @@ from random import Random
 from statistics import fmean, stdev
 from typing import Any
 
-from games.catalogue import find_game
 from games.core.deal import POT, Deal
 from games.core.events import Move, PotWon
+from games.core.lookup import find_game
 from games.core.referee import next_opening
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 

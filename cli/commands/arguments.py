@@ -9,7 +9,7 @@ import click
 from cli.host import Host
 from games.core.errors import Refusal, Unreadable
 from games.core.names import clean_name, listed, name_key
-from ledger.money import Ambiguous, Currency
+from ledger import Ambiguous, Currency
 
 
 def money(host: Host, typed: str, currency: Currency | None = None) -> int:

@@ -14,7 +14,7 @@ from cli.host import PAGE, Host
 from games.core.names import counted, listed
 
 if TYPE_CHECKING:
-    from ledger.audit.findings import Audit
+    from ledger import Audit
 
 # A shorter book is done before a bar could be read.
 LONG = 20_000
@@ -55,9 +55,7 @@ def audit(host: Host, chips: bool, receipts: tuple[str, ...], show_all: bool) ->
 def _run(
     host: Host, chips: bool, receipts: tuple[str, ...], progress: Callable[[int, int], None]
 ) -> Audit:
-    from ledger.audit.exports import audit_export, is_export
-    from ledger.audit.remains import audit_remains
-    from ledger.store.errors import Damaged
+    from ledger import Damaged, audit_export, audit_remains, is_export
 
     if is_export(host.book_place):
         return audit_export(host.book_place, chips, receipts, progress)

@@ -7,7 +7,7 @@ from cli.commands.base import command, once
 from cli.commands.confirmations import late, record
 from cli.host import Host
 from games.core.names import name_key
-from ledger.bank.status import Status
+from ledger import Status
 
 cash = click.option("--cash", is_flag=True, help="Through the cash box, not on credit.")
 note = click.option("--note", default="", metavar="TEXT", help="What it was for.")

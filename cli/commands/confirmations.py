@@ -7,10 +7,7 @@ import click
 from cli.commands.base import NUMBER
 from cli.host import Host
 from games.core.names import counted, listed
-from ledger.bank.effects import Effect
-from ledger.bank.status import Status
-from ledger.money import Currency
-from ledger.store.errors import Repeated
+from ledger import Currency, Effect, Repeated, Status
 
 late = click.option("--night", type=NUMBER, metavar="N", help="Add what closed night N forgot.")
 why = click.option("--why", metavar="TEXT", help="The reason, which is kept in the book.")

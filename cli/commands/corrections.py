@@ -8,7 +8,7 @@ from cli.commands.confirmations import record
 from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import listed
-from ledger.bank.effects import Effect
+from ledger import Effect
 
 
 @command("entries", "entries", "entries --night 1 --all")

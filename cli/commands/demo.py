@@ -30,8 +30,7 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
     from rich.console import Console
     from rich.progress import track
 
-    from ledger import Book
-    from ledger.demo import play_night
+    from ledger import Book, play_night
 
     # At the console the place is the host's own book, which they did not name for this.
     named = None if host.nested and host.place in host.books else host.place

@@ -34,7 +34,7 @@ _HOLDS = {
 @click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
 def export(host: Host, form: str | None, output: str | None) -> None:
     """Write the book out as CSV, JSON Lines or an hledger journal."""
-    from ledger.store.files import saving
+    from ledger import saving
 
     file = None if output in (None, "-") else Path(str(output)).expanduser()
     form = form or _SUFFIXES.get(file.suffix.lower() if file else "")

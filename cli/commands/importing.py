@@ -17,12 +17,10 @@ from cli.commands.base import command, show_all
 from cli.host import PAGE, Host
 from games.core.errors import Refusal
 from games.core.names import counted, listed
-from ledger.amounts import Written, parse_amount
-from ledger.money import Currency
+from ledger import Currency, Written, parse_amount
 
 if TYPE_CHECKING:
-    from ledger import Book
-    from ledger.exchange.importing import ImportOptions, ImportResult, Unclear
+    from ledger import Book, ImportOptions, ImportResult, Unclear
 
 ROLES = ("name", "date", "night", "buy-in", "cash-out", "net")
 CHOICES = {
@@ -101,8 +99,7 @@ def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **fl
     It reads CSV, TSV, xlsx, xls and ods, and shows what it understood before it records anything.
     Nights that the book has already are skipped, and one `void` takes the import back.
     """
-    from ledger import Book
-    from ledger.store.errors import NoBook
+    from ledger import Book, NoBook
 
     options = _options(flags)
     try:
@@ -139,7 +136,7 @@ def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **fl
 
 
 def _options(flags: dict[str, Any]) -> ImportOptions:
-    from ledger.exchange.importing import ImportOptions
+    from ledger import ImportOptions
 
     columns = {role: flags.pop(f"{role.replace('-', '_')}_column") for role in ROLES}
     flags["columns"] = {role: column for role, column in columns.items() if column}
@@ -172,7 +169,7 @@ def _attempt(
     host: Host, book: Book, files: tuple[Path, ...], options: ImportOptions, keep: bool
 ) -> tuple[ImportOptions, ImportResult]:
     """Import, or only rehearse it, once the host has answered all that the files leave open."""
-    from ledger.exchange.importing import Unclear
+    from ledger import Unclear
 
     while True:
         try:
@@ -186,7 +183,7 @@ def _attempt(
 
 
 def _ask(host: Host, unclear: Unclear, options: ImportOptions) -> ImportOptions:
-    from ledger.exchange.importing import NearMatch
+    from ledger import NearMatch
 
     if isinstance(unclear, NearMatch):
         if host.confirm(unclear.question):

@@ -43,7 +43,7 @@ def judge(host: Host, files: tuple[str, ...]) -> None:
 def _verdict(file: str) -> Verdict:
     from games.handfile import judging
     from games.handfile.reading import LARGEST_FILE
-    from ledger.store.files import open_to_read
+    from ledger import open_to_read
 
     try:
         if file == "-":

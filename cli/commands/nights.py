@@ -11,11 +11,16 @@ from cli.commands.players import welcome
 from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import listed, name_key
-from ledger.bank.club import UnknownName
-from ledger.bank.nights import Undecided
-from ledger.bank.pots import PotFate
-from ledger.money import DEAREST_CHIP, Currency, currency_in, whole
-from ledger.store.errors import NoBook
+from ledger import (
+    DEAREST_CHIP,
+    Currency,
+    NoBook,
+    PotFate,
+    Undecided,
+    UnknownName,
+    currency_in,
+    whole,
+)
 
 COLOURS = "white=1,red=5,blue=10"
 

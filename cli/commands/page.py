@@ -19,7 +19,7 @@ def report(host: Host, file: Path, night: int | None, hand: int | None) -> None:
     It needs no network, and reads well on a phone. Add #hand-12 to its address to open hand 12.
     """
     from cli.web.page.document import hand_page, results_page
-    from ledger.store.files import saving
+    from ledger import saving
 
     if night and hand:
         raise click.UsageError("A page is of a night or of a hand. Leave out --night or --hand.")

@@ -8,9 +8,10 @@ import click
 
 from cli.commands.base import NUMBER, command
 from cli.host import Host
-from games.catalogue import GAMES, find_game
+from games.catalogue import GAMES
 from games.core.errors import Refusal, Unreadable
 from games.core.house import Rules, choose_rules
+from games.core.lookup import find_game
 from games.core.names import listed
 
 if TYPE_CHECKING:

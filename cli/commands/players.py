@@ -9,7 +9,7 @@ from cli.commands.base import Group, once, pass_host, show_all
 from cli.commands.confirmations import record
 from cli.host import Host
 from games.core.names import listed
-from ledger.bank.people import Welcome
+from ledger import Welcome
 
 
 def welcome(host: Host, welcomes: Sequence[Welcome]) -> None:

@@ -105,7 +105,7 @@ def hands(host: Host, player: str | None, at: str | None, show_all: bool, **give
     the nearest is shown. Chips are as played, before any ruling.
     """
     from cli.terminal.screens import reports
-    from ledger.reports.hands import around
+    from ledger import around
 
     book, clock = host.book(), None if at is None else _clock(at)
     scope = _scope(host, given, times=True)

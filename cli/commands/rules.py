@@ -6,8 +6,9 @@ import click
 
 from cli.commands.base import command
 from cli.host import Host
-from games.catalogue import GAMES, find_game
+from games.catalogue import GAMES
 from games.core.house import HouseRule
+from games.core.lookup import find_game
 from games.core.shares import MOST_CHIPS
 
 

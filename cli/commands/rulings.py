@@ -8,7 +8,7 @@ from cli.commands import arguments, confirmations
 from cli.commands.base import NUMBER, command, once
 from cli.host import Host
 from games.core.errors import Refusal
-from ledger.bank.effects import Effect
+from ledger import Effect
 
 
 @command(
@@ -77,7 +77,7 @@ def recall(host: Host, hand: int, file: Path, note: str) -> None:
     recollection, apart from the record, and moves no chips: `ruling` does that.
     """
     from games.handfile.reading import LARGEST_FILE
-    from ledger.store.files import open_to_read
+    from ledger import open_to_read
 
     with open_to_read(file) as opened:
         remembered = opened.read(LARGEST_FILE + 1)

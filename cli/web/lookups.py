@@ -7,8 +7,9 @@ import msgspec
 from markdown_it import MarkdownIt
 
 from cli.session.view import step_view
-from games.catalogue import GAMES, find_game
+from games.catalogue import GAMES
 from games.core.errors import Refusal
+from games.core.lookup import find_game
 from ledger import Book
 
 ROWS = 50

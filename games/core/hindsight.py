@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from games.catalogue import find_game
 from games.core.cards import UNKNOWN, Card, Cards, show
 from games.core.deal import Deal, Opening, hand_of, without
 from games.core.errors import Refusal
 from games.core.events import CardsDealt, Event, Move, evolve
+from games.core.lookup import find_game
 from games.core.moves import SHARED_MOVES, HandShown
 from games.core.referee import blank, decide
 from games.core.tricks import HAND, CardPlayed, TrickGame

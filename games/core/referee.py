@@ -6,7 +6,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from games.catalogue import find_game
 from games.core.cards import UNKNOWN, Cards, as_card, show_all
 from games.core.deal import NOBODY, STOCK, Deal, Opening, without
 from games.core.errors import Refusal, UnknownLine, Unreadable
@@ -21,6 +20,7 @@ from games.core.events import (
 )
 from games.core.game import Game, Run
 from games.core.house import stored_rules
+from games.core.lookup import find_game
 from games.core.moves import (
     SHARED_MOVES,
     HandShown,

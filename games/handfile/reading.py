@@ -9,11 +9,11 @@ from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
-from games.catalogue import find_game
 from games.core.deal import Antes, Opening
 from games.core.errors import Refusal, Unreadable
 from games.core.events import Move
 from games.core.house import Choice, Number, choose_rules
+from games.core.lookup import find_game
 from games.core.names import clean_name, exact_key, unquoted
 from games.core.referee import read
 from games.core.words import find_seat, split_outside_quotes, uncommented

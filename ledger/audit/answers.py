@@ -10,9 +10,9 @@ from typing import Any
 
 from games.catalogue import GAMES
 from games.core.errors import Refusal
+from ledger.audit.context import Inquiry
 from ledger.audit.figures import REST, Figures, Result, hands_played, results
 from ledger.audit.findings import brief
-from ledger.audit.inquiry import Inquiry
 from ledger.audit.schema import MEND
 from ledger.bank.club import Club, PlayerAliased, PlayerNamed, PotHeld
 from ledger.bank.settlement import settle

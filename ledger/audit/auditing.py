@@ -6,14 +6,14 @@ from contextlib import ExitStack, closing
 from games.core.names import listed
 from ledger.audit.answers import check_answers
 from ledger.audit.changes import later_changes
+from ledger.audit.context import Inquiry
+from ledger.audit.dispatch import Walk
 from ledger.audit.findings import Audit, brief
-from ledger.audit.inquiry import Inquiry
 from ledger.audit.links import Links
 from ledger.audit.reading import Reader
 from ledger.audit.receipts import check_receipts
 from ledger.audit.schema import check_schema
 from ledger.audit.snapshots import check_snapshots
-from ledger.audit.walking import Walk
 from ledger.store.database import connect
 from ledger.store.places import MEMORY
 from ledger.store.store import Store
@@ -57,8 +57,8 @@ def examine(
         tables = None
         if not found.chips_only:
             # These load the games, which the accounts alone do not need.
-            from ledger.audit.judges import Judges
             from ledger.audit.tables import Tables
+            from ledger.audit.workers import Judges
 
             tables = Tables(inquiry, stack.enter_context(closing(Judges(reader))))
         walk = Walk(inquiry, tables)

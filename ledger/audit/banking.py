@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from games.core.names import listed
+from ledger.audit.balances import Posting, cash, closing, effect_of, money_account
+from ledger.audit.context import Inquiry, show
 from ledger.audit.evening import Evening, is_pot_move, player_of
 from ledger.audit.findings import brief
-from ledger.audit.inquiry import Inquiry, show
 from ledger.audit.lines import Line
-from ledger.audit.reckoning import Posting, cash, closing, effect_of, money_account
 from ledger.bank import entries as e
 from ledger.bank.club import MoneyMoved, NightTurned, PlayerAliased
-from ledger.bank.night import ChipsMoved, EntryBooked, NightClosed, NightStruck
+from ledger.bank.night_state import ChipsMoved, EntryBooked, NightClosed, NightStruck
 
 # These move the same chips whatever the stacks are.
 _PLAIN = (e.BoughtIn, e.Gave, e.Released, e.ChipsRuled, e.Spent, e.Recalled)

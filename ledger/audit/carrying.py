@@ -1,12 +1,12 @@
 """Pots that pass from table to table, and from night to night."""
 
 from ledger.audit.allowed.pots import divisions
+from ledger.audit.context import Inquiry, show
 from ledger.audit.evening import Evening
-from ledger.audit.inquiry import Inquiry, show
 from ledger.bank.club import MoneyMoved, PotHeld
 from ledger.bank.entries import Released
-from ledger.bank.night import ChipsMoved
-from ledger.tables.table import TableOpened
+from ledger.bank.night_state import ChipsMoved
+from ledger.bank.seats import TableOpened
 
 
 class Pots:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from games.core.errors import Refusal
+from ledger.audit.context import Inquiry
 from ledger.audit.findings import Change
-from ledger.audit.inquiry import Inquiry
 from ledger.audit.reading import Reader, fact_of
 from ledger.bank import entries as e
 from ledger.bank.club import Club, PlayerNamed
-from ledger.bank.night import NightClosed
+from ledger.bank.night_state import NightClosed
 from ledger.store.aggregate import stream_name, stream_number
 from ledger.store.chain import Row
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from games.core.facts import Fact
-from ledger.bank.night import (
+from ledger.bank.night_state import (
     ChipsMoved,
     EntryBooked,
     HandDealt,

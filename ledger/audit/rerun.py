@@ -9,10 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from math import inf
 
+from ledger.audit.balances import Effect, effect_of
 from ledger.audit.curves import CASHED, NO_DEBT, SAME, Course, gaining
 from ledger.audit.evening import Evening, Mark, TopUp
 from ledger.audit.lines import Line
-from ledger.audit.reckoning import Effect, effect_of
 from ledger.bank import entries as e
 
 # For one hand and stack, running totals of the chips topped up and of those found needless.

@@ -5,12 +5,12 @@ from games.core.names import listed
 from ledger.audit.findings import Audit, brief
 from ledger.audit.reading import Reader
 from ledger.bank.club import Club
-from ledger.bank.night import Night
+from ledger.bank.night_state import Night
+from ledger.bank.seats import TableState
 from ledger.store import snapshots
 from ledger.store.aggregate import Aggregate, stream_number
 from ledger.store.codec import decode
 from ledger.store.store import Store
-from ledger.tables.table import TableState
 
 _KINDS: dict[str, type[Aggregate]] = {kind.kind: kind for kind in (Club, Night, TableState)}
 

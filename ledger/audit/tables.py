@@ -5,30 +5,30 @@ from itertools import repeat
 
 from msgspec.structs import asdict, replace
 
-from games.catalogue import find_game
 from games.core.facts import Fact
 from games.core.house import standard_rules, stored_rules
+from games.core.lookup import find_game
 from games.core.shuffle import draw_for_deal
+from ledger.audit.context import Inquiry, show
 from ledger.audit.evening import Evening
 from ledger.audit.findings import brief
-from ledger.audit.inquiry import Inquiry, show
-from ledger.audit.judges import Judges
-from ledger.audit.judging import Verdict
+from ledger.audit.hands import Verdict
 from ledger.audit.reading import fact_of
+from ledger.audit.workers import Judges
 from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
-from ledger.bank.night import ChipsMoved, HandDealt, TableSet
-from ledger.store.aggregate import stream_name, stream_number
-from ledger.store.chain import Row
-from ledger.tables.hands import HandOpened, ShortfallCovered
-from ledger.tables.table import (
+from ledger.bank.night_state import ChipsMoved, HandDealt, TableSet
+from ledger.bank.seats import (
     DealerDrawn,
     HandBegun,
     HandOver,
-    Standing,
+    Handover,
     TableEnded,
     TableOpened,
     TableState,
 )
+from ledger.store.aggregate import stream_name, stream_number
+from ledger.store.chain import Row
+from ledger.tables.hands import HandOpened, ShortfallCovered
 
 
 class Watched:
@@ -205,7 +205,7 @@ class Tables:
         if game.antes_once and standing.antes == "none":
             regulars = standing.scores.keys()
             if regulars != set(players) if game.has_partners else not regulars >= set(players):
-                standing = Standing(standing.dealer, "all", {}, standing.stakes)
+                standing = Handover(standing.dealer, "all", {}, standing.stakes)
         due = {
             "night": night.number,
             "players": tuple(players),

@@ -7,7 +7,7 @@ from games.core.errors import Refusal
 from games.core.facts import Fact
 from games.core.house import Rules
 from games.core.names import exact_key, find_name, name_key, nearest
-from ledger.bank import accounts
+from ledger import accounts
 from ledger.money import Currency
 from ledger.store.aggregate import Aggregate
 

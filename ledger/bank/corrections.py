@@ -5,7 +5,7 @@ from itertools import takewhile
 from msgspec import Struct
 
 from games.core.errors import Refusal
-from ledger.bank.accounts import Transfer
+from ledger.accounts import Transfer
 from ledger.bank.club import Club, PlayerAliased
 from ledger.bank.effects import tell_entry
 from ledger.bank.entries import (
@@ -22,13 +22,13 @@ from ledger.bank.entries import (
     Merged,
 )
 from ledger.bank.lookup import clean_note, find_night, position_of
-from ledger.bank.night import EntryBooked, Night, NightStruck, StackCorrectionBooked
+from ledger.bank.night_state import EntryBooked, Night, NightStruck, StackCorrectionBooked
 from ledger.bank.people import check_distinct
 from ledger.bank.posting import Entry, chip_value, difference, post_money, rewriting, root_of
+from ledger.bank.seats import stand_up
 from ledger.money import whole
 from ledger.store.aggregate import stream_name
 from ledger.store.store import Store
-from ledger.tables.table import stand_up
 
 # The reason that `undo` gives, by which the next `undo` knows to go further back.
 UNDO = "undo"

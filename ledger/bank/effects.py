@@ -4,10 +4,10 @@ from collections import Counter
 
 from msgspec import Struct
 
-from ledger.bank import accounts
+from ledger import accounts
 from ledger.bank.club import Club, MoneyMoved
 from ledger.bank.entries import CashedOut, Corrected, Counted, Entered, Wording
-from ledger.bank.night import ChipsMoved
+from ledger.bank.night_state import ChipsMoved
 from ledger.bank.posting import Entry, chip_value
 from ledger.store.aggregate import stream_number
 from ledger.store.store import Store

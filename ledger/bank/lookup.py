@@ -2,9 +2,9 @@
 
 from games.core.errors import Refusal
 from games.core.names import printable
-from ledger.bank import accounts
+from ledger import accounts
 from ledger.bank.club import Club
-from ledger.bank.night import Night
+from ledger.bank.night_state import Night
 from ledger.store.store import Store
 
 LONGEST_NOTE = 500

@@ -10,11 +10,11 @@ from games.core.errors import Refusal
 from games.core.names import clean_name, nearest, visible
 from ledger.bank.club import Club, PlayerAliased, PlayerNamed, PlayerRetired
 from ledger.bank.entries import Merged, Spent
-from ledger.bank.night import HandDealt, Night
+from ledger.bank.night_state import HandDealt, Night
 from ledger.bank.posting import Entry, enter
+from ledger.bank.seats import stand_up
 from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
-from ledger.tables.table import stand_up
 
 
 class Welcome(Struct):

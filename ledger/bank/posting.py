@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from games.core.errors import Refusal
 from games.core.facts import Fact
-from ledger.bank import accounts
-from ledger.bank.accounts import UNRECORDED, Transfer
+from ledger import accounts
+from ledger.accounts import UNRECORDED, Transfer
 from ledger.bank.club import Club, MoneyMoved
 from ledger.bank.entries import (
     ALREADY_PAID,
@@ -25,7 +25,7 @@ from ledger.bank.entries import (
     Entered,
     Imported,
 )
-from ledger.bank.night import ChipsMoved, EntryBooked, Night, Place, Play
+from ledger.bank.night_state import ChipsMoved, EntryBooked, Night, Place, Play
 from ledger.bank.tally import Tally
 from ledger.store.aggregate import Aggregate
 from ledger.store.store import Store

@@ -6,14 +6,14 @@ from typing import Literal
 from msgspec.structs import replace
 
 from games.core.shares import apportion
-from ledger.bank import accounts
-from ledger.bank.accounts import CARRIED, CARRIED_IN, CARRIED_OUT, Transfer, pot
+from ledger import accounts
+from ledger.accounts import CARRIED, CARRIED_IN, CARRIED_OUT, Transfer, pot
 from ledger.bank.club import Club, PotHeld
 from ledger.bank.entries import Released
-from ledger.bank.night import Night
+from ledger.bank.night_state import Night
 from ledger.bank.posting import enter, post_chips, post_money
+from ledger.bank.seats import TableState, tables_of
 from ledger.store.store import Store
-from ledger.tables.table import TableState, tables_of
 
 PotFate = Literal["carry", "refund", "split"]
 

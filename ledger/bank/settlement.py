@@ -6,11 +6,11 @@ from msgspec import Struct, field
 
 from games.core.errors import Refusal
 from games.core.names import name_key
-from ledger.bank import accounts
-from ledger.bank.accounts import THE_BOX
+from ledger import accounts
+from ledger.accounts import THE_BOX
 from ledger.bank.club import Club, PlanKept
 from ledger.bank.entries import Paid
-from ledger.bank.fewest import Payment, fewest
+from ledger.bank.fewest_payments import Payment, fewest
 from ledger.bank.posting import enter
 from ledger.store.store import Store
 

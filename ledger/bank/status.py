@@ -4,12 +4,12 @@ import datetime
 
 from msgspec import Struct
 
-from ledger.bank import accounts
+from ledger import accounts
 from ledger.bank.club import Club
 from ledger.bank.lookup import company, find_night, people_of
-from ledger.bank.night import Night
+from ledger.bank.night_state import Night
+from ledger.bank.seats import tables_of
 from ledger.store.store import Store
-from ledger.tables.table import tables_of
 
 
 class Line(Struct):

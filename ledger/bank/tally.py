@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from ledger.bank import accounts
-from ledger.bank.accounts import UNRECORDED, Transfer, cashed, stack
-from ledger.bank.night import TopUp
+from ledger import accounts
+from ledger.accounts import UNRECORDED, Transfer, cashed, stack
+from ledger.bank.night_state import TopUp
 
 CLOSING = "cashed out at closing"
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from games.core.errors import Refusal
-from ledger.bank import accounts
+from ledger import accounts
 from ledger.bank.club import Club
 from ledger.bank.entries import (
     BoughtIn,
@@ -16,12 +16,12 @@ from ledger.bank.entries import (
     Wording,
 )
 from ledger.bank.lookup import clean_note, company, night_to_enter, people_of
-from ledger.bank.night import Night
+from ledger.bank.night_state import Night
 from ledger.bank.posting import enter, run_through, standing_entries
+from ledger.bank.seats import stand_up
 from ledger.bank.tally import CLOSING
 from ledger.money import whole
 from ledger.store.store import Store
-from ledger.tables.table import stand_up
 
 
 def buy_in(

@@ -13,7 +13,7 @@ from games.core.names import listed, name_key, printable
 from ledger.bank.club import Club, CurrencyChosen, PlayerNamed
 from ledger.bank.corrections import void
 from ledger.bank.entries import Corrected, Imported
-from ledger.bank.night import Night, NightClosed, NightOpened, NightStruck
+from ledger.bank.night_state import Night, NightClosed, NightOpened, NightStruck
 from ledger.bank.posting import Entry, enter, standing_entries, was_paid
 from ledger.exchange.arrivals import Arrival, NearMatch, arrive, match_people
 from ledger.exchange.repeats import Known, Plan, Shelf, origin_of

@@ -7,10 +7,10 @@ from typing import TextIO
 
 from games.core.facts import Fact
 from games.core.names import printable
-from ledger.bank import accounts
+from ledger import accounts
 from ledger.bank.club import Club, MoneyMoved
 from ledger.bank.effects import tell_entry
-from ledger.bank.night import ChipsMoved, Night
+from ledger.bank.night_state import ChipsMoved, Night
 from ledger.bank.posting import Entry
 from ledger.store.aggregate import stream_number
 from ledger.store.codec import decode

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from games.core.errors import Refusal
 from games.core.names import name_key
 from ledger.bank.entries import Imported
-from ledger.bank.night import Night
+from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry
 from ledger.bank.status import status
 from ledger.exchange.arrivals import Arrival, digest

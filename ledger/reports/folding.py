@@ -7,16 +7,16 @@ from typing import Any
 
 from games.core.events import DealEnded
 from games.core.facts import Fact
-from ledger.bank import accounts
+from ledger import accounts
 from ledger.bank.club import MoneyMoved
 from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported
-from ledger.bank.night import ChipsMoved, NightOpened, NightStruck
+from ledger.bank.night_state import ChipsMoved, NightOpened, NightStruck
+from ledger.bank.seats import HandBegun, HandOver
 from ledger.reports import models
 from ledger.reports.models import Evening, Model, Movement, Played, Posting, Ruling, Total
 from ledger.reports.shelf import Shelf, Values, Wrong
 from ledger.store.aggregate import stream_number
 from ledger.tables.hands import HandOpened
-from ledger.tables.table import HandBegun, HandOver
 
 _BANK = (ChipsMoved, MoneyMoved, NightOpened, NightStruck, HandRuled, ChipsRuled)
 TOPICS = tuple(kind.topic for kind in (*_BANK, HandOpened, HandBegun, HandOver, DealEnded))

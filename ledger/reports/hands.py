@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from sqlmodel import col, func, or_
 
-from games.catalogue import game_name
+from games.core.lookup import game_name
 from ledger.bank.club import Club
 from ledger.bank.posting import Entry
 from ledger.reports.models import LIVE, TAKEN_BACK, Played, Ruling

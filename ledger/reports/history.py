@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from sqlmodel import col
 
-from games.catalogue import game_name
+from games.core.lookup import game_name
 from ledger.bank.club import Club
 from ledger.reports.models import Movement, Total
 from ledger.reports.projection import consult

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 
 from games.core.errors import Refusal
 from games.core.facts import Fact
-from ledger.bank import accounts
-from ledger.bank.night import Night
+from ledger import accounts
+from ledger.bank.night_state import Night
 from ledger.reports.models import EDITION, MODELS, Bookmark, Model, Total
 from ledger.reports.shelf import Shelf, Values, Wrong
 from ledger.store.aggregate import stream_name

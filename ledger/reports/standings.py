@@ -8,9 +8,9 @@ from typing import Any
 from msgspec import Struct
 from sqlmodel import col, select
 
-from games.catalogue import game_name
+from games.core.lookup import game_name
 from ledger.bank.club import Club
-from ledger.bank.night import Night
+from ledger.bank.night_state import Night
 from ledger.reports.models import Evening, Total
 from ledger.reports.projection import consult
 from ledger.reports.scope import nights

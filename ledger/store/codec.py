@@ -10,17 +10,18 @@ from typing import Any, NamedTuple
 import msgspec
 from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 
-from games.catalogue import GAMES, find_game
+from games.catalogue import GAMES
 from games.core.errors import Refusal
 from games.core.facts import TOPICS, Fact
+from games.core.lookup import find_game
 from ledger.store.chain import FORMAT, Row, is_newer_format
 from ledger.store.errors import Damaged, Newer
 
 _AREAS = {
     "book": "ledger.bank.club",
-    "night": "ledger.bank.night",
+    "night": "ledger.bank.night_state",
     "entry": "ledger.bank.entries",
-    "table": "ledger.tables.table",
+    "table": "ledger.bank.seats",
     "hand": "ledger.tables.hands",
     "deal": "games.core.hand",
     "trick": "games.core.tricks",

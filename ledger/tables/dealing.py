@@ -4,26 +4,26 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from games.catalogue import find_game
 from games.core.deal import POT, Opening
 from games.core.errors import Refusal
 from games.core.events import Event, Move, StacksChanged
 from games.core.hand import Hand, TakenBack
+from games.core.lookup import find_game
 from games.core.moves import MisdealCalled
 from games.core.names import listed
 from games.core.referee import antes_due, begin
 from games.core.shuffle import Secrets, commitment
-from ledger.bank import accounts
-from ledger.bank.accounts import UNRECORDED, Transfer
+from ledger import accounts
+from ledger.accounts import UNRECORDED, Transfer
 from ledger.bank.club import Club
 from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
 from ledger.bank.lookup import position_of
-from ledger.bank.night import HandDealt, Night
+from ledger.bank.night_state import HandDealt, Night
 from ledger.bank.posting import Entry, post_chips, rewriting, standing_entries
+from ledger.bank.seats import HandBegun, HandOver, Handover, TableState
 from ledger.store.store import Store
 from ledger.tables.hands import HandOpened, HandState, ShortfallCovered, find_hand
 from ledger.tables.seating import draw_secret
-from ledger.tables.table import HandBegun, HandOver, Standing, TableState
 
 
 class CannotAnte(Refusal):
@@ -35,7 +35,7 @@ class CannotAnte(Refusal):
         self.names = names
 
 
-def next_deal(store: Store, table: TableState) -> tuple[Opening, Standing]:
+def next_deal(store: Store, table: TableState) -> tuple[Opening, Handover]:
     """How the table's next hand would open."""
     club, night = store.get(Club), store.get(Night, table.opened.night)
     game, players, standing = find_game(table.opened.game), table.seats, table.next_standing()

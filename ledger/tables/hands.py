@@ -12,11 +12,11 @@ from games.core.events import Event
 from games.core.facts import Fact
 from games.core.hand import Hand, TakenBack
 from ledger.bank.club import Club
+from ledger.bank.seats import Handover
 from ledger.store.aggregate import Aggregate
 from ledger.store.errors import Newer
 from ledger.store.store import Store
 from ledger.tables.shortfalls import BookedHand
-from ledger.tables.table import Standing
 
 
 class HandOpened(Fact, frozen=True):
@@ -27,7 +27,7 @@ class HandOpened(Fact, frozen=True):
     night: int
     players: tuple[int, ...]
     opening: Opening
-    standing: Standing
+    standing: Handover
     previous: int = 0
 
 
@@ -82,7 +82,7 @@ class HandState(Aggregate):
     def live(self) -> bool:
         return not (self.deal.ended or self.taken_back)
 
-    def standing(self) -> Standing:
+    def standing(self) -> Handover:
         """What this hand, now that it is over, leaves to the next."""
         deal, players, before = self.deal, self.opened.players, self.opened.standing
         if not deal.ended:
@@ -93,7 +93,7 @@ class HandState(Aggregate):
             {} if deal.winners else before.scores | dict(zip(players, deal.scores, strict=True))
         )
         dealer = players[deal.ended.dealer]
-        return Standing(dealer, deal.ended.antes, scores, dict(+stakes) if deal.pot else {})
+        return Handover(dealer, deal.ended.antes, scores, dict(+stakes) if deal.pot else {})
 
 
 def named(store: Store, state: HandState) -> Hand:

@@ -16,11 +16,11 @@ from games.handfile.writing import write
 from ledger.bank.club import Club
 from ledger.bank.corrections import EntryLine, entry_line
 from ledger.bank.entries import ChipsRuled, HandRuled, Recalled
-from ledger.bank.night import Night
+from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry
+from ledger.bank.seats import TableState
 from ledger.store.store import Store
 from ledger.tables.hands import HandState, find_hand
-from ledger.tables.table import TableState
 
 
 @dataclass(frozen=True)

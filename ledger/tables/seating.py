@@ -4,21 +4,20 @@ import secrets
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
-from games.catalogue import find_game
 from games.core.errors import Refusal
 from games.core.house import choose_rules
+from games.core.lookup import find_game
 from games.core.names import listed
 from games.core.shuffle import draw_for_deal
 from ledger.bank import pots
 from ledger.bank.club import Club, TableHabit
 from ledger.bank.lookup import clean_note, night_to_enter, people_of
-from ledger.bank.night import Night, TableSet
-from ledger.store.store import Store
-from ledger.tables.table import (
+from ledger.bank.night_state import Night, TableSet
+from ledger.bank.seats import (
     DealerDrawn,
+    Handover,
     Seated,
     SeedKept,
-    Standing,
     TableEnded,
     TableOpened,
     TableState,
@@ -26,6 +25,7 @@ from ledger.tables.table import (
     table_of,
     tables_of,
 )
+from ledger.store.store import Store
 
 
 def draw_secret(seed: str | None, purpose: object) -> str:
@@ -74,7 +74,7 @@ def open_table(
         seat, draws = draw_for_deal(pack, len(players), bytes.fromhex(secret), game.draw_worth)
         first, drawn = players[seat], DealerDrawn(secret, draws)
     stakes = pots.take_over(store, night, table.number, game.name)
-    standing = Standing(first, game.first_antes(rules, night.pot(table.number)), {}, stakes)
+    standing = Handover(first, game.first_antes(rules, night.pot(table.number)), {}, stakes)
     seats = tuple(players)
     store.record(
         table,

@@ -1,163 +1,200 @@
-"""A table between deals: who sits where, and what the next deal starts from. It knows no game,
-so that the bank can use it without loading one."""
+"""An open table, as the terminal, the phones and other programs run it."""
 
-from typing import Literal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import replace
-
+from games.core.deal import NOBODY, Deal, Opening
 from games.core.errors import Refusal
-from games.core.facts import Fact
-from games.core.house import House, Rules, stored_rules
-from ledger.bank.night import Night
-from ledger.store.aggregate import Aggregate
+from games.core.events import Move
+from games.core.game import Game
+from games.core.hand import Hand
+from games.core.lookup import find_game
+from games.core.names import listed
+from games.core.referee import blank
+from games.core.shuffle import Secrets
+from games.core.words import find_seat
+from ledger.bank.club import Club
+from ledger.bank.seats import TableState
 from ledger.store.store import Store
+from ledger.tables import dealing, seating
+from ledger.tables.hands import HandState, find_hand
+from ledger.tables.shortfalls import BookedHand
 
 
-class Standing(Struct, frozen=True):
-    """What one deal leaves to the next, by player. `stakes` is who paid what into the pot."""
+@dataclass(frozen=True)
+class Look:
+    """A table at one moment. Cards are given out only as one seat, or NOBODY, may see them."""
 
-    dealer: int
-    antes: Literal["all", "dealer", "none"] = "all"
-    scores: dict[int, int] = {}
-    stakes: dict[int, int] = {}
+    table: int
+    game: Game[Any]
+    real: bool
+    seeded: bool
+    ended: bool
+    bots: frozenset[str]
+    # The draw for first dealer, as names and cards.
+    draws: tuple[tuple[str, str], ...]
+    # How the next deal would open: who is seated, with what stacks and scores. None once ended.
+    next: Opening | None
+    # The hand in progress or else the last one, and whether it is in progress.
+    hand: int | None
+    live: bool
+    _hand: Hand | None
 
-
-class TableOpened(Fact, frozen=True):
-    topic = "table.opened/1"
-    night: int
-    game: str
-    rules: Rules
-    players: tuple[int, ...]
-    standing: Standing
-    real: bool = False
-    bots: tuple[int, ...] = ()
-    seeded: bool = False
-
-
-class SeedKept(Fact, frozen=True):
-    """The seed of a demonstration table, hidden until the table ends."""
-
-    topic = "table.seed-kept/1"
-    seed: str
-
-
-class DealerDrawn(Fact, frozen=True):
-    """The cards drawn for the first deal, by seat, from a pack that `secret` shuffled."""
-
-    topic = "table.dealer-drawn/1"
-    secret: str
-    draws: tuple[tuple[int, str], ...]
-
-
-class Seated(Fact, frozen=True):
-    topic = "table.seated/1"
-    player: int
-    bot: bool = False
-
-
-class Unseated(Fact, frozen=True):
-    topic = "table.unseated/1"
-    player: int
-
-
-class HandBegun(Fact, frozen=True):
-    """A hand begins, or is in progress again because its last line was taken back."""
-
-    topic = "table.hand-begun/1"
-    hand: int
-
-
-class HandOver(Fact, frozen=True):
-    topic = "table.hand-over/1"
-    hand: int
-    standing: Standing
-    taken_back: bool = False
-
-
-class TableEnded(Fact, frozen=True):
-    topic = "table.ended/1"
-
-
-class TableState(Aggregate):
-    kind = "table"
-    snapshots = True
-
-    opened: TableOpened = TableOpened(0, "", {}, (), Standing(0))
-    standing: Standing = Standing(0)
-    seed: str | None = None
-    draws: tuple[tuple[int, str], ...] = ()
-    # Everyone who has sat here, clockwise. Someone who comes back gets their old place.
-    places: list[int] = []
-    away: list[int] = []
-    bots: list[int] = []
-    # How many hands have begun, the last one's number, and the number of the one in progress.
-    dealt: int = 0
-    last: int = 0
-    live: int = 0
-    ended: bool = False
-
-    def apply(self, event: Fact) -> None:
-        match event:
-            case HandBegun(hand):
-                self.dealt += hand > self.last
-                self.live, self.last = hand, max(hand, self.last)
-            case HandOver(_, standing):
-                self.live, self.standing = 0, standing
-            case TableOpened():
-                self.opened, self.standing = event, event.standing
-                self.places, self.bots = list(event.players), list(event.bots)
-            case SeedKept(seed):
-                self.seed = seed
-            case DealerDrawn(_, draws):
-                self.draws = draws
-            case Seated(player, bot):
-                self.places += [player] if player not in self.places else []
-                self.away = [other for other in self.away if other != player]
-                self.bots = [other for other in self.bots if other != player] + [player] * bot
-            case Unseated(player):
-                self.away.append(player)
-            case TableEnded():
-                self.ended = True
+    def view(self, seat: int = NOBODY, after: int = -1) -> Deal[Any]:
+        """That hand, now or `after` so many events; or, if there has been none, the table as it
+        waits for its first."""
+        if self._hand:
+            return self._hand.deals[after].view(seat)
+        assert self.next
+        return blank(self.next).view(seat)
 
     @property
-    def seats(self) -> list[int]:
-        return [player for player in self.places if player not in self.away]
+    def length(self) -> int:
+        """How many of that hand's events stand. `story` counts from the same place."""
+        return len(self._hand.events) if self._hand else 0
 
-    def rules(self, house: House) -> Rules:
-        """The table's house rules, including any that its game has gained since it opened."""
-        return stored_rules(house, self.opened.rules)
+    def story(self, seat: int = NOBODY, since: int = 0) -> list[str]:
+        return self._hand.story(seat, since) if self._hand else []
 
-    def next_standing(self) -> Standing:
-        """If whoever was to deal has left, the deal passes on."""
-        place = self.places.index(self.standing.dealer)
-        after = self.places[place:] + self.places[:place]
-        dealer = next((p for p in after if p not in self.away), self.standing.dealer)
-        return replace(self.standing, dealer=dealer)
+    def news(self) -> list[str]:
+        """What everyone is told of the last line and all that it led to."""
+        events = self._hand.events if self._hand else []
+        lines = [step for step, event in enumerate(events) if isinstance(event, Move)]
+        # The first line of a real deal takes the antes too, which is news if anyone was short.
+        short = self._hand.short if isinstance(self._hand, BookedHand) and len(lines) < 2 else ()
+        return self.story(since=min([*lines[-1:], *short], default=len(events)))
 
-    def unfinished(self) -> str:
-        return (
-            f"Hand {self.live} is in progress at table {self.number}. "
-            "`play` resumes it, to finish it or to void it with `misdeal`."
-        )
+    def told(self, seat: int = NOBODY, since: int = 0) -> list[str]:
+        """The story with a place for every event, so blank where there is nothing to tell."""
+        steps = range(since, self.length)
+        return [self._hand.told(step, seat) for step in steps] if self._hand else []
 
-
-def tables_of(store: Store, night: Night) -> list[TableState]:
-    return [store.get(TableState, number) for number in night.tables]
-
-
-def table_of(store: Store, night: Night, player: int) -> TableState | None:
-    """Where someone is sitting, provided that they are free to get up."""
-    for table in tables_of(store, night):
-        if not table.ended and player in table.seats:
-            if table.live:
-                raise Refusal(table.unfinished())
-            return table
-    return None
+    def read(self, line: str, speaker: int = NOBODY) -> Move:
+        """The move that a line asks for in the hand in progress, without playing it."""
+        if not (self.live and self._hand):
+            raise Refusal("No deal is in progress. `deal` begins the next.")
+        return self._hand.read(line, speaker)
 
 
-def stand_up(store: Store, night: Night, player: int) -> None:
-    if table := table_of(store, night, player):
-        store.record(table, Unseated(player))
-        if not table.seats:
-            store.record(table, TableEnded())
+class Table:
+    """Every method is one transaction, so several programs can share a table."""
+
+    def __init__(self, store: Store, number: int) -> None:
+        self._store = store
+        self.number = number
+
+    @contextmanager
+    def _open(self) -> Iterator[TableState]:
+        with self._store.writing():
+            table = self._store.get(TableState, self.number)
+            if table.ended:
+                raise Refusal(f"Table {self.number} has ended. `play GAME` opens another.")
+            yield table
+
+    def look(self) -> Look:
+        store = self._store
+        with store.reading():
+            club, table = store.get(Club), store.get(TableState, self.number)
+            state, opened = dealing.last_hand(store, table), table.opened
+            return Look(
+                table=self.number,
+                game=find_game(opened.game),
+                real=opened.real,
+                seeded=opened.seeded,
+                ended=table.ended,
+                bots=frozenset(map(club.name, table.bots)),
+                draws=tuple((club.name(opened.players[seat]), card) for seat, card in table.draws),
+                next=dealing.next_deal(store, table)[0] if table.seats else None,
+                hand=state.number if state else None,
+                live=bool(table.live),
+                _hand=dealing.up_to_date(store, state) if state else None,
+            )
+
+    def deal(self, secrets: Secrets | None = None) -> int:
+        """Take the antes and begin the next hand. Players may have a part in its `secrets`."""
+        with self._open() as table:
+            return dealing.deal(self._store, table, secrets).number
+
+    def play(self, line: str | Move, speaker: str | None = None) -> int:
+        """Play a line, and give its hand's number. A line with no name is the `speaker`'s. With
+        real cards, a deal begins with its first line."""
+        with self._open() as table:
+            state = self._in_progress(table)
+            hand = state.hand
+            seat = NOBODY if speaker is None else find_seat(speaker, hand.opening.names)
+            move = hand.read(line, seat) if isinstance(line, str) else line
+            dealing.play(self._store, table, state, move)
+            return state.number
+
+    def _in_progress(self, table: TableState) -> HandState:
+        if table.live:
+            return find_hand(self._store, table.live)
+        if not table.opened.real:
+            raise Refusal("No deal is in progress. `deal` begins the next.")
+        return dealing.deal(self._store, table)
+
+    def play_computer(self, quick: bool = False) -> Move | None:
+        """Make one move for the computer, if it has one to make."""
+        store = self._store
+        while True:
+            with store.reading():
+                table = store.get(TableState, self.number)
+                if not (table.live and table.bots):
+                    return None
+                state = find_hand(store, table.live)
+                hand, moment = dealing.up_to_date(store, state), (state.number, state.version)
+                bots = [seat for seat, p in enumerate(state.opened.players) if p in table.bots]
+                seed = table.seed and f"{table.seed} {table.dealt} {state.version}"
+            # It thinks outside the lock, and thinks again if someone has moved meanwhile.
+            move = hand.computer_move(bots, Random(seed), quick)
+            if move is None:
+                return None
+            with self._open() as table:
+                state = store.get(HandState, moment[0])
+                if (table.live, state.version) == moment:
+                    dealing.play(store, table, state, move)
+                    return move
+
+    def join(self, name: str, bot: bool = False) -> str:
+        with self._open() as table:
+            return seating.join(self._store, table, name, bot)
+
+    def leave(self, name: str) -> str:
+        with self._open() as table:
+            return seating.leave(self._store, table, name)
+
+    def excuse_computers(self, short: dealing.CannotAnte) -> str:
+        """Computers that cannot ante leave, if the game can go on without them."""
+        with self._open():
+            look = self.look()
+            assert look.next
+            broke = [name for name in short.names if name in look.bots]
+            staying = len(look.next.names) - len(broke)
+            if not broke or staying not in look.game.seatings(look.next.rules):
+                raise short
+            for name in broke:
+                self.leave(name)
+        return f"{listed(broke)} cannot pay the ante, and must leave the table."
+
+    def undo(self) -> str:
+        """Take back the last line, by a new event."""
+        with self._open() as table:
+            return dealing.undo(self._store, table)
+
+    def last_line(self) -> int:
+        """The position in the book of this table's last standing event, or 0."""
+        store = self._store
+        with store.reading():
+            state = dealing.last_hand(store, store.get(TableState, self.number))
+            row = state and store.database.row(state.stream, max(state.versions, default=1))
+            return row.position if row else 0
+
+    def opened_at(self) -> int:
+        """The position in the book at which this table opened."""
+        store = self._store
+        with store.reading():
+            row = store.database.row(store.get(TableState, self.number).stream)
+            return row.position if row else 0

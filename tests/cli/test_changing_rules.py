@@ -8,6 +8,7 @@ import pytest
 from games import catalogue
 from games.core.errors import Refusal
 from games.core.house import Choice, HouseRule, Number
+from games.core.lookup import find_game
 from games.femkort.rules import Femkort
 from games.handfile.judging import judge
 from ledger import Book
@@ -84,10 +85,10 @@ def install(monkeypatch):
 
     def install(edition):
         monkeypatch.setitem(sys.modules, "games.sista.rules", SimpleNamespace(GAME=edition()))
-        catalogue.find_game.cache_clear()
+        find_game.cache_clear()
 
     yield install
-    catalogue.find_game.cache_clear()
+    find_game.cache_clear()
 
 
 def write_book(place, **rules):

@@ -6,7 +6,8 @@ from cli.terminal.screens.replay import step_screen
 from cli.terminal.screens.table import draw_table
 from cli.terminal.table.local import LocalTable
 from cli.terminal.table.screen import screen_of
-from games.catalogue import GAMES, find_game
+from games.catalogue import GAMES
+from games.core.lookup import find_game
 from ledger import Book
 
 # One of the 24 rows is the prompt's.

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from games.carousel.draft import MeldDraft
 from games.carousel.melds import fault
-from games.catalogue import find_game
 from games.core.cards import PACK
 from games.core.errors import Refusal
 from games.core.hand import Hand
+from games.core.lookup import find_game
 from games.core.referee import begin, next_opening
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge

@@ -6,12 +6,12 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from games.catalogue import find_game
 from games.core.cards import RANKS
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
 from games.core.events import StacksChanged
 from games.core.hand import Hand
+from games.core.lookup import find_game
 from games.core.referee import begin, decide, next_opening, read
 from games.core.sparring import deal_hand, first_opening
 from games.faro.events import BetPlaced

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from games.catalogue import find_game
+from games.core.lookup import find_game
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge
 

@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.catalogue import GAMES, find_game
+from games.catalogue import GAMES
 from games.core.cards import JOKER, PACK, RANKS, UNKNOWN, read_card, show
 from games.core.errors import NewerRules, Refusal, Unreadable
 from games.core.house import Choice, Number, YesNo, changed_rules, choose_rules, stored_rules
+from games.core.lookup import find_game
 from games.core.referee import read, verbs
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge

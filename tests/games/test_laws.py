@@ -7,13 +7,14 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from games.catalogue import GAMES, find_game
+from games.catalogue import GAMES
 from games.core.cards import PACK, UNKNOWN
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
 from games.core.events import Move, evolve
 from games.core.facts import TOPICS
 from games.core.house import Choice, Number, YesNo
+from games.core.lookup import find_game
 from games.core.referee import antes_due, blank, decide, next_opening, verbs
 from games.core.shuffle import Secrets
 from games.core.sparring import at_random, deal_hand, first_opening, play_out

@@ -7,10 +7,10 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from games.catalogue import find_game
 from games.core.cards import PACK, UNKNOWN
 from games.core.errors import Refusal
 from games.core.hand import Hand
+from games.core.lookup import find_game
 from games.core.referee import begin
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge

@@ -3,11 +3,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from games.catalogue import find_game
 from games.core.deal import NOBODY, STOCK
 from games.core.errors import Refusal
 from games.core.events import Move, StockShuffled
 from games.core.hand import Hand
+from games.core.lookup import find_game
 from games.core.referee import begin, next_opening
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge

@@ -6,9 +6,10 @@ from random import Random
 
 import pytest
 
-from games.catalogue import GAMES, find_game
+from games.catalogue import GAMES
+from games.core.lookup import find_game
 from ledger import Book, Refusal
-from ledger.audit import judges
+from ledger.audit import workers
 
 NAMES = ["Ann", "Ben", "Cy", "Dee"]
 
@@ -173,10 +174,10 @@ def test_random_nights_pass():
 def test_workers_give_the_same_audit_as_one_process(book, monkeypatch, python):
     play(book, 2, nights=1)
     alone, here = book.audit(), []
-    judge = judges.judge
-    monkeypatch.setattr(judges, "LONG", 0)
-    monkeypatch.setattr(judges, "cores", lambda: 2)
-    monkeypatch.setattr(judges, "judge", lambda *asked: here.append(asked) or judge(*asked))
+    judge = workers.judge
+    monkeypatch.setattr(workers, "LONG", 0)
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(workers, "judge", lambda *asked: here.append(asked) or judge(*asked))
     if python == "missing":
         monkeypatch.setattr("sys.executable", "/no/such/python")
     assert book.audit() == alone

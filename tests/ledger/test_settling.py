@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from ledger import Refusal
-from ledger.bank.fewest import fewest
+from ledger.bank.fewest_payments import fewest
 from ledger.money import Ambiguous, Currency
 
 

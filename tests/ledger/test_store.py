@@ -9,7 +9,7 @@ import pytest
 
 from ledger import Book, Refusal
 from ledger.bank.club import Club
-from ledger.bank.night import Night
+from ledger.bank.night_state import Night
 from ledger.store import snapshots
 from ledger.store.database import connect
 from ledger.store.errors import Damaged, Newer, NoBook, Repeated

@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from games.catalogue import GAMES, find_game
+from games.catalogue import GAMES
+from games.core.lookup import find_game
 from games.core.sparring import at_random
 from games.handfile.judging import judge
 from ledger import Book, Refusal

@@ -9,7 +9,7 @@ from cli.running import run_command
 from games.core.errors import Refusal
 from games.core.names import clean_name, unquoted
 from games.core.words import split_outside_quotes
-from ledger.money import DEAREST_CHIP, Currency, currency_in, whole
+from ledger import DEAREST_CHIP, Currency, currency_in, whole
 
 T = TypeVar("T")
 

@@ -19,7 +19,7 @@ from cli.terminal.console.completer import CommandCompleter
 from cli.terminal.console.first_night import first_night
 from cli.terminal.console.lines import split
 from games.core.errors import Refusal
-from ledger.store.errors import NoBook
+from ledger import NoBook
 
 LONGEST_LINE = 10_000
 # So many in a row, and what is being piped in is not a list of commands.

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 
 from cli.terminal.screens.lists import listing, signed
-from ledger.bank.settlement import Settlement
-from ledger.money import Currency
+from ledger import Currency, Settlement
 
 if TYPE_CHECKING:
-    from ledger.reports.statement import StatementRow
+    from ledger import StatementRow
 
 
 def balances(plan: Settlement) -> Iterator[RenderableType]:

@@ -11,11 +11,8 @@ from cli.host import safe
 from cli.terminal.screens.charts import bar, sparkline
 from cli.terminal.screens.lists import Cell, listing, signed
 from cli.wording import clock, marks
-from games.catalogue import game_name
-from ledger.money import Currency
-from ledger.reports.hands import HandLine
-from ledger.reports.history import HistoryRow
-from ledger.reports.standings import UNRECORDED, GameResult, NightResult, Standing
+from games.core.lookup import game_name
+from ledger import UNRECORDED, Currency, GameResult, HandLine, HistoryRow, NightResult, Standing
 
 
 def _times(times: Sequence[str]) -> Iterator[str]:

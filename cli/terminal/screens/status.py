@@ -8,8 +8,7 @@ from rich.text import Text
 from cli.host import safe
 from cli.terminal.screens.lists import Cell, listing, signed
 from games.core.names import counted, listed
-from ledger.bank.status import Status, TableLine
-from ledger.money import Currency
+from ledger import Currency, Status, TableLine
 
 
 def night_title(night: Status) -> str:

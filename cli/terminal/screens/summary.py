@@ -2,9 +2,7 @@
 
 from cli.terminal.screens.money import payments
 from cli.terminal.screens.status import chip_value, chips_worth, difference, night_title
-from ledger.bank.settlement import Settlement
-from ledger.bank.status import Status
-from ledger.money import Currency
+from ledger import Currency, Settlement, Status
 
 
 def summary(night: Status, plan: Settlement, receipt: str) -> list[str]:

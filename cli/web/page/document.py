@@ -13,10 +13,7 @@ from cli.web.page.markup import Html, note, person, section, signed, tag
 from cli.wording import clock
 from games.core.errors import Refusal
 from games.core.names import counted, listed
-from ledger import Book
-from ledger.bank.corrections import EntryLine
-from ledger.money import Currency
-from ledger.reports.standings import Standing
+from ledger import Book, Currency, EntryLine, Standing
 
 # Replays stop at whichever comes first, so that the page can be sent in a chat.
 MOST_HANDS = 200

@@ -13,11 +13,11 @@ from ledger.audit.allowed.rule import (
     unseated,
     within,
 )
+from ledger.audit.context import Inquiry
 from ledger.audit.evening import Evening
-from ledger.audit.inquiry import Inquiry
 from ledger.bank import entries as e
 from ledger.bank.club import PlanKept
-from ledger.bank.night import NightClosed
+from ledger.bank.night_state import NightClosed
 from ledger.money import MOST_MONEY
 
 

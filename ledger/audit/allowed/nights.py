@@ -5,10 +5,10 @@ import re
 from games.core.shares import MOST_CHIPS
 from ledger.audit.allowed.people import merged_again
 from ledger.audit.allowed.rule import Unmet, current, has_controls, rule, within
-from ledger.audit.inquiry import Inquiry
+from ledger.audit.context import Inquiry
 from ledger.bank import entries as e
 from ledger.bank.club import BookOpened, CurrencyChosen
-from ledger.bank.night import (
+from ledger.bank.night_state import (
     ColoursSet,
     EntryBooked,
     NightClosed,

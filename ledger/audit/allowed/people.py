@@ -4,8 +4,8 @@ import re
 
 from games.core.names import exact_key
 from ledger.audit.allowed.rule import Unmet, current, has_controls, rule, unseated
+from ledger.audit.context import Inquiry
 from ledger.audit.evening import Evening
-from ledger.audit.inquiry import Inquiry
 from ledger.bank.club import PlayerAliased, PlayerNamed, PlayerRetired
 from ledger.bank.entries import Corrected, Merged
 

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from games.core.shares import apportion, share
 from ledger.audit.allowed.rule import Unmet, current, rule
-from ledger.audit.inquiry import Inquiry
+from ledger.audit.context import Inquiry
 from ledger.bank.club import PotHeld
 from ledger.bank.entries import Released
-from ledger.tables.table import TableOpened
+from ledger.bank.seats import TableOpened
 
 
 def divisions(inquiry: Inquiry, amount: int, stakes: dict[int, int]) -> list[dict[int, int]]:

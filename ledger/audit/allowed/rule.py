@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any, TypeVar
 
 from games.core.facts import Fact
-from ledger.audit.inquiry import Inquiry, show
+from ledger.audit.context import Inquiry, show
 
 # A rule yields what it expected and did not find. Only the first is asked for, so the rest of the
 # rule can rely on what came before.

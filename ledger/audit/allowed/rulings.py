@@ -10,7 +10,7 @@ from games.core.names import exact_key, listed
 from games.core.shares import apportion, share
 from ledger.audit.allowed.entries import amount
 from ledger.audit.allowed.rule import Unmet, current, known, note, rule
-from ledger.audit.inquiry import Inquiry
+from ledger.audit.context import Inquiry
 from ledger.bank.entries import ChipsRuled, HandRuled, Recalled
 
 if TYPE_CHECKING:

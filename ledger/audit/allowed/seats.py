@@ -3,13 +3,13 @@
 from collections import Counter
 from hashlib import sha256
 
-from games.catalogue import find_game
+from games.core.lookup import find_game
 from games.core.shares import apportion
 from ledger.audit.allowed.rule import Unmet, current, note, rule, unseated
-from ledger.audit.inquiry import Inquiry
+from ledger.audit.context import Inquiry
 from ledger.bank.club import TableHabit
-from ledger.bank.night import NightClosed
-from ledger.tables.table import (
+from ledger.bank.night_state import NightClosed
+from ledger.bank.seats import (
     DealerDrawn,
     Seated,
     SeedKept,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from games.core.facts import Fact
-from ledger.bank.accounts import Transfer
+from ledger.accounts import Transfer
 from ledger.bank.entries.entered import Entered, Wording
 from ledger.bank.tally import Tally
 

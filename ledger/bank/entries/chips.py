@@ -6,7 +6,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from games.core.names import listed
-from ledger.bank.accounts import BOX, UNRECORDED, Transfer, balance, bank, cashed, stack
+from ledger.accounts import BOX, UNRECORDED, Transfer, balance, bank, cashed, stack
 from ledger.bank.entries.entered import Entered, Wording, noted
 from ledger.bank.tally import Tally
 

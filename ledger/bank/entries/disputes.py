@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from games.core.names import listed
-from ledger.bank.accounts import Transfer, ruled
+from ledger.accounts import Transfer, ruled
 from ledger.bank.entries.entered import Entered, Wording, noted
 from ledger.bank.tally import Tally
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from games.core.facts import Fact
 from games.core.names import counted
-from ledger.bank.accounts import Transfer
+from ledger.accounts import Transfer
 from ledger.bank.club import Club
 from ledger.bank.tally import Tally
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from games.core.errors import Refusal
 from games.core.names import counted
-from ledger.bank.accounts import BOX, Transfer, balance, bank, stack
+from ledger.accounts import BOX, Transfer, balance, bank, stack
 from ledger.bank.entries.entered import Entered, Wording
 from ledger.bank.tally import Tally
 

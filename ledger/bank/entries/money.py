@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from games.core.names import listed
 from games.core.shares import share
-from ledger.bank.accounts import Transfer, balance
+from ledger.accounts import Transfer, balance
 from ledger.bank.entries.entered import Entered, Wording, noted
 
 

@@ -9,14 +9,14 @@ from games.core.facts import Fact
 from ledger.audit.allowed import check_allowed
 from ledger.audit.banking import Bank, is_odd_money
 from ledger.audit.carrying import Pots
+from ledger.audit.context import Inquiry, show
 from ledger.audit.evening import is_pot_move
 from ledger.audit.findings import brief
-from ledger.audit.inquiry import Inquiry, show
 from ledger.audit.reading import fact_of, unreadable
-from ledger.bank import club, night
+from ledger.bank import club, night_state
 from ledger.bank.entries import Corrected, CorrectionNoted, Entered
+from ledger.bank.seats import SeedKept, TableOpened
 from ledger.store.chain import FORMAT, Row
-from ledger.tables.table import SeedKept, TableOpened
 
 if TYPE_CHECKING:
     from ledger.audit.tables import Tables
@@ -65,10 +65,10 @@ class Walk:
 
     def _played(self, row: Row) -> bool:
         """Take a row if it is a transfer in play, as most are, and say whether it was."""
-        if row.topic != night.ChipsMoved.topic or not row.stream.startswith("night-"):
+        if row.topic != night_state.ChipsMoved.topic or not row.stream.startswith("night-"):
             return False
         moved = fact_of(row)
-        if not (isinstance(moved, night.ChipsMoved) and moved.hand):
+        if not (isinstance(moved, night_state.ChipsMoved) and moved.hand):
             return False
         evening = self.inquiry.night(int(row.stream[6:]))
         if self.tables:
@@ -88,7 +88,7 @@ class Walk:
             return
         kind, _, digits = row.stream.partition("-")
         number = int(digits)
-        opens = isinstance(event, club.BookOpened | night.NightOpened | TableOpened | Entered)
+        opens = isinstance(event, club.BookOpened | night_state.NightOpened | TableOpened | Entered)
         if not row.topic.startswith(f"{kind}.") or opens != (row.version == 1):
             inquiry.puzzle(
                 f"Expected an event that can be version {row.version} of a {brief(kind)}, "
@@ -118,25 +118,25 @@ class Walk:
         inquiry = self.inquiry
         evening = inquiry.night(number)
         match event:
-            case night.ChipsMoved():
+            case night_state.ChipsMoved():
                 if is_pot_move(event):
                     self.pots.chips_moved(evening, event)
                 self.bank.chips_moved(evening, event)
                 return
-            case night.EntryBooked():
+            case night_state.EntryBooked():
                 evening.apply(event)
                 self.bank.booked(evening, event)
                 return
-            case night.NightOpened():
+            case night_state.NightOpened():
                 inquiry.audit.nights += 1
                 if not event.imported:
                     inquiry.await_fact(1, club.NightTurned(number, True))
-            case night.NightClosed():
+            case night_state.NightClosed():
                 self.bank.closed(evening)
                 self.pots.closings[number] = inquiry.position
-            case night.NightStruck():
+            case night_state.NightStruck():
                 inquiry.arrived(number, event)
-            case night.TableSet() | night.HandDealt() if self.tables:
+            case night_state.TableSet() | night_state.HandDealt() if self.tables:
                 inquiry.arrived(number, event)
         inquiry.take(number, event)
 

@@ -21,9 +21,9 @@ from ledger.audit.reading import Reader, fact_of
 from ledger.audit.rerun import Rerun
 from ledger.bank.club import Club, PlayerNamed
 from ledger.bank.entries import CorrectionNoted, Entered
-from ledger.bank.night import HandDealt, NightOpened
+from ledger.bank.night_state import HandDealt, NightOpened
+from ledger.bank.seats import TableOpened, TableState
 from ledger.store.errors import Damaged
-from ledger.tables.table import TableOpened, TableState
 
 # How many entries and closed nights are kept in memory. The rest are read in again if need be.
 REMEMBERED = 2000

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from games.core.facts import Fact
-from ledger.bank import accounts
+from ledger import accounts
 from ledger.store.aggregate import Aggregate
 
 Place = Literal["first", "before-closing", "last"]

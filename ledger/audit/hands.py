@@ -9,21 +9,21 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.catalogue import find_game
 from games.core.deal import Deal, Payment
 from games.core.errors import NewerRules, Refusal
 from games.core.events import DealEnded, Event, Move, SecretsKept, StacksChanged
 from games.core.facts import Fact
 from games.core.game import Run
 from games.core.hand import Hand, TakenBack
+from games.core.lookup import find_game
 from games.core.moves import SHARED_MOVES, MisdealCalled, RevokeProved
 from games.core.referee import begin, decide, read
 from ledger.audit.findings import Problem, brief
 from ledger.audit.reading import Reader, fact_of, unreadable
+from ledger.bank.seats import Handover
 from ledger.store.chain import Row
 from ledger.store.errors import Damaged
 from ledger.tables.hands import HandOpened, ShortfallCovered
-from ledger.tables.table import Standing
 
 NEVER = 2**62
 
@@ -48,7 +48,7 @@ class Verdict(Struct):
     # What each seat has won in the end. It is empty if the hand was taken back whole.
     net: tuple[int, ...] = ()
     # What the hand leaves its table whenever it is over, and whether it was taken back whole.
-    overs: dict[int, tuple[Standing, bool]] = {}
+    overs: dict[int, tuple[Handover, bool]] = {}
 
 
 class _Stop(Exception):
@@ -292,7 +292,7 @@ class _Judge:
             stakes, scores = dict(before.stakes), dict(before.scores)
             for player, net, score in zip(players, deal.net, deal.scores, strict=True):
                 stakes[player], scores[player] = stakes.get(player, 0) - net, score
-            left = Standing(
+            left = Handover(
                 players[deal.ended.dealer],
                 deal.ended.antes,
                 {} if deal.winners else scores,

@@ -9,19 +9,19 @@ from msgspec import Struct
 from games.core.errors import Refusal
 from games.core.names import listed, name_key
 from games.core.shares import share
+from ledger.accounts import UNRECORDED
 from ledger.bank import pots
-from ledger.bank.accounts import UNRECORDED
 from ledger.bank.club import Club, CurrencyChosen, NightTurned
 from ledger.bank.entries import Released, Wording
 from ledger.bank.lookup import buyers, company, find_night, night_to_enter, people_of
-from ledger.bank.night import ColoursSet, Night, NightClosed, NightOpened
+from ledger.bank.night_state import ColoursSet, Night, NightClosed, NightOpened
 from ledger.bank.people import Welcome, add_players
 from ledger.bank.posting import enter, post_chips, run_through
 from ledger.bank.pots import PotFate
+from ledger.bank.seats import TableEnded, tables_of
 from ledger.bank.tally import Tally
 from ledger.money import DEAREST_CHIP, Currency, whole
 from ledger.store.store import Store
-from ledger.tables.table import TableEnded, tables_of
 
 
 class Opened(Struct):

@@ -12,7 +12,7 @@ import sys
 from contextlib import suppress
 from itertools import count
 
-from ledger.audit.judging import Verdict, judge
+from ledger.audit.hands import Verdict, judge
 from ledger.audit.reading import Reader
 from ledger.store.database import connect
 

@@ -1,0 +1,32 @@
+"""Finding a game by its name. Each is imported only when it is asked for."""
+
+from __future__ import annotations
+
+from difflib import get_close_matches
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from games import catalogue
+from games.core.errors import Unreadable
+
+if TYPE_CHECKING:
+    from games.core.game import Game
+
+
+def game_name(typed: str) -> str:
+    """The game that someone means, however they spaced or capitalised it."""
+    letters = "".join(filter(str.isalnum, typed.lower()))
+    for name in catalogue.GAMES:
+        if letters == name.replace("-", ""):
+            return name
+    near = get_close_matches(letters, catalogue.GAMES, n=1)
+    way_out = f"Did you mean {near[0]}?" if near else f"The games are {', '.join(catalogue.GAMES)}."
+    raise Unreadable(f"There is no game called {typed!r}. {way_out}")
+
+
+@cache
+def find_game(typed: str) -> Game[Any]:
+    folder = game_name(typed).replace("-", "_")
+    game: Game[Any] = import_module(f"games.{folder}.rules").GAME
+    return game
