@@ -46,13 +46,21 @@ def award(store: Store, hand: int, names: Sequence[str], why: str) -> None:
 
 
 def void(store: Store, hand: int, why: str) -> None:
-    """Everyone gets back what the hand cost them. A pot carried into it goes back as paid in."""
+    """Everyone gets back what the hand cost them. A carried pot that it emptied goes back as paid
+    in. A pot that rides on keeps its chips, so all bear equally what it gained or lost."""
     state = _finished(store, hand)
-    deal = state.deal
-    if deal.pot or not any(deal.net):
-        raise _no_pot(hand)
-    changes = Counter(apportion(deal.opening.pot, state.opened.standing.stakes))
-    changes.subtract(dict(zip(state.opened.players, deal.net, strict=True)))
+    deal, players = state.deal, state.opened.players
+    if deal.pot:
+        growth = deal.pot - deal.opening.pot
+        parts = share(abs(growth), [players[seat] for seat in deal.seats])
+        changes = Counter({player: -n if growth > 0 else n for player, n in parts.items()})
+    else:
+        changes = Counter(apportion(deal.opening.pot, state.opened.standing.stakes))
+    changes.subtract(dict(zip(players, deal.net, strict=True)))
+    if not any(deal.net) or (deal.pot and not any(changes.values())):
+        raise Refusal(
+            f"Voiding hand {hand} would move no chips, so rule with --move FROM TO CHIPS."
+        )
     _rule(store, state, [], changes, why)
 
 

@@ -261,3 +261,16 @@ def test_a_whole_hand_can_be_given_after_a_card_went_unseen(night):
     table.play("Ben: holds 2C 3C 4C 5C 6C")
     assert "Ben: holds 2C 3C 4C 5C 6C" in night.replay(table.play("winner Ann")).file
     assert night.audit().problems == []
+
+
+def test_voiding_a_hand_whose_pot_rides_on_shares_out_what_the_pot_gained(night):
+    real(night, "spoil-five", "spoiled", "spoiled", ante=4)
+    with pytest.raises(Refusal, match="would move no chips"):
+        night.void_hand(1, "all paid alike")
+    before = results(night)
+    # Only the dealer antes after a spoiled deal.
+    dealer = before.index(-8)
+    night.void_hand(2, "a card was missing")
+    after = results(night)
+    assert (sorted(after), after[dealer]) == ([-6, -5, -5], -5)
+    assert night.audit().ok

@@ -65,10 +65,15 @@ def hand_ruled(inquiry: Inquiry, _: int, entry: HandRuled) -> Unmet:
         for event in won:
             due[players[event.seat]] -= event.chips
     else:
-        if deal.pot or not any(deal.net):
-            yield "a hand that moved chips and left no pot"
-        due = Counter(apportion(deal.opening.pot, state.opened.standing.stakes))
-        due.subtract(dict(zip(players, deal.net, strict=True)))
+        due = Counter({player: -net for player, net in zip(players, deal.net, strict=True)})
+        if deal.pot:
+            each, odd = divmod(abs(sum(deal.net)), len(players))
+            for place, seat in enumerate(deal.seats):
+                due[players[seat]] += (each + (place < odd)) * (1 if sum(deal.net) > 0 else -1)
+        else:
+            due.update(apportion(deal.opening.pot, state.opened.standing.stakes))
+        if not any(deal.net) or (deal.pot and not any(due.values())):
+            yield "a hand that left someone better or worse off than the rest"
     changes = {player: chips for player, chips in due.items() if chips}
     if changes != entry.changes:
         told = listed(f"{inquiry.club.name(player)} {n:+}" for player, n in changes.items())
