@@ -282,7 +282,7 @@ class Book:
         progress: Callable[[int, int], None] | None = None,
     ) -> Audit:
         """Check the raw events. `progress` hears how many are done, and how many there are."""
-        from ledger.audit.auditing import audit
+        from ledger.audit.run import audit
 
         return audit(self._store, chips_only, receipts, progress)
 

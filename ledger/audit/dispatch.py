@@ -7,39 +7,39 @@ from typing import TYPE_CHECKING
 from games.core.errors import Refusal
 from games.core.facts import Fact
 from ledger.audit.allowed import check_allowed
-from ledger.audit.banking import Bank, is_odd_money
-from ledger.audit.carrying import Pots
-from ledger.audit.context import Inquiry, show
-from ledger.audit.evening import is_pot_move
+from ledger.audit.checks.pots import PotCheck
+from ledger.audit.checks.transfers import TransferCheck, is_odd_money
 from ledger.audit.findings import brief
 from ledger.audit.reading import fact_of, unreadable
+from ledger.audit.state.book import AuditState, show
+from ledger.audit.state.night import is_pot_move
 from ledger.bank import club, night_state
 from ledger.bank.entries import Corrected, CorrectionNoted, Entered
 from ledger.bank.seats import SeedKept, TableOpened
 from ledger.store.chain import FORMAT, Row
 
 if TYPE_CHECKING:
-    from ledger.audit.tables import Tables
+    from ledger.audit.checks.tables import TableCheck
 
 _IN_PLAY = ("stack:", "pot:", "unrecorded")
 
 
-class Walk:
+class Dispatcher:
     """With no `tables`, only the accounts are checked."""
 
-    def __init__(self, inquiry: Inquiry, tables: Tables | None) -> None:
-        self.inquiry = inquiry
+    def __init__(self, state: AuditState, tables: TableCheck | None) -> None:
+        self.state = state
         self.tables = tables
-        self.bank = Bank(inquiry)
-        self.pots = Pots(inquiry)
+        self.transfers = TransferCheck(state)
+        self.pots = PotCheck(state)
 
     def transaction(self, rows: list[Row], harm: int) -> None:
-        inquiry, tables = self.inquiry, self.tables
+        state, tables = self.state, self.tables
         if harm:
-            inquiry.lose(harm)
+            state.lose(harm)
         banked = False
         for row in rows:
-            inquiry.position = row.position
+            state.position = row.position
             try:
                 if row.stream.startswith("hand-"):
                     if tables:
@@ -50,18 +50,24 @@ class Walk:
             except Exception as error:
                 # A forged event can hold anything, and the rest must still be checked.
                 cause = f" {brief(error)}" if isinstance(error, Refusal) else ""
-                inquiry.puzzle(
+                state.fault_unless_lost(
                     f"Expected an event that fits the book so far, found a {brief(row.topic)} "
                     f"that does not.{cause}"
                 )
-                inquiry.lossy = True
+                state.lossy = True
         if tables:
             tables.end()
         # Most transactions are one line of play, and leave nothing to add up.
-        if banked or inquiry.faulty or inquiry.awaited or self.bank.drawn_on or self.bank.chips:
+        if (
+            banked
+            or state.faulty
+            or state.expected
+            or self.transfers.drawn_on
+            or self.transfers.chips
+        ):
             self.pots.end()
-            self.bank.end()
-            inquiry.end(harm)
+            self.transfers.end()
+            state.end(harm)
 
     def _played(self, row: Row) -> bool:
         """Take a row if it is a transfer in play, as most are, and say whether it was."""
@@ -70,86 +76,88 @@ class Walk:
         moved = fact_of(row)
         if not (isinstance(moved, night_state.ChipsMoved) and moved.hand):
             return False
-        evening = self.inquiry.night(int(row.stream[6:]))
+        night = self.state.night(int(row.stream[6:]))
         if self.tables:
-            self.tables.chips_moved(evening.number, moved)
+            self.tables.chips_moved(night.number, moved)
         elif not (moved.source.startswith(_IN_PLAY) and moved.target.startswith(_IN_PLAY)):
-            self.inquiry.fault(f"Expected play to move stacks and pots, found {show(moved)}.")
-        self.bank.chips_moved(evening, moved)
+            self.state.fault(f"Expected play to move stacks and pots, found {show(moved)}.")
+        self.transfers.chips_moved(night, moved)
         return True
 
     def _row(self, row: Row) -> None:
-        inquiry, event = self.inquiry, fact_of(row)
+        state, event = self.state, fact_of(row)
         if event is None:
-            if not (row.topic == SeedKept.topic and row.position in inquiry.reader.withheld):
-                inquiry.fault(unreadable(row))
-                inquiry.lose()
-            inquiry.needed = [need for need in inquiry.needed if need.kinds is not SeedKept]
+            if not (row.topic == SeedKept.topic and row.position in state.reader.withheld):
+                state.fault(unreadable(row))
+                state.lose()
+            state.expected_kinds = [
+                need for need in state.expected_kinds if need.kinds is not SeedKept
+            ]
             return
         kind, _, digits = row.stream.partition("-")
         number = int(digits)
         opens = isinstance(event, club.BookOpened | night_state.NightOpened | TableOpened | Entered)
         if not row.topic.startswith(f"{kind}.") or opens != (row.version == 1):
-            inquiry.puzzle(
+            state.fault_unless_lost(
                 f"Expected an event that can be version {row.version} of a {brief(kind)}, "
                 f"found {row.topic}."
             )
-            inquiry.lose()
+            state.lose()
             return
-        if inquiry.needed:
-            inquiry.needed = [need for need in inquiry.needed if not need.met_by(event)]
-        check_allowed(inquiry, number, event)
+        if state.expected_kinds:
+            state.expected_kinds = [need for need in state.expected_kinds if not need.met_by(event)]
+        check_allowed(state, number, event)
         if kind == "night":
             self._night_event(number, event)
             return
         if kind == "book":
             self._book_event(event)
         elif isinstance(event, Entered):
-            self.bank.entered(number, event)
+            self.transfers.entered(number, event)
             if isinstance(event, Corrected):
                 self.pots.closings.clear()
         elif isinstance(event, CorrectionNoted):
-            inquiry.arrived(number, event)
+            state.arrived(number, event)
         elif self.tables:
             self.tables.table_event(number, event)
-        inquiry.take(number, event)
+        state.apply(number, event)
 
     def _night_event(self, number: int, event: Fact) -> None:
-        inquiry = self.inquiry
-        evening = inquiry.night(number)
+        state = self.state
+        night = state.night(number)
         match event:
             case night_state.ChipsMoved():
                 if is_pot_move(event):
-                    self.pots.chips_moved(evening, event)
-                self.bank.chips_moved(evening, event)
+                    self.pots.chips_moved(night, event)
+                self.transfers.chips_moved(night, event)
                 return
             case night_state.EntryBooked():
-                evening.apply(event)
-                self.bank.booked(evening, event)
+                night.apply(event)
+                self.transfers.booked(night, event)
                 return
             case night_state.NightOpened():
-                inquiry.audit.nights += 1
+                state.audit.nights += 1
                 if not event.imported:
-                    inquiry.await_fact(1, club.NightTurned(number, True))
+                    state.expect(1, club.NightTurned(number, True))
             case night_state.NightClosed():
-                self.bank.closed(evening)
-                self.pots.closings[number] = inquiry.position
+                self.transfers.closed(night)
+                self.pots.closings[number] = state.position
             case night_state.NightStruck():
-                inquiry.arrived(number, event)
+                state.arrived(number, event)
             case night_state.TableSet() | night_state.HandDealt() if self.tables:
-                inquiry.arrived(number, event)
-        inquiry.take(number, event)
+                state.arrived(number, event)
+        state.apply(number, event)
 
     def _book_event(self, event: Fact) -> None:
-        inquiry = self.inquiry
+        state = self.state
         match event:
             case club.MoneyMoved():
                 if is_odd_money(event):
                     self.pots.money_moved(event)
-                self.bank.money_moved(event)
+                self.transfers.money_moved(event)
             case club.PotHeld():
                 self.pots.pot_held(event)
             case club.BookOpened() if event.format != FORMAT:
-                inquiry.fault(f"Expected format {FORMAT}, found format {event.format}.")
+                state.fault(f"Expected format {FORMAT}, found format {event.format}.")
             case club.NightTurned() | club.PlayerAliased():
-                inquiry.arrived(1, event)
+                state.arrived(1, event)

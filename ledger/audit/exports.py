@@ -12,9 +12,9 @@ from typing import IO
 import msgspec
 
 from games.core.errors import Refusal
-from ledger.audit.auditing import Progress, examine
 from ledger.audit.findings import Audit, brief
 from ledger.audit.reading import Reader
+from ledger.audit.run import Progress, check_events
 from ledger.log import Logged
 from ledger.store.chain import Row
 from ledger.store.database import Database, connect
@@ -55,7 +55,7 @@ def audit_export(
     ):
         with database.transaction(write=True):
             withheld = _load(Path(os.path.expanduser(place)), database, found)
-        examine(Reader(database, withheld), found, receipts, progress)
+        check_events(Reader(database, withheld), found, receipts, progress)
     return found
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from games.core.errors import Refusal
-from ledger.audit.auditing import Progress, examine
 from ledger.audit.findings import Audit
 from ledger.audit.reading import Reader
+from ledger.audit.run import Progress, check_events
 from ledger.store.database import connect
 from ledger.store.errors import Damaged
 from ledger.store.files import BookFile
@@ -28,7 +28,7 @@ def audit_remains(
     with TemporaryDirectory(prefix="casekeeper-") as folder, suppress(Refusal, OSError):
         copy = _padded_copy(Path(os.path.expanduser(place)), Path(folder, "remains.db"))
         with closing(connect(str(copy))) as database:
-            examine(Reader(database), found, receipts, progress)
+            check_events(Reader(database), found, receipts, progress)
     if not found.events:
         found.notes = ["No event can be read. `restore` makes a new book from a backup."]
     return found

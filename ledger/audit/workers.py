@@ -12,7 +12,7 @@ import sys
 from contextlib import suppress
 from itertools import count
 
-from ledger.audit.hands import Verdict, judge
+from ledger.audit.checks.hands import CheckedHand, check_hand
 from ledger.audit.reading import Reader
 from ledger.store.database import connect
 
@@ -27,7 +27,7 @@ def cores() -> int:
     return len(usable(0)) if usable else os.cpu_count() or 1
 
 
-class Judges:
+class HandWorkers:
     """Gives verdicts in the order of the hands. What no worker delivers is judged here."""
 
     def __init__(self, reader: Reader) -> None:
@@ -58,20 +58,20 @@ class Judges:
                     (reader.database.place, reader.withheld, reader.end, first, many), orders
                 )
 
-    def verdict(self, number: int) -> Verdict:
+    def result(self, number: int) -> CheckedHand:
         # Damage can skip some hands, or name one that is nowhere near.
         while self.workers and self.next <= number < self.next + 1000:
             pipe = self.workers[(self.next - 1) % len(self.workers)].stdout
             assert pipe
             try:
-                verdict: Verdict = pickle.load(pipe)
+                checked: CheckedHand = pickle.load(pipe)
             except (EOFError, OSError, pickle.UnpicklingError):
                 self.close()
                 break
             self.next += 1
             if self.next > number:
-                return verdict
-        return judge(self.reader, number)
+                return checked
+        return check_hand(self.reader, number)
 
     def close(self) -> None:
         while self.workers:
@@ -86,7 +86,7 @@ def _work() -> None:
     # Judging makes no cycles to speak of, and a great many small objects.
     gc.set_threshold(100_000)
     for number in count(first, many):
-        sys.stdout.buffer.write(pickle.dumps(judge(reader, number)))
+        sys.stdout.buffer.write(pickle.dumps(check_hand(reader, number)))
         sys.stdout.buffer.flush()
 
 

@@ -174,10 +174,10 @@ def test_random_nights_pass():
 def test_workers_give_the_same_audit_as_one_process(book, monkeypatch, python):
     play(book, 2, nights=1)
     alone, here = book.audit(), []
-    judge = workers.judge
+    judge = workers.check_hand
     monkeypatch.setattr(workers, "LONG", 0)
     monkeypatch.setattr(workers, "cores", lambda: 2)
-    monkeypatch.setattr(workers, "judge", lambda *asked: here.append(asked) or judge(*asked))
+    monkeypatch.setattr(workers, "check_hand", lambda *asked: here.append(asked) or judge(*asked))
     if python == "missing":
         monkeypatch.setattr("sys.executable", "/no/such/python")
     assert book.audit() == alone

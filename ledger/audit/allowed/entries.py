@@ -13,8 +13,8 @@ from ledger.audit.allowed.rule import (
     unseated,
     within,
 )
-from ledger.audit.context import Inquiry
-from ledger.audit.evening import Evening
+from ledger.audit.state.book import AuditState
+from ledger.audit.state.night import NightAccounts
 from ledger.bank import entries as e
 from ledger.bank.club import PlanKept
 from ledger.bank.night_state import NightClosed
@@ -27,33 +27,33 @@ def amount(entry: e.Entered) -> Unmet:
         yield from within("an amount", getattr(entry, entry.unit), entry.least, most)
 
 
-def _of_a_night(inquiry: Inquiry, entry: e.Entered) -> Unmet:
-    if not 0 < entry.night <= inquiry.last_night or inquiry.night(entry.night).struck:
+def _of_a_night(state: AuditState, entry: e.Entered) -> Unmet:
+    if not 0 < entry.night <= state.last_night or state.night(entry.night).struck:
         yield "a night that is in the book"
     yield from amount(entry)
 
 
-def _of_a_stack(inquiry: Inquiry, entry: e.BoughtIn | e.CashedOut | e.Counted) -> Unmet:
+def _of_a_stack(state: AuditState, entry: e.BoughtIn | e.CashedOut | e.Counted) -> Unmet:
     """A closed night keeps its stacks under the names that it had, though merged since."""
-    yield from _of_a_night(inquiry, entry)
-    yield from (current if inquiry.night(entry.night).open else known)(inquiry, [entry.player])
+    yield from _of_a_night(state, entry)
+    yield from (current if state.night(entry.night).open else known)(state, [entry.player])
     if isinstance(entry, e.CountedAsOne | e.CashedOutAsOne):
         names = [entry.player, *entry.others]
-        yield from known(inquiry, names)
-        if len(set(map(inquiry.club.main, names))) > 1 or inquiry.night(entry.night).open:
+        yield from known(state, names)
+        if len(set(map(state.club.main, names))) > 1 or state.night(entry.night).open:
             yield "the stacks of one person, on a night that closed before their names were merged"
 
 
-def _still_there(inquiry: Inquiry, night: Evening, player: int) -> Unmet:
+def _still_there(state: AuditState, night: NightAccounts, player: int) -> Unmet:
     """Someone has left if the last that the night saw of them is a cash-out."""
-    people = inquiry.club.people
+    people = state.club.people
     merged = people[player].into or any(person.into == player for person in people.values())
-    if merged or night.stack(player) or not inquiry.is_sure(night.number):
+    if merged or night.stack(player) or not state.is_sure(night.number):
         return
     for mark in reversed(night.timeline):
         if isinstance(mark, dict) and f"stack:{player}" in mark:
             return
-        entry = inquiry.line(mark).standing() if isinstance(mark, int) else None
+        entry = state.entry(mark).standing() if isinstance(mark, int) else None
         if any(getattr(entry, role, 0) == player for role in ("player", "giver", "taker", "into")):
             if isinstance(entry, e.CashedOut):
                 yield f"someone who has not left already (entry {mark})"
@@ -62,38 +62,38 @@ def _still_there(inquiry: Inquiry, night: Evening, player: int) -> Unmet:
 
 
 @rule(e.BoughtIn)
-def bought_in(inquiry: Inquiry, _: int, entry: e.BoughtIn) -> Unmet:
-    yield from _of_a_stack(inquiry, entry)
-    if inquiry.night(entry.night).open and inquiry.club.people[entry.player].retired:
+def bought_in(state: AuditState, _: int, entry: e.BoughtIn) -> Unmet:
+    yield from _of_a_stack(state, entry)
+    if state.night(entry.night).open and state.club.people[entry.player].retired:
         yield "someone who has not retired"
 
 
 @rule(e.Counted, e.CountedAsOne)
-def counted(inquiry: Inquiry, _: int, entry: e.Counted) -> Unmet:
-    yield from _of_a_stack(inquiry, entry)
-    yield from _still_there(inquiry, inquiry.night(entry.night), entry.player)
+def counted(state: AuditState, _: int, entry: e.Counted) -> Unmet:
+    yield from _of_a_stack(state, entry)
+    yield from _still_there(state, state.night(entry.night), entry.player)
 
 
 @rule(e.CashedOut, e.CashedOutAsOne)
-def cashed_out(inquiry: Inquiry, _: int, entry: e.CashedOut) -> Unmet:
+def cashed_out(state: AuditState, _: int, entry: e.CashedOut) -> Unmet:
     # A whole stack can be more than anyone may type.
-    yield from _of_a_stack(inquiry, entry if entry.counted else entry.fixed(0))
-    night, player = inquiry.night(entry.night), entry.player
+    yield from _of_a_stack(state, entry if entry.counted else entry.fixed(0))
+    night, player = state.night(entry.night), entry.player
     if night.open:
-        yield from unseated(inquiry, [player])
-        yield from _still_there(inquiry, night, player)
-    if not entry.counted and inquiry.is_sure(night.number):
-        there = player in map(inquiry.club.main, night.players)
+        yield from unseated(state, [player])
+        yield from _still_there(state, night, player)
+    if not entry.counted and state.is_sure(night.number):
+        there = player in map(state.club.main, night.players)
         if not (night.open and there and entry.chips == night.stack(player)):
             yield "a count, or else the stack of someone at an open night"
-    if entry.paid and inquiry.audit.ok:
-        most = max(0, min(_owed(inquiry, night, entry), inquiry.club.box))
+    if entry.paid and state.audit.ok:
+        most = max(0, min(_owed(state, night, entry), state.club.box))
         yield from within("a payment from the box", entry.paid, 0, most)
 
 
-def _owed(inquiry: Inquiry, night: Evening, entry: e.CashedOut) -> int:
+def _owed(state: AuditState, night: NightAccounts, entry: e.CashedOut) -> int:
     """The most that a night can leave someone owed as they cash out."""
-    club, worth = inquiry.club, entry.chips * night.value
+    club, worth = state.club, entry.chips * night.value
     if not night.open:
         return worth
     now, before, tonight = (
@@ -104,36 +104,36 @@ def _owed(inquiry: Inquiry, night: Evening, entry: e.CashedOut) -> int:
 
 
 @rule(e.Gave)
-def gave(inquiry: Inquiry, _: int, entry: e.Gave) -> Unmet:
-    yield from _of_a_night(inquiry, entry)
-    yield from current(inquiry, [entry.giver, entry.taker])
+def gave(state: AuditState, _: int, entry: e.Gave) -> Unmet:
+    yield from _of_a_night(state, entry)
+    yield from current(state, [entry.giver, entry.taker])
     yield from note(entry.note)
-    night = inquiry.night(entry.night)
-    if night.open and inquiry.is_sure(night.number) and entry.chips > night.stack(entry.giver):
+    night = state.night(entry.night)
+    if night.open and state.is_sure(night.number) and entry.chips > night.stack(entry.giver):
         yield f"no more than the giver's stack of {night.stack(entry.giver):,}"
 
 
 @rule(e.Spent)
-def spent(inquiry: Inquiry, _: int, entry: e.Spent) -> Unmet:
-    yield from _of_a_night(inquiry, entry)
-    yield from current(inquiry, [entry.player])
-    yield from current(inquiry, entry.among)
+def spent(state: AuditState, _: int, entry: e.Spent) -> Unmet:
+    yield from _of_a_night(state, entry)
+    yield from current(state, [entry.player])
+    yield from current(state, entry.among)
     yield from note(entry.note)
     if not entry.among:
         yield "someone to share it"
 
 
 @rule(e.Paid)
-def paid(inquiry: Inquiry, _: int, entry: e.Paid) -> Unmet:
+def paid(state: AuditState, _: int, entry: e.Paid) -> Unmet:
     yield from amount(entry)
     if entry.night or entry.payer == entry.payee:
         yield "a payment between two sides, on no night"
-    yield from current(inquiry, [side for side in (entry.payer, entry.payee) if side])
+    yield from current(state, [side for side in (entry.payer, entry.payee) if side])
 
 
 @rule(PlanKept)
-def plan_kept(inquiry: Inquiry, _: int, plan: PlanKept) -> Unmet:
-    if not isinstance(inquiry.entry_made, e.Paid):
+def plan_kept(state: AuditState, _: int, plan: PlanKept) -> Unmet:
+    if not isinstance(state.entry_made, e.Paid):
         yield "a payment before it in the same transaction"
     payers, payees = Counter[int](), Counter[int]()
     for payer, payee, due in plan.payments:
@@ -143,37 +143,37 @@ def plan_kept(inquiry: Inquiry, _: int, plan: PlanKept) -> Unmet:
         payees[payee] += due
     if payers.keys() & payees.keys():
         yield "nobody both to pay and to be paid"
-    yield from current(inquiry, [side for side in payers | payees if side])
-    if inquiry.audit.ok:
-        owed = inquiry.club.by_player(inquiry.club.money)
+    yield from current(state, [side for side in payers | payees if side])
+    if state.audit.ok:
+        owed = state.club.by_player(state.club.money)
         if any(payees[player] - payers[player] != balance for player, balance in owed.items()):
             yield "payments that settle every balance"
 
 
 @rule(e.Imported, e.ImportedThroughBox)
-def imported(inquiry: Inquiry, number: int, entry: e.Imported) -> Unmet:
+def imported(state: AuditState, number: int, entry: e.Imported) -> Unmet:
     if entry.night or not entry.results or entry.results.keys() != entry.origins.keys():
         yield "some nights, each with its origin"
     if has_controls(entry.file):
         yield "a file's name that can be printed"
-    for night, rows in ((inquiry.night(n), rows) for n, rows in entry.results.items()):
+    for night, rows in ((state.night(n), rows) for n, rows in entry.results.items()):
         players = tuple(player for player, _, _ in rows)
         fresh = night.open and (night.opened.imported, night.opened.players) == (number, players)
         if not (fresh or night.struck) or entry.origins[night.number].value != night.value:
             yield f"night {night.number} to be one that was opened for it, or whose import is void"
-        yield from known(inquiry, players)
+        yield from known(state, players)
         for _, *figures in rows:
             if min(figures) < 0:
                 yield "no fewer than no chips"
         if fresh:
-            inquiry.await_fact(night.number, NightClosed())
+            state.expect(night.number, NightClosed())
 
 
 @rule(e.Corrected)
-def corrected(inquiry: Inquiry, _: int, entry: e.Corrected) -> Unmet:
-    if not 0 < entry.root <= entry.entry <= inquiry.last_entry:
+def corrected(state: AuditState, _: int, entry: e.Corrected) -> Unmet:
+    if not 0 < entry.root <= entry.entry <= state.last_entry:
         yield "a correction of an earlier entry"
-    root = inquiry.line(entry.root)
+    root = state.entry(entry.root)
     made, standing = root.made, root.standing()
     if isinstance(made, e.Corrected) or entry.night != made.night or not root.has(entry.entry):
         yield "a correction to name the first entry of its line, and that entry's night"

@@ -5,7 +5,7 @@ import re
 from games.core.shares import MOST_CHIPS
 from ledger.audit.allowed.people import merged_again
 from ledger.audit.allowed.rule import Unmet, current, has_controls, rule, within
-from ledger.audit.context import Inquiry
+from ledger.audit.state.book import AuditState
 from ledger.bank import entries as e
 from ledger.bank.club import BookOpened, CurrencyChosen
 from ledger.bank.night_state import (
@@ -20,32 +20,32 @@ from ledger.money import DEAREST_CHIP
 
 
 @rule(BookOpened)
-def book_opened(inquiry: Inquiry, _: int, event: BookOpened) -> Unmet:
-    if inquiry.position != 1:
+def book_opened(state: AuditState, _: int, event: BookOpened) -> Unmet:
+    if state.position != 1:
         yield "the book's opening to be its first event"
     if not re.fullmatch("[0-9a-f]{16}", event.book):
         yield "an id of 16 hex digits"
 
 
 @rule(CurrencyChosen)
-def currency_chosen(inquiry: Inquiry, _: int, event: CurrencyChosen) -> Unmet:
-    club = inquiry.club
+def currency_chosen(state: AuditState, _: int, event: CurrencyChosen) -> Unmet:
+    club = state.club
     if club.money_has_moved or club.open:
         yield f"the currency to stay {club.code} once money has moved or a night is open"
     if not re.fullmatch("[A-Z]{3}", event.code) or event.code == club.code:
         yield "the three letters of another currency"
-    inquiry.await_kind("a night or an import", (NightOpened, e.Imported))
+    state.expect_kind("a night or an import", (NightOpened, e.Imported))
 
 
 @rule(NightOpened)
-def night_opened(inquiry: Inquiry, number: int, event: NightOpened) -> Unmet:
-    club = inquiry.club
+def night_opened(state: AuditState, number: int, event: NightOpened) -> Unmet:
+    club = state.club
     yield from within("a chip's worth", event.value, 0, DEAREST_CHIP)
-    yield from current(inquiry, [*event.players, *event.regulars])
+    yield from current(state, [*event.players, *event.regulars])
     if event.imported:
-        if event.buy_in or event.regulars or event.imported != inquiry.last_entry + 1:
+        if event.buy_in or event.regulars or event.imported != state.last_entry + 1:
             yield "an imported night to name the next entry, and no buy-in or regulars"
-        inquiry.await_kind("its import", e.Imported)
+        state.expect_kind("its import", e.Imported)
         return
     if club.open:
         yield f"night {club.night} to close first"
@@ -53,15 +53,15 @@ def night_opened(inquiry: Inquiry, number: int, event: NightOpened) -> Unmet:
     if any(club.people[player].retired for player in (*event.players, *event.regulars)):
         yield "nobody who has retired"
     if event.regulars:
-        last = inquiry.night(club.night)
+        last = state.night(club.night)
         before = set(map(club.main, [*last.players, *last.opened.regulars]))
         if event.players or not before.issuperset(event.regulars):
             yield "regulars from the last night, and only if nobody is named"
 
 
 @rule(ColoursSet)
-def colours_set(inquiry: Inquiry, number: int, event: ColoursSet) -> Unmet:
-    if not inquiry.night(number).open:
+def colours_set(state: AuditState, number: int, event: ColoursSet) -> Unmet:
+    if not state.night(number).open:
         yield f"night {number} to be open"
     for colour, chips in event.colours.items():
         if colour.split() != [colour] or has_controls(colour):
@@ -70,36 +70,36 @@ def colours_set(inquiry: Inquiry, number: int, event: ColoursSet) -> Unmet:
 
 
 @rule(EntryBooked, StackCorrectionBooked)
-def entry_booked(inquiry: Inquiry, number: int, event: EntryBooked) -> Unmet:
-    made, place = inquiry.line(event.entry).made, "last"
-    if not inquiry.night(number).open:
+def entry_booked(state: AuditState, number: int, event: EntryBooked) -> Unmet:
+    made, place = state.entry(event.entry).made, "last"
+    if not state.night(number).open:
         if isinstance(made, e.BoughtIn | e.Imported):
             place = "first"
         elif isinstance(made, e.CashedOut | e.Counted):
             place = "before-closing"
-    if event.place != place and inquiry.is_sure(number):
+    if event.place != place and state.is_sure(number):
         yield f"it to be booked {place}"
     if isinstance(event, StackCorrectionBooked):
-        root = inquiry.line(made.root).made if isinstance(made, e.Corrected) else None
+        root = state.entry(made.root).made if isinstance(made, e.Corrected) else None
         if not isinstance(root, e.BoughtIn | e.CashedOut | e.Counted | e.Gave | e.Merged):
             yield "a correction of an entry that moves stacks"
-    if isinstance(made, e.Corrected) and inquiry.is_sure(number):
-        yield from merged_again(inquiry, inquiry.night(number), made)
+    if isinstance(made, e.Corrected) and state.is_sure(number):
+        yield from merged_again(state, state.night(number), made)
 
 
 @rule(NightClosed)
-def night_closed(inquiry: Inquiry, number: int, event: NightClosed) -> Unmet:
-    night = inquiry.night(number)
+def night_closed(state: AuditState, number: int, event: NightClosed) -> Unmet:
+    night = state.night(number)
     if not night.open:
         yield f"night {number} to be open"
-    for table in inquiry.open_tables.values():
+    for table in state.open_tables.values():
         if table.opened.night == number:
             yield f"table {table.number} to end first"
 
 
 @rule(NightStruck)
-def night_struck(inquiry: Inquiry, number: int, event: NightStruck) -> Unmet:
+def night_struck(state: AuditState, number: int, event: NightStruck) -> Unmet:
     """Besides being called for by an import, or by a correction of one."""
-    night = inquiry.night(number)
+    night = state.night(number)
     if not night.opened.imported or night.struck == event.struck:
         yield f"an imported night that {'stands' if event.struck else 'no other import has filled'}"

@@ -4,8 +4,8 @@ import re
 
 from games.core.names import exact_key
 from ledger.audit.allowed.rule import Unmet, current, has_controls, rule, unseated
-from ledger.audit.context import Inquiry
-from ledger.audit.evening import Evening
+from ledger.audit.state.book import AuditState
+from ledger.audit.state.night import NightAccounts
 from ledger.bank.club import PlayerAliased, PlayerNamed, PlayerRetired
 from ledger.bank.entries import Corrected, Merged
 
@@ -14,48 +14,48 @@ _NO_NAME = re.compile(r"|box|hold|share|[-+−$€£¥]*[\d.,]*\d[\d.,]*")
 
 
 @rule(PlayerNamed)
-def named(inquiry: Inquiry, _: int, event: PlayerNamed) -> Unmet:
-    club, player, name = inquiry.club, event.player, event.name
+def named(state: AuditState, _: int, event: PlayerNamed) -> Unmet:
+    club, player, name = state.club, event.player, event.name
     if player not in club.people and player != len(club.people) + 1:
         yield f"someone in the book, or player {len(club.people) + 1}"
     unfit = len(name) > LONGEST_NAME or has_controls(name) or name != " ".join(name.split())
     if unfit or _NO_NAME.fullmatch(exact_key(name)):
         yield "a name that a player can have"
-    holder = inquiry.names.get(exact_key(name), player)
+    holder = state.names.get(exact_key(name), player)
     if player in club.people and club.people[player].into:
         # Someone who takes a name that was merged into theirs leaves it their old one.
         if holder != club.main(player):
             yield "no new name for one that has been merged into another"
-        inquiry.await_kind("the other half of this exchange of names", PlayerNamed, player=holder)
+        state.expect_kind("the other half of this exchange of names", PlayerNamed, player=holder)
     elif holder != player:
         yield f"a name that nobody else has (player {holder} has this one)"
 
 
 @rule(PlayerRetired)
-def retired(inquiry: Inquiry, _: int, event: PlayerRetired) -> Unmet:
-    club = inquiry.club
-    yield from current(inquiry, [event.player])
+def retired(state: AuditState, _: int, event: PlayerRetired) -> Unmet:
+    club = state.club
+    yield from current(state, [event.player])
     if club.people[event.player].retired == event.retired:
         yield f"someone who is {'not yet ' if event.retired else ''}retired"
-    tonight = event.retired and club.open and inquiry.is_sure(club.night)
-    if tonight and inquiry.night(club.night).stack(event.player):
+    tonight = event.retired and club.open and state.is_sure(club.night)
+    if tonight and state.night(club.night).stack(event.player):
         yield "someone with no chips tonight"
 
 
 @rule(Merged)
-def merged(inquiry: Inquiry, _: int, event: Merged) -> Unmet:
-    club = inquiry.club
-    yield from current(inquiry, [event.player, event.into])
+def merged(state: AuditState, _: int, event: Merged) -> Unmet:
+    club = state.club
+    yield from current(state, [event.player, event.into])
     if event.night != (club.night if club.open else 0):
         yield "a merge to belong to the open night, or else to none"
-    yield from unseated(inquiry, [event.player])
+    yield from unseated(state, [event.player])
 
 
-def merged_again(inquiry: Inquiry, night: Evening, correction: Corrected) -> Unmet:
+def merged_again(state: AuditState, night: NightAccounts, correction: Corrected) -> Unmet:
     """Stacks become one where the merge stands, so it cannot come back once chips have moved on."""
-    root = inquiry.line(correction.root)
+    root = state.entry(correction.root)
     made = root.standing()
-    if isinstance(made, Merged) and not inquiry.club.people[made.player].into and night.open:
+    if isinstance(made, Merged) and not state.club.people[made.player].into and night.open:
         since = night.timeline[night.timeline.index(root.number) :]
         gone_on = not all(isinstance(mark, int) and root.has(mark) for mark in since)
         if gone_on and made.player in night.players:
@@ -63,17 +63,17 @@ def merged_again(inquiry: Inquiry, night: Evening, correction: Corrected) -> Unm
 
 
 @rule(PlayerAliased)
-def aliased(inquiry: Inquiry, _: int, event: PlayerAliased) -> Unmet:
+def aliased(state: AuditState, _: int, event: PlayerAliased) -> Unmet:
     """Besides being called for by a merge, or by a correction of one."""
-    club = inquiry.club
+    club = state.club
     if not event.into:
         return
     pair = [event.player, club.main(event.into)]
-    yield from current(inquiry, pair)
-    if club.open and inquiry.entry_made and isinstance(inquiry.entry_made, Corrected):
-        night, first = inquiry.night(club.night), inquiry.entry_made.night
+    yield from current(state, pair)
+    if club.open and state.entry_made and isinstance(state.entry_made, Corrected):
+        night, first = state.night(club.night), state.entry_made.night
         if first != night.number and event.player in night.players:
             yield "no merge to stand again on a later night that has the name in it"
-    for players, hand in inquiry.dealt_together.items():
+    for players, hand in state.dealt_together.items():
         if set(pair) <= set(map(club.main, players)):
             yield f"two names that never shared a hand (both played hand {hand})"

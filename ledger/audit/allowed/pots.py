@@ -4,37 +4,37 @@ from msgspec.structs import replace
 
 from games.core.shares import apportion, share
 from ledger.audit.allowed.rule import Unmet, current, rule
-from ledger.audit.context import Inquiry
+from ledger.audit.state.book import AuditState
 from ledger.bank.club import PotHeld
 from ledger.bank.entries import Released
 from ledger.bank.seats import TableOpened
 
 
-def divisions(inquiry: Inquiry, amount: int, stakes: dict[int, int]) -> list[dict[int, int]]:
+def divisions(state: AuditState, amount: int, stakes: dict[int, int]) -> list[dict[int, int]]:
     """A pot as it would be refunded, and as it would be split."""
-    payers = {inquiry.club.main(player): player for player in stakes}
+    payers = {state.club.main(player): player for player in stakes}
     return [apportion(amount, stakes), share(amount, list(payers.values()))]
 
 
 @rule(Released)
-def released(inquiry: Inquiry, _: int, entry: Released) -> Unmet:
-    club, night = inquiry.club, inquiry.night(entry.night)
+def released(state: AuditState, _: int, entry: Released) -> Unmet:
+    club, night = state.club, state.night(entry.night)
     pots = {f"pot:{table}": table for table in night.tables}
-    if not 0 < entry.night <= inquiry.last_night or night.open:
+    if not 0 < entry.night <= state.last_night or night.open:
         yield "a night that has closed"
     if entry.account not in ("unrecorded", *pots):
         yield "one of the night's pots, or its difference"
-    if not inquiry.is_sure(night.number):
+    if not state.is_sure(night.number):
         return
     chips = night.chips.get(entry.account, 0)
     if not chips or sum(entry.shares.values()) != chips:
         yield f"the {chips:,} chips held there to be given out, if there are any"
     if entry.account in pots:
-        stakes = inquiry.table(pots[entry.account]).standing.stakes
-        if entry.shares not in divisions(inquiry, chips, stakes):
+        stakes = state.table(pots[entry.account]).standing.stakes
+        if entry.shares not in divisions(state, chips, stakes):
             yield "the pot to be refunded or split among those who paid it in"
         return
-    yield from current(inquiry, entry.shares)
+    yield from current(state, entry.shares)
     buyers = [player for player in night.players if night.chips.get(f"bank:{player}")]
     everyone = list(dict.fromkeys(map(club.main, buyers or night.players)))
     if len(entry.shares) > 1 and entry.shares != share(chips, everyone):
@@ -42,15 +42,15 @@ def released(inquiry: Inquiry, _: int, entry: Released) -> Unmet:
 
 
 @rule(PotHeld)
-def pot_held(inquiry: Inquiry, _: int, held: PotHeld) -> Unmet:
-    club = inquiry.club
-    if not 0 < held.table <= inquiry.last_table:
+def pot_held(state: AuditState, _: int, held: PotHeld) -> Unmet:
+    club = state.club
+    if not 0 < held.table <= state.last_table:
         yield "a table that is in the book"
-    table, before = inquiry.table(held.table), club.pots.get(held.table)
-    night = inquiry.night(table.opened.night)
+    table, before = state.table(held.table), club.pots.get(held.table)
+    night = state.night(table.opened.night)
     if night.open:
         yield f"night {night.number} to have closed"
-    if not inquiry.is_sure(night.number):
+    if not state.is_sure(night.number):
         return
     left = (night.number, table.opened.game, night.value, held.worth, table.standing.stakes)
     if held != PotHeld(held.table, *left):
@@ -59,9 +59,9 @@ def pot_held(inquiry: Inquiry, _: int, held: PotHeld) -> Unmet:
     if held.worth < 0 or held.worth == worth:
         yield "a change in what is held, and no less than nothing"
     if 0 < held.worth < worth:
-        tonight = inquiry.night(club.night)
+        tonight = state.night(club.night)
         if not (club.open and before == replace(held, worth=worth)) or (
             held.worth != worth % (tonight.value or 1)
         ):
             yield "the open night to take all the whole chips of a pot"
-        inquiry.await_kind("a table to take the pot", TableOpened, game=held.game)
+        state.expect_kind("a table to take the pot", TableOpened, game=held.game)

@@ -4,15 +4,16 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any, TypeVar
 
 from games.core.facts import Fact
-from ledger.audit.context import Inquiry, show
+from ledger.audit.state.book import AuditState, show
 
 # A rule yields what it expected and did not find. Only the first is asked for, so the rest of the
 # rule can rely on what came before.
 Unmet = Iterator[str]
-Rule = Callable[[Inquiry, int, Any], Unmet]
+Rule = Callable[[AuditState, int, Any], Unmet]
 R = TypeVar("R", bound=Rule)
 
 RULES: dict[type[Fact], Rule] = {}
+CHECKED_IN: dict[type[Fact], str] = {}
 LONGEST_NOTE = 500
 
 
@@ -26,9 +27,14 @@ def rule(*kinds: type[Fact]) -> Callable[[R], R]:
     return register
 
 
-def check_allowed(inquiry: Inquiry, number: int, event: Fact) -> None:
-    if (found := RULES.get(type(event))) and (unmet := next(found(inquiry, number, event), None)):
-        inquiry.puzzle(f"Expected {unmet}, found {show(event)}.")
+def checked_in(place: str, *kinds: type[Fact]) -> None:
+    """Register events that have no rule here, because a file of `checks` works them out whole."""
+    CHECKED_IN.update(dict.fromkeys(kinds, place))
+
+
+def check_allowed(state: AuditState, number: int, event: Fact) -> None:
+    if (found := RULES.get(type(event))) and (unmet := next(found(state, number, event), None)):
+        state.fault_unless_lost(f"Expected {unmet}, found {show(event)}.")
 
 
 def within(what: str, amount: int, least: int, most: int) -> Unmet:
@@ -36,25 +42,25 @@ def within(what: str, amount: int, least: int, most: int) -> Unmet:
         yield f"{what} from {least} to {most:,}"
 
 
-def known(inquiry: Inquiry, players: Collection[int]) -> Unmet:
+def known(state: AuditState, players: Collection[int]) -> Unmet:
     """Different people, each in the book."""
-    if not all(player in inquiry.club.people for player in players):
+    if not all(player in state.club.people for player in players):
         yield "people who are in the book"
     if len(set(players)) < len(players):
         yield "nobody to be named twice"
 
 
-def current(inquiry: Inquiry, players: Collection[int]) -> Unmet:
+def current(state: AuditState, players: Collection[int]) -> Unmet:
     """As `known`, and none of them merged into someone else."""
-    yield from known(inquiry, players)
-    if any(inquiry.club.people[player].into for player in players):
+    yield from known(state, players)
+    if any(state.club.people[player].into for player in players):
         yield "no name that has been merged into another"
 
 
-def unseated(inquiry: Inquiry, players: Collection[int]) -> Unmet:
-    for table in inquiry.open_tables.values():
+def unseated(state: AuditState, players: Collection[int]) -> Unmet:
+    for table in state.open_tables.values():
         for player in set(table.seats).intersection(players):
-            yield f"{inquiry.club.name(player)} to have left table {table.number} first"
+            yield f"{state.club.name(player)} to have left table {table.number} first"
 
 
 def has_controls(text: str) -> bool:

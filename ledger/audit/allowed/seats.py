@@ -6,7 +6,7 @@ from hashlib import sha256
 from games.core.lookup import find_game
 from games.core.shares import apportion
 from ledger.audit.allowed.rule import Unmet, current, note, rule, unseated
-from ledger.audit.context import Inquiry
+from ledger.audit.state.book import AuditState
 from ledger.bank.club import TableHabit
 from ledger.bank.night_state import NightClosed
 from ledger.bank.seats import (
@@ -20,97 +20,97 @@ from ledger.bank.seats import (
 
 
 @rule(TableOpened)
-def table_opened(inquiry: Inquiry, number: int, event: TableOpened) -> Unmet:
-    club, players = inquiry.club, event.players
+def table_opened(state: AuditState, number: int, event: TableOpened) -> Unmet:
+    club, players = state.club, event.players
     if not (club.open and club.night == event.night):
         yield "the night that is open"
-    yield from current(inquiry, players)
-    yield from unseated(inquiry, players)
+    yield from current(state, players)
+    yield from unseated(state, players)
     if not {event.standing.dealer, *event.bots} <= set(players):
         yield "the dealer and the computers to be among the players"
     if event.real and (event.bots or event.seeded):
         yield "no computer or seed with real cards"
     if event.seeded:
-        inquiry.await_kind("its seed", SeedKept)
-    if not inquiry.audit.chips_only:
+        state.expect_kind("its seed", SeedKept)
+    if not state.audit.chips_only:
         from games.core.house import stored_rules
 
         game = find_game(event.game)
         rules = stored_rules(game.house_rules, event.rules)
         if game.name != event.game or len(players) not in game.seatings(rules):
             yield "a game for that many players"
-    if inquiry.audit.ok:
-        yield from _pots_taken(inquiry, event)
+    if state.audit.ok:
+        yield from _pots_taken(state, event)
 
 
-def _pots_taken(inquiry: Inquiry, event: TableOpened) -> Unmet:
+def _pots_taken(state: AuditState, event: TableOpened) -> Unmet:
     """A table takes the pots that its game has left, and with them who paid them in."""
-    night, stakes = inquiry.night(event.night), Counter[int]()
-    for table, chips in inquiry.pots_taken:
-        old = inquiry.table(table)
-        alike = bool(inquiry.night(old.opened.night).value) == bool(night.value)
+    night, stakes = state.night(event.night), Counter[int]()
+    for table, chips in state.pots_taken:
+        old = state.table(table)
+        alike = bool(state.night(old.opened.night).value) == bool(night.value)
         if not (old.ended and alike and old.opened.game == event.game):
             yield f"a table that can take the pot of table {table}"
         stakes.update(apportion(chips, old.standing.stakes))
     if +stakes != event.standing.stakes:
         yield f"the stakes {dict(+stakes)} in the pot"
     for table in night.tables:
-        waiting = table not in inquiry.open_tables and night.chips.get(f"pot:{table}")
-        if waiting and inquiry.table(table).opened.game == event.game:
+        waiting = table not in state.open_tables and night.chips.get(f"pot:{table}")
+        if waiting and state.table(table).opened.game == event.game:
             yield f"it to take the pot of table {table}"
-    for held in inquiry.club.pots.values():
+    for held in state.club.pots.values():
         alike = held.game == event.game and bool(held.value) == bool(night.value)
         if alike and held.worth >= (night.value or 1):
             yield f"it to take the pot of table {held.table}"
 
 
 @rule(TableHabit)
-def habit(inquiry: Inquiry, _: int, event: TableHabit) -> Unmet:
-    opened = inquiry.table(inquiry.last_table).opened
-    if inquiry.table_made is not opened or event != TableHabit(
+def habit(state: AuditState, _: int, event: TableHabit) -> Unmet:
+    opened = state.table(state.last_table).opened
+    if state.table_made is not opened or event != TableHabit(
         opened.game, opened.rules, opened.real
     ):
         yield "the game, rules and cards of a table that has just opened"
 
 
 @rule(SeedKept)
-def seed_kept(inquiry: Inquiry, number: int, event: SeedKept) -> Unmet:
-    table = inquiry.table(number)
-    if inquiry.table_made is not table.opened or not table.opened.seeded or table.seed is not None:
+def seed_kept(state: AuditState, number: int, event: SeedKept) -> Unmet:
+    table = state.table(number)
+    if state.table_made is not table.opened or not table.opened.seeded or table.seed is not None:
         # The seed itself is not shown.
-        inquiry.puzzle("Expected a seed only as a seeded table opens, found another.")
+        state.fault_unless_lost("Expected a seed only as a seeded table opens, found another.")
     elif next(note(event.seed), None):
-        inquiry.puzzle("Expected a seed that can be typed, found one that cannot.")
+        state.fault_unless_lost("Expected a seed that can be typed, found one that cannot.")
     yield from ()
 
 
 @rule(DealerDrawn)
-def dealer_drawn(inquiry: Inquiry, number: int, event: DealerDrawn) -> Unmet:
-    table = inquiry.table(number)
-    if inquiry.table_made is not table.opened or table.opened.real or table.draws:
+def dealer_drawn(state: AuditState, number: int, event: DealerDrawn) -> Unmet:
+    table = state.table(number)
+    if state.table_made is not table.opened or table.opened.real or table.draws:
         yield "one draw for dealer, as a table opens at which the program deals"
     seeded = sha256(f"{table.seed}:dealer".encode()).hexdigest()
     if table.seed is not None and event.secret != seeded:
         yield "the draw for dealer that the table's seed gives"
 
 
-def _between_hands(inquiry: Inquiry, number: int) -> Unmet:
-    table = inquiry.table(number)
+def _between_hands(state: AuditState, number: int) -> Unmet:
+    table = state.table(number)
     if table.ended:
         yield "a table that has not ended"
-    if table.live and inquiry.is_sure(table.opened.night):
+    if table.live and state.is_sure(table.opened.night):
         yield f"hand {table.live} to end first"
 
 
 @rule(Seated)
-def seated(inquiry: Inquiry, number: int, event: Seated) -> Unmet:
-    yield from _between_hands(inquiry, number)
-    yield from current(inquiry, [event.player])
-    yield from unseated(inquiry, [event.player])
-    table = inquiry.table(number)
+def seated(state: AuditState, number: int, event: Seated) -> Unmet:
+    yield from _between_hands(state, number)
+    yield from current(state, [event.player])
+    yield from unseated(state, [event.player])
+    table = state.table(number)
     if event.bot and table.opened.real:
         yield "no computer with real cards"
-    if inquiry.audit.chips_only or not inquiry.is_sure(table.opened.night):
+    if state.audit.chips_only or not state.is_sure(table.opened.night):
         return
     game, standing, taken = find_game(table.opened.game), table.standing, len(table.seats)
     seatings = game.seatings(table.rules(game.house_rules))
@@ -122,18 +122,18 @@ def seated(inquiry: Inquiry, number: int, event: Seated) -> Unmet:
 
 
 @rule(Unseated)
-def stood_up(inquiry: Inquiry, number: int, event: Unseated) -> Unmet:
-    yield from _between_hands(inquiry, number)
-    seats = inquiry.table(number).seats
+def stood_up(state: AuditState, number: int, event: Unseated) -> Unmet:
+    yield from _between_hands(state, number)
+    seats = state.table(number).seats
     if event.player not in seats:
         yield "someone who is at that table"
     if len(seats) == 1:
-        inquiry.await_kind("the empty table to end", TableEnded)
+        state.expect_kind("the empty table to end", TableEnded)
 
 
 @rule(TableEnded)
-def table_ended(inquiry: Inquiry, number: int, event: TableEnded) -> Unmet:
-    yield from _between_hands(inquiry, number)
-    if inquiry.table(number).seats:
+def table_ended(state: AuditState, number: int, event: TableEnded) -> Unmet:
+    yield from _between_hands(state, number)
+    if state.table(number).seats:
         causes = NightClosed, TableOpened, Seated
-        inquiry.await_kind("the night to close, or a player to move to another table", causes)
+        state.expect_kind("the night to close, or a player to move to another table", causes)

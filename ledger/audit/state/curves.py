@@ -46,7 +46,7 @@ def counted_at(chips: int) -> Curve:
     return Curve(floor=chips, gain=-inf)
 
 
-class Course:
+class CurveTree:
     """One stack's curves by their place in the night, as a sparse segment tree."""
 
     def __init__(self) -> None:

@@ -48,7 +48,7 @@ UNION ALL SELECT 'function', proname::text, '', '' FROM pg_proc
 """
 
 
-class Found(NamedTuple):
+class SchemaObject(NamedTuple):
     """An object of the schema, the table that it is or belongs to, and in SQLite its definition."""
 
     kind: str
@@ -66,7 +66,7 @@ def check_schema(reader: Reader, audit: Audit) -> None:
     server = is_address(reader.database.place)
     if not server:
         _check_indexes(reader, audit)
-    objects = list(map(Found._make, reader.query(_POSTGRES if server else _SQLITE)))
+    objects = list(map(SchemaObject._make, reader.query(_POSTGRES if server else _SQLITE)))
     ours, beside = set(_ours(objects)), []
     for found in objects:
         if (found.kind, found.name, found.table) in ours and not _redefined(found):
@@ -85,7 +85,7 @@ def check_schema(reader: Reader, audit: Audit) -> None:
         audit.notes.append(f"Not casekeeper's, and not checked: {brief(listed(sorted(beside)))}.")
 
 
-def _ours(objects: list[Found]) -> Iterator[tuple[str, str, str]]:
+def _ours(objects: list[SchemaObject]) -> Iterator[tuple[str, str, str]]:
     for name in "stored_events", "snapshots":
         yield "table", name, name
     for name in "commands", "stored_events_originator_id_originator_version_key":
@@ -99,7 +99,7 @@ def _ours(objects: list[Found]) -> Iterator[tuple[str, str, str]]:
             yield from (("index", str(index.name), name) for index in table.indexes)
 
 
-def _redefined(found: Found) -> bool:
+def _redefined(found: SchemaObject) -> bool:
     """Whether a table has a clause by which SQLite would drop, compute or mismatch its values."""
     clauses = r"\b(ON\s+CONFLICT|COLLATE|CHECK|REFERENCES|GENERATED|AS|VIRTUAL)\b"
     return found.kind == "table" and bool(re.search(clauses, found.sql or "", re.IGNORECASE))

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Mapping
 
 from msgspec import Struct, field
 
-from ledger.audit.curves import CASHED, SAME, Curve, counted_at, gaining
+from ledger.audit.state.curves import CASHED, SAME, Curve, counted_at, gaining
 from ledger.bank import entries as e
 
 
-class Posting(Struct):
+class TransferMatch(Struct):
     """What the event at `cause` should do to the accounts, and what its transfers did."""
 
     cause: int = 0
@@ -31,7 +31,7 @@ class Posting(Struct):
         return min([(0, self.cause), *ends])[1]
 
 
-class Effect(Struct):
+class AccountChanges(Struct):
     """What something does to each stack, and to the other chip accounts whatever the stacks are.
     Any chips that this makes or loses are unrecorded play."""
 
@@ -62,45 +62,47 @@ class Effect(Struct):
 
 
 def closing(chips: Mapping[str, int]) -> Counter[str]:
-    return Effect(curves={a: CASHED for a in chips if a.startswith("stack:")}).changes(chips)
+    return AccountChanges(curves={a: CASHED for a in chips if a.startswith("stack:")}).changes(
+        chips
+    )
 
 
-def effect_of(
+def changes_of(
     entry: e.Entered | None, night: int, closed: bool, stack: Callable[[str], int]
-) -> Effect:
+) -> AccountChanges:
     """`closed` says that the entry's place is after the closing, and `stack` gives one there."""
-    effect = Effect()
+    change = AccountChanges()
     for other in entry.others if isinstance(entry, e.CountedAsOne | e.CashedOutAsOne) else ():
-        effect.then(other, counted_at(0))
+        change.then(other, counted_at(0))
     match entry:
         case e.BoughtIn():
-            effect.buy(entry.player, entry.chips)
+            change.buy(entry.player, entry.chips)
         case e.CashedOut():
-            effect.then(entry.player, counted_at(entry.chips) if entry.counted else SAME)
-            effect.then(entry.player, CASHED)
+            change.then(entry.player, counted_at(entry.chips) if entry.counted else SAME)
+            change.then(entry.player, CASHED)
         case e.Counted():
-            effect.then(entry.player, counted_at(entry.chips))
+            change.then(entry.player, counted_at(entry.chips))
         case e.Gave() if closed:
-            effect.move(f"cashed:{entry.giver}", f"cashed:{entry.taker}", entry.chips)
+            change.move(f"cashed:{entry.giver}", f"cashed:{entry.taker}", entry.chips)
         case e.Gave():
-            effect.then(entry.giver, gaining(-entry.chips))
-            effect.then(entry.taker, gaining(entry.chips))
+            change.then(entry.giver, gaining(-entry.chips))
+            change.then(entry.taker, gaining(entry.chips))
         case e.Released():
             for player, chips in entry.shares.items():
-                effect.move(entry.account, f"cashed:{player}", chips)
+                change.move(entry.account, f"cashed:{player}", chips)
         case e.HandRuled():
-            effect.fixed.update({f"ruled:{p}": n for p, n in entry.changes.items()})
+            change.fixed.update({f"ruled:{p}": n for p, n in entry.changes.items()})
         case e.ChipsRuled():
-            effect.move(f"ruled:{entry.giver}", f"ruled:{entry.taker}", entry.chips)
+            change.move(f"ruled:{entry.giver}", f"ruled:{entry.taker}", entry.chips)
         case e.Merged():
             chips = stack(f"stack:{entry.player}")
-            effect.then(entry.player, gaining(-chips))
-            effect.then(entry.into, gaining(chips))
+            change.then(entry.player, gaining(-chips))
+            change.then(entry.into, gaining(chips))
         case e.Imported():
             for player, bought, left_with in entry.results[night]:
-                effect.buy(player, bought)
-                effect.then(player, counted_at(left_with).then(CASHED))
-    return effect
+                change.buy(player, bought)
+                change.then(player, counted_at(left_with).then(CASHED))
+    return change
 
 
 def cash(entry: e.Entered | None, values: Mapping[int, int]) -> Counter[str]:

@@ -20,7 +20,7 @@ UNOPENED = NightOpened(datetime.date.min, 0, 0)
 PLAYERS_ACCOUNTS = ("bank", "cashed", "stack", "ruled")
 
 
-class TopUp(NamedTuple):
+class TopUpMark(NamedTuple):
     """Unrecorded play put chips into a stack that `had` too few; or took them back, if negative."""
 
     hand: int
@@ -30,10 +30,10 @@ class TopUp(NamedTuple):
 
 
 # An entry by its number, what a stretch of play did to the accounts, a top-up, or the closing.
-Mark = int | defaultdict[str, int] | TopUp | None
+Mark = int | defaultdict[str, int] | TopUpMark | None
 
 
-class Evening:
+class NightAccounts:
     def __init__(self, number: int) -> None:
         self.number = number
         self.opened = UNOPENED
@@ -80,7 +80,7 @@ class Evening:
         source, target, chips = moved.source, moved.target, moved.chips
         if moved.hand and "unrecorded" in (source, target):
             stack, gain = (target, chips) if source == "unrecorded" else (source, -chips)
-            self._mark(TopUp(moved.hand, stack, gain, self.chips[stack]))
+            self._mark(TopUpMark(moved.hand, stack, gain, self.chips[stack]))
         self.chips[source] -= chips
         self.chips[target] += chips
         if moved.hand:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from games.core.errors import Refusal
-from ledger.audit.context import Inquiry
 from ledger.audit.findings import Change
 from ledger.audit.reading import Reader, fact_of
+from ledger.audit.state.book import AuditState
 from ledger.bank import entries as e
 from ledger.bank.club import Club, PlayerNamed
 from ledger.bank.night_state import NightClosed
@@ -16,27 +16,27 @@ NEVER = 2**62
 _UNDO = "deal.taken-back/1"
 
 
-def later_changes(inquiry: Inquiry, covered: list[int]) -> Iterator[Change]:
+def later_changes(state: AuditState, covered: list[int]) -> Iterator[Change]:
     """`covered` are the positions of the receipts that hold."""
-    reader, names = inquiry.reader, _first_names(inquiry.reader)
-    inquiry.position = reader.end + 1
+    reader, names = state.reader, _first_names(state.reader)
+    state.position = reader.end + 1
     for page in reader.pages(min(covered)):
         for row in page:
             if row.topic not in (_UNDO, PlayerNamed.topic) and str(row.topic)[:6] != "entry.":
                 continue
             try:
-                change = _change(inquiry, row, names)
+                change = _change(state, row, names)
             except (Refusal, LookupError, ValueError, TypeError, AssertionError):
                 # Damage, which has been reported.
                 continue
             if change and any(change[0] <= receipt < row.position for receipt in covered):
                 yield Change(row.position, change[0], str(row.time), *change[1:])
-        inquiry.lines.clear()
+        state.entries.clear()
 
 
-def _change(inquiry: Inquiry, row: Row, names: dict[int, int]) -> tuple[int, str, str] | None:
+def _change(state: AuditState, row: Row, names: dict[int, int]) -> tuple[int, str, str] | None:
     """The first event that a row changes, what kind of change it is, and what it says."""
-    reader, event = inquiry.reader, fact_of(row)
+    reader, event = state.reader, fact_of(row)
     if row.topic == _UNDO:
         hand = stream_number(row.stream)
         return _undone(reader, row), "undo", f"A line of hand {hand} is taken back"
@@ -44,7 +44,7 @@ def _change(inquiry: Inquiry, row: Row, names: dict[int, int]) -> tuple[int, str
         return names[event.player], "new name", f"Player {event.player} is now {event.name}"
     if not isinstance(event, e.Entered) or isinstance(event, e.Recalled):
         return None
-    made = inquiry.line(event.root).made if isinstance(event, e.Corrected) else event
+    made = state.entry(event.root).made if isinstance(event, e.Corrected) else event
     since = min((_first(reader, "night", n, NightClosed.topic) for n in made.nights), default=NEVER)
     kind = "release" if isinstance(made, e.Released) else "forgotten entry"
     match made:
@@ -52,12 +52,12 @@ def _change(inquiry: Inquiry, row: Row, names: dict[int, int]) -> tuple[int, str
             since, kind = _first(reader, "hand", made.hand, "hand.opened/1"), "ruling"
         case e.Merged():
             since, kind = min(names[made.player], names[made.into]), "merge"
-    say = e.Wording(inquiry.club, 0)
+    say = e.Wording(state.club, 0)
     told = event.tell(say)
     if isinstance(event, e.Corrected):
-        since = min(since, inquiry.line(event.root).position)
+        since = min(since, state.entry(event.root).position)
         kind = "void" if event.amount is None else "fix"
-        told += f". It read: {inquiry.line(event.entry).made.tell(say)}"
+        told += f". It read: {state.entry(event.entry).made.tell(say)}"
         if event.amount is not None:
             told += f". It now reads: {made.fixed(event.amount).tell(say)}"
     return since, kind, told

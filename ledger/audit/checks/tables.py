@@ -9,12 +9,12 @@ from games.core.facts import Fact
 from games.core.house import standard_rules, stored_rules
 from games.core.lookup import find_game
 from games.core.shuffle import draw_for_deal
-from ledger.audit.context import Inquiry, show
-from ledger.audit.evening import Evening
+from ledger.audit.checks.hands import CheckedHand
 from ledger.audit.findings import brief
-from ledger.audit.hands import Verdict
 from ledger.audit.reading import fact_of
-from ledger.audit.workers import Judges
+from ledger.audit.state.book import AuditState, show
+from ledger.audit.state.night import NightAccounts
+from ledger.audit.workers import HandWorkers
 from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
 from ledger.bank.night_state import ChipsMoved, HandDealt, TableSet
 from ledger.bank.seats import (
@@ -31,98 +31,102 @@ from ledger.store.chain import Row
 from ledger.tables.hands import HandOpened, ShortfallCovered
 
 
-class Watched:
+class OpenHand:
     """A hand whose events have not all gone by."""
 
-    def __init__(self, number: int, opened: HandOpened, verdict: Verdict) -> None:
+    def __init__(self, number: int, opened: HandOpened, checked: CheckedHand) -> None:
         self.number = number
         self.opened = opened
-        self.verdict = verdict
+        self.checked = checked
         self.stacks = [f"stack:{player}" for player in opened.players]
         # What unrecorded play has put in, by step and player.
         self.covered: dict[tuple[int, int], int] = {}
 
 
-class Tables:
-    def __init__(self, inquiry: Inquiry, judges: Judges) -> None:
-        self.inquiry = inquiry
-        self.judges = judges
-        self.tables = inquiry.open_tables
+class TableCheck:
+    def __init__(self, state: AuditState, workers: HandWorkers) -> None:
+        self.state = state
+        self.workers = workers
+        self.tables = state.open_tables
         # For each open table, the hands that have not been taken back.
         self.standing: dict[int, list[int]] = {}
-        self.hands: dict[str, Watched] = {}
+        self.hands: dict[str, OpenHand] = {}
         # These last for one transaction: the hand that spoke last, the transfers that its event
         # at `cause` still calls for (None if that is not known), and how it ended or was undone.
-        self.hand: Watched | None = None
+        self.hand: OpenHand | None = None
         self.due: deque[tuple[str, str, int]] | None = deque()
         self.cause = 0
         self.over: HandOver | None = None
         self.cancels: int | None = None
 
     def table_event(self, number: int, event: Fact) -> None:
-        inquiry = self.inquiry
+        state = self.state
         if isinstance(event, TableOpened):
             self.standing[number] = []
             self._check_opening(number, event)
             return
         table = self.tables[number]
-        night = inquiry.night(table.opened.night).number
+        night = state.night(table.opened.night).number
         match event:
             case DealerDrawn():
                 self._check_draw(table.opened, event)
             case HandBegun(hand):
                 if table.live:
-                    inquiry.doubt(night, f"Expected hand {table.live} to end, found hand {hand}.")
+                    state.fault_in_night(
+                        night, f"Expected hand {table.live} to end, found hand {hand}."
+                    )
                 if hand > table.last:
-                    inquiry.arrived(number, event)
+                    state.arrived(number, event)
                     self.standing[number].append(hand)
                 else:
                     self._check_reopening(table, hand)
             case HandOver():
                 due, self.over = self.over, None
-                verdict = self.hand and self.hand.verdict
-                lost = verdict and verdict.until <= inquiry.position and not verdict.withheld
+                checked = self.hand and self.hand.checked
+                lost = checked and checked.until <= state.position and not checked.withheld
                 if event != due and not lost:
                     expected = show(due) if due else "the hand to go on"
-                    inquiry.doubt(night, f"Expected {expected}, found {show(event)}.")
+                    state.fault_in_night(night, f"Expected {expected}, found {show(event)}.")
                 if event.taken_back:
                     del self.standing[number][-1:]
             case TableEnded():
                 del self.standing[number]
 
     def _check_reopening(self, table: TableState, number: int) -> None:
-        hand, undo = self.hands.get(stream_name("hand", number)), self.inquiry.position + 1
-        undone = hand and (undo in hand.verdict.undone or hand.verdict.until <= undo)
+        hand, undo = self.hands.get(stream_name("hand", number)), self.state.position + 1
+        undone = hand and (undo in hand.checked.undone or hand.checked.until <= undo)
         if not undone or self.standing[table.number][-1:] != [number]:
             message = f"Expected only an undo to reopen a table's last hand, found hand {number}."
-            self.inquiry.doubt(table.opened.night, message)
+            self.state.fault_in_night(table.opened.night, message)
 
-    def _check_undo(self, hand: Watched, since: int, moves_chips: bool) -> None:
+    def _check_undo(self, hand: OpenHand, since: int, moves_chips: bool) -> None:
         """A line stays once people have come or gone, or a ruling or a count rests on it."""
-        inquiry, players = self.inquiry, hand.opened.players
-        night, table = inquiry.night(hand.opened.night), self.tables.get(hand.opened.table)
+        state, players = self.state, hand.opened.players
+        night, table = state.night(hand.opened.night), self.tables.get(hand.opened.table)
         if table and tuple(table.seats) != players:
-            inquiry.doubt(
+            state.fault_in_night(
                 night.number, "Expected no undo once people have come or gone, found one."
             )
-        for line in (inquiry.line(m) for m in reversed(night.timeline) if isinstance(m, int)):
-            if line.position < since:
+        for history in (state.entry(m) for m in reversed(night.timeline) if isinstance(m, int)):
+            if history.position < since:
                 return
-            entry = line.standing()
+            entry = history.standing()
             ruled = isinstance(entry, HandRuled | ChipsRuled) and entry.hand == hand.number
             counted = isinstance(entry, Counted | CashedOut) and entry.player in players
             if ruled or (counted and moves_chips):
-                message = f"Expected no undo once entry {line.number} rests on it, found one."
-                inquiry.doubt(night.number, message)
+                message = f"Expected no undo once entry {history.number} rests on it, found one."
+                state.fault_in_night(night.number, message)
 
     def _check_opening(self, number: int, opened: TableOpened) -> None:
-        inquiry, game = self.inquiry, find_game(opened.game)
-        inquiry.await_fact(opened.night, TableSet(number))
-        pot = inquiry.night(opened.night).chips.get(f"pot:{number}", 0)
+        state, game = self.state, find_game(opened.game)
+        state.expect(opened.night, TableSet(number))
+        pot = state.night(opened.night).chips.get(f"pot:{number}", 0)
         rules = stored_rules(game.house_rules, opened.rules)
         due = replace(opened.standing, antes=game.first_antes(rules, pot), scores={})
         if due != opened.standing:
-            inquiry.doubt(opened.night, f"Expected a table to open at {due}, found {show(opened)}.")
+            state.fault_in_night(
+                opened.night, f"Expected a table to open at {due}, found {show(opened)}."
+            )
 
     def _check_draw(self, opened: TableOpened, drawn: DealerDrawn) -> None:
         game, seats = find_game(opened.game), len(opened.players)
@@ -130,77 +134,79 @@ class Tables:
         seat, draws = draw_for_deal(game.pack(seats), seats, key, game.draw_worth)
         due, found = (opened.players[seat], draws), (opened.standing.dealer, drawn.draws)
         if due != found:
-            self.inquiry.fault(
+            self.state.fault(
                 f"The draw for dealer: expected player {due[0]} by {draws}, found player "
                 f"{found[0]} by {brief(found[1])}."
             )
 
     def hand_event(self, row: Row) -> None:
-        inquiry, position = self.inquiry, row.position
+        state, position = self.state, row.position
         hand = self.hands.get(row.stream) or self._open(row)
         if hand and row.topic == ShortfallCovered.topic:
             self._cover(hand, fact_of(row))
             return
         if self.due:
             self._unpaid()
-        if hand is not self.hand or (hand and position in hand.verdict.stacks):
+        if hand is not self.hand or (hand and position in hand.checked.stacks):
             self._turn_to(hand)
             if hand and row.version > 1:
                 self._check_in_play(hand)
         self.cause = position
-        if not hand or position >= hand.verdict.until:
+        if not hand or position >= hand.checked.until:
             self.due = None
-            if hand and not hand.verdict.withheld:
-                inquiry.blind.setdefault(hand.opened.night, position)
+            if hand and not hand.checked.withheld:
+                state.blind.setdefault(hand.opened.night, position)
             return
-        verdict = hand.verdict
-        transfers = verdict.transfers.get(position, ())
+        checked = hand.checked
+        transfers = checked.transfers.get(position, ())
         if transfers is None:
             self.due = None
-            inquiry.blind.setdefault(hand.opened.night, position)
+            state.blind.setdefault(hand.opened.night, position)
         elif transfers or self.due is None:
             self.due = deque(transfers)
-        if position in verdict.stacks:
-            self._check_stacks(hand, verdict.stacks[position])
-        if position in verdict.cancels:
-            self.cancels = verdict.cancels[position]
-            if position in verdict.undone:
-                self._check_undo(hand, *verdict.undone[position])
-        if position in verdict.overs:
-            self.over = HandOver(hand.number, *verdict.overs[position])
+        if position in checked.stacks:
+            self._check_stacks(hand, checked.stacks[position])
+        if position in checked.cancels:
+            self.cancels = checked.cancels[position]
+            if position in checked.undone:
+                self._check_undo(hand, *checked.undone[position])
+        if position in checked.overs:
+            self.over = HandOver(hand.number, *checked.overs[position])
 
-    def _open(self, row: Row) -> Watched | None:
-        inquiry, number, opened = self.inquiry, stream_number(row.stream), fact_of(row)
+    def _open(self, row: Row) -> OpenHand | None:
+        state, number, opened = self.state, stream_number(row.stream), fact_of(row)
         if row.version != 1:
             return None
-        verdict = self.judges.verdict(number)
-        for problem in verdict.problems:
-            inquiry.audit.report(problem.event or row.position, problem.message)
-        inquiry.audit.hands += 1
-        inquiry.audit.abandoned += verdict.abandoned
-        if verdict.withheld:
-            inquiry.audit.notes.append(
+        checked = self.workers.result(number)
+        for problem in checked.problems:
+            state.audit.report(problem.event or row.position, problem.message)
+        state.audit.hands += 1
+        state.audit.abandoned += checked.abandoned
+        if checked.withheld:
+            state.audit.notes.append(
                 f"Hand {number} is in play and the export leaves out its secrets, so it was not "
                 "judged. Its hashes and accounts were checked."
             )
         if not isinstance(opened, HandOpened):
-            inquiry.lossy = True
+            state.lossy = True
             return None
-        hand = self.hands[row.stream] = Watched(number, opened, verdict)
-        figures = inquiry.figures[opened.night]
-        for player, net in zip(opened.players, verdict.net, strict=False):
+        hand = self.hands[row.stream] = OpenHand(number, opened, checked)
+        figures = state.totals[opened.night]
+        for player, net in zip(opened.players, checked.net, strict=False):
             figures.score(player, opened.opening.game, 1, net)
-        inquiry.await_fact(opened.table, HandBegun(number))
+        state.expect(opened.table, HandBegun(number))
         real = opened.opening.cards == "real"
-        inquiry.await_fact(opened.night, HandDealt(number, opened.players, real))
+        state.expect(opened.night, HandDealt(number, opened.players, real))
         if table := self.tables.get(opened.table):
-            inquiry.audit.seeded += table.opened.seeded
-            self._check_deal(hand, table, inquiry.night(table.opened.night))
+            state.audit.seeded += table.opened.seeded
+            self._check_deal(hand, table, state.night(table.opened.night))
         else:
-            inquiry.puzzle(f"Hand {number}: expected an open table, found table {opened.table}.")
+            state.fault_unless_lost(
+                f"Hand {number}: expected an open table, found table {opened.table}."
+            )
         return hand
 
-    def _check_deal(self, hand: Watched, table: TableState, night: Evening) -> None:
+    def _check_deal(self, hand: OpenHand, table: TableState, night: NightAccounts) -> None:
         game, players, standing = find_game(table.opened.game), table.seats, table.next_standing()
         if game.antes_once and standing.antes == "none":
             regulars = standing.scores.keys()
@@ -209,7 +215,7 @@ class Tables:
         due = {
             "night": night.number,
             "players": tuple(players),
-            "names": tuple(map(self.inquiry.club.name, players)),
+            "names": tuple(map(self.state.club.name, players)),
             "previous": table.last,
             "game": game.name,
             "rules": table.rules(game.house_rules),
@@ -226,26 +232,26 @@ class Tables:
         if wrong := [key for key in due if due[key] != found[key]]:
             both = (f"{key} {due[key]}, found {brief(found[key])}" for key in wrong)
             message = f"Hand {hand.number} opens wrongly: expected {'; expected '.join(both)}."
-            self.inquiry.doubt(night.number, message)
+            self.state.fault_in_night(night.number, message)
 
-    def _check_in_play(self, hand: Watched) -> None:
+    def _check_in_play(self, hand: OpenHand) -> None:
         table = self.tables.get(hand.opened.table)
         if not table or table.live != hand.number:
             message = f"Expected hand {hand.number} to be in play at its table, found it over."
-            self.inquiry.doubt(hand.opened.night, message)
+            self.state.fault_in_night(hand.opened.night, message)
 
-    def _check_stacks(self, hand: Watched, heard: tuple[int, ...]) -> None:
-        night = self.inquiry.night(hand.opened.night)
+    def _check_stacks(self, hand: OpenHand, heard: tuple[int, ...]) -> None:
+        night = self.state.night(hand.opened.night)
         stacks = tuple(map(night.chips.get, hand.stacks, repeat(0)))
         if stacks != heard:
-            self.inquiry.doubt(
+            self.state.fault_in_night(
                 night.number,
                 f"Hand {hand.number}: expected the stacks {stacks}, found {brief(heard)}.",
             )
 
-    def _cover(self, hand: Watched, cover: Fact | None) -> None:
+    def _cover(self, hand: OpenHand, cover: Fact | None) -> None:
         """Unrecorded play makes up exactly what a payment lacks, and has it back on an undo."""
-        inquiry, night = self.inquiry, self.inquiry.night(hand.opened.night)
+        state, night = self.state, self.state.night(hand.opened.night)
         if self.due is None or not isinstance(cover, ShortfallCovered):
             self.due = None
             return
@@ -258,9 +264,9 @@ class Tables:
         elif self.cancels is not None and cover.step >= self.cancels:
             due = -min(hand.covered.get(key, 0), held)
         if cover.chips != due or hand is not self.hand:
-            inquiry.doubt(
+            state.fault_in_night(
                 night.number,
-                f"Hand {hand.number}: expected unrecorded play to give {inquiry.name(stack)} "
+                f"Hand {hand.number}: expected unrecorded play to give {state.name(stack)} "
                 f"{due}, found {cover.chips}.",
             )
         hand.covered[key] = hand.covered.get(key, 0) + cover.chips
@@ -276,23 +282,23 @@ class Tables:
         if not ours or due != (moved.source, moved.target, moved.chips):
             expected = f"{self._say(*due)} for event {self.cause}" if due else "no transfer"
             found = self._say(moved.source, moved.target, moved.chips)
-            self.inquiry.fault(f"Hand {moved.hand}: expected {expected}, found {found}.")
+            self.state.fault(f"Hand {moved.hand}: expected {expected}, found {found}.")
 
     def _say(self, source: str, target: str, chips: int) -> str:
-        return f"{chips} from {self.inquiry.name(source)} to {self.inquiry.name(target)}"
+        return f"{chips} from {self.state.name(source)} to {self.state.name(target)}"
 
     def _unpaid(self) -> None:
         while self.due:
             due = self._say(*self.due.popleft())
-            self.inquiry.fault(f"Expected a transfer of {due}, found none.", self.cause)
+            self.state.fault(f"Expected a transfer of {due}, found none.", self.cause)
 
-    def _turn_to(self, other: Watched | None) -> None:
+    def _turn_to(self, other: OpenHand | None) -> None:
         """One line of play is over."""
-        inquiry, hand = self.inquiry, self.hand
+        state, hand = self.state, self.hand
         if hand and self.over:
             message = f"Expected {show(self.over)} with this event, found none."
-            inquiry.doubt(hand.opened.night, message, self.cause)
-        if hand and hand is not other and hand.verdict.last <= inquiry.position:
+            state.fault_in_night(hand.opened.night, message, self.cause)
+        if hand and hand is not other and hand.checked.last <= state.position:
             self.hands.pop(stream_name("hand", hand.number), None)
         self.hand = other
         self.over = self.cancels = None

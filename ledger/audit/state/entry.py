@@ -7,7 +7,7 @@ from math import inf
 from ledger.bank.entries import CorrectionNoted, Entered
 
 
-class Line:
+class EntryHistory:
     """An entry as it was made at a position, and how each correction so far has left it."""
 
     __slots__ = ("_corrections", "_fixes", "_stood", "_voids", "made", "number", "position")

@@ -9,27 +9,27 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from math import inf
 
-from ledger.audit.balances import Effect, effect_of
-from ledger.audit.curves import CASHED, NO_DEBT, SAME, Course, gaining
-from ledger.audit.evening import Evening, Mark, TopUp
-from ledger.audit.lines import Line
+from ledger.audit.state.changes import AccountChanges, changes_of
+from ledger.audit.state.curves import CASHED, NO_DEBT, SAME, CurveTree, gaining
+from ledger.audit.state.entry import EntryHistory
+from ledger.audit.state.night import Mark, NightAccounts, TopUpMark
 from ledger.bank import entries as e
 
 # For one hand and stack, running totals of the chips topped up and of those found needless.
 Topped = tuple[tuple[int, int], ...]
 
 
-class Rerun:
-    def __init__(self, night: Evening, line: Callable[[int], Line]) -> None:
+class Recount:
+    def __init__(self, night: NightAccounts, entry: Callable[[int], EntryHistory]) -> None:
         self.night = night
-        self.line = line
-        self.courses: defaultdict[str, Course] = defaultdict(Course)
+        self.entry = entry
+        self.trees: defaultdict[str, CurveTree] = defaultdict(CurveTree)
         self.fixed: Counter[str] = Counter()
         # Places count up from 1, and down from -1 for what is booked first.
         self.first = self.last = 0
         self.closing = inf
         self.places: dict[int, int] = {}
-        self.effects: dict[int, Effect] = {}
+        self.by_place: dict[int, AccountChanges] = {}
         self.play: tuple[int, dict[str, int]] = (0, {})
         # By player and in order of place: the cash-outs that stand, and the buy-ins that were
         # corrected or came late. By hand, the rulings that stand. Each is a place and an entry.
@@ -38,7 +38,7 @@ class Rerun:
         self.rulings: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
         # Merges and top-ups read a stack, so each is redone if anything before it has changed.
         # A top-up has the place of the one before it in its hand.
-        self.readers: list[tuple[int, int | TopUp, int]] = []
+        self.readers: list[tuple[int, int | TopUpMark, int]] = []
         self.last_top_up: dict[tuple[int, str], int] = {}
         self.topped: dict[int, Topped] = {0: ((0, 0),)}
         self.dropping = False
@@ -51,11 +51,11 @@ class Rerun:
             self._read(mark, first)
         night.unread.clear()
         self._redo_readers()
-        whole = Effect(Counter(self.fixed))
-        for stack, course in self.courses.items():
-            whole.curves[stack] = course.whole().then(SAME if night.open else CASHED)
+        whole = AccountChanges(Counter(self.fixed))
+        for stack, tree in self.trees.items():
+            whole.curves[stack] = tree.whole().then(SAME if night.open else CASHED)
         changes = whole.changes({})
-        for stack in self.courses:
+        for stack in self.trees:
             played = night.chips[stack] - night.booked[stack]
             changes[stack] -= played
             changes["unrecorded"] += played
@@ -69,12 +69,12 @@ class Rerun:
         self.stale_from = min(self.stale_from, place)
         if mark is None:
             self.closing = place
-        elif isinstance(mark, TopUp):
+        elif isinstance(mark, TopUpMark):
             key = mark.hand, mark.stack
             self.readers.append((place, mark, self.last_top_up.get(key, 0)))
             self.last_top_up[key] = place
         elif isinstance(mark, int):
-            self._book(place, self.line(mark))
+            self._book(place, self.entry(mark))
         else:
             self.play = place, mark
             self._put_play(place, mark)
@@ -82,72 +82,72 @@ class Rerun:
     def _put_play(self, place: int, net: dict[str, int]) -> None:
         for account, chips in net.items():
             if account.startswith("stack:"):
-                self.courses[account].put(place, gaining(chips))
+                self.trees[account].put(place, gaining(chips))
 
-    def _book(self, place: int, line: Line) -> None:
-        made = line.made
+    def _book(self, place: int, history: EntryHistory) -> None:
+        made = history.made
         if isinstance(made, e.Corrected):
             if place < self.closing:
-                for course in self.courses.values():
-                    course.put(place, NO_DEBT)
-            self._enter(self.line(made.root))
+                for tree in self.trees.values():
+                    tree.put(place, NO_DEBT)
+            self._enter(self.entry(made.root))
             return
-        self.places[line.number] = place
+        self.places[history.number] = place
         # Even while the entry is void, later corrections must cover its stacks.
-        for stack in self._effect(place, made).curves:
-            self.courses[stack].put(place, SAME)
+        for stack in self._changes(place, made).curves:
+            self.trees[stack].put(place, SAME)
         if isinstance(made, e.Merged):
-            self.readers.append((place, line.number, 0))
-        self._enter(line)
+            self.readers.append((place, history.number, 0))
+        self._enter(history)
 
-    def _enter(self, line: Line) -> None:
+    def _enter(self, history: EntryHistory) -> None:
         """Put an entry in its place as it now stands, with whatever rests on it."""
-        place, made, entry = self.places[line.number], line.made, line.standing()
-        own = place, line.number
+        place, made, entry = self.places[history.number], history.made, history.standing()
+        own = place, history.number
         self.stale_from = min(self.stale_from, place)
         if isinstance(made, e.HandRuled):
             # A later ruling on a hand takes an earlier one's place.
             rulings = self.rulings[made.hand]
             for _, number in rulings[-1:]:
-                self._put(self.places[number], Effect())
+                self._put(self.places[number], AccountChanges())
             _keep(rulings, own, bool(entry))
             for last, number in rulings[-1:]:
-                self._put(last, self._effect(last, self.line(number).made))
+                self._put(last, self._changes(last, self.entry(number).made))
         elif isinstance(made, e.BoughtIn):
-            if place < 0 or line.is_corrected:
+            if place < 0 or history.is_corrected:
                 _keep(self.changed[made.player], own, True)
-            self._buy(place, line, made.player)
+            self._buy(place, history, made.player)
         elif not isinstance(made, e.Merged):
-            self._put(place, self._effect(place, entry))
+            self._put(place, self._changes(place, entry))
         if isinstance(made, e.CashedOut) and _keep(self.exits[made.player], own, bool(entry)):
             exits, changed = self.exits[made.player], self.changed[made.player]
             earlier = bisect(exits, (place, 0))
             start = bisect(changed, exits[earlier - 1]) if earlier else 0
             for bought, number in changed[start : bisect(changed, own)]:
-                self._buy(bought, self.line(number), made.player)
+                self._buy(bought, self.entry(number), made.player)
 
-    def _buy(self, place: int, line: Line, player: int) -> None:
+    def _buy(self, place: int, history: EntryHistory, player: int) -> None:
         """The stack takes a buy-in as it was known when its buyer left."""
         exits, night = self.exits[player], self.night
         later = bisect(exits, (place, 0))
         left = exits[later][1] if later < len(exits) else inf if night.open else night.last_entry
-        effect = self._effect(place, line.standing())
-        effect.curves[f"stack:{player}"] = gaining(getattr(line.standing(left), "chips", 0))
-        self._put(place, effect)
+        change = self._changes(place, history.standing())
+        change.curves[f"stack:{player}"] = gaining(getattr(history.standing(left), "chips", 0))
+        self._put(place, change)
 
-    def _effect(self, place: int, entry: e.Entered | None) -> Effect:
+    def _changes(self, place: int, entry: e.Entered | None) -> AccountChanges:
         def stack(account: str) -> int:
-            return self.courses[account].before(place)
+            return self.trees[account].before(place)
 
-        return effect_of(entry, self.night.number, place > self.closing, stack)
+        return changes_of(entry, self.night.number, place > self.closing, stack)
 
-    def _put(self, place: int, effect: Effect) -> None:
-        old, self.effects[place] = self.effects.get(place, Effect()), effect
+    def _put(self, place: int, change: AccountChanges) -> None:
+        old, self.by_place[place] = self.by_place.get(place, AccountChanges()), change
         self.fixed.subtract(old.fixed)
-        self.fixed.update(effect.fixed)
-        for stack in old.curves | effect.curves:
-            self.courses[stack].put(place, effect.curves.get(stack, SAME))
-        if old.curves != effect.curves:
+        self.fixed.update(change.fixed)
+        for stack in old.curves | change.curves:
+            self.trees[stack].put(place, change.curves.get(stack, SAME))
+        if old.curves != change.curves:
             self.stale_from = min(self.stale_from, place)
 
     def _redo_readers(self) -> None:
@@ -155,12 +155,12 @@ class Rerun:
             self.dropping, self.stale_from = True, 0
         start = bisect(self.readers, self.stale_from - 1, key=lambda reader: reader[0])
         for place, mark, previous in self.readers[start:]:
-            if not isinstance(mark, TopUp):
-                self._put(place, self._effect(place, self.line(mark).standing()))
+            if not isinstance(mark, TopUpMark):
+                self._put(place, self._changes(place, self.entry(mark).standing()))
             elif self.dropping:
-                course, before = self.courses[mark.stack], self.topped[previous]
-                after = self.topped[place] = _topped(before, mark, course.before(place))
-                course.put(place, gaining(before[-1][1] - after[-1][1]))
+                tree, before = self.trees[mark.stack], self.topped[previous]
+                after = self.topped[place] = _topped(before, mark, tree.before(place))
+                tree.put(place, gaining(before[-1][1] - after[-1][1]))
         self.stale_from = inf
 
 
@@ -176,7 +176,7 @@ def _keep(ordered: list[tuple[int, int]], item: tuple[int, int], wanted: bool) -
     return True
 
 
-def _topped(before: Topped, top_up: TopUp, stack: int) -> Topped:
+def _topped(before: Topped, top_up: TopUpMark, stack: int) -> Topped:
     """Take back what the stack now turns out not to need. Returns cancel the newest first."""
     totals, (total, needless) = list(before), before[-1]
     left = max(0, total + top_up.chips)

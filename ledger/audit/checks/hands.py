@@ -28,7 +28,7 @@ from ledger.tables.hands import HandOpened, ShortfallCovered
 NEVER = 2**62
 
 
-class Verdict(Struct):
+class CheckedHand(Struct):
     """What is wrong within a hand, and what the rest of the book must agree with, by position."""
 
     problems: list[Problem] = []
@@ -55,19 +55,19 @@ class _Stop(Exception):
     """The rest of the hand rests on something wrong, so judging it would only make noise."""
 
 
-def judge(reader: Reader, number: int) -> Verdict:
-    verdict = Verdict()
+def check_hand(reader: Reader, number: int) -> CheckedHand:
+    checked = CheckedHand()
     try:
         rows = list(reader.stream("hand", number))
     except (Damaged, TypeError):
         message = f"Hand {number} cannot be fetched whole, so it was not judged."
-        return Verdict([Problem(None, message)], until=0)
-    verdict.last = max((row.position for row in rows), default=0)
+        return CheckedHand([Problem(None, message)], until=0)
+    checked.last = max((row.position for row in rows), default=0)
     if reader.withheld and not _ended(rows) and any(r.position in reader.withheld for r in rows):
-        verdict.withheld, verdict.until = True, 0
+        checked.withheld, checked.until = True, 0
     else:
-        _Judge(number, rows, verdict).run()
-    return verdict
+        _HandCheck(number, rows, checked).run()
+    return checked
 
 
 def _ended(rows: list[Row]) -> bool:
@@ -76,10 +76,10 @@ def _ended(rows: list[Row]) -> bool:
     return next(turns, None) == DealEnded.topic
 
 
-class _Judge:
-    def __init__(self, number: int, rows: list[Row], verdict: Verdict) -> None:
+class _HandCheck:
+    def __init__(self, number: int, rows: list[Row], checked: CheckedHand) -> None:
         self.number = number
-        self.verdict = verdict
+        self.checked = checked
         self.rows: list[Row] = []
         self.facts: list[Fact] = []
         self.at = 0
@@ -88,17 +88,17 @@ class _Judge:
         for version, row in enumerate(rows, 1):
             fact = fact_of(row)
             if fact is None:
-                verdict.problems.append(Problem(row.position, unreadable(row)))
+                checked.problems.append(Problem(row.position, unreadable(row)))
             if fact is None or row.version != version:
-                verdict.until = min(verdict.until, row.position)
-            if fact is not None and verdict.until == NEVER and type(fact) is not ShortfallCovered:
+                checked.until = min(checked.until, row.position)
+            if fact is not None and checked.until == NEVER and type(fact) is not ShortfallCovered:
                 self.rows.append(row)
                 self.facts.append(fact)
         self.public = _ended(rows)
 
     def run(self) -> None:
         if not self.rows:
-            self.verdict.until = 0
+            self.checked.until = 0
             return
         try:
             self._begin()
@@ -113,23 +113,23 @@ class _Judge:
             self._fault(f"expected what the rules allow, found {found}.{cause}")
         else:
             ended = self.hand.deal.ended
-            self.verdict.abandoned = bool(
+            self.checked.abandoned = bool(
                 self.hand.deal.dealt and ended and ended.outcome == "misdeal"
             )
             if self.hand.events or not self.hand.taken_back:
-                self.verdict.net = self.hand.deals[-1].net
+                self.checked.net = self.hand.deals[-1].net
             return
-        self.verdict.until = min(self.verdict.until, self.rows[self._place()].position)
+        self.checked.until = min(self.checked.until, self.rows[self._place()].position)
 
     def _place(self) -> int:
         return min(self.at, len(self.rows) - 1)
 
     def _fault(self, message: str) -> None:
         position = self.rows[self._place()].position
-        self.verdict.problems.append(Problem(position, f"Hand {self.number}: {message}"))
+        self.checked.problems.append(Problem(position, f"Hand {self.number}: {message}"))
 
     def _stop(self, message: str) -> _Stop:
-        if not self.verdict.problems:
+        if not self.checked.problems:
             self._fault(message)
         return _Stop()
 
@@ -158,7 +158,7 @@ class _Judge:
             self.at = 2
             kept = self.facts[2] if len(self.facts) > 2 else None
             if not isinstance(kept, SecretsKept):
-                if self.verdict.until != NEVER:
+                if self.checked.until != NEVER:
                     raise _Stop
                 raise self._stop("expected the shuffle's secrets, found none.")
             secrets = kept.secrets
@@ -186,8 +186,8 @@ class _Judge:
         if isinstance(fact, TakenBack):
             if fact.keep != (keep := hand.take_back().keep):
                 raise self._stop(f"expected an undo to keep {keep} events, found {fact.keep}.")
-            self.verdict.cancels[row.position] = keep
-            self.verdict.undone[row.position] = (
+            self.checked.cancels[row.position] = keep
+            self.checked.undone[row.position] = (
                 self.positions[keep],
                 hand.deals[keep].net != deal.net,
             )
@@ -199,17 +199,17 @@ class _Judge:
             alone = all(
                 r.transaction != row.transaction for r in self.rows[self.at + 1 : self.at + 2]
             )
-            if alone and self.verdict.until == NEVER:
+            if alone and self.checked.until == NEVER:
                 raise self._stop("expected a line of play with this change of stacks, found none.")
             hand.add(fact)
             self.positions.append(row.position)
-            self.verdict.stacks[row.position] = fact.stacks
+            self.checked.stacks[row.position] = fact.stacks
             self.at += 1
         else:
-            self.verdict.stacks[row.position] = tuple(map(add, deal.brought or (), deal.net))
+            self.checked.stacks[row.position] = tuple(map(add, deal.brought or (), deal.net))
             move = self._move(deal)
             if isinstance(move, MisdealCalled):
-                self.verdict.cancels[row.position] = 0
+                self.checked.cancels[row.position] = 0
             self._follow(decide(deal, move) if deal.dealt else self._real(move), row.transaction)
 
     def _move(self, deal: Deal[Any]) -> Move:
@@ -245,7 +245,7 @@ class _Judge:
             return
         for event, after in zip(run.events, run.deals, strict=True):
             if self.at == len(rows) or rows[self.at].transaction != transaction:
-                if self.at == len(rows) and self.verdict.until != NEVER:
+                if self.at == len(rows) and self.checked.until != NEVER:
                     raise _Stop
                 self.at -= 1
                 raise self._stop(f"expected {self._due(event)} after this, found nothing.")
@@ -275,11 +275,11 @@ class _Judge:
         if type(found) is not type(event) or not event.payments(deal) or event.shifts(deal):
             raise self._stop(f"expected {self._due(event)}, found {self._show(found)}.")
         self._fault(f"expected {self._show(event, True)}, found {self._show(found, True)}.")
-        self.verdict.transfers[self.rows[self.at].position] = None
+        self.checked.transfers[self.rows[self.at].position] = None
 
     def _expect(self, row: Row, payments: Sequence[Payment]) -> None:
         accounts = self.accounts
-        self.verdict.transfers[row.position] = [
+        self.checked.transfers[row.position] = [
             (accounts[payer], accounts[payee], chips)
             for payer, payee, chips, _ in payments
             if chips
@@ -298,6 +298,6 @@ class _Judge:
                 {} if deal.winners else scores,
                 {player: chips for player, chips in stakes.items() if chips > 0 and deal.pot},
             )
-            self.verdict.overs[self.rows[self.at - 1].position] = left, False
+            self.checked.overs[self.rows[self.at - 1].position] = left, False
         elif self.hand.taken_back and not self.hand.events:
-            self.verdict.overs[self.rows[self.at - 1].position] = opened.standing, True
+            self.checked.overs[self.rows[self.at - 1].position] = opened.standing, True

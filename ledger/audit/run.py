@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 
 from games.core.names import listed
-from ledger.audit.answers import check_answers
-from ledger.audit.changes import later_changes
-from ledger.audit.context import Inquiry
-from ledger.audit.dispatch import Walk
+from ledger.audit.checks.answers import check_answers
+from ledger.audit.checks.chain import ChainCheck
+from ledger.audit.checks.schema import check_schema
+from ledger.audit.checks.snapshots import check_snapshots
+from ledger.audit.dispatch import Dispatcher
 from ledger.audit.findings import Audit, brief
-from ledger.audit.links import Links
 from ledger.audit.reading import Reader
 from ledger.audit.receipts import check_receipts
-from ledger.audit.schema import check_schema
-from ledger.audit.snapshots import check_snapshots
+from ledger.audit.since_receipt import later_changes
+from ledger.audit.state.book import AuditState
 from ledger.store.database import connect
 from ledger.store.places import MEMORY
 from ledger.store.store import Store
@@ -30,24 +30,24 @@ def audit(
     found, place = Audit(chips_only=chips_only), store.database.place
     if place == MEMORY:
         with store.reading():
-            inquiry = examine(Reader(store.database, held=True), found, receipts, progress)
+            state = check_events(Reader(store.database, held=True), found, receipts, progress)
     else:
         # A connection of its own lets play go on meanwhile.
         with closing(connect(place)) as database:
-            inquiry = examine(Reader(database), found, receipts, progress)
+            state = check_events(Reader(database), found, receipts, progress)
     # Where the events are in doubt, a snapshot may be the best record of them that is left. And
     # to mend anything could set off a stranger's trigger.
     if found.ok and not chips_only:
         check_snapshots(store, found)
-        check_answers(store.database, inquiry)
+        check_answers(store.database, state)
         store.forget()
     return found
 
 
-def examine(
+def check_events(
     reader: Reader, found: Audit, receipts: Sequence[str], progress: Progress | None
-) -> Inquiry:
-    inquiry, links = Inquiry(reader, found), Links(reader, found)
+) -> AuditState:
+    state, chain = AuditState(reader, found), ChainCheck(reader, found)
 
     def heard(done: int) -> None:
         if progress:
@@ -57,37 +57,37 @@ def examine(
         tables = None
         if not found.chips_only:
             # These load the games, which the accounts alone do not need.
-            from ledger.audit.tables import Tables
-            from ledger.audit.workers import Judges
+            from ledger.audit.checks.tables import TableCheck
+            from ledger.audit.workers import HandWorkers
 
-            tables = Tables(inquiry, stack.enter_context(closing(Judges(reader))))
-        walk = Walk(inquiry, tables)
-        for rows, harm in links.transactions(heard):
-            walk.transaction(rows, harm)
+            tables = TableCheck(state, stack.enter_context(closing(HandWorkers(reader))))
+        dispatcher = Dispatcher(state, tables)
+        for rows, harm in chain.transactions(heard):
+            dispatcher.transaction(rows, harm)
     if found.ok and not found.chips_only:
         check_schema(reader, found)
-    _note_limits(inquiry, links)
-    sound_until = reader.end if links.sound_until is None else links.sound_until
-    check_receipts(receipts, reader, inquiry.club.book, sound_until, found)
+    _note_limits(state, chain)
+    sound_until = reader.end if chain.sound_until is None else chain.sound_until
+    check_receipts(receipts, reader, state.club.book, sound_until, found)
     if covered := [r.position for r in found.receipts if r.holds and r.position]:
-        found.changes = list(later_changes(inquiry, covered))
+        found.changes = list(later_changes(state, covered))
     found.problems.sort(key=lambda problem: (problem.event is None, problem.event))
-    return inquiry
+    return state
 
 
-def _note_limits(inquiry: Inquiry, links: Links) -> None:
-    found = inquiry.audit
+def _note_limits(state: AuditState, chain: ChainCheck) -> None:
+    found = state.audit
     if found.ok:
         return
-    if links.sound_until is not None:
-        whole = f"is whole up to event {links.sound_until}"
+    if chain.sound_until is not None:
+        whole = f"is whole up to event {chain.sound_until}"
         found.notes.append(
             f"{found.events:,} events can still be read, and the chain "
-            f"{whole if links.sound_until > 0 else 'is broken from its start'}. "
+            f"{whole if chain.sound_until > 0 else 'is broken from its start'}. "
             "`restore` makes a new book from a backup."
         )
     # A fault before the first night is noted against night 0.
-    if blind := sorted((night, since) for night, since in inquiry.blind.items() if night):
+    if blind := sorted((night, since) for night, since in state.blind.items() if night):
         nights = listed(f"night {night} from event {since}" for night, since in blind)
         found.notes.append(
             f"Running stacks and pots rest on a fault, so were not checked in {brief(nights)}."

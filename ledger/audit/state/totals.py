@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from ledger.audit.evening import UNOPENED, Evening, player_of
+from ledger.audit.state.night import UNOPENED, NightAccounts, player_of
 from ledger.bank.club import Club
 
 # In place of a game: all that no game accounts for.
 REST = "unrecorded"
 
 
-class Result(Struct):
+class ExpectedResult(Struct):
     """One person's night, or one game's part of it."""
 
     date: datetime.date
@@ -23,7 +23,7 @@ class Result(Struct):
     bought: int = 0
 
 
-class Figures:
+class NightTotals:
     """One night's accounts as they end, and what each game did for each player."""
 
     __slots__ = ("chips", "games", "odd", "open", "opened", "struck")
@@ -37,7 +37,7 @@ class Figures:
         # Money from a pot, less than a chip's worth.
         self.odd: dict[int, int] = {}
 
-    def sum_up(self, night: Evening) -> None:
+    def sum_up(self, night: NightAccounts) -> None:
         self.opened, self.open, self.struck = night.opened, night.open, night.struck
         self.chips = {account: chips for account, chips in night.chips.items() if chips}
 
@@ -53,31 +53,31 @@ class Figures:
                 players[player][account.partition(":")[0]] = chips
         return players
 
-    def parts(self) -> Iterator[tuple[int, str, int, Result]]:
+    def parts(self) -> Iterator[tuple[int, str, int, ExpectedResult]]:
         """Each player's games and then the rest of their night, with the hands played."""
         date, value, accounts = self.opened.date, self.opened.value, self.accounts()
         rest = {player: own.total() for player, own in accounts.items()}
         for (player, game), (hands, chips) in self.games.items():
             if hands or chips:
                 rest[player] = rest.get(player, 0) - chips
-                yield player, game, hands, Result(date, value, chips * value, chips)
+                yield player, game, hands, ExpectedResult(date, value, chips * value, chips)
         listed = self.opened.players if self.opened.imported else ()
         for player in {*rest, *self.odd, *listed}:
             chips, bought = rest.get(player, 0), -accounts[player]["bank"]
             money = chips * value + self.odd.get(player, 0)
-            yield player, REST, 0, Result(date, value, money, chips, bought)
+            yield player, REST, 0, ExpectedResult(date, value, money, chips, bought)
 
 
-Results = dict[tuple[str, int], Result]
+ExpectedResults = dict[tuple[str, int], ExpectedResult]
 
 
-def results(club: Club, nights: Mapping[int, Figures]) -> dict[str | None, Results]:
+def results(club: Club, nights: Mapping[int, NightTotals]) -> dict[str | None, ExpectedResults]:
     """By name and night: the results of each game, and under None those of whole nights."""
-    found: defaultdict[str | None, Results] = defaultdict(dict)
+    found: defaultdict[str | None, ExpectedResults] = defaultdict(dict)
     for number, night in nights.items():
         for player, game, _, part in () if night.struck else night.parts():
             for only in (None, game):
-                blank = Result(part.date, part.value)
+                blank = ExpectedResult(part.date, part.value)
                 total = found[only].setdefault((club.name(player), number), blank)
                 total.money += part.money
                 total.chips += part.chips
@@ -85,7 +85,7 @@ def results(club: Club, nights: Mapping[int, Figures]) -> dict[str | None, Resul
     return found
 
 
-def hands_played(club: Club, nights: Mapping[int, Figures]) -> Counter[tuple[str, str]]:
+def hands_played(club: Club, nights: Mapping[int, NightTotals]) -> Counter[tuple[str, str]]:
     """By name and game."""
     hands: Counter[tuple[str, str]] = Counter()
     for night in nights.values():

@@ -1,17 +1,17 @@
 """Pots that pass from table to table, and from night to night."""
 
 from ledger.audit.allowed.pots import divisions
-from ledger.audit.context import Inquiry, show
-from ledger.audit.evening import Evening
+from ledger.audit.state.book import AuditState, show
+from ledger.audit.state.night import NightAccounts
 from ledger.bank.club import MoneyMoved, PotHeld
 from ledger.bank.entries import Released
 from ledger.bank.night_state import ChipsMoved
 from ledger.bank.seats import TableOpened
 
 
-class Pots:
-    def __init__(self, inquiry: Inquiry) -> None:
-        self.inquiry = inquiry
+class PotCheck:
+    def __init__(self, state: AuditState) -> None:
+        self.state = state
         # The last change to what is held, where it was, and the worth that has yet to move for it.
         self.change: PotHeld | None = None
         self.position = 0
@@ -23,19 +23,19 @@ class Pots:
         self.closings: dict[int, int] = {}
 
     def pot_held(self, held: PotHeld) -> None:
-        inquiry = self.inquiry
+        state = self.state
         self._end_change()
-        before = inquiry.club.pots.get(held.table)
-        self.change, self.position = held, inquiry.position
+        before = state.club.pots.get(held.table)
+        self.change, self.position = held, state.position
         self.worth = held.worth - (before.worth if before else 0)
         if before and not held.worth:
-            self.odd = divisions(inquiry, before.worth % (before.value or 1), before.stakes)
+            self.odd = divisions(state, before.worth % (before.value or 1), before.stakes)
 
-    def chips_moved(self, night: Evening, moved: ChipsMoved) -> None:
+    def chips_moved(self, night: NightAccounts, moved: ChipsMoved) -> None:
         """Check a move of a pot, before it is made."""
-        inquiry, held, ends = self.inquiry, self.change, (moved.source, moved.target)
+        state, held, ends = self.state, self.change, (moved.source, moved.target)
         worth, whole = moved.chips * (night.value or 1), night.chips.get(moved.source)
-        new = f"pot:{inquiry.last_table + 1}"
+        new = f"pot:{state.last_table + 1}"
         own = f"pot:{held.table}" if held and held.night == night.number else None
         if held and ends == (own, "carried-out") and held.value == night.value:
             self.worth -= worth
@@ -45,49 +45,49 @@ class Pots:
             return
         elif held and ends == ("carried-out", own) and not held.worth:
             self.worth += worth
-            inquiry.await_kind("the pot to be given out", Released, account=own)
+            state.expect_kind("the pot to be given out", Released, account=own)
             return
         elif moved.source.startswith("pot:") and moved.target == new:
             self._taken(int(moved.source[4:]), moved.chips)
         else:
-            inquiry.fault(f"Expected a cause for {show(moved)}, found none.")
+            state.fault(f"Expected a cause for {show(moved)}, found none.")
             return
         if moved.chips != whole:
-            inquiry.doubt(
+            state.fault_in_night(
                 night.number, f"Expected the whole pot of {whole} to move, found {moved.chips}."
             )
 
     def _taken(self, table: int, chips: int) -> None:
-        self.inquiry.pots_taken.append((table, chips))
-        self.inquiry.await_kind("a table to take the pot", TableOpened)
+        self.state.pots_taken.append((table, chips))
+        self.state.expect_kind("a table to take the pot", TableOpened)
 
     def money_moved(self, moved: MoneyMoved) -> None:
-        held, inquiry = self.change, self.inquiry
+        held, state = self.change, self.state
         takers = {f"balance:{player}": player for player in held.stakes} if held else {}
         if held and held.night == moved.night and (player := takers.get(moved.target)):
             self.worth += moved.amount
             self.given[player] = self.given.get(player, 0) + moved.amount
-            odd = inquiry.figures[held.night].odd
+            odd = state.totals[held.night].odd
             odd[player] = odd.get(player, 0) + moved.amount
         else:
-            inquiry.fault(f"Expected a cause for {show(moved)}, found none.")
+            state.fault(f"Expected a cause for {show(moved)}, found none.")
 
     def _end_change(self) -> None:
-        inquiry, held, given = self.inquiry, self.change, self.given
+        state, held, given = self.state, self.change, self.given
         ways = ({player: n for player, n in way.items() if n} for way in self.odd)
-        if held and not inquiry.faulty and (self.worth or (given and given not in ways)):
+        if held and not state.faulty and (self.worth or (given and given not in ways)):
             fault = f"off by {abs(self.worth)}" if self.worth else "shared in another way"
             message = f"Expected transfers to match {show(held)}, found them {fault}."
-            inquiry.puzzle(message, self.position)
+            state.fault_unless_lost(message, self.position)
         self.change, self.worth, self.odd, self.given = None, 0, [], {}
 
     def end(self) -> None:
-        inquiry = self.inquiry
+        state = self.state
         self._end_change()
         for number, position in self.closings.items():
-            chips = inquiry.night(number).chips
+            chips = state.night(number).chips
             left = sum(n for account, n in chips.items() if account.startswith("pot:"))
-            if left and inquiry.is_sure(number):
+            if left and state.is_sure(number):
                 message = f"Expected every pot to be carried or given out, found {left:,} left."
-                inquiry.fault(message, position)
+                state.fault(message, position)
         self.closings.clear()

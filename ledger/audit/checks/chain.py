@@ -15,7 +15,7 @@ _STREAM = re.compile(r"(book|night|entry|table|hand)-([0-9]{9})")
 REMEMBERED = 2000
 
 
-class Links:
+class ChainCheck:
     def __init__(self, reader: Reader, audit: Audit) -> None:
         self.reader = reader
         self.audit = audit

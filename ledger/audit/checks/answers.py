@@ -10,10 +10,10 @@ from typing import Any
 
 from games.catalogue import GAMES
 from games.core.errors import Refusal
-from ledger.audit.context import Inquiry
-from ledger.audit.figures import REST, Figures, Result, hands_played, results
+from ledger.audit.checks.schema import MEND
 from ledger.audit.findings import brief
-from ledger.audit.schema import MEND
+from ledger.audit.state.book import AuditState
+from ledger.audit.state.totals import REST, ExpectedResult, NightTotals, hands_played, results
 from ledger.bank.club import Club, PlayerAliased, PlayerNamed, PotHeld
 from ledger.bank.settlement import settle
 from ledger.bank.status import status
@@ -27,37 +27,37 @@ Difference = tuple[int, str]
 _FAR_REACHING = {PlayerNamed.topic, PlayerAliased.topic, PotHeld.topic}
 
 
-def check_answers(database: Database, inquiry: Inquiry) -> None:
+def check_answers(database: Database, state: AuditState) -> None:
     """Wrong report tables are made again. An answer that is wrong even then is a problem."""
-    audit, store = inquiry.audit, Store(database)
-    nights = inquiry.final_figures()
+    audit, store = state.audit, Store(database)
+    nights = state.final_totals()
     try:
-        wrong = _first(store, inquiry, _bank(store, inquiry.club, nights))
+        wrong = _first(store, state, _bank(store, state.club, nights))
         with store.reading():
             reported = database.has_table("report_bookmark")
         if reported and not wrong:
-            wrong = _mend_reports(store, inquiry, nights)
+            wrong = _mend_reports(store, state, nights)
     except Refusal as refusal:
         wrong = f"The book's figures cannot be read: {refusal}"
     if wrong:
         audit.report(None, f"Every event is sound, but not every answer. {wrong} {MEND}")
 
 
-def _mend_reports(store: Store, inquiry: Inquiry, nights: Mapping[int, Figures]) -> str | None:
+def _mend_reports(store: Store, state: AuditState, nights: Mapping[int, NightTotals]) -> str | None:
     from ledger.reports.projection import rebuild
 
-    if not (wrong := _first(store, inquiry, _reports(store, inquiry.club, nights))):
+    if not (wrong := _first(store, state, _reports(store, state.club, nights))):
         return None
     rebuild(store)
     # A new store, because one that cannot write rebuilds in its own memory alone.
     store = Store(store.database)
-    if _first(store, inquiry, _reports(store, inquiry.club, nights)):
+    if _first(store, state, _reports(store, state.club, nights)):
         return wrong
-    inquiry.audit.notes.append(f"{wrong} The report tables were made again from the events.")
+    state.audit.notes.append(f"{wrong} The report tables were made again from the events.")
     return None
 
 
-def _first(store: Store, inquiry: Inquiry, differences: Iterator[Difference]) -> str | None:
+def _first(store: Store, state: AuditState, differences: Iterator[Difference]) -> str | None:
     """The first difference that play since the audit began does not explain."""
     found = list(differences)
     if not found:
@@ -65,16 +65,16 @@ def _first(store: Store, inquiry: Inquiry, differences: Iterator[Difference]) ->
     with store.reading():
         later = store.database.query(
             "SELECT DISTINCT originator_id, topic FROM stored_events WHERE position > ?",
-            inquiry.reader.end,
+            state.reader.end,
         )
     moved = {stream_number(stream) for stream, _ in later if stream.startswith("night-")}
     if later:
-        moved |= {0, inquiry.club.night}
+        moved |= {0, state.club.night}
     if not any(topic in _FAR_REACHING for _, topic in later):
         with suppress(StopIteration):
             return next(said for night, said in found if night not in moved)
     note = "Figures that changed while the audit ran were not compared with it."
-    inquiry.audit.notes += [] if note in inquiry.audit.notes else [note]
+    state.audit.notes += [] if note in state.audit.notes else [note]
     return None
 
 
@@ -87,7 +87,7 @@ def _differences(command: str, due: Mapping[Any, Any], found: Mapping[Any, Any])
     ]
 
 
-def _bank(store: Store, club: Club, nights: Mapping[int, Figures]) -> Iterator[Difference]:
+def _bank(store: Store, club: Club, nights: Mapping[int, NightTotals]) -> Iterator[Difference]:
     with store.reading():
         told = settle(store)
     owed: Counter[str] = Counter()
@@ -111,7 +111,7 @@ def _filled(figures: Mapping[str, Any]) -> dict[str, Any]:
     return {key: figure for key, figure in figures.items() if figure}
 
 
-def _own_status(club: Club, night: Figures) -> dict[str, Any]:
+def _own_status(club: Club, night: NightTotals) -> dict[str, Any]:
     chips: Counter[str] = Counter()
     for player, own in night.accounts().items():
         line = {"bought": -own["bank"], "cashed": own["cashed"], "stack": own["stack"]}
@@ -133,7 +133,7 @@ def _told_status(store: Store, number: int) -> dict[str, Any]:
     return _filled(found)
 
 
-def _reports(store: Store, club: Club, nights: Mapping[int, Figures]) -> Iterator[Difference]:
+def _reports(store: Store, club: Club, nights: Mapping[int, NightTotals]) -> Iterator[Difference]:
     from ledger.reports.standings import NightResult, night_results, standings
 
     own = results(club, nights)
@@ -143,7 +143,8 @@ def _reports(store: Store, club: Club, nights: Mapping[int, Figures]) -> Iterato
     ) -> Iterator[Difference]:
         due = own.get(only, {})
         found = {
-            (name, r.night): Result(r.date, r.chip, r.net, r.chips, r.bought) for name, r in rows
+            (name, r.night): ExpectedResult(r.date, r.chip, r.net, r.chips, r.bought)
+            for name, r in rows
         }
         for name, night in due.keys() | found.keys():
             ours, theirs = due.get((name, night)), found.get((name, night))
@@ -168,7 +169,7 @@ def _reports(store: Store, club: Club, nights: Mapping[int, Figures]) -> Iterato
     yield from ((0, said) for said in _differences("standings", due, found))
 
 
-def _say(club: Club, result: Result | None) -> str:
+def _say(club: Club, result: ExpectedResult | None) -> str:
     if not result:
         return "no result"
     money, chip = club.currency.show(result.money, signed=True), club.currency.show(result.value)
