@@ -1,21 +1,55 @@
-"""The accounts between which chips and money move. Each set sums to zero. See docs/format.md."""
+"""The accounts between which chips and money move. Each set sums to zero. See docs/format.md.
 
-from typing import NamedTuple
+An account is stored as text, such as "stack:3", and only this file spells or reads that text.
+"""
 
-# Chips, within one night.
-UNRECORDED = "unrecorded"
-CARRIED_IN = "carried-in"
-CARRIED_OUT = "carried-out"
-# Money, through the whole book. The box's account is minus the cash in it.
-BOX = "box"
-CARRIED = "carried"
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple, NewType
+
+Account = NewType("Account", str)
+Balances = dict[str, int]
+
+
+class Kind(StrEnum):
+    # Chips, within one night: a player's, a table's, and the night's own.
+    BANK = "bank"
+    STACK = "stack"
+    CASHED = "cashed"
+    RULED = "ruled"
+    POT = "pot"
+    UNRECORDED = "unrecorded"
+    CARRIED_IN = "carried-in"
+    CARRIED_OUT = "carried-out"
+    # Money, through the whole book.
+    BALANCE = "balance"
+    NIGHT = "night"
+    BOX = "box"
+    CARRIED = "carried"
+    # What only a damaged or forged book holds. The audit names it.
+    UNKNOWN = "unknown"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Kind":
+        return cls.UNKNOWN
+
+
+# The chip accounts that add up to a player's result.
+PLAYERS_CHIPS = frozenset({Kind.BANK, Kind.STACK, Kind.CASHED, Kind.RULED})
+
+UNRECORDED = Account(Kind.UNRECORDED.value)
+CARRIED_IN = Account(Kind.CARRIED_IN.value)
+CARRIED_OUT = Account(Kind.CARRIED_OUT.value)
+# The box's account is minus the cash in it.
+BOX = Account(Kind.BOX.value)
+CARRIED = Account(Kind.CARRIED.value)
 # In place of a player, the cash box.
 THE_BOX = 0
 
 
 class Transfer(NamedTuple):
-    source: str
-    target: str
+    source: Account
+    target: Account
     amount: int
     why: str
 
@@ -26,53 +60,64 @@ class Transfer(NamedTuple):
         return Transfer(self.target, self.source, -self.amount, self.why)
 
 
-def bank(player: int) -> str:
+def bank(player: int) -> Account:
     """Where a player's chips come from, so minus what they have bought."""
-    return f"bank:{player}"
+    return Account(f"bank:{player}")
 
 
-def stack(player: int) -> str:
-    return f"stack:{player}"
+def stack(player: int) -> Account:
+    return Account(f"stack:{player}")
 
 
-def cashed(player: int) -> str:
-    return f"cashed:{player}"
+def cashed(player: int) -> Account:
+    return Account(f"cashed:{player}")
 
 
-def ruled(player: int) -> str:
-    return f"ruled:{player}"
+def ruled(player: int) -> Account:
+    return Account(f"ruled:{player}")
 
 
-def pot(table: int) -> str:
-    return f"pot:{table}"
+def pot(table: int) -> Account:
+    return Account(f"pot:{table}")
 
 
-def balance(player: int) -> str:
-    return f"balance:{player}" if player else BOX
+def balance(player: int) -> Account:
+    return Account(f"balance:{player}") if player else BOX
 
 
-def night_money(night: int) -> str:
+def night_money(night: int) -> Account:
     """What a night's chips are worth: in play while it is open, and held once it is closed."""
-    return f"night:{night}"
+    return Account(f"night:{night}")
 
 
-def parts(account: str) -> tuple[str, int]:
+@lru_cache(maxsize=4096)
+def parts(account: str) -> tuple[Kind | str, int]:
     """An account's kind, and the number of its player, table or night, or else 0."""
     kind, _, number = account.partition(":")
-    return kind, int(number or 0)
+    return Kind(kind), int(number or 0)
 
 
-def money_account(chip_account: str, night: int) -> str:
+def kind_of(account: str) -> Kind:
+    return Kind(parts(account)[0])
+
+
+def of_kind(balances: Balances, kind: Kind) -> dict[int, int]:
+    """The balances of one kind, by the number of their player, table or night."""
+    return {parts(a)[1]: amount for a, amount in balances.items() if kind_of(a) is kind}
+
+
+def money_account(chip_account: Account, night: int) -> Account:
     """The money account that moves when this chip account does."""
     kind, player = parts(chip_account)
-    if kind in ("bank", "cashed", "ruled"):
+    if kind in (Kind.BANK, Kind.CASHED, Kind.RULED):
         return balance(player)
-    return CARRIED if kind in (CARRIED_IN, CARRIED_OUT) else night_money(night)
+    return CARRIED if chip_account in (CARRIED_IN, CARRIED_OUT) else night_money(night)
 
 
-def move(accounts: dict[str, int], source: str, target: str, amount: int) -> None:
-    """Empty accounts are dropped, so that a book's state does not grow with its age."""
+def move(balances: Balances, source: Account, target: Account, amount: int) -> None:
+    """Make a transfer. Empty accounts are dropped, so that state does not grow with age."""
     for account, change in ((source, -amount), (target, amount)):
-        accounts[account] = accounts.get(account, 0) + change
-        if not accounts[account]:
-            del accounts[account]
+        if left := balances.get(account, 0) + change:
+            balances[account] = left
+        else:
+            balances.pop(account, None)

@@ -8,6 +8,7 @@ from games.core.facts import Fact
 from games.core.house import Rules
 from games.core.names import exact_key, find_name, name_key, nearest
 from ledger import accounts
+from ledger.accounts import Account, Balances, Kind
 from ledger.money import Currency
 from ledger.store.aggregate import Aggregate
 
@@ -62,8 +63,8 @@ class NightTurned(Fact, frozen=True):
 
 class MoneyMoved(Fact, frozen=True):
     topic = "book.money-moved/1"
-    source: str
-    target: str
+    source: Account
+    target: Account
     amount: int
     why: str
     night: int = 0
@@ -116,10 +117,10 @@ class Club(Aggregate):
     # The last night that was opened at a table, as opposed to imported.
     night: int = 0
     open: bool = False
-    money: dict[str, int] = {}
+    money: Balances = {}
     # The money accounts as that night opened, and what that night has done to them.
-    money_before: dict[str, int] = {}
-    money_tonight: dict[str, int] = {}
+    money_before: Balances = {}
+    money_tonight: Balances = {}
     pots: dict[int, PotHeld] = {}
     plan: tuple[tuple[int, int, int], ...] = ()
     house_rules: dict[str, Rules] = {}
@@ -192,13 +193,11 @@ class Club(Aggregate):
                 raise Refusal(f"{self.name(player)} is named twice. Name each person once.")
         return players
 
-    def by_player(self, money: dict[str, int]) -> dict[int, int]:
+    def by_player(self, money: Balances) -> dict[int, int]:
         """The players' own accounts among these, with merges applied."""
         totals = {player: 0 for player, person in self.people.items() if not person.into}
-        for account, amount in money.items():
-            kind, player = accounts.parts(account)
-            if kind == "balance":
-                totals[self.main(player)] += amount
+        for player, amount in accounts.of_kind(money, Kind.BALANCE).items():
+            totals[self.main(player)] += amount
         return totals
 
     @property

@@ -27,11 +27,9 @@ from ledger.bank.people import check_distinct
 from ledger.bank.posting import Entry, chip_value, difference, post_money, rewriting, root_of
 from ledger.bank.seats import stand_up
 from ledger.money import whole
+from ledger.reasons import correction_of
 from ledger.store.aggregate import stream_name
 from ledger.store.store import Store
-
-# The reason that `undo` gives, by which the next `undo` knows to go further back.
-UNDO = "undo"
 
 
 class EntryLine(Struct):
@@ -92,12 +90,11 @@ def undo(store: Store) -> None:
     if not numbers:
         raise Refusal("There is no entry to undo. At a table, `undo` takes back a line of play.")
     for number in reversed(numbers):
-        void(store, number, UNDO)
+        void(store, number, Corrected.UNDO)
 
 
 def _is_undo(entry: Entry) -> bool:
-    made = entry.made
-    return isinstance(made, Corrected) and made.amount is None and made.why == UNDO
+    return isinstance(entry.made, Corrected) and entry.made.is_undo
 
 
 def _last_standing(store: Store) -> int:
@@ -149,7 +146,7 @@ def _correct(store: Store, root: Entry, target: int, amount: int | None, why: st
     correction = store.new(Entry)
     why = clean_note(why, needed=True)
     store.record(correction, Corrected(made.night, target, root.number, amount, why))
-    prefix = f"entry {root.number} corrected: "
+    prefix = correction_of(root.number)
     # Other corrections leave an older night's arithmetic, and so its figures, as they are.
     moves_stacks = isinstance(made, BoughtIn | CashedOut | Counted | Gave | Merged)
     booking = StackCorrectionBooked if moves_stacks else EntryBooked

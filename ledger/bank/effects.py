@@ -5,6 +5,7 @@ from collections import Counter
 from msgspec import Struct
 
 from ledger import accounts
+from ledger.accounts import Balances, Kind
 from ledger.bank.club import Club, MoneyMoved
 from ledger.bank.entries import CashedOut, Corrected, Counted, Entered, Wording
 from ledger.bank.night_state import ChipsMoved
@@ -43,8 +44,8 @@ def tell_entry(store: Store, entered: Entered) -> str:
 
 def effect(store: Store, since: int) -> Effect:
     club, done = store.get(Club), Effect()
-    chips: dict[str, int] = {}
-    money: dict[str, int] = {}
+    chips: Balances = {}
+    money: Balances = {}
     for stream, _, event, _ in store.pending[since:]:
         if isinstance(event, Entered):
             done.entries.append(stream_number(stream))
@@ -60,10 +61,10 @@ def effect(store: Store, since: int) -> Effect:
     results: Counter[str] = Counter()
     for account, change in chips.items():
         kind, player = accounts.parts(account)
-        if player and kind != "pot":
+        if kind in accounts.PLAYERS_CHIPS:
             done.players.add(club.name(player))
             results[club.name(player)] += change
-            stacks[club.name(player)] += change if kind == "stack" else 0
+            stacks[club.name(player)] += change if kind is Kind.STACK else 0
     done.stacks = {name: change for name, change in stacks.items() if change}
     done.results = {name: change for name, change in results.items() if change}
     done.balances = {club.name(p): n for p, n in club.by_player(money).items() if n}

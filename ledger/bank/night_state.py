@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from games.core.facts import Fact
 from ledger import accounts
+from ledger.accounts import Account, Balances, Kind
 from ledger.store.aggregate import Aggregate
 
 Place = Literal["first", "before-closing", "last"]
@@ -32,8 +33,8 @@ class ColoursSet(Fact, frozen=True):
 
 class ChipsMoved(Fact, frozen=True):
     topic = "night.chips-moved/1"
-    source: str
-    target: str
+    source: Account
+    target: Account
     chips: int
     why: str
     hand: int = 0
@@ -104,7 +105,7 @@ class Night(Aggregate):
     colours: dict[str, int] = {}
     open: bool = False
     struck: bool = False
-    chips: dict[str, int] = {}
+    chips: Balances = {}
     # Everyone who was named, dealt in or moved a chip, in the order that they came.
     players: list[int] = []
     tables: list[int] = []
@@ -121,9 +122,9 @@ class Night(Aggregate):
                 accounts.move(self.chips, source, target, chips)
                 for account, change in ((source, -chips), (target, chips)):
                     kind, player = accounts.parts(account)
-                    if player and kind != "pot":
+                    if kind in accounts.PLAYERS_CHIPS:
                         self._welcome(player)
-                    if event.hand and kind == "stack":
+                    if event.hand and kind is Kind.STACK:
                         play = self._play()
                         play.net[player] = play.net.get(player, 0) + change
                         if accounts.UNRECORDED in (source, target):

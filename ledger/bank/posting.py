@@ -14,10 +14,9 @@ from msgspec.structs import replace
 from games.core.errors import Refusal
 from games.core.facts import Fact
 from ledger import accounts
-from ledger.accounts import UNRECORDED, Transfer
+from ledger.accounts import UNRECORDED, Account, Kind, Transfer
 from ledger.bank.club import Club, MoneyMoved
 from ledger.bank.entries import (
-    ALREADY_PAID,
     BoughtIn,
     CashedOut,
     Corrected,
@@ -27,8 +26,12 @@ from ledger.bank.entries import (
 )
 from ledger.bank.night_state import ChipsMoved, EntryBooked, Night, Place, Play
 from ledger.bank.tally import Tally
+from ledger.reasons import Reason
 from ledger.store.aggregate import Aggregate
 from ledger.store.store import Store
+
+# The timeline keeps what play did to each stack, but not at which table.
+_ANY_POT = accounts.pot(0)
 
 
 class Entry(Aggregate):
@@ -85,7 +88,9 @@ def run_through(store: Store, night: Night) -> tuple[Tally, list[Transfer]]:
         if isinstance(mark, Play):
             for top_up in mark.top_ups if night.drops_needless_top_ups else ():
                 made += tally.make(tally.reconsider(top_up))
-            tally.make(Transfer("play", accounts.stack(p), net, "") for p, net in mark.net.items())
+            tally.make(
+                Transfer(_ANY_POT, accounts.stack(p), n, Reason.PLAY) for p, n in mark.net.items()
+            )
             tally.real |= bool(mark.real)
             tally.counted -= set(mark.real)
             for player in (*mark.net, *mark.real):
@@ -115,14 +120,16 @@ def _changed_too_late(store: Store, night: Night) -> dict[int, list[Transfer]]:
                 now, then = (
                     getattr(e, "chips", 0) for e in (entry.standing(), entry.before(since))
                 )
-                gap = Transfer(accounts.stack(player), UNRECORDED, now - then, "unrecorded play")
+                gap = Transfer(
+                    accounts.stack(player), UNRECORDED, now - then, Reason.UNRECORDED_PLAY
+                )
                 changes[entry.number] = [gap]
     return changes
 
 
 def difference(before: Iterable[Transfer], after: Iterable[Transfer]) -> list[Transfer]:
     """The transfers that turn the one lot into the other."""
-    net: Counter[tuple[str, str, str]] = Counter()
+    net: Counter[tuple[Account, Account, str]] = Counter()
     for sign, transfers in ((-1, before), (1, after)):
         for source, target, amount, why in transfers:
             if source < target:
@@ -141,10 +148,14 @@ def rewriting(store: Store, nights: Iterable[int], entry: int, prefix: str = "")
         night = store.get(Night, number)
         changes = difference(old, run_through(store, night)[1])
         # Chips come into a stack before any leave it, so that its history never dips below zero.
-        changes.sort(key=lambda t: t.source.startswith("stack") - t.target.startswith("stack"))
+        changes.sort(key=lambda t: _is_stack(t.source) - _is_stack(t.target))
         post_chips(store, night, [t._replace(why=prefix + t.why) for t in changes], entry=entry)
         if any(night.pot(table) < 0 for table in night.tables):
             raise Refusal("That pot has been given out again since. Void the later entry first.")
+
+
+def _is_stack(account: Account) -> bool:
+    return accounts.kind_of(account) is Kind.STACK
 
 
 def post_chips(
@@ -163,7 +174,7 @@ def post_chips(
                 store, [Transfer(payer, payee, chips * night.value, why)], night.number, entry
             )
             if paid and own in (payer, payee):
-                settled.append(Transfer(payee, payer, chips * night.value, ALREADY_PAID))
+                settled.append(Transfer(payee, payer, chips * night.value, Reason.ALREADY_PAID))
     post_money(store, difference((), settled), night.number, entry)
 
 

@@ -13,6 +13,7 @@ from ledger.bank.entries import Released
 from ledger.bank.night_state import Night
 from ledger.bank.posting import enter, post_chips, post_money
 from ledger.bank.seats import TableState, tables_of
+from ledger.reasons import Reason
 from ledger.store.store import Store
 
 PotFate = Literal["carry", "refund", "split"]
@@ -24,14 +25,18 @@ def take_over(store: Store, night: Night, table: int, game: str) -> dict[int, in
     stakes: Counter[int] = Counter()
     for old in tables_of(store, night):
         if old.ended and old.opened.game == game and (chips := night.pot(old.number)):
-            post_chips(store, night, [Transfer(pot(old.number), pot(table), chips, "riding pot")])
+            post_chips(
+                store, night, [Transfer(pot(old.number), pot(table), chips, Reason.POT_RIDES)]
+            )
             stakes.update(apportion(chips, old.standing.stakes))
     for held in list(club.pots.values()):
         unit = night.value or 1
         if held.game == game and bool(held.value) == bool(night.value) and held.worth >= unit:
             chips, left = divmod(held.worth, unit)
             store.record(club, replace(held, worth=left))
-            post_chips(store, night, [Transfer(CARRIED_IN, pot(table), chips, "carried pot")])
+            post_chips(
+                store, night, [Transfer(CARRIED_IN, pot(table), chips, Reason.POT_CARRIED_IN)]
+            )
             stakes.update(apportion(chips, held.stakes))
     return dict(+stakes)
 
@@ -60,7 +65,9 @@ def _carry(store: Store, night: Night, table: TableState) -> None:
         worth = chips * (night.value or 1) + (club.pots[number].worth if number in club.pots else 0)
         game, stakes = table.opened.game, table.standing.stakes
         store.record(club, PotHeld(number, night.number, game, night.value, worth, stakes))
-        post_chips(store, night, [Transfer(pot(number), CARRIED_OUT, chips, "pot carried")])
+        post_chips(
+            store, night, [Transfer(pot(number), CARRIED_OUT, chips, Reason.POT_CARRIED_OUT)]
+        )
 
 
 def _release(store: Store, night: Night, table: TableState, weights: dict[int, int]) -> None:
@@ -69,10 +76,10 @@ def _release(store: Store, night: Night, table: TableState, weights: dict[int, i
         store.record(club, replace(held, worth=0))
         chips, odd = divmod(held.worth, night.value or 1)
         if chips:
-            post_chips(store, night, [Transfer(CARRIED_OUT, account, chips, "pot recalled")])
+            post_chips(store, night, [Transfer(CARRIED_OUT, account, chips, Reason.POT_RECALLED)])
         # A later night took its whole chips, and left less than one of this night's.
         for player, part in apportion(odd, weights).items():
-            odd_money = Transfer(CARRIED, accounts.balance(player), part, "share of the pot")
+            odd_money = Transfer(CARRIED, accounts.balance(player), part, Reason.POT_SHARE)
             post_money(store, [odd_money], night.number)
     if chips := night.pot(table.number):
         enter(store, Released(night.number, account, apportion(chips, weights)))

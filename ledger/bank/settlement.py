@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from games.core.errors import Refusal
 from games.core.names import name_key
 from ledger import accounts
-from ledger.accounts import THE_BOX
+from ledger.accounts import THE_BOX, Kind
 from ledger.bank.club import Club, PlanKept
 from ledger.bank.entries import Paid
 from ledger.bank.fewest_payments import Payment, fewest
@@ -93,7 +93,9 @@ def settle(store: Store, via: str | None = None, only: str | None = None) -> Set
         waiting = {who: amount for who, amount in waiting.items() if who == player}
     balances = club.by_player(club.money)
     in_play = club.money.get(accounts.night_money(club.night), 0) if club.open else 0
-    kept = sum(n for a, n in club.money.items() if accounts.parts(a)[0] in ("night", "carried"))
+    kept = sum(
+        n for a, n in club.money.items() if accounts.kind_of(a) in (Kind.NIGHT, Kind.CARRIED)
+    )
 
     def name(who: int) -> str | None:
         return club.name(who) if who else None

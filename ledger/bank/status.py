@@ -5,6 +5,7 @@ import datetime
 from msgspec import Struct
 
 from ledger import accounts
+from ledger.accounts import Kind
 from ledger.bank.club import Club
 from ledger.bank.lookup import company, find_night, people_of
 from ledger.bank.night_state import Night
@@ -58,14 +59,14 @@ def status(store: Store, night: int | None = None) -> Status:
     pots = 0
     for account, chips in found.chips.items():
         kind, player = accounts.parts(account)
-        if kind in ("pot", accounts.CARRIED_OUT):
+        if kind in (Kind.POT, Kind.CARRIED_OUT):
             pots += chips
         elif player:
             line = lines[club.name(player)]
             line.result += chips
-            line.bought -= chips if kind == "bank" else 0
-            line.cashed += chips if kind == "cashed" else 0
-            line.stack += chips if kind == "stack" else 0
+            line.bought -= chips if kind is Kind.BANK else 0
+            line.cashed += chips if kind is Kind.CASHED else 0
+            line.stack += chips if kind is Kind.STACK else 0
     tables = [
         TableLine(
             table.number,

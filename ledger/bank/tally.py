@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Iterator
 
 from ledger import accounts
-from ledger.accounts import UNRECORDED, Transfer, cashed, stack
+from ledger.accounts import UNRECORDED, Balances, Kind, Transfer, cashed, stack
 from ledger.bank.night_state import TopUp
-
-CLOSING = "cashed out at closing"
+from ledger.reasons import Reason
 
 
 class Tally:
     """A night part of the way through its timeline."""
 
-    def __init__(self, night: int, chips: dict[str, int] | None = None) -> None:
+    def __init__(self, night: int, chips: Balances | None = None) -> None:
         self.night = night
         self.chips = dict(chips or {})
         self.closed = False
@@ -31,8 +30,7 @@ class Tally:
         return self.chips.get(stack(player), 0)
 
     def stacks(self) -> dict[int, int]:
-        held = ((*accounts.parts(account), chips) for account, chips in self.chips.items())
-        return {player: chips for kind, player, chips in held if kind == "stack"}
+        return accounts.of_kind(self.chips, Kind.STACK)
 
     def make(self, transfers: Iterable[Transfer]) -> list[Transfer]:
         """Move the chips one transfer at a time, so that each can depend on the last."""
@@ -50,7 +48,9 @@ class Tally:
     def observe(self, player: int, chips: int) -> Iterator[Transfer]:
         self.real = True
         self.counted.add(player)
-        yield Transfer(stack(player), UNRECORDED, self.stack(player) - chips, "unrecorded play")
+        yield Transfer(
+            stack(player), UNRECORDED, self.stack(player) - chips, Reason.UNRECORDED_PLAY
+        )
 
     def merge(self, player: int, into: int) -> Iterator[Transfer]:
         """One person has left, or has been counted, only if that is so under each name used."""
@@ -63,13 +63,13 @@ class Tally:
             else:
                 self.away.setdefault(into, self.away[player])
             self.counted = self.counted | {into} if counted else self.counted - {into}
-        yield Transfer(stack(player), stack(into), self.stack(player), "merge")
+        yield Transfer(stack(player), stack(into), self.stack(player), Reason.MERGE)
 
     def cover(self, players: Iterable[int]) -> Iterator[Transfer]:
         """No stack is left negative: what it lacks must have come from unrecorded play."""
         for player in players:
             yield Transfer(
-                UNRECORDED, stack(player), max(0, -self.stack(player)), "unrecorded play"
+                UNRECORDED, stack(player), max(0, -self.stack(player)), Reason.UNRECORDED_PLAY
             )
 
     def reconsider(self, top_up: TopUp) -> Iterator[Transfer]:
@@ -80,19 +80,19 @@ class Tally:
         if chips > 0:
             needless = min(chips, max(0, self.stack(player) - top_up.stack))
             standing.append((chips, needless))
-            yield Transfer(stack(player), UNRECORDED, needless, "unrecorded play")
+            yield Transfer(stack(player), UNRECORDED, needless, Reason.UNRECORDED_PLAY)
         while chips < 0 and standing:
             whole, needless = standing.pop()
             back = min(needless, -chips)
             if (chips := chips + whole) > 0:
                 standing.append((chips, needless - back))
-            yield Transfer(UNRECORDED, stack(player), back, "unrecorded play")
+            yield Transfer(UNRECORDED, stack(player), back, Reason.UNRECORDED_PLAY)
 
-    def leave(self, player: int, why: str) -> Iterator[Transfer]:
+    def leave(self, player: int, why: Reason) -> Iterator[Transfer]:
         yield from self.cover([player])
         yield Transfer(stack(player), cashed(player), self.stack(player), why)
 
     def close(self) -> Iterator[Transfer]:
         self.closed = True
         for player in sorted(self.stacks()):
-            yield from self.leave(player, CLOSING)
+            yield from self.leave(player, Reason.CLOSING)

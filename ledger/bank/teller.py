@@ -19,8 +19,8 @@ from ledger.bank.lookup import clean_note, company, night_to_enter, people_of
 from ledger.bank.night_state import Night
 from ledger.bank.posting import enter, run_through, standing_entries
 from ledger.bank.seats import stand_up
-from ledger.bank.tally import CLOSING
 from ledger.money import whole
+from ledger.reasons import Reason
 from ledger.store.store import Store
 
 
@@ -86,7 +86,7 @@ def _as_entered(club: Club, night: Night, player: int) -> list[int]:
 
 def _left_at_closing(store: Store, night: Night, player: int) -> dict[int, int]:
     """The stacks that someone was cashed out at when a night closed, under each of their names."""
-    closing = (t for t in run_through(store, night)[1] if t.why == CLOSING)
+    closing = (t for t in run_through(store, night)[1] if t.why is Reason.CLOSING)
     stacks = {accounts.parts(t.source)[1]: t.amount for t in closing}
     return {p: chips for p, chips in stacks.items() if store.get(Club).main(p) == player}
 

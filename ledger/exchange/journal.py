@@ -8,6 +8,7 @@ from typing import TextIO
 from games.core.facts import Fact
 from games.core.names import printable
 from ledger import accounts
+from ledger.accounts import Balances, Kind
 from ledger.bank.club import Club, MoneyMoved
 from ledger.bank.effects import tell_entry
 from ledger.bank.night_state import ChipsMoved, Night
@@ -64,7 +65,7 @@ class _Journal:
             yield from self._affirm(f"Night {night} as the book has it", night, self._chips(night))
         yield from self._affirm("Money as the book has it", 0, club.money)
 
-    def _chips(self, number: int) -> dict[str, int]:
+    def _chips(self, number: int) -> Balances:
         """A night's accounts as they stood when the export began."""
         database, night = self.store.database, self.store.get(Night, number)
         last = database.row(night.stream, night.version)
@@ -106,7 +107,7 @@ class _Journal:
             lines.append(f"    {name}  {self._amount(ledger, change)}{assertion}\n")
         return "".join(lines)
 
-    def _affirm(self, title: str, night: int, booked: dict[str, int]) -> Iterator[str]:
+    def _affirm(self, title: str, night: int, booked: Balances) -> Iterator[str]:
         """Assert the book's own figures, which were not worked out here."""
         totals: dict[str, int] = {}
         for account, amount in booked.items():
@@ -124,11 +125,11 @@ class _Journal:
 
     def _account(self, night: int, account: str) -> str:
         kind, number = accounts.parts(account)
-        if kind == "balance":
+        if kind is Kind.BALANCE:
             return f"money:players:{self.names[number]}"
         if not night:
             return f"money:nights:night {number}" if number else f"money:{kind}"
-        if number and kind != "pot":
+        if kind in accounts.PLAYERS_CHIPS:
             return f"chips:players:{self.names[number]}:night {night}:{kind}"
         return f"chips:table:night {night}:{kind}{f' {number}' if number else ''}"
 

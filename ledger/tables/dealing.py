@@ -14,13 +14,14 @@ from games.core.names import listed
 from games.core.referee import antes_due, begin
 from games.core.shuffle import Secrets, commitment
 from ledger import accounts
-from ledger.accounts import UNRECORDED, Transfer
+from ledger.accounts import UNRECORDED, Account, Transfer
 from ledger.bank.club import Club
 from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
 from ledger.bank.lookup import position_of
 from ledger.bank.night_state import HandDealt, Night
 from ledger.bank.posting import Entry, post_chips, rewriting, standing_entries
 from ledger.bank.seats import HandBegun, HandOver, Handover, TableState
+from ledger.reasons import Reason
 from ledger.store.store import Store
 from ledger.tables.hands import HandOpened, HandState, ShortfallCovered, find_hand
 from ledger.tables.seating import draw_secret
@@ -126,7 +127,7 @@ def play(store: Store, table: TableState, state: HandState, move: Move) -> None:
 def _record(store: Store, table: TableState, state: HandState, events: Iterable[Event]) -> None:
     night, players = store.get(Night, state.opened.night), state.opened.players
 
-    def account(seat: int) -> str:
+    def account(seat: int) -> Account:
         return accounts.pot(table.number) if seat == POT else accounts.stack(players[seat])
 
     for event in events:
@@ -144,7 +145,9 @@ def _record(store: Store, table: TableState, state: HandState, events: Iterable[
 
 def _cover(store: Store, state: HandState, cover: ShortfallCovered) -> None:
     store.record(state, cover)
-    transfer = Transfer(UNRECORDED, accounts.stack(cover.player), cover.chips, "unrecorded play")
+    transfer = Transfer(
+        UNRECORDED, accounts.stack(cover.player), cover.chips, Reason.UNRECORDED_PLAY
+    )
     post_chips(
         store, store.get(Night, state.opened.night), [transfer.forwards()], hand=state.number
     )

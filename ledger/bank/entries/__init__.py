@@ -15,11 +15,10 @@ from ledger.bank.entries.chips import (
 )
 from ledger.bank.entries.disputes import ChipsRuled, HandRuled, Recalled
 from ledger.bank.entries.entered import Entered, Wording
-from ledger.bank.entries.imported import ALREADY_PAID, Imported, ImportedThroughBox
+from ledger.bank.entries.imported import Imported, ImportedThroughBox
 from ledger.bank.entries.money import Paid, Spent
 
 __all__ = [
-    "ALREADY_PAID",
     "BoughtIn",
     "CashedOut",
     "CashedOutAsOne",

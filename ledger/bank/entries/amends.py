@@ -28,10 +28,16 @@ class Corrected(Entered, frozen=True):
     of the line, where `entry` is itself a correction."""
 
     topic = "entry.corrected/1"
+    UNDO = "undo"
     entry: int
     root: int
     amount: int | None
     why: str
+
+    @property
+    def is_undo(self) -> bool:
+        """Whether `undo` made this, so that the next `undo` goes further back."""
+        return self.amount is None and self.why == self.UNDO
 
     def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
         return tally.cover(tally.stacks())

@@ -6,9 +6,10 @@ from typing import Self
 from msgspec.structs import replace
 
 from games.core.names import listed
-from ledger.accounts import BOX, UNRECORDED, Transfer, balance, bank, cashed, stack
+from ledger.accounts import BOX, UNRECORDED, Account, Transfer, balance, bank, cashed, stack
 from ledger.bank.entries.entered import Entered, Wording, noted
 from ledger.bank.tally import Tally
+from ledger.reasons import Reason
 
 
 class BoughtIn(Entered, frozen=True):
@@ -20,11 +21,11 @@ class BoughtIn(Entered, frozen=True):
 
     def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
         tally.arrive(self.player)
-        yield Transfer(bank(self.player), stack(self.player), self.chips, "buy-in")
+        yield Transfer(bank(self.player), stack(self.player), self.chips, Reason.BUY_IN)
 
     def cash_transfers(self, value: int) -> Iterator[Transfer]:
         if self.cash:
-            yield Transfer(BOX, balance(self.player), self.chips * value, "cash paid in")
+            yield Transfer(BOX, balance(self.player), self.chips * value, Reason.CASH_PAID_IN)
 
     def tell(self, say: Wording) -> str:
         terms = (" in cash" if self.cash else " on credit") if say.value else ""
@@ -49,11 +50,11 @@ class CashedOut(Entered, frozen=True):
     def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
         if self.counted:
             yield from tally.observe(self.player, self.chips)
-        yield from tally.leave(self.player, "cash-out")
+        yield from tally.leave(self.player, Reason.CASH_OUT)
         tally.away[self.player] = tally.entry
 
     def cash_transfers(self, value: int) -> Iterator[Transfer]:
-        yield Transfer(balance(self.player), BOX, self.paid, "cash paid out")
+        yield Transfer(balance(self.player), BOX, self.paid, Reason.CASH_PAID_OUT)
 
     def tell(self, say: Wording) -> str:
         paid = f" and is paid {say.money(self.paid)} from the box" if self.paid else ""
@@ -109,7 +110,7 @@ class Gave(Entered, frozen=True):
     def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
         account = cashed if tally.closed else stack
         tally.arrive(self.taker)
-        yield Transfer(account(self.giver), account(self.taker), self.chips, "give")
+        yield Transfer(account(self.giver), account(self.taker), self.chips, Reason.GIVE)
 
     def tell(self, say: Wording) -> str:
         giver, taker = say.name(self.giver), say.name(self.taker)
@@ -120,7 +121,7 @@ class Released(Entered, frozen=True):
     """A pot or a difference that a night left is given out; negative shares are charged."""
 
     topic = "entry.released/1"
-    account: str
+    account: Account
     shares: dict[int, int]
 
     @property
@@ -128,8 +129,9 @@ class Released(Entered, frozen=True):
         return "difference" if self.account == UNRECORDED else "pot"
 
     def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        why = Reason.DIFFERENCE_SHARE if self.account == UNRECORDED else Reason.POT_SHARE
         for player, chips in self.shares.items():
-            yield Transfer(self.account, cashed(player), chips, f"share of the {self.what}")
+            yield Transfer(self.account, cashed(player), chips, why)
 
     def tell(self, say: Wording) -> str:
         shares = listed(f"{say.name(p)} {chips:+}" for p, chips in self.shares.items() if chips)

@@ -6,6 +6,7 @@ from games.core.names import listed
 from ledger.accounts import Transfer, ruled
 from ledger.bank.entries.entered import Entered, Wording, noted
 from ledger.bank.tally import Tally
+from ledger.reasons import ruling_on
 
 
 class HandRuled(Entered, frozen=True):
@@ -27,9 +28,7 @@ class HandRuled(Entered, frozen=True):
                 if (chips := min(-due[loser], due[winner])) > 0:
                     due[loser] += chips
                     due[winner] -= chips
-                    yield Transfer(
-                        ruled(loser), ruled(winner), chips, f"ruling on hand {self.hand}"
-                    )
+                    yield Transfer(ruled(loser), ruled(winner), chips, ruling_on(self.hand))
 
     def tell(self, say: Wording) -> str:
         fate = f"awarded to {listed(map(say.name, self.winners))}" if self.winners else "void"
@@ -46,7 +45,7 @@ class ChipsRuled(Entered, frozen=True):
     why: str
 
     def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
-        why = f"ruling on hand {self.hand}"
+        why = ruling_on(self.hand)
         yield Transfer(ruled(self.giver), ruled(self.taker), self.chips, why)
 
     def tell(self, say: Wording) -> str:

@@ -9,8 +9,7 @@ from games.core.names import counted
 from ledger.accounts import BOX, Transfer, balance, bank, stack
 from ledger.bank.entries.entered import Entered, Wording
 from ledger.bank.tally import Tally
-
-ALREADY_PAID = "already paid"
+from ledger.reasons import Reason
 
 
 class Imported(Entered, frozen=True):
@@ -48,9 +47,9 @@ class Imported(Entered, frozen=True):
         if tally.counted:
             raise Refusal(f"Night {tally.night} has been imported again since. Void that first.")
         for player, bought, left_with in self.results[tally.night]:
-            yield Transfer(bank(player), stack(player), bought, "buy-in")
+            yield Transfer(bank(player), stack(player), bought, Reason.BUY_IN)
             yield from tally.observe(player, left_with)
-            yield from tally.leave(player, "cash-out")
+            yield from tally.leave(player, Reason.CASH_OUT)
 
     def tell(self, say: Wording) -> str:
         return f"Import of {counted(len(self.results), 'night')} from {self.file}"
@@ -69,4 +68,4 @@ class ImportedThroughBox(Imported, frozen=True):
         for night, rows in self.results.items() if self.paid else ():
             for player, bought, left_with in rows:
                 won = (left_with - bought) * self.origins[night].value
-                yield Transfer(balance(player), BOX, won, ALREADY_PAID)
+                yield Transfer(balance(player), BOX, won, Reason.ALREADY_PAID)

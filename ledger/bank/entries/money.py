@@ -6,6 +6,7 @@ from games.core.names import listed
 from games.core.shares import share
 from ledger.accounts import Transfer, balance
 from ledger.bank.entries.entered import Entered, Wording, noted
+from ledger.reasons import Reason
 
 
 class Spent(Entered, frozen=True):
@@ -18,7 +19,7 @@ class Spent(Entered, frozen=True):
 
     def cash_transfers(self, value: int) -> Iterator[Transfer]:
         for sharer, part in share(self.amount, self.among).items():
-            yield Transfer(balance(sharer), balance(self.player), part, "expense")
+            yield Transfer(balance(sharer), balance(self.player), part, Reason.EXPENSE)
 
     def tell(self, say: Wording) -> str:
         spent, among = say.money(self.amount), listed(map(say.name, self.among))
@@ -33,7 +34,7 @@ class Paid(Entered, frozen=True):
     amount: int
 
     def cash_transfers(self, value: int) -> Iterator[Transfer]:
-        yield Transfer(balance(self.payee), balance(self.payer), self.amount, "payment")
+        yield Transfer(balance(self.payee), balance(self.payer), self.amount, Reason.PAYMENT)
 
     def tell(self, say: Wording) -> str:
         payer = say.name(self.payer) if self.payer else "The box"
