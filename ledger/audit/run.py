@@ -67,12 +67,24 @@ def check_events(
     if found.ok and not found.chips_only:
         check_schema(reader, found)
     _note_limits(state, chain)
+    _note_stale_rulings(state)
     sound_until = reader.end if chain.sound_until is None else chain.sound_until
     check_receipts(receipts, reader, state.club.book, sound_until, found)
     if covered := [r.position for r in found.receipts if r.holds and r.position]:
         found.changes = list(later_changes(state, covered))
     found.problems.sort(key=lambda problem: (problem.event is None, problem.event))
     return state
+
+
+def _note_stale_rulings(state: AuditState) -> None:
+    """The first release let a ruling outlive its hand, so an honest book can hold one."""
+    state.position = state.reader.end + 1
+    for entry, hand in state.stale_rulings.items() if state.audit.ok else ():
+        if state.entry(entry).standing():
+            state.audit.notes.append(
+                f"Entry {entry} is a ruling on hand {hand}, but the play that it was about has "
+                f"been taken back. It still moves chips. `void {entry}` cancels it."
+            )
 
 
 def _note_limits(state: AuditState, chain: ChainCheck) -> None:

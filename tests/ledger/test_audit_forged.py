@@ -1,11 +1,222 @@
-"""Events that no command could have written, added under good hashes."""
+"""Events that no command could have written, added under good hashes.
+
+Each goes in through the bank's own posting, past the command that would have refused it. So its
+transfers match it, and only the rule for its topic can tell.
+"""
+
+import datetime
+
+import pytest
 
 from games.core.facts import TOPICS
+from ledger import Book
 from ledger.audit.allowed import CHECKED_IN, RULES
+from ledger.bank import club as c
+from ledger.bank import corrections
+from ledger.bank import entries as e
+from ledger.bank import night_state as n
+from ledger.bank import seats as t
+from ledger.bank.posting import Entry, enter
+
+ANN, BEN, CY, DEE = 1, 2, 3, 4
+DAY = datetime.date(2025, 1, 24)
+STREAMS = {"book": c.Club, "night": n.Night, "table": t.TableState, "entry": Entry}
+NEW = t.Handover(ANN)
 
 
-def test_every_topic_outside_a_hand_has_a_rule():
+def table(book):
+    """Ann has won hand 1 at table 1, with real cards and antes of 5. Dee is not seated."""
+    book.open_table("femkort", ["Ann", "Ben", "Cy"], real=True, rules={"ante": 5})
+    book.table(1).play("winner Ann")
+
+
+def live(book):
+    table(book)
+    book.table(1).deal()
+
+
+def closed(book):
+    book.close_night()
+
+
+def pot_left(book):
+    """A closed night has carried a pot of 3."""
+    book.open_table("spoil-five", ["Ann", "Ben", "Cy"], real=True).play("spoiled")
+    book.close_night(pot="carry", as_booked=True)
+
+
+def short(book):
+    """A closed night holds a difference of 10."""
+    book.count("Ann", 90)
+    book.close_night(difference="hold", as_booked=True)
+
+
+def merged(book):
+    book.merge("Dee", "Cy")
+
+
+def left(book):
+    book.cash_out("Ann")
+
+
+def voided(book):
+    book.void(1, "a slip")
+
+
+def just_open(book):
+    """Ann, Ben, Cy and Dee have bought 100 chips each, as entries 1 to 4."""
+
+
+def imported(kind):
+    return kind(0, "a.csv", False, {1: ((ANN, 0, 50),)}, {1: kind.Origin("a.csv", 10, "")})
+
+
+# What was done honestly, the forged event, and what the audit says that it expected. An event goes
+# into the first stream of its kind, unless it opens a new one.
+FORGERIES = [
+    (just_open, c.BookOpened("0" * 16, 1), "an event that can be version"),
+    (closed, c.CurrencyChosen("JPY"), "the currency to stay USD once money has moved"),
+    (just_open, c.PlayerNamed(BEN, "Ann"), "a name that nobody else has"),
+    (just_open, c.PlayerNamed(BEN, "ANN"), "a name that nobody else has"),
+    (just_open, c.PlayerNamed(5, "Ann"), "a name that nobody else has"),
+    (just_open, c.PlayerNamed(BEN, "box"), "a name that a player can have"),
+    (just_open, c.PlayerNamed(9, "Zed"), "someone in the book, or player 5"),
+    (merged, c.PlayerNamed(DEE, "Zed"), "no new name for one that has been merged"),
+    (just_open, c.PlayerRetired(ANN, True), "someone with no chips tonight"),
+    (just_open, c.PlayerAliased(BEN, ANN), "a cause in the same transaction"),
+    (merged, c.PlayerAliased(DEE, 0), "a cause in the same transaction"),
+    (closed, c.NightTurned(1, True), "a cause in the same transaction"),
+    (closed, c.MoneyMoved("balance:1", "balance:2", 500, "payment"), "an entry or a hand behind"),
+    (closed, c.MoneyMoved("balance:1", "balance:2", 500, "x", 1), "an entry or a hand behind"),
+    (pot_left, c.MoneyMoved("carried", "balance:2", 5, "x", 1), "a cause"),
+    (pot_left, c.PotHeld(1, 1, "spoil-five", 10, 30, {ANN: 3}), "stakes of table 1"),
+    (pot_left, c.PotHeld(1, 1, "spoil-five", 10, 0, {ANN: 1, BEN: 1, CY: 1}), "transfers to match"),
+    (closed, c.PlanKept(((ANN, BEN, 500),)), "a payment before it"),
+    (table, c.TableHabit("femkort", {"ante": 50}, True), "a table that has just opened"),
+    (just_open, n.NightOpened(DAY, 10, 100), "night 1 to close first"),
+    (closed, n.NightOpened(DAY, -10, 100), "a chip's worth from 0"),
+    (closed, n.NightOpened(DAY, 10, 100, (ANN, 9)), "people who are in the book"),
+    (closed, n.ColoursSet({"red": 5}), "night 1 to be open"),
+    (just_open, n.ColoursSet({"red": 0}), "a colour's worth from 1"),
+    (just_open, n.ChipsMoved("stack:1", "stack:2", 5, "give"), "an entry or a hand behind"),
+    (table, n.ChipsMoved("stack:1", "stack:2", 5, "pot won", 1), "expected no transfer"),
+    (just_open, n.EntryBooked(1), "a cause in the same transaction"),
+    (just_open, n.StackCorrectionBooked(1), "a correction of an entry that moves stacks"),
+    (just_open, n.TableSet(1), "a cause in the same transaction"),
+    (table, n.HandDealt(2, (ANN, DEE)), "a cause in the same transaction"),
+    (closed, n.NightClosed(), "night 1 to be open"),
+    (table, n.NightClosed(), "table 1 to end first"),
+    (closed, n.NightStruck(True), "an imported night"),
+    (just_open, e.BoughtIn(1, ANN, 10**15), "an amount from 1"),
+    (merged, e.BoughtIn(1, DEE, 5), "no name that has been merged"),
+    (just_open, e.CashedOut(1, ANN, 500, False), "the stack of someone at an open night"),
+    (just_open, e.CashedOut(1, ANN, 100, True, 900), "a payment from the box from 0 to 0"),
+    (table, e.CashedOut(1, ANN, 110, True), "Ann to have left table 1 first"),
+    (left, e.Counted(1, ANN, 50), "someone who has not left already"),
+    (closed, e.CountedAsOne(1, ANN, 200, others=(BEN,)), "the stacks of one person"),
+    (closed, e.CashedOutAsOne(1, ANN, 200, True, others=(BEN,)), "the stacks of one person"),
+    (just_open, e.Gave(1, ANN, BEN, 101), "no more than the giver's stack of 100"),
+    (just_open, e.Gave(1, ANN, BEN, 1, "\x1b[2J"), "printable characters"),
+    (just_open, e.Spent(1, ANN, 900, (BEN, BEN, CY)), "nobody to be named twice"),
+    (just_open, e.Spent(1, ANN, -900, (BEN, CY)), "an amount from 1"),
+    (just_open, e.Paid(0, ANN, BEN, -500), "an amount from 1"),
+    (just_open, e.Paid(0, ANN, ANN, 500), "a payment between two sides"),
+    (short, e.Released(1, "unrecorded", {ANN: 30, BEN: -20}), "to fall to one person"),
+    (short, e.Released(1, "unrecorded", {BEN: 50}), "the 10 chips held there"),
+    (closed, e.Released(1, "cashed:1", {BEN: 100}), "one of the night's pots"),
+    (table, e.HandRuled(1, 1, (BEN,), {CY: -500, ANN: 500}, "x"), "to come to Ben +15 and Ann -15"),
+    (table, e.HandRuled(1, 1, (), {CY: 10, ANN: -10}, "x"), "this ruling to come to"),
+    (table, e.HandRuled(1, 1, (DEE,), {DEE: 15, ANN: -15}, "x"), "players of that hand"),
+    (live, e.ChipsRuled(1, 2, ANN, BEN, 5, "x"), "a hand that has ended"),
+    (table, e.ChipsRuled(1, 7, ANN, BEN, 5, "x"), "a hand of night 1"),
+    (table, e.ChipsRuled(1, 1, ANN, BEN, 5, " "), "a reason"),
+    (table, e.Recalled(1, 1, "Ben won"), "a hand file that can be read"),
+    (table, e.Merged(1, BEN, ANN), "Ben to have left table 1 first"),
+    (just_open, e.Merged(0, BEN, ANN), "to belong to the open night"),
+    (closed, imported(e.Imported), "night 1 to be one that was opened for it"),
+    (closed, imported(e.ImportedThroughBox), "night 1 to be one that was opened for it"),
+    (just_open, e.Corrected(1, 1, 1, 100, "x"), "a fix that changes something"),
+    (just_open, e.Corrected(1, 2, 1, None, "x"), "the first entry of its line"),
+    (voided, e.Corrected(1, 1, 1, 50, "x"), "a fix of an entry that stands"),
+    (just_open, e.CorrectionNoted(4, 1, 500), "a cause in the same transaction"),
+    (table, t.TableOpened(1, "femkort", {}, (ANN, DEE), NEW, True), "Ann to have left table 1"),
+    (closed, t.TableOpened(1, "femkort", {}, (ANN, BEN), NEW, True), "the night that is open"),
+    (just_open, t.TableOpened(1, "kemps", {}, (ANN, BEN), NEW), "a game for that many players"),
+    (table, t.SeedKept("1"), "a seed only as a seeded table opens"),
+    (table, t.DealerDrawn("00" * 32, ()), "one draw for dealer"),
+    (live, t.Seated(DEE), "hand 2 to end first"),
+    (table, t.Seated(DEE, bot=True), "no computer with real cards"),
+    (table, t.Unseated(DEE), "someone who is at that table"),
+    (table, t.HandBegun(1), "only an undo to reopen"),
+    (live, t.HandOver(2, NEW), "the hand to go on"),
+    (table, t.TableEnded(), "the night to close, or a player to move"),
+]
+
+
+@pytest.fixture
+def book():
+    with Book(":memory:", create=True) as book:
+        book.open_night(["Ann", "Ben", "Cy", "Dee"], chip=10)
+        book.buy_in(None)
+        yield book
+
+
+def forge(book, event):
+    """Add an event, and give its position."""
+    store, kind = book._store, STREAMS[event.topic.partition(".")[0]]
+    position = book.position + 1
+    with store.writing():
+        if isinstance(event, e.Entered):
+            enter(store, event)
+        else:
+            opens = isinstance(event, n.NightOpened | t.TableOpened)
+            store.record(store.new(kind) if opens else store.get(kind, 1), event)
+    return position
+
+
+def test_every_topic_outside_a_hand_has_a_rule_and_a_forgery():
     """See `ledger/audit/allowed/__init__.py` for how to add one."""
-    areas = ("book.", "night.", "entry.", "table.")
-    kinds = {kind for topic, kind in TOPICS.items() if topic.startswith(areas)}
+    kinds = {kind for topic, kind in TOPICS.items() if topic.partition(".")[0] in STREAMS}
     assert kinds == RULES.keys() | CHECKED_IN.keys()
+    assert kinds == {type(event) for _, event, _ in FORGERIES}
+
+
+@pytest.mark.parametrize(
+    ("honest", "event", "expected"), FORGERIES, ids=lambda value: getattr(value, "topic", None)
+)
+def test_a_forged_event_is_named_though_a_receipt_holds(book, honest, event, expected):
+    honest(book)
+    position = forge(book, event)
+    found = book.audit(receipts=[book.receipt()])
+    assert found.receipts[0].holds and not found.ok
+    assert any(expected in p.message for p in found.problems if p.event == position), found.problems
+
+
+def test_a_merge_cannot_stand_again_once_the_night_has_gone_on_without_it(book, monkeypatch):
+    book.merge("Dee", "Cy")
+    (void,) = book.undo().entries
+    book.buy_in("Dee")
+    monkeypatch.setattr(corrections, "_merge_again", lambda *_: None)
+    book.void(void, "after all")
+    assert "no merge to stand again" in book.audit().problems[0].message
+
+
+@pytest.mark.parametrize("made", ["before the undo", "after the undo"])
+def test_a_ruling_that_outlived_its_hand_as_the_first_release_allowed_is_noted(
+    book, monkeypatch, made
+):
+    table(book)
+    if made == "before the undo":
+        book.award_hand(1, ["Ben"], "revoke")
+        (void,) = book.undo().entries
+        book.table(1).undo()
+        assert book.audit().notes == []
+        monkeypatch.setattr(corrections, "_check_hand_unchanged", lambda *_: None)
+        book.void(void, "after all")
+    else:
+        book.table(1).undo()
+        forge(book, e.ChipsRuled(1, 1, ANN, BEN, 5, "revoke"))
+    found = book.audit()
+    assert found.ok and "Entry 5 is a ruling on hand 1" in found.notes[0]
+    book.void(5, "as the audit says")
+    assert book.audit().notes == []

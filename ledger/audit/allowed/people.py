@@ -5,6 +5,7 @@ import re
 from games.core.names import exact_key
 from ledger.audit.allowed.rule import Unmet, current, has_controls, rule, unseated
 from ledger.audit.state.book import AuditState
+from ledger.audit.state.entry import EntryHistory
 from ledger.audit.state.night import NightAccounts
 from ledger.bank.club import PlayerAliased, PlayerNamed, PlayerRetired
 from ledger.bank.entries import Corrected, Merged
@@ -55,11 +56,20 @@ def merged_again(state: AuditState, night: NightAccounts, correction: Corrected)
     """Stacks become one where the merge stands, so it cannot come back once chips have moved on."""
     root = state.entry(correction.root)
     made = root.standing()
-    if isinstance(made, Merged) and not state.club.people[made.player].into and night.open:
-        since = night.timeline[night.timeline.index(root.number) :]
-        gone_on = not all(isinstance(mark, int) and root.has(mark) for mark in since)
-        if gone_on and made.player in night.players:
-            yield "no merge to stand again once the night has gone on"
+    if not isinstance(made, Merged) or state.club.people[made.player].into:
+        return
+    if night.open and made.player in night.players and not _stood_lately(root, night):
+        yield "no merge to stand again once the night has gone on without it"
+
+
+def _stood_lately(merge: EntryHistory, night: NightAccounts) -> bool:
+    """Whether the night has seen nothing but corrections of a merge since it last stood."""
+    for mark in reversed(night.timeline):
+        if not (isinstance(mark, int) and merge.has(mark)):
+            break
+        if merge.standing(up_to=mark - 1):
+            return True
+    return False
 
 
 @rule(PlayerAliased)

@@ -10,55 +10,59 @@ from games.core.names import exact_key, listed
 from games.core.shares import apportion, share
 from ledger.audit.allowed.entries import amount
 from ledger.audit.allowed.rule import Unmet, current, known, note, rule
-from ledger.audit.context import Inquiry
+from ledger.audit.state.book import AuditState
 from ledger.bank.entries import ChipsRuled, HandRuled, Recalled
 
 if TYPE_CHECKING:
     from ledger.tables.hands import HandState
 
 
-def _finished(inquiry: Inquiry, entry: HandRuled | ChipsRuled | Recalled) -> Unmet:
-    if entry.hand not in inquiry.night(entry.night).hands:
+def _finished(state: AuditState, entry: HandRuled | ChipsRuled | Recalled) -> Unmet:
+    if entry.hand not in state.night(entry.night).hands:
         yield f"a hand of night {entry.night}"
-    if any(table.live == entry.hand for table in inquiry.open_tables.values()):
+    if any(table.live == entry.hand for table in state.open_tables.values()):
         yield "a hand that has ended"
 
 
-def _played(inquiry: Inquiry, entry: HandRuled | Recalled) -> HandState | None:
+def _played(state: AuditState, entry: HandRuled | ChipsRuled | Recalled) -> HandState | None:
     """The hand as it stands, unless hands are not judged or this one cannot be read whole."""
-    if inquiry.audit.chips_only or not inquiry.is_sure(entry.night):
+    if state.audit.chips_only or not state.is_sure(entry.night):
         return None
     from ledger.tables.hands import HandState
 
-    state = HandState(entry.hand)
-    for _, fact in inquiry.recall("hand", entry.hand):
+    played = HandState(entry.hand)
+    for _, fact in state.events_of("hand", entry.hand):
         if fact is None:
             return None
-        state.apply(fact)
-    return state
+        played.apply(fact)
+    return played
 
 
 @rule(ChipsRuled)
-def chips_ruled(inquiry: Inquiry, _: int, entry: ChipsRuled) -> Unmet:
-    yield from _finished(inquiry, entry)
+def chips_ruled(state: AuditState, number: int, entry: ChipsRuled) -> Unmet:
+    yield from _finished(state, entry)
     yield from amount(entry)
-    yield from current(inquiry, [entry.giver, entry.taker])
+    yield from current(state, [entry.giver, entry.taker])
     yield from note(entry.why, needed=True)
+    state.rulings[entry.hand].append(number)
+    if (played := _played(state, entry)) and played.taken_back:
+        state.stale_rulings[number] = entry.hand
 
 
 @rule(HandRuled)
-def hand_ruled(inquiry: Inquiry, _: int, entry: HandRuled) -> Unmet:
-    yield from _finished(inquiry, entry)
-    yield from known(inquiry, entry.winners)
+def hand_ruled(state: AuditState, number: int, entry: HandRuled) -> Unmet:
+    yield from _finished(state, entry)
+    yield from known(state, entry.winners)
     yield from note(entry.why, needed=True)
-    if not (state := _played(inquiry, entry)):
+    state.rulings[entry.hand].append(number)
+    if not (played := _played(state, entry)):
         return
     from games.core.events import PotWon
 
-    deal, players = state.deal, state.opened.players
+    deal, players = played.deal, played.opened.players
     if entry.winners:
         winners = [players[seat] for seat in deal.seats if players[seat] in entry.winners]
-        won = [event for event in state.hand.events if isinstance(event, PotWon)]
+        won = [event for event in played.hand.events if isinstance(event, PotWon)]
         if not won or tuple(winners) != entry.winners:
             yield "a pot that was won to go to players of that hand, from the dealer's left"
         due = Counter(share(sum(event.chips for event in won), winners))
@@ -71,30 +75,30 @@ def hand_ruled(inquiry: Inquiry, _: int, entry: HandRuled) -> Unmet:
             for place, seat in enumerate(deal.seats):
                 due[players[seat]] += (each + (place < odd)) * (1 if sum(deal.net) > 0 else -1)
         else:
-            due.update(apportion(deal.opening.pot, state.opened.standing.stakes))
+            due.update(apportion(deal.opening.pot, played.opened.standing.stakes))
         if not any(deal.net) or (deal.pot and not any(due.values())):
             yield "a hand that left someone better or worse off than the rest"
     changes = {player: chips for player, chips in due.items() if chips}
     if changes != entry.changes:
-        told = listed(f"{inquiry.club.name(player)} {n:+}" for player, n in changes.items())
+        told = listed(f"{state.club.name(player)} {n:+}" for player, n in changes.items())
         yield f"this ruling to come to {told or 'nothing'}"
 
 
 @rule(Recalled)
-def recalled(inquiry: Inquiry, _: int, entry: Recalled) -> Unmet:
-    yield from _finished(inquiry, entry)
+def recalled(state: AuditState, _: int, entry: Recalled) -> Unmet:
+    yield from _finished(state, entry)
     yield from note(entry.note)
-    if not (state := _played(inquiry, entry)):
+    if not (played := _played(state, entry)):
         return
     from games.handfile.reading import BadLine, read_file
 
-    club, real = inquiry.club, state.hand.opening
+    club, real = state.club, played.hand.opening
     try:
         opening, _lines = read_file(entry.text, real.version)
     except (BadLine, Refusal):
         yield "a hand file that can be read"
         return
-    named = (inquiry.names.get(exact_key(name)) or club.known_as(name) for name in opening.names)
+    named = (state.names.get(exact_key(name)) or club.known_as(name) for name in opening.names)
     players = sorted(club.main(player or 0) for player in named)
-    if opening.game != real.game or players != sorted(map(club.main, state.opened.players)):
+    if opening.game != real.game or players != sorted(map(club.main, played.opened.players)):
         yield f"a hand of {real.game} with {listed(real.names)}"

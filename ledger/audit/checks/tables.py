@@ -103,6 +103,7 @@ class TableCheck:
         """A line stays once people have come or gone, or a ruling or a count rests on it."""
         state, players = self.state, hand.opened.players
         night, table = state.night(hand.opened.night), self.tables.get(hand.opened.table)
+        state.stale_rulings |= dict.fromkeys(state.rulings.get(hand.number, ()), hand.number)
         if table and tuple(table.seats) != players:
             state.fault_in_night(
                 night.number, "Expected no undo once people have come or gone, found one."

@@ -57,6 +57,9 @@ class AuditState:
         self.names: dict[str, int] = {}
         # Each set of players that has been dealt a hand, and the first such hand.
         self.dealt_together: dict[frozenset[int], int] = {}
+        # The rulings on each hand, and those whose hand has had a line taken back since.
+        self.rulings: defaultdict[int, list[int]] = defaultdict(list)
+        self.stale_rulings: dict[int, int] = {}
         self.last_night = self.last_entry = self.last_table = 0
         self.open_tables: dict[int, TableState] = {}
         self.recounts: dict[int, Recount] = {}
@@ -236,8 +239,6 @@ class AuditState:
                 yield row.position, fact_of(row)
             return
         yield self.position, None
-
-    recall = events_of
 
     def name(self, account: str) -> str:
         """An account as it is stored, and whose it is."""
