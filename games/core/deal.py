@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from games.core.cards import JOKER, UNKNOWN, Card, Cards, rank, show, suit
@@ -58,7 +58,18 @@ class Payment(NamedTuple):
     why: str
 
 
-class Opening(Struct, frozen=True):
+class Carried(Struct, frozen=True, omit_defaults=True):
+    """What a game keeps from one deal for the next, under the names that it declares: a number
+    for the table, or one for each seat. A seat's follows its player, and a newcomer's is 0."""
+
+    table: dict[str, int] = {}
+    seats: dict[str, tuple[int, ...]] = {}
+
+
+NOTHING_CARRIED = Carried()
+
+
+class Opening(Struct, frozen=True, omit_defaults=True):
     """All that a deal needs from the deals before it, so that it can be replayed alone."""
 
     game: str
@@ -67,10 +78,25 @@ class Opening(Struct, frozen=True):
     dealer: int
     cards: Literal["dealt", "real", "file"]
     scores: tuple[int, ...]
-    pot: int = 0
-    antes: Antes = "all"
+    # A default from a factory is stored all the same, as the format requires of these.
+    pot: int = field(default_factory=int)
+    antes: Antes = field(default_factory=lambda: "all")
     stacks: tuple[int, ...] | None = None
-    version: int = 1
+    version: int = field(default_factory=lambda: 1)
+    # Whose chips are staked, where that is not as the cards suggest.
+    chips: Literal["", "real", "book"] = ""
+    # What the players call the game, if not by its title.
+    called: str = ""
+    carried: Carried = NOTHING_CARRIED
+
+    @property
+    def real_chips(self) -> bool:
+        """Whether chips lie on the table, so that the book's stacks may be stale."""
+        return (self.chips or self.cards) == "real"
+
+    def carried_by(self, name: str) -> tuple[int, ...]:
+        """Each seat's number of this name, from the deals before."""
+        return self.carried.seats.get(name) or (0,) * len(self.names)
 
 
 class Deal(Struct, Generic[S], frozen=True):
@@ -129,13 +155,15 @@ class Deal(Struct, Generic[S], frozen=True):
         return self.zones.get(hand_of(seat), ())
 
     def stack(self, seat: int) -> int | None:
-        return None if self.brought is None else max(0, self.brought[seat] + self.net[seat])
+        """What a seat has to play with. Fixed stakes leave out chips bought during the deal."""
+        brought = self.opening.stacks if self.game.stakes.fixed else self.brought
+        return None if brought is None else max(0, brought[seat] + self.net[seat])
 
     def afford(self, seat: int, chips: int) -> int:
         """As much of this as the seat can pay. With real chips the book's stack may be stale,
         so it sets no limit."""
         stack = self.stack(seat)
-        return chips if stack is None or self.opening.cards == "real" else min(chips, stack)
+        return chips if stack is None or self.opening.real_chips else min(chips, stack)
 
     def but(self, **changes: Any) -> Deal[S]:
         """This deal with changes to the game's own state."""

@@ -13,6 +13,14 @@ class UnknownLine(Unreadable):
     """The line begins with no verb of this game."""
 
 
+class Incomplete(Refusal):
+    """The line leaves something open. It would do as `start`, followed by one of the `answers`."""
+
+    def __init__(self, question: str, start: str, answers: tuple[str, ...]) -> None:
+        super().__init__(f"{question} Say so, as in `{start} {answers[0]}`.")
+        self.question, self.start, self.answers = question, start, answers
+
+
 class NewerRules(Unreadable):
     """A hand or a table follows rules that only a later casekeeper has."""
 

@@ -7,7 +7,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from games.core.cards import ACE_HIGH, PACK, SUITS, UNKNOWN, Card, Cards, rank, suit
 from games.core.controls import Control, Draft, Signals, Tool
-from games.core.deal import STOCK, Antes, Deal, Opening, Zone, hand_of
+from games.core.deal import STOCK, Antes, Carried, Deal, Opening, Zone, hand_of
 from games.core.errors import NewerRules, Refusal
 from games.core.events import (
     DealEnded,
@@ -105,6 +105,7 @@ class Game(ABC, Generic[S]):
     # What a score counts, such as `deals won`.
     score: ClassVar[str]
     stakes: ClassVar[Stakes] = Stakes()
+    has_cards: ClassVar[bool] = True
     has_turns: ClassVar[bool] = True
     has_target: ClassVar[bool] = False
     has_partners: ClassVar[bool] = False
@@ -118,6 +119,9 @@ class Game(ABC, Generic[S]):
     free_verb: ClassVar[str] = ""
     # The kind of move that a player builds in private.
     draft: ClassVar[type[Draft] | None] = None
+    # The names of what `carry` keeps, for the table and for each seat. Hand files set them.
+    table_carries: ClassVar[tuple[str, ...]] = ()
+    seats_carry: ClassVar[tuple[str, ...]] = ()
 
     # Setting up
 
@@ -158,7 +162,19 @@ class Game(ABC, Generic[S]):
     def start(self, opening: Opening) -> S:
         """The game's own state before any card is dealt."""
 
+    def carry(self, deal: Deal[S]) -> Carried:
+        """What a deal that has ended, and not in a misdeal, leaves to the next."""
+        return deal.opening.carried
+
+    def place_dealer(self, opening: Opening) -> int:
+        """Who deals, now that the seats are known. As a rule it is whoever the last deal named."""
+        return opening.dealer
+
     # Play
+
+    def spell_out(self, line: str) -> str:
+        """A line in full, where the game has a short way to say it."""
+        return line
 
     def open_play(self, run: Run[S]) -> None:
         """What follows the dealing of the hands, such as the program turning up trumps."""

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from games.core.cards import UNKNOWN, Cards, as_card, show_all
-from games.core.deal import NOBODY, STOCK, Deal, Opening, without
+from games.core.deal import NOBODY, NOTHING_CARRIED, STOCK, Carried, Deal, Opening, without
 from games.core.errors import Refusal, UnknownLine, Unreadable
 from games.core.events import (
     AntePaid,
@@ -55,7 +55,8 @@ def blank(opening: Opening) -> Deal[Any]:
 
 
 def antes_due(opening: Opening) -> dict[int, int]:
-    ante: int = opening.rules.get("ante", 0)
+    """The antes that must be paid in full before a deal. A game with fixed stakes has none."""
+    ante: int = 0 if find_game(opening.game).stakes.fixed else opening.rules.get("ante", 0)
     dealer = opening.dealer
     everyone = (*range(dealer + 1, len(opening.names)), *range(dealer + 1))
     seats = {"all": everyone, "dealer": (dealer,), "none": ()}[opening.antes]
@@ -86,27 +87,40 @@ def begin(
     return run
 
 
+def carried_on(deal: Deal[Any]) -> Carried:
+    """What a finished deal leaves to the next, without the numbers that are 0."""
+    assert deal.ended
+    kept = deal.opening.carried if deal.ended.outcome == "misdeal" else deal.game.carry(deal)
+    table = {name: number for name, number in kept.table.items() if number}
+    seats = {name: numbers for name, numbers in kept.seats.items() if any(numbers)}
+    return Carried(table, seats) if table or seats else NOTHING_CARRIED
+
+
 def next_opening(deal: Deal[Any]) -> Opening:
     """How the deal after a finished one opens, if the same people play on."""
     assert deal.ended
     seats = range(len(deal.names))
-    return replace(
+    opening = replace(
         deal.opening,
         dealer=deal.ended.dealer,
         antes=deal.ended.antes,
         pot=deal.pot,
+        carried=carried_on(deal),
         scores=(0,) * len(seats) if deal.winners else deal.scores,
         stacks=deal.brought and tuple(deal.stack(seat) or 0 for seat in seats),
     )
+    return replace(opening, dealer=deal.game.place_dealer(opening))
 
 
 def verbs(game: Game[Any]) -> dict[str, type[Move]]:
-    return {move.verb: move for move in (*game.moves, *SHARED_MOVES)}
+    """Each kind of line by its verb. A game's own takes the place of a shared one."""
+    own = {move.verb: move for move in game.moves}
+    return own | {move.verb: move for move in SHARED_MOVES if move.verb not in own}
 
 
 def read(game: Game[Any], names: Sequence[str], line: str) -> Move:
     """The move that a line asks for. With no name, its seat is NOBODY."""
-    first, *rest = split_outside_quotes(uncommented(line), ":")
+    first, *rest = split_outside_quotes(game.spell_out(uncommented(line)), ":")
     seat = find_seat(first, names) if rest else NOBODY
     words = (":".join(rest) if rest else first).split()
     known = verbs(game)

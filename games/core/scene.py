@@ -39,6 +39,21 @@ class Bet(Struct, frozen=True):
     against: bool = False
 
 
+class Pot(Struct, frozen=True):
+    """The main pot or a side pot, and the seats that may win it."""
+
+    chips: int
+    seats: tuple[int, ...]
+
+
+class Wager(Struct, frozen=True):
+    """What a seat has bet, and what it must add to call."""
+
+    chips: int
+    to_call: int = 0
+    status: Literal["", "all in", "out"] = ""
+
+
 class Scene(Struct, frozen=True):
     """All but the hands, stacks, scores and pot, which every game has alike."""
 
@@ -50,3 +65,6 @@ class Scene(Struct, frozen=True):
     bets: tuple[Bet, ...] = ()
     # For the spots of a layout, by key, how many of the four cards have gone.
     case: dict[str, int] = {}
+    # Where players bet into a pot: its parts, the main pot first, and a wager for each seat.
+    pots: tuple[Pot, ...] = ()
+    wagers: tuple[Wager, ...] = ()

@@ -6,6 +6,9 @@ from msgspec import Struct
 class Stakes(Struct, frozen=True):
     # Whether bets lie on the scene's spots, against a dealer who keeps the deal and pays them.
     banked: bool = False
+    # Whether stacks are fixed as a hand begins, so that players can be all in. Such a game takes
+    # its own antes, with `games.betting`.
+    fixed: bool = False
     # The words for the chips in the middle, where they lie, whoever deals, and one deal.
     middle: str = "Pot"
     place: str = "pot"
@@ -13,4 +16,5 @@ class Stakes(Struct, frozen=True):
     deal: str = "deal"
 
 
+TABLE_STAKES = Stakes(fixed=True, deal="hand")
 BANK = Stakes(banked=True, middle="Staked", place="layout", dealer="banker", deal="pack")

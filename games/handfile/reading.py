@@ -27,6 +27,9 @@ NEXT_DEAL = re.compile("-{3,}|[—–][-—–]*")
 _VERSION = Number("version", 1, "The version of the game's rules.", least=1)
 _POT = Number("pot", 0, "The chips carried in.")
 _ANTES = Choice("antes", "all", "Who antes in the first deal.", choices=get_args(Antes))
+_CHIPS = Choice("chips", "book", "Whether `stacks` are limits.", choices=("book", "real"))
+# The settings that say how the table stands, as against its house rules.
+_STANDING = ("dealer", "pot", "scores", "stacks", "antes", "chips", "called")
 
 
 class BadLine(Exception):
@@ -125,9 +128,8 @@ def _opening(settings: dict[str, tuple[int, str]], version: int | None) -> Openi
         names = tuple(clean_name(unquoted(part)) for part in parts)
         if len(set(map(exact_key, names))) < len(names):
             raise Unreadable("Two players have the same name. Tell them apart.")
-    standing = {
-        k: settings.pop(k) for k in ("dealer", "pot", "scores", "stacks", "antes") if k in settings
-    }
+    keys = (*_STANDING, *game.table_carries, *game.seats_carry)
+    standing = {key: settings.pop(key) for key in keys if key in settings}
     for key, (number, text) in settings.items():
         with at_line(number):
             choose_rules(game.house_rules, version, {key: text})
@@ -155,8 +157,19 @@ def _with(opening: Opening, key: str, text: str) -> Opening:
         )
     if key == "antes":
         return replace(opening, antes=_ANTES.read(text))
+    if key == "chips":
+        return replace(opening, chips="real" if _CHIPS.read(text) == "real" else "")
+    if key == "called":
+        return replace(opening, called=clean_name(unquoted(text)))
+    game, carried = find_game(opening.game), opening.carried
+    if key in game.table_carries:
+        table = carried.table | {key: Number(key, 0, "", most=10**15).read(text)}
+        return replace(opening, carried=replace(carried, table=table))
     numbers = text.replace(",", " ").split()
     pattern = r"-?\d{1,15}" if key == "scores" else r"\d{1,15}"
     if len(numbers) != len(opening.names) or not all(re.fullmatch(pattern, n) for n in numbers):
         raise Unreadable(f"{key} is one whole number for each player, in their order.")
+    if key in game.seats_carry:
+        seats = carried.seats | {key: tuple(map(int, numbers))}
+        return replace(opening, carried=replace(carried, seats=seats))
     return replace(opening, **{key: tuple(map(int, numbers))})

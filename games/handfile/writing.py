@@ -2,7 +2,7 @@
 
 from games.core.cards import UNKNOWN
 from games.core.deal import Opening
-from games.core.events import CardsDealt, Event, Move, PenaltyPaid
+from games.core.events import CardsDealt, Event, Move
 from games.core.hand import Hand
 from games.core.house import changed_rules
 from games.core.moves import HandShown, RevokeExcused, RevokeProved
@@ -64,7 +64,14 @@ def _settings(hand: Hand) -> dict[str, str]:
         settings["antes"] = opening.antes
     if any(opening.scores):
         settings["scores"] = ", ".join(map(str, opening.scores))
-    # Stacks matter to the result only when one of them could not cover a payment.
-    if deal.brought and any(isinstance(e, PenaltyPaid) and e.short for e in hand.events):
+    if opening.called:
+        settings["called"] = quoted(opening.called)
+    settings |= {name: str(number) for name, number in opening.carried.table.items()}
+    settings |= {name: ", ".join(map(str, each)) for name, each in opening.carried.seats.items()}
+    if opening.stacks and deal.game.stakes.fixed:
+        settings["stacks"] = ", ".join(map(str, opening.stacks))
+        settings |= {"chips": "real"} if opening.real_chips else {}
+    # Other games' stacks matter to the result only when one fell `short` of a payment.
+    elif deal.brought and any(getattr(event, "short", 0) for event in hand.events):
         settings["stacks"] = ", ".join(map(str, deal.brought))
     return settings

@@ -24,6 +24,7 @@ _AREAS = {
     "table": "ledger.bank.seats",
     "hand": "ledger.tables.hands",
     "deal": "games.core.hand",
+    "betting": "games.betting.events",
     "trick": "games.core.tricks",
 }
 

@@ -1,0 +1,68 @@
+"""Giving each pot to the best hand among those who may win it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from games.betting.events import HandsRanked, PotAwarded, Ranking, StakeReturned
+from games.betting.pots import cut, pot_name, unwinnable
+from games.betting.wagers import wagers_of
+from games.core.deal import NOBODY, Deal
+from games.core.errors import Incomplete, Refusal
+from games.core.events import Scored
+from games.core.game import Run
+from games.core.names import listed, quoted
+from games.core.scene import Pot
+
+# Given a pot that several may win, each winner's share of it, and why.
+Divide = Callable[[Pot], tuple[dict[int, int], str]]
+
+
+def award(run: Run[Any], divide: Divide) -> list[PotAwarded]:
+    """Return what nobody may win, pay each pot, and score it. Gives the pots that scored: a side
+    pot that holds only its winner's own chips does not."""
+    for seat, chips in unwinnable(run.deal).items():
+        if chips:
+            run.record(StakeReturned(seat, chips))
+    pots, put, scored = cut(run.deal), wagers_of(run.deal).put, []
+    for place, pot in enumerate(pots):
+        alone = len(pot.seats) == 1
+        shares, why = ({pot.seats[0]: pot.chips}, "") if alone else divide(pot)
+        run.record(won := PotAwarded(place, len(pots), pot.seats, shares, why))
+        uncalled = alone and place and pot.chips <= put[pot.seats[0]] - sorted(put)[-2]
+        if not uncalled:
+            scored.append(won)
+            for seat in shares:
+                run.record(Scored(seat, 1))
+    return scored
+
+
+def best(ranking: Ranking, seats: Sequence[int]) -> tuple[int, ...]:
+    """The highest ranked of these seats, or none if the ranking leaves them all out."""
+    tiers = (tuple(seat for seat in tier if seat in seats) for tier in ranking)
+    return next(filter(None, tiers), ())
+
+
+def check_names(deal: Deal[Any], ranking: Ranking) -> None:
+    """Refuse a ranking that names someone twice, or someone who is not in the hand."""
+    named = [seat for tier in ranking for seat in tier]
+    for seat in named:
+        if named.count(seat) > 1:
+            raise Refusal(f"{deal.names[seat]} is named twice.")
+        if seat in wagers_of(deal).folded:
+            raise Refusal(f"{deal.names[seat]} is out of this hand, and so cannot win.")
+
+
+def award_by_ranking(run: Run[Any], ranking: Ranking) -> list[PotAwarded]:
+    """Pay the pots as a `winner` line has them, or ask about the first that it leaves open."""
+    deal = run.deal
+    check_names(deal, ranking)
+    pots = [pot for pot in cut(deal) if pot.seats]
+    for place, pot in enumerate(pots):
+        if len(pot.seats) > 1 and not best(ranking, pot.seats):
+            names = [deal.names[seat] for seat in pot.seats]
+            start = f"{HandsRanked(NOBODY, ranking).line(deal.names)} then"
+            question = (
+                f"Who wins the {pot.chips} in {pot_name(place, len(pots))}: {listed(names, 'or')}?"
+            )
+            raise Incomplete(question, start, tuple(map(quoted, names)))
+    return award(run, lambda pot: (run.shares(pot.chips, best(ranking, pot.seats)), ""))

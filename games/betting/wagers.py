@@ -1,0 +1,44 @@
+"""What each seat has put in during a hand, and who is still in it."""
+
+from typing import Any, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.core.deal import Deal, Opening, bumped
+
+
+class Wagers(Struct, frozen=True):
+    """A betting game keeps this in its state, in a field called `wagers`."""
+
+    put: tuple[int, ...]
+    folded: frozenset[int] = frozenset()
+    all_in: frozenset[int] = frozenset()
+
+    @classmethod
+    def at_start(cls, opening: Opening) -> Self:
+        """Whoever has none of the book's chips sits the hand out."""
+        stacks = () if opening.real_chips else opening.stacks or ()
+        broke = frozenset(seat for seat, stack in enumerate(stacks) if not stack)
+        return cls((0,) * len(opening.names), broke)
+
+    def staked(self, seat: int, chips: int, all_in: bool) -> Self:
+        now = self.all_in | {seat} if all_in else self.all_in - {seat}
+        return replace(self, put=bumped(self.put, seat, chips), all_in=now)
+
+
+def wagers_of(deal: Deal[Any]) -> Wagers:
+    wagers: Wagers = deal.state.wagers
+    return wagers
+
+
+def still_in(deal: Deal[Any]) -> tuple[int, ...]:
+    """The seats that have not folded, clockwise from the dealer's left."""
+    folded = wagers_of(deal).folded
+    return tuple(seat for seat in deal.seats if seat not in folded)
+
+
+def able(deal: Deal[Any]) -> tuple[int, ...]:
+    """The seats that are still in and not all in."""
+    all_in = wagers_of(deal).all_in
+    return tuple(seat for seat in still_in(deal) if seat not in all_in)
