@@ -13,7 +13,7 @@ BUY_IN = 200
 DEALS = {"spoil-five": 3, "femkort": 3, "thirteen": 2, "kemps": 2}
 
 
-def play_night(book: Book, date: datetime.date, seed: str) -> None:
+def play_demo_night(book: Book, date: datetime.date, seed: str) -> None:
     """One closed night of every game, with a rebuy, a correction and an expense."""
     luck = Random(seed)
     with book.transaction():

@@ -34,6 +34,15 @@ class Currency(NamedTuple):
             raise Unreadable(f"A currency is three letters, such as USD or EUR, not {typed!r}.")
         return cls(typed.strip().upper())
 
+    @classmethod
+    def of_amount(cls, typed: str) -> "Currency | None":
+        """The currency that an amount names, by its code or by a sign such as €."""
+        mark = written.mark if (written := parse_amount(typed)) else ""
+        if re.fullmatch("[A-Z]{3}", mark):
+            return cls(mark)
+        # No crown is likelier than the others.
+        return cls(SIGNS[mark][:3]) if mark in SIGNS and not mark.startswith("KR") else None
+
     @property
     def places(self) -> int:
         return 0 if self.code in _WHOLE else 3 if self.code in _THOUSANDTHS else 2
@@ -99,21 +108,16 @@ class Currency(NamedTuple):
             raise Refusal(f"{what} must be at {bound}, not {self.show(amount)}.")
         return whole(amount, what, least, most)
 
+    def checked_chip(self, worth: int) -> int:
+        """A chip's worth, checked before it can be stored."""
+        return self.checked(worth, "A chip's worth", 0, DEAREST_CHIP)
+
     def is_money(self, typed: str) -> bool:
         """Whether this is a figure with a currency's sign or code, the book's or another."""
         mark, rest = split_mark(typed)
         known = mark == self.code or KNOWN_MARK.fullmatch(mark) or (mark and not mark.isalpha())
         figure = re.fullmatch(r"[-+\d.,'’() ]+", rest.replace(mark, ""))
         return bool(known and figure) and any(map(str.isdecimal, rest))
-
-
-def currency_in(typed: str) -> Currency | None:
-    """The currency that an amount names, by its code or by a sign such as €."""
-    mark = written.mark if (written := parse_amount(typed)) else ""
-    if re.fullmatch("[A-Z]{3}", mark):
-        return Currency(mark)
-    # No crown is likelier than the others.
-    return Currency(SIGNS[mark][:3]) if mark in SIGNS and not mark.startswith("KR") else None
 
 
 def whole(amount: int, what: str, least: int = 1, most: int = MOST_CHIPS) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -44,26 +45,17 @@ def audit(host: Host, chips: bool, receipts: tuple[str, ...], show_all: bool) ->
 
     --book may also name a backup or a JSON Lines export. It exits with 1 if anything is wrong.
     """
+    from ledger import Book
+
+    # A console has its book open already, and one in memory has no other way in.
+    book = host.books.get(host.book_place)
+    run = book.audit if book else partial(Book.audit_at, host.book_place)
     with _progress(host) as progress:
-        found = _run(host, chips, receipts, progress)
+        found = run(chips_only=chips, receipts=receipts, progress=progress)
     host.emit(found)
     _tell(host, found, show_all)
     if not found.ok:
         click.get_current_context().exit(1)
-
-
-def _run(
-    host: Host, chips: bool, receipts: tuple[str, ...], progress: Callable[[int, int], None]
-) -> Audit:
-    from ledger import Damaged, audit_export, audit_remains, is_export
-
-    if is_export(host.book_place):
-        return audit_export(host.book_place, chips, receipts, progress)
-    try:
-        book = host.book()
-    except Damaged as damage:
-        return audit_remains(host.book_place, damage, chips, receipts, progress)
-    return book.audit(chips_only=chips, receipts=receipts, progress=progress)
 
 
 @contextmanager

@@ -30,7 +30,7 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
     from rich.console import Console
     from rich.progress import track
 
-    from ledger import Book, play_night
+    from ledger import Book, play_demo_night
 
     # At the console the place is the host's own book, which they did not name for this.
     named = None if host.nested and host.place in host.books else host.place
@@ -51,7 +51,7 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
         quiet = nights == 1 or not errors.is_terminal
         for night in track(range(nights), "Playing", console=errors, transient=True, disable=quiet):
             ago = datetime.timedelta(weeks=nights - 1 - night)
-            play_night(book, clock().date(), f"{seed} {night}")
+            play_demo_night(book, clock().date(), f"{seed} {night}")
         _show(Host(place, host.json, books={place: book}, root=host.root))
         audit = book.audit()
         host.say("", "The audit", style="bold")

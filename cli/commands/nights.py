@@ -12,13 +12,11 @@ from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import listed, name_key
 from ledger import (
-    DEAREST_CHIP,
+    CannotClose,
     Currency,
     NoBook,
     PotFate,
-    Undecided,
     UnknownName,
-    currency_in,
     whole,
 )
 
@@ -54,10 +52,10 @@ def open_night(
     from cli.terminal.screens.status import chip_value
 
     # Everything is read first, so that a slip does not leave an empty book behind.
-    money, value = _last_time(host, currency_in(chip or ""))
+    money, value = _last_time(host, Currency.of_amount(chip or ""))
     money = Currency.named(currency) if currency else money
     worth = None if chip is None else arguments.money(host, chip, money)
-    value = value if worth is None else money.checked(worth, "A chip's worth", 0, DEAREST_CHIP)
+    value = value if worth is None else money.checked_chip(worth)
     usual = whole(arguments.chips(host, buy_in, value, money), "A buy-in") if buy_in else None
     settings: dict[str, Any] = {
         "buy_in": usual,
@@ -141,7 +139,7 @@ def close_night(host: Host, pot: PotFate | None, difference: str | None, as_book
         try:
             effect = book.close_night(pot=pot, difference=difference, as_booked=as_booked)
             break
-        except Undecided as undecided:
+        except CannotClose as undecided:
             if not host.can_ask:
                 raise
             if undecided.uncounted:

@@ -9,10 +9,10 @@ from cli.commands.base import Group, once, pass_host, show_all
 from cli.commands.confirmations import record
 from cli.host import Host
 from games.core.names import listed
-from ledger import Welcome
+from ledger import AddedPlayer
 
 
-def welcome(host: Host, welcomes: Sequence[Welcome]) -> None:
+def welcome(host: Host, welcomes: Sequence[AddedPlayer]) -> None:
     """Say who is new, since a slip would otherwise make a second person unnoticed."""
     if new := [person.name for person in welcomes if person.how == "new"]:
         host.say(f"New to the book: {listed(new)}.")

@@ -15,16 +15,16 @@ from ledger.bank.club import Club, CurrencyChosen, NightTurned
 from ledger.bank.entries import Released, Wording
 from ledger.bank.lookup import buyers, company, find_night, night_to_enter, people_of
 from ledger.bank.night_state import ColoursSet, Night, NightClosed, NightOpened
-from ledger.bank.people import Welcome, add_players
+from ledger.bank.people import AddedPlayer, add_players
 from ledger.bank.posting import enter, post_chips, run_through
 from ledger.bank.pots import PotFate
 from ledger.bank.seats import TableEnded, tables_of
 from ledger.bank.tally import Tally
-from ledger.money import DEAREST_CHIP, Currency, whole
+from ledger.money import Currency, whole
 from ledger.store.store import Store
 
 
-class Opened(Struct):
+class OpenedNight(Struct):
     night: int
     date: datetime.date
     chip: int
@@ -32,10 +32,10 @@ class Opened(Struct):
     buy_in: int
     colours: dict[str, int]
     players: list[str]
-    welcomes: list[Welcome]
+    welcomes: list[AddedPlayer]
 
 
-class Undecided(Refusal):
+class CannotClose(Refusal):
     """Closing needs to be told more. The fields say what about."""
 
     def __init__(self, message: str, uncounted: list[str], pot: int, difference: int) -> None:
@@ -54,7 +54,7 @@ def open_night(
     buy_in: int | None = None,
     date: datetime.date | None = None,
     colours: Mapping[str, int] | None = None,
-) -> Opened:
+) -> OpenedNight:
     """Open a night. `chip` is a chip's worth in money. What is left out is as last time."""
     club = store.get(Club)
     if club.open:
@@ -63,7 +63,7 @@ def open_night(
         _choose_currency(store, Currency.named(currency))
     last = store.get(Night, club.night) if club.night else Night(0)
     value = last.value if chip is None else chip
-    club.currency.checked(value, "A chip's worth", 0, DEAREST_CHIP)
+    club.currency.checked_chip(value)
     buy_in = whole((last.opened.buy_in or 100) if buy_in is None else buy_in, "A buy-in")
     welcomes = add_players(store, names)
     named = people_of(club, [club.find(welcome.name) for welcome in welcomes])
@@ -74,7 +74,9 @@ def open_night(
     if colours or last.colours:
         set_colours(store, colours or last.colours)
     players = [club.name(player) for player in named or regulars]
-    return Opened(night.number, date, value, club.code, buy_in, night.colours, players, welcomes)
+    return OpenedNight(
+        night.number, date, value, club.code, buy_in, night.colours, players, welcomes
+    )
 
 
 def _choose_currency(store: Store, currency: Currency) -> None:
@@ -150,7 +152,7 @@ def _check_ready(
         )
     message = "\n".join([f"Night {night.number} cannot close yet.", *(f"- {p}" for p in problems)])
     if problems:
-        raise Refusal(message) if playing else Undecided(message, uncounted, pot, gap)
+        raise Refusal(message) if playing else CannotClose(message, uncounted, pot, gap)
 
 
 def resolve_night(

@@ -17,7 +17,7 @@ from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
 
 
-class Welcome(Struct):
+class AddedPlayer(Struct):
     """What naming someone did: `new`, `back` from retirement or already `known`. `near` is an
     older name that a new one may be a slip for."""
 
@@ -33,7 +33,7 @@ class Player(Struct):
     also: list[str]
 
 
-def add_players(store: Store, names: Sequence[str]) -> list[Welcome]:
+def add_players(store: Store, names: Sequence[str]) -> list[AddedPlayer]:
     """Add whoever is not in the book yet."""
     club = store.get(Club)
     older = [club.name(player) for player in club.people]
@@ -41,12 +41,12 @@ def add_players(store: Store, names: Sequence[str]) -> list[Welcome]:
     for name in map(clean_name, [names] if isinstance(names, str) else names):
         if not club.known_as(name):
             store.record(club, PlayerNamed(len(club.people) + 1, visible(name)))
-            welcomes.append(Welcome(visible(name), "new", nearest(name, older)))
+            welcomes.append(AddedPlayer(visible(name), "new", nearest(name, older)))
             continue
         player = club.find(name)
         if retired := club.people[player].retired:
             store.record(club, PlayerRetired(player, False))
-        welcomes.append(Welcome(club.name(player), "back" if retired else "known"))
+        welcomes.append(AddedPlayer(club.name(player), "back" if retired else "known"))
     return welcomes
 
 

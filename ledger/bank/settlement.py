@@ -15,7 +15,7 @@ from ledger.bank.posting import enter
 from ledger.store.store import Store
 
 
-class Due(Struct):
+class PaymentDue(Struct):
     """A payment to make. None is the cash box."""
 
     payer: str | None = field(name="from")
@@ -32,7 +32,7 @@ class Settlement(Struct):
     box: int
     held: int
     in_play: int
-    payments: list[Due]
+    payments: list[PaymentDue]
     fewest: bool
     waiting: dict[str, int] = {}
 
@@ -106,7 +106,9 @@ def settle(store: Store, via: str | None = None, only: str | None = None) -> Set
         box=club.box,
         held=kept - in_play,
         in_play=in_play,
-        payments=[Due(name(payer), name(payee), amount) for payer, payee, amount in payments],
+        payments=[
+            PaymentDue(name(payer), name(payee), amount) for payer, payee, amount in payments
+        ],
         fewest=exact,
         waiting={club.name(who): amount for who, amount in waiting.items()},
     )

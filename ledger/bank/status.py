@@ -13,7 +13,7 @@ from ledger.bank.seats import tables_of
 from ledger.store.store import Store
 
 
-class Line(Struct):
+class PlayerStatus(Struct):
     bought: int = 0
     cashed: int = 0
     stack: int = 0
@@ -24,7 +24,7 @@ class Line(Struct):
         return self.result - self.stack - self.cashed + self.bought
 
 
-class TableLine(Struct):
+class TableStatus(Struct):
     table: int
     game: str
     players: list[str]
@@ -46,8 +46,8 @@ class Status(Struct):
     colours: dict[str, int]
     pots: int
     difference: int
-    players: dict[str, Line]
-    tables: list[TableLine]
+    players: dict[str, PlayerStatus]
+    tables: list[TableStatus]
     imported: bool
 
 
@@ -55,7 +55,9 @@ def status(store: Store, night: int | None = None) -> Status:
     """That night; or else tonight, or the last."""
     club, found = store.get(Club), find_night(store, night)
     expected = found.opened.regulars if found.open else ()
-    lines = {club.name(p): Line() for p in people_of(club, [*expected, *company(club, found)])}
+    lines = {
+        club.name(p): PlayerStatus() for p in people_of(club, [*expected, *company(club, found)])
+    }
     pots = 0
     for account, chips in found.chips.items():
         kind, player = accounts.parts(account)
@@ -68,7 +70,7 @@ def status(store: Store, night: int | None = None) -> Status:
             line.cashed += chips if kind is Kind.CASHED else 0
             line.stack += chips if kind is Kind.STACK else 0
     tables = [
-        TableLine(
+        TableStatus(
             table.number,
             table.opened.game,
             [club.name(player) for player in table.seats],

@@ -19,7 +19,7 @@ from games.core.words import find_seat, split_outside_quotes
 from ledger import Book
 from ledger.amounts import SIGNS, parse_amount
 from ledger.audit.receipts import Receipt, read_receipts
-from ledger.money import MOST_MONEY, Ambiguous, Currency, currency_in
+from ledger.money import MOST_MONEY, Ambiguous, Currency
 
 CURRENCIES = st.sampled_from(["USD", "EUR", "GBP", "SEK", "CHF", "JPY", "KWD"]).map(Currency)
 
@@ -58,7 +58,7 @@ def test_a_sign_or_code_is_taken_only_in_its_own_currency(currency, mark, first)
 
 @given(CURRENCIES, AMOUNTS, st.sampled_from([0, 1, 25]))
 def test_any_text_is_money_or_chips_or_refused(currency, text, value):
-    currency_in(text)
+    Currency.of_amount(text)
     with suppress(Refusal):
         amount = currency.read(text)
         assert type(amount) is int and abs(amount) <= MOST_MONEY

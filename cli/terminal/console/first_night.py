@@ -9,13 +9,13 @@ from cli.running import run_command
 from games.core.errors import Refusal
 from games.core.names import clean_name, unquoted
 from games.core.words import split_outside_quotes
-from ledger import DEAREST_CHIP, Currency, currency_in, whole
+from ledger import Currency, whole
 
 T = TypeVar("T")
 
 
 def first_night(host: Host) -> None:
-    host.say("Welcome to casekeeper.", style="bold")
+    host.say("AddedPlayer to casekeeper.", style="bold")
     host.say("There is no book yet. A few questions open your first night.", "")
     if not (names := _ask(host, "Who is playing? (Ann, Ben, Cy; or Enter to look round)", _names)):
         host.say("Try `demo` or `practice femkort`. `night open NAME...` starts a book.")
@@ -64,11 +64,11 @@ def _names(answer: str) -> list[str]:
 
 
 def _chip(host: Host, answer: str) -> tuple[Currency, int]:
-    currency = currency_in(answer)
+    currency = Currency.of_amount(answer)
     if not currency and re.search("[1-9]", answer) and re.fullmatch(r"[\d., ]+", answer):
         currency = _ask(host, "In which currency?", Currency.named, "USD")
     currency = currency or Currency("USD")
-    return currency, currency.checked(currency.read(answer), "A chip's worth", 0, DEAREST_CHIP)
+    return currency, currency.checked_chip(currency.read(answer))
 
 
 def _terms(answer: str) -> list[str] | None:

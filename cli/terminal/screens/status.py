@@ -8,7 +8,7 @@ from rich.text import Text
 from cli.host import safe
 from cli.terminal.screens.lists import Cell, listing, signed
 from games.core.names import counted, listed
-from ledger import Currency, Status, TableLine
+from ledger import Currency, Status, TableStatus
 
 
 def night_title(night: Status) -> str:
@@ -63,7 +63,7 @@ def status(night: Status) -> Iterator[RenderableType]:
         yield safe("\n" + "\n".join(notes))
 
 
-def _table(night: Status, table: TableLine) -> str:
+def _table(night: Status, table: TableStatus) -> str:
     if not table.open:
         return f"A {table.game} pot of {chips_worth(table.pot, night)} is riding."
     playing = f", hand {table.hand} in progress" if table.hand else ""

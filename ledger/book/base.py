@@ -1,0 +1,55 @@
+"""What turns a function of the store into a method of `Book`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+
+from ledger.bank.effects import Effect, effect
+from ledger.store.store import Store
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class BookPart:
+    """Some of the methods of `Book`."""
+
+    _store: Store
+
+
+def query(function: Callable[Concatenate[Store, P], R]) -> Callable[Concatenate[BookPart, P], R]:
+    """A method that reads."""
+
+    @wraps(function)
+    def method(book: BookPart, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        with book._store.reading():
+            return function(book._store, *args, **kwargs)
+
+    return method
+
+
+def command(function: Callable[Concatenate[Store, P], R]) -> Callable[Concatenate[BookPart, P], R]:
+    """A method that writes, all or nothing."""
+
+    @wraps(function)
+    def method(book: BookPart, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        with book._store.writing():
+            return function(book._store, *args, **kwargs)
+
+    return method
+
+
+def entering(
+    function: Callable[Concatenate[Store, P], None],
+) -> Callable[Concatenate[BookPart, P], Effect]:
+    """A method that makes entries, and returns their effect."""
+
+    @wraps(function)
+    def with_effect(store: Store, /, *args: P.args, **kwargs: P.kwargs) -> Effect:
+        since = len(store.pending)
+        function(store, *args, **kwargs)
+        return effect(store, since)
+
+    return command(with_effect)

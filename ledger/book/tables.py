@@ -1,0 +1,80 @@
+"""The methods of `Book` for tables, hands and disputes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ledger.bank.effects import Effect
+from ledger.bank.seats import TableState
+from ledger.book.base import BookPart, entering
+
+if TYPE_CHECKING:
+    from ledger.tables.replays import Replay
+    from ledger.tables.table import Table
+
+
+class TableMethods(BookPart):
+    def open_table(
+        self,
+        game: str,
+        names: Sequence[str] = (),
+        *,
+        real: bool | None = None,
+        dealer: str | None = None,
+        bots: Sequence[str] = (),
+        rules: Mapping[str, str] | None = None,
+        seed: str | None = None,
+    ) -> Table:
+        """Seat those named, or everyone with chips. `real` and the house rules are as last time
+        unless given; rules are written as in a hand file, such as `{"ante": "2"}`."""
+        from ledger.tables.seating import open_table
+
+        typed = {rule: str(value) for rule, value in (rules or {}).items()}
+        with self._store.writing():
+            return self.table(open_table(self._store, game, names, real, dealer, bots, typed, seed))
+
+    def table(self, number: int) -> Table:
+        from ledger.tables.table import Table
+
+        with self._store.reading():
+            self._store.find(TableState, number, "`status` shows tonight's.")
+        return Table(self._store, number)
+
+    def tables(self) -> list[Table]:
+        """The tables that are open."""
+        from ledger.tables.seating import open_tables
+
+        with self._store.reading():
+            return [self.table(table.number) for table in open_tables(self._store)]
+
+    def replay(self, hand: int, name: str | None = None) -> Replay:
+        """A hand step by step: all of it, or what one player knew."""
+        from ledger.tables.replays import replay
+
+        with self._store.reading():
+            return replay(self._store, hand, name)
+
+    def award_hand(self, hand: int, names: Sequence[str], why: str) -> Effect:
+        """Rule that a hand's pot belongs to these players, in equal shares."""
+        from ledger.tables import rulings
+
+        return entering(rulings.award)(self, hand, names, why)
+
+    def void_hand(self, hand: int, why: str) -> Effect:
+        """Rule that a hand does not count."""
+        from ledger.tables import rulings
+
+        return entering(rulings.void)(self, hand, why)
+
+    def rule_chips(self, hand: int, giver: str, taker: str, chips: int, why: str) -> Effect:
+        """Rule that a hand leaves one player owing another some chips."""
+        from ledger.tables import rulings
+
+        return entering(rulings.move)(self, hand, giver, taker, chips, why)
+
+    def recall(self, hand: int, file: bytes, note: str = "") -> Effect:
+        """Attach a hand file to a hand, as someone's recollection of it."""
+        from ledger.tables import rulings
+
+        return entering(rulings.recall)(self, hand, file, note)
