@@ -1,40 +1,85 @@
 """What a run of events does to the read models. No game is replayed: transfers say it all."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
+from sqlmodel import select
+
+from games.core.errors import Unreadable
 from games.core.events import DealEnded
-from games.core.facts import Fact
+from games.core.facts import TOPICS, Fact
+from games.core.lookup import find_game
+from games.core.stakes import Stakes
 from ledger import accounts
+from ledger.accounts import PLAYERS_CHIPS, Kind
 from ledger.bank.club import MoneyMoved
 from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported
 from ledger.bank.night_state import ChipsMoved, NightOpened, NightStruck
 from ledger.bank.seats import HandBegun, HandOver
+from ledger.reasons import Reason, read_why
 from ledger.reports import models
-from ledger.reports.models import Evening, Model, Movement, Played, Posting, Ruling, Total
-from ledger.reports.shelf import Shelf, Values, Wrong
-from ledger.store.aggregate import stream_number
+from ledger.reports.models import ChipRow, HandRow, Model, MoneyRow, NightRow, RulingRow, TotalRow
+from ledger.reports.session import ReportSession, Values, WrongRows
+from ledger.store.aggregate import stream_name, stream_number
+from ledger.store.codec import decode
+from ledger.store.errors import Damaged
+from ledger.store.store import Store
 from ledger.tables.hands import HandOpened
 
 _BANK = (ChipsMoved, MoneyMoved, NightOpened, NightStruck, HandRuled, ChipsRuled)
-TOPICS = tuple(kind.topic for kind in (*_BANK, HandOpened, HandBegun, HandOver, DealEnded))
-# Finds the first event of an entry or a table, given the kind and the number.
-First = Callable[[str, int], Any]
+_TAKEN = (*_BANK, HandOpened, HandBegun, HandOver, DealEnded)
 
 
 class Fold:
     """The rows that some events add or change, kept apart until they can be saved together."""
 
-    def __init__(self, shelf: Shelf, first: First) -> None:
-        self.rows: dict[type[Model], list[Values]] = defaultdict(list)
-        self._shelf, self._first = shelf, first
+    def __init__(self, store: Store, session: ReportSession) -> None:
+        self._store, self._session = store, session
+        self._rows: dict[type[Model], list[Values]] = defaultdict(list)
         self._nights: dict[int, Values] = {}
         self._hands: dict[int, Values] = {}
         self._totals: dict[int, dict[int, Values]] = {}
+        self._firsts = {stream: event for stream, at, event, _ in store.pending if at == 1}
 
-    def take(self, position: int, time: str, stream: str, event: Fact) -> None:
+    def saved(self, after: int, end: int) -> dict[type[Model], list[Values]]:
+        """The rows for a stretch of the book."""
+        topics = [topic for topic, kind in TOPICS.items() if issubclass(kind, _TAKEN)]
+        found = self._store.database.query(
+            "SELECT position, time, originator_id, topic, state FROM stored_events"
+            f" WHERE position > ? AND position <= ? AND topic IN ({', '.join('?' * len(topics))})"
+            " ORDER BY position",
+            after,
+            end,
+            *topics,
+        )
+        return self._fold((*row[:3], decode(*row[3:])) for row in found)
+
+    def pending(self) -> dict[type[Model], list[Values]]:
+        """The rows for what this transaction has recorded so far."""
+        time = self._store.clock().isoformat("T", "milliseconds")
+        numbered = enumerate(self._store.pending, self._store.position + 1)
+        return self._fold((at, time, stream, event) for at, (stream, _, event, _) in numbered)
+
+    def _fold(self, events: Iterable[tuple[Any, ...]]) -> dict[type[Model], list[Values]]:
+        for event in events:
+            try:
+                self._take(*event)
+            except (LookupError, ValueError, TypeError, AttributeError):
+                raise Damaged(f"event {event[0]} makes no sense") from None
+        return self._rows
+
+    def _first(self, kind: str, number: int) -> Any:
+        """The first event of an entry or a table."""
+        if (stream := stream_name(kind, number)) not in self._firsts:
+            if not (row := self._store.database.row(stream)):
+                raise Damaged(f"{kind} {number} is missing")
+            self._firsts[stream] = decode(row.topic, row.body)
+        return self._firsts[stream]
+
+    def _take(self, position: int, time: str, stream: str, event: Fact) -> None:
         match event:
             case ChipsMoved():
                 self._move_chips(position, time, stream_number(stream), event)
@@ -53,36 +98,36 @@ class Fold:
             case NightStruck(struck):
                 self._night(stream_number(stream))["struck"] = struck
             case HandRuled(hand=hand) | ChipsRuled(hand=hand):
-                self._keep(Ruling, entry=stream_number(stream), hand=hand)
+                self._keep(RulingRow, entry=stream_number(stream), hand=hand)
 
     def _keep(self, model: type[Model], **values: Any) -> Values:
-        self.rows[model].append(values)
+        self._rows[model].append(values)
         return values
 
     def _saved(self, model: type[Model], condition: Any) -> Values:
-        for values in self._shelf.values(model, condition):
-            return self._keep(model, **values)
-        raise Wrong
+        for row in self._session.read(select(model).where(condition)):
+            return self._keep(model, **row.model_dump())
+        raise WrongRows
 
     def _night(self, night: int) -> Values:
         if night not in self._nights:
-            self._nights[night] = self._saved(Evening, Evening.night == night)
+            self._nights[night] = self._saved(NightRow, NightRow.night == night)
         return self._nights[night]
 
     def _hand(self, hand: int) -> Values:
         if hand not in self._hands:
-            self._hands[hand] = self._saved(Played, Played.hand == hand)
+            self._hands[hand] = self._saved(HandRow, HandRow.hand == hand)
         return self._hands[hand]
 
     def _total(self, night: int, player: int) -> Values:
         if night not in self._totals:
-            saved = self._shelf.values(Total, Total.night == night)
-            self._totals[night] = {row["player"]: self._keep(Total, **row) for row in saved}
+            saved = self._session.read(select(TotalRow).where(TotalRow.night == night))
+            self._totals[night] = {t.player: self._keep(TotalRow, **t.model_dump()) for t in saved}
         totals = self._totals[night]
         if player not in totals:
             zeros = dict.fromkeys(("bought", "cashed", "stack", "ruled", "odd"), 0)
             totals[player] = self._keep(
-                Total, night=night, player=player, imported=False, games={}, **zeros
+                TotalRow, night=night, player=player, imported=False, games={}, **zeros
             )
         return totals[player]
 
@@ -93,7 +138,7 @@ class Fold:
 
     def _open_night(self, night: int, opened: NightOpened) -> None:
         self._nights[night] = self._keep(
-            Evening, night=night, date=opened.date, value=opened.value, struck=False
+            NightRow, night=night, date=opened.date, value=opened.value, struck=False
         )
         self._totals.setdefault(night, {})
         if opened.imported:
@@ -104,7 +149,7 @@ class Fold:
     def _open_hand(self, hand: int, time: str, opened: HandOpened) -> None:
         utc = _utc(time)
         self._hands[hand] = self._keep(
-            Played,
+            HandRow,
             hand=hand,
             night=opened.night,
             game=opened.opening.game,
@@ -145,22 +190,22 @@ class Fold:
         hand = moved.hand or getattr(root, "hand", 0)
         ends = ((source, target, -moved.chips), (target, source, moved.chips))
         for (kind, player), (side, other), chips in ends:
-            if kind not in ("bank", "stack", "cashed", "ruled"):
+            if kind not in PLAYERS_CHIPS:
                 continue
             total = self._total(night, player)
-            total["bought" if kind == "bank" else kind] += -chips if kind == "bank" else chips
-            own = other == player and side != "pot"
-            if own and kind != "stack":
+            total["bought" if kind is Kind.BANK else kind] += -chips if kind is Kind.BANK else chips
+            own = other == player and side is not Kind.POT
+            if own and kind is not Kind.STACK:
                 continue
             game = self._hand(hand)["game"] if hand else ""
-            if side == "pot" and not hand:
+            if side is Kind.POT and not hand:
                 game = self._first("table", other).game
-            if game and side != accounts.UNRECORDED:
+            if game and side is not Kind.UNRECORDED:
                 self._score(night, player, game, 0, chips)
                 if moved.hand:
                     self._play(self._hand(hand), player, chips, moved.why)
             self._keep(
-                Movement,
+                ChipRow,
                 player=player,
                 event=position,
                 time=time,
@@ -170,15 +215,17 @@ class Fold:
                 game=game,
                 chips=chips,
                 stack=total["stack"],
-                side="import" if isinstance(root, Imported) and not own else side,
-                other=0 if own or side == "pot" else other,
+                side=side.value,
+                place=_place(game) if side is Kind.POT else "",
+                imported=isinstance(root, Imported) and not own,
+                other=0 if own or side is Kind.POT else other,
                 why=moved.why,
                 note=note,
             )
 
     def _play(self, hand: Values, player: int, chips: int, why: str) -> None:
         hand["chips"][hand["players"].split().index(str(player))] += chips
-        if why in ("ante", "ante taken back"):
+        if read_why(why).reason in (Reason.ANTE, Reason.ANTE_TAKEN_BACK):
             hand["antes"] -= chips
 
     def _move_money(self, position: int, time: str, moved: MoneyMoved) -> None:
@@ -186,12 +233,12 @@ class Fold:
         root, _, note = self._cause(moved.entry)
         ends = ((source, target, -moved.amount), (target, source, moved.amount))
         for (kind, player), (side, other), amount in ends:
-            if kind != "balance":
+            if kind is not Kind.BALANCE:
                 continue
-            if side == accounts.CARRIED:
+            if side is Kind.CARRIED:
                 self._total(moved.night, player)["odd"] += amount
             self._keep(
-                Posting,
+                MoneyRow,
                 player=player,
                 event=position,
                 time=time,
@@ -199,10 +246,18 @@ class Fold:
                 entry=moved.entry,
                 root=root,
                 amount=amount,
-                other=other if side == "balance" else 0,
+                other=other if side is Kind.BALANCE else 0,
                 why=moved.why,
                 note=note,
             )
+
+
+@cache
+def _place(game: str) -> str:
+    try:
+        return find_game(game).stakes.place
+    except Unreadable:
+        return Stakes().place
 
 
 def _utc(time: str) -> str:

@@ -5,15 +5,15 @@ from datetime import UTC, date, datetime, time
 from typing import Any
 
 from msgspec import Struct
-from sqlmodel import col, func, or_
+from sqlmodel import col, func, or_, select
 
 from games.core.lookup import game_name
 from ledger.bank.club import Club
 from ledger.bank.posting import Entry
-from ledger.reports.models import LIVE, TAKEN_BACK, Played, Ruling
+from ledger.reports.models import LIVE, TAKEN_BACK, HandRow, RulingRow
 from ledger.reports.projection import consult
 from ledger.reports.scope import during, ids_of
-from ledger.reports.shelf import Shelf
+from ledger.reports.session import ReportSession
 from ledger.store.store import Store
 
 # How many minutes out someone's memory of a time may be.
@@ -51,30 +51,30 @@ def hands(
 ) -> list[HandLine]:
     """A bare date means the nights under that date. A time with no zone is by the room's clock."""
 
-    def question(shelf: Shelf) -> list[HandLine]:
+    def question(session: ReportSession) -> list[HandLine]:
         club = store.get(Club)
         days = (None if isinstance(end, datetime) else end for end in (since, until))
         where: list[Any] = [
-            Played.outcome != TAKEN_BACK,
-            *during(Played.night, store, night, *days),
+            HandRow.outcome != TAKEN_BACK,
+            *during(HandRow.night, store, night, *days),
         ]
         if player is not None:
             where.append(
-                or_(*(col(Played.players).contains(f" {p} ") for p in ids_of(club, player)))
+                or_(*(col(HandRow.players).contains(f" {p} ") for p in ids_of(club, player)))
             )
         if game:
-            where.append(Played.game == game_name(game))
+            where.append(HandRow.game == game_name(game))
         if isinstance(since, datetime):
-            ended, moment = _comparable(Played.ended, Played.ended_utc, since)
-            where.append(or_(ended >= moment, Played.outcome == LIVE))
+            ended, moment = _comparable(HandRow.ended, HandRow.ended_utc, since)
+            where.append(or_(ended >= moment, HandRow.outcome == LIVE))
         if isinstance(until, datetime):
-            began, moment = _comparable(Played.began, Played.began_utc, until)
+            began, moment = _comparable(HandRow.began, HandRow.began_utc, until)
             where.append(began <= moment)
-        found = shelf.rows(Played, *where, by=Played.hand, last=last)
+        latest = select(HandRow).where(*where).order_by(col(HandRow.hand).desc()).limit(last)
+        found = session.read(latest)[::-1]
+        ruled = select(RulingRow).where(RulingRow.hand >= (found[0].hand if found else 0))
         rulings: dict[int, list[int]] = {}
-        for ruling in (
-            shelf.rows(Ruling, Ruling.hand >= found[0].hand, by=Ruling.entry) if found else ()
-        ):
+        for ruling in session.read(ruled.order_by(col(RulingRow.entry))):
             if store.get(Entry, ruling.entry).standing():
                 rulings.setdefault(ruling.hand, []).append(ruling.entry)
         names = {str(player): club.name(player) for player in club.people}
@@ -89,7 +89,7 @@ def _comparable(clock: str, utc: str, moment: datetime) -> tuple[Any, str]:
     return func.substr(column, 1, len(text)), text
 
 
-def _line(hand: Played, names: dict[str, str], rulings: list[int]) -> HandLine:
+def _line(hand: HandRow, names: dict[str, str], rulings: list[int]) -> HandLine:
     players = [names[player] for player in hand.players.split()]
     return HandLine(
         hand=hand.hand,

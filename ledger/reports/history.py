@@ -5,14 +5,15 @@ from datetime import date
 from typing import Any
 
 from msgspec import Struct
-from sqlmodel import col
+from sqlmodel import col, select
 
 from games.core.lookup import game_name
 from ledger.bank.club import Club
-from ledger.reports.models import Movement, Total
+from ledger.reasons import Reason, correction_of, read_why
+from ledger.reports.models import ChipRow, TotalRow
 from ledger.reports.projection import consult
 from ledger.reports.scope import during, ids_of
-from ledger.reports.shelf import Shelf
+from ledger.reports.session import ReportSession
 from ledger.store.store import Store
 
 
@@ -38,19 +39,19 @@ def history(
     until: date | None = None,
     last: int | None = None,
 ) -> list[HistoryRow]:
-    def question(shelf: Shelf) -> list[HistoryRow]:
+    def question(session: ReportSession) -> list[HistoryRow]:
         club = store.get(Club)
         ids = ids_of(club, name)
         # Chips that went between two names of one person went nowhere.
-        where: list[Any] = [col(Movement.other).not_in(ids)]
-        where += during(Movement.night, store, night, since, until)
-        where += [Movement.game == game_name(game)] if game else []
-        found: list[Movement] = []
+        where: list[Any] = [col(ChipRow.other).not_in(ids)]
+        where += during(ChipRow.night, store, night, since, until)
+        where += [ChipRow.game == game_name(game)] if game else []
+        found: list[ChipRow] = []
         for player in ids:
-            mine = Movement.player == player
-            found += shelf.rows(Movement, mine, *where, by=Movement.event, last=last)
+            mine = select(ChipRow).where(ChipRow.player == player, *where)
+            found += session.read(mine.order_by(col(ChipRow.event).desc()).limit(last))
         found = sorted(found, key=lambda move: move.event)[-(last or 0) :]
-        joint = _joint_stacks(shelf, ids) if len(ids) > 1 else {}
+        joint = _joint_stacks(session, ids) if len(ids) > 1 else {}
         return [
             HistoryRow(
                 move.event,
@@ -68,30 +69,30 @@ def history(
     return consult(store, question)
 
 
-def _joint_stacks(shelf: Shelf, ids: list[int]) -> dict[int, int]:
+def _joint_stacks(session: ReportSession, ids: list[int]) -> dict[int, int]:
     """The stack after each event of the nights that one person spent under several names."""
-    names = Counter(total.night for total in shelf.rows(Total, col(Total.player).in_(ids)))
+    totals = session.read(select(TotalRow).where(col(TotalRow.player).in_(ids)))
+    names = Counter(total.night for total in totals)
     joint = {}
     for night in (night for night, count in names.items() if count > 1):
         stacks = {}
-        where = col(Movement.player).in_(ids), Movement.night == night
-        for move in shelf.rows(Movement, *where, by=Movement.event):
+        where = col(ChipRow.player).in_(ids), ChipRow.night == night
+        for move in session.read(select(ChipRow).where(*where).order_by(col(ChipRow.event))):
             stacks[move.player] = move.stack
             joint[move.event] = sum(stacks.values())
     return joint
 
 
-def _what(club: Club, move: Movement) -> str:
-    corrected, mark, why = move.why.rpartition(" corrected: ")
-    gained, side = move.chips > 0, move.side
-    if move.other and why == "give":
+def _what(club: Club, move: ChipRow) -> str:
+    (reason, corrects, why), gained = read_why(move.why), move.chips > 0
+    if move.other and reason is Reason.GIVE:
         why = f"given {'by' if gained else 'to'} {club.name(move.other)}"
     elif move.other:
         why += f", {'from' if gained else 'to'} {club.name(move.other)}"
-    elif side == "pot" and "pot" not in why:
-        why += f", {'from' if gained else 'to'} the {'layout' if move.game == 'faro' else 'pot'}"
-    elif side == "import":
+    elif move.place and not (gained or move.entry):
+        why += f", to the {move.place}"
+    elif move.imported:
         why = "imported result"
-    elif why == "unrecorded play" and not mark:
+    elif reason is Reason.UNRECORDED_PLAY and not corrects:
         why += ", needed to pay" if move.hand else ", found by a count"
-    return f"{corrected}{mark}{why}{move.note and f' ({move.note})'}"
+    return f"{correction_of(corrects) if corrects else ''}{why}{move.note and f' ({move.note})'}"

@@ -6,7 +6,7 @@ from typing import Any
 from sqlmodel import JSON, BigInteger, Field, Index, MetaData, SQLModel
 
 # Raise this when a table or the meaning of a column changes: older tables are then rebuilt.
-EDITION = 1
+EDITION = 2
 
 
 def _big(**options: Any) -> Any:
@@ -17,8 +17,8 @@ class Model(SQLModel):
     # Apart from the tables of any program that uses casekeeper as a library.
     metadata = MetaData()
 
-    # A checksum of the other columns, which shows a row that was changed by something else.
-    seal: int = _big()
+    # Of the other columns. It shows a row that was changed by something else.
+    checksum: int = _big()
 
 
 class Bookmark(Model, table=True):
@@ -34,7 +34,7 @@ class Bookmark(Model, table=True):
     sizes: dict[str, int] = Field(sa_type=JSON)
 
 
-class Evening(Model, table=True):
+class NightRow(Model, table=True):
     """A night. `value` is a chip's worth, and `struck` marks one from a voided import."""
 
     __tablename__ = "report_nights"
@@ -45,7 +45,7 @@ class Evening(Model, table=True):
     struck: bool
 
 
-class Total(Model, table=True):
+class TotalRow(Model, table=True):
     """One player's night, in chips; but `odd` is money from a pot, less than a chip's worth."""
 
     __tablename__ = "report_totals"
@@ -62,8 +62,9 @@ class Total(Model, table=True):
     games: dict[str, list[int]] = Field(sa_type=JSON)
 
 
-class Movement(Model, table=True):
-    """One player's side of a chip transfer. `side` is the kind of account at the other end."""
+class ChipRow(Model, table=True):
+    """One player's side of a chip transfer. `side` is the kind of account at the other end, and
+    `place` is the game's word for it if it is a pot."""
 
     __tablename__ = "report_movements"
     __table_args__ = (Index("report_movements_by_night", "player", "night", "event"),)
@@ -78,12 +79,14 @@ class Movement(Model, table=True):
     chips: int = _big()
     stack: int = _big()
     side: str
+    place: str
+    imported: bool
     other: int = _big()
     why: str
     note: str
 
 
-class Posting(Model, table=True):
+class MoneyRow(Model, table=True):
     """One player's side of a money transfer. `root` is the entry, or the one that it corrects."""
 
     __tablename__ = "report_postings"
@@ -100,7 +103,7 @@ class Posting(Model, table=True):
     note: str
 
 
-class Played(Model, table=True):
+class HandRow(Model, table=True):
     """A hand. Its times are by the clock in the room, and then in UTC."""
 
     __tablename__ = "report_hands"
@@ -121,7 +124,9 @@ class Played(Model, table=True):
     antes: int = _big()
 
 
-class Ruling(Model, table=True):
+class RulingRow(Model, table=True):
+    """An entry that rules on a hand, whether or not it still stands."""
+
     __tablename__ = "report_rulings"
 
     entry: int = _big(primary_key=True)
@@ -131,4 +136,4 @@ class Ruling(Model, table=True):
 LIVE = "live"
 TAKEN_BACK = "taken back"
 # The bookmark is dropped first and read first, so a rebuild and a reader cannot deadlock.
-MODELS: tuple[type[Model], ...] = (Bookmark, Evening, Total, Movement, Posting, Played, Ruling)
+MODELS = (Bookmark, NightRow, TotalRow, ChipRow, MoneyRow, HandRow, RulingRow)

@@ -3,12 +3,13 @@
 from collections import Counter
 
 from msgspec import Struct
-from sqlmodel import col
+from sqlmodel import col, select
 
+from ledger.accounts import Kind
 from ledger.bank.club import Club
-from ledger.reports.models import Movement, Total
+from ledger.reports.models import ChipRow, TotalRow
 from ledger.reports.projection import consult
-from ledger.reports.shelf import Shelf
+from ledger.reports.session import ReportSession
 from ledger.store.store import Store
 
 
@@ -22,13 +23,13 @@ class Moment(Struct):
 def progress(store: Store, night: int) -> list[Moment]:
     """The results after each hand, and after each entry that changed one."""
 
-    def question(shelf: Shelf) -> list[Moment]:
-        club, players = store.get(Club), [t.player for t in shelf.rows(Total, Total.night == night)]
-        where = col(Movement.player).in_(players), Movement.night == night
-        causes: dict[tuple[int, int], list[Movement]] = {}
-        for move in shelf.rows(Movement, *where, by=Movement.event):
+    def question(session: ReportSession) -> list[Moment]:
+        club, players = store.get(Club), select(TotalRow.player).where(TotalRow.night == night)
+        where = col(ChipRow.player).in_(players), ChipRow.night == night
+        causes: dict[tuple[int, int], list[ChipRow]] = {}
+        for move in session.read(select(ChipRow).where(*where).order_by(col(ChipRow.event))):
             # Buying chips and cashing them win nothing.
-            if move.other or move.side not in ("bank", "cashed"):
+            if move.other or move.side not in (Kind.BANK, Kind.CASHED):
                 causes.setdefault((move.hand, move.entry), []).append(move)
         results: Counter[str] = Counter()
         moments = []

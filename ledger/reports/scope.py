@@ -7,19 +7,19 @@ from sqlmodel import col, select
 
 from ledger.bank.club import Club
 from ledger.bank.lookup import find_night
-from ledger.reports.models import Evening
+from ledger.reports.models import NightRow
 from ledger.store.store import Store
 
 
 def nights(store: Store, night: int | None, since: date | None, until: date | None) -> list[Any]:
     """Conditions on a night. Dates are those that nights opened under, both ends included."""
-    conditions: list[Any] = [~col(Evening.struck)]
+    conditions: list[Any] = [~col(NightRow.struck)]
     if night is not None:
-        conditions.append(Evening.night == find_night(store, night).number)
+        conditions.append(NightRow.night == find_night(store, night).number)
     if since:
-        conditions.append(Evening.date >= since)
+        conditions.append(NightRow.date >= since)
     if until:
-        conditions.append(Evening.date <= until)
+        conditions.append(NightRow.date <= until)
     return conditions
 
 
@@ -27,7 +27,7 @@ def during(
     column: int, store: Store, night: int | None, since: date | None, until: date | None
 ) -> list[Any]:
     """Conditions on a column that holds the number of a night."""
-    chosen = select(Evening.night).where(*nights(store, night, since, until))
+    chosen = select(NightRow.night).where(*nights(store, night, since, until))
     # The sum keeps the database from going through every night to find the last few rows.
     return [(col(column) + 0).in_(chosen), *([] if night is None else [column == night])]
 

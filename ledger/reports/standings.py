@@ -11,10 +11,10 @@ from sqlmodel import col, select
 from games.core.lookup import game_name
 from ledger.bank.club import Club
 from ledger.bank.night_state import Night
-from ledger.reports.models import Evening, Total
+from ledger.reports.models import NightRow, TotalRow
 from ledger.reports.projection import consult
 from ledger.reports.scope import nights
-from ledger.reports.shelf import Shelf
+from ledger.reports.session import ReportSession
 from ledger.store.store import Store
 
 # In place of a game: counts, gifts, shares of a difference, and imported nights.
@@ -62,8 +62,8 @@ def standings(
     """Everyone who played, the biggest winner first."""
     only = game_name(game) if game else None
 
-    def question(shelf: Shelf) -> dict[str, Standing]:
-        return _gather(shelf, store.get(Club), nights(store, night, since, until), only)
+    def question(session: ReportSession) -> dict[str, Standing]:
+        return _gather(session, store.get(Club), nights(store, night, since, until), only)
 
     return consult(store, question)
 
@@ -71,9 +71,9 @@ def standings(
 def night_results(store: Store) -> Iterator[tuple[str, NightResult]]:
     """Each player's every night, read some nights at a time so that memory stays flat."""
 
-    def question(start: int, shelf: Shelf) -> dict[str, Standing]:
-        span = Evening.night > start, Evening.night <= start + _PAGE
-        return _gather(shelf, store.get(Club), [*nights(store, None, None, None), *span], None)
+    def question(start: int, session: ReportSession) -> dict[str, Standing]:
+        span = NightRow.night > start, NightRow.night <= start + _PAGE
+        return _gather(session, store.get(Club), [*nights(store, None, None, None), *span], None)
 
     with store.reading():
         count = store.count(Night)
@@ -83,12 +83,15 @@ def night_results(store: Store) -> Iterator[tuple[str, NightResult]]:
         yield from sorted(found, key=lambda row: (row[1].night, row[0]))
 
 
-def _gather(shelf: Shelf, club: Club, where: list[Any], only: str | None) -> dict[str, Standing]:
-    chosen = {row.night: (row.date, row.value) for row in shelf.rows(Evening, *where)}
+def _gather(
+    session: ReportSession, club: Club, where: list[Any], only: str | None
+) -> dict[str, Standing]:
+    chosen = {n.night: (n.date, n.value) for n in session.read(select(NightRow).where(*where))}
     names = {player: club.name(player) for player in club.people}
     results: dict[str, dict[int, NightResult]] = {name: {} for name in names.values()}
     games: dict[str, dict[str, GameResult]] = {name: {} for name in results}
-    for total in shelf.rows(Total, col(Total.night).in_(select(Evening.night).where(*where))):
+    among = col(TotalRow.night).in_(select(NightRow.night).where(*where))
+    for total in session.read(select(TotalRow).where(among)):
         number, name = total.night, names[total.player]
         date, value = chosen[number]
         for part, net, chips, hands in _parts(total, value):
@@ -110,17 +113,11 @@ def _gather(shelf: Shelf, club: Club, where: list[Any], only: str | None) -> dic
     return dict(sorted(found.items(), key=lambda item: (-item[1].net, -item[1].chips, item[0])))
 
 
-def _parts(total: Total, value: int) -> Iterator[tuple[str, int, int, int]]:
+def _parts(total: TotalRow, value: int) -> Iterator[tuple[str, int, int, int]]:
     """The money, chips and hands of each game in someone's night, and then of all the rest.
     Someone whose every entry was voided has none, and so did not play."""
-    figures = bought, cashed, stack, ruled, odd = (
-        total.bought,
-        total.cashed,
-        total.stack,
-        total.ruled,
-        total.odd,
-    )
-    rest, played = stack + cashed + ruled - bought, any(figures) or total.imported
+    bought, held, odd = total.bought, (total.cashed, total.stack, total.ruled), total.odd
+    rest, played = sum(held) - bought, any((bought, *held, odd)) or total.imported
     for game, (hands, chips) in total.games.items():
         if hands or chips:
             rest, played = rest - chips, True

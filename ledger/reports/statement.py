@@ -4,25 +4,24 @@ import datetime
 from collections.abc import Iterable
 
 from msgspec import Struct
-from sqlmodel import col
+from sqlmodel import col, select
 
 from games.core.names import counted
 from ledger.bank.club import Club
-from ledger.reports.models import Evening, Posting
+from ledger.reasons import Reason, read_why
+from ledger.reports.models import MoneyRow, NightRow
 from ledger.reports.projection import consult, is_current
 from ledger.reports.scope import ids_of
-from ledger.reports.shelf import Shelf, Wrong
+from ledger.reports.session import ReportSession, WrongRows
 from ledger.store.store import Store
 
 # What a night adds up to one line each, whatever the number of entries.
 _SUMMED = {
-    "buy-in": "bought",
-    "cash-out": "cashed out",
-    "cashed out at closing": "cashed out",
-    "cash paid in": "cash paid into the box",
-    "cash paid out": "cash taken from the box",
+    Reason.BUY_IN: "bought",
+    Reason.CASH_OUT: "cashed out",
+    Reason.CASH_PAID_IN: "cash paid into the box",
+    Reason.CASH_PAID_OUT: "cash taken from the box",
 }
-_ORDER = list(dict.fromkeys(_SUMMED.values()))
 
 
 class StatementRow(Struct):
@@ -39,57 +38,56 @@ class StatementRow(Struct):
 def statement(store: Store, name: str) -> list[StatementRow]:
     """Each night's lines together, followed by the payments made before the next."""
 
-    def question(shelf: Shelf) -> list[StatementRow]:
+    def question(session: ReportSession) -> list[StatementRow]:
         club = store.get(Club)
-        ids, nights = ids_of(club, name), {row.night: row for row in shelf.rows(Evening)}
-        where = col(Posting.player).in_(ids), col(Posting.other).not_in(ids)
-        blocks: dict[tuple[int, int], list[Posting]] = {}
-        for posting in shelf.rows(Posting, *where, by=Posting.event):
-            blocks.setdefault((posting.night, 0 if posting.night else posting.root), []).append(
-                posting
-            )
+        ids, nights = ids_of(club, name), {n.night: n for n in session.read(select(NightRow))}
+        where = col(MoneyRow.player).in_(ids), col(MoneyRow.other).not_in(ids)
+        blocks: dict[tuple[int, int], list[MoneyRow]] = {}
+        for move in session.read(select(MoneyRow).where(*where).order_by(col(MoneyRow.event))):
+            blocks.setdefault((move.night, 0 if move.night else move.root), []).append(move)
         rows: list[StatementRow] = []
-        for (night, _), postings in blocks.items():
-            voided = nights[night].struck if night else postings[0].why == "already paid"
-            total = sum(posting.amount for posting in postings)
-            if total or not voided:
-                rows += _lines(club, nights.get(night), postings)
+        for (night, _), moves in blocks.items():
+            imported = read_why(moves[0].why).reason is Reason.ALREADY_PAID
+            voided = nights[night].struck if night else imported
+            if sum(move.amount for move in moves) or not voided:
+                rows += _lines(club, nights.get(night), moves)
         balance = 0
         for row in rows:
             row.balance = balance = balance + row.amount
-        if is_current(store, shelf) and balance != club.by_player(club.money)[club.find(name)]:
-            raise Wrong
+        if is_current(store, session) and balance != club.by_player(club.money)[club.find(name)]:
+            raise WrongRows
         return rows
 
     return consult(store, question)
 
 
-def _lines(club: Club, night: Evening | None, postings: list[Posting]) -> Iterable[StatementRow]:
-    lines: dict[str | int, list[Posting]] = {what: [] for what in _ORDER}
-    for posting in postings:
-        lines.setdefault(_SUMMED.get(posting.why, posting.entry), []).append(posting)
+def _lines(club: Club, night: NightRow | None, moves: list[MoneyRow]) -> Iterable[StatementRow]:
+    lines: dict[Reason | int, list[MoneyRow]] = {reason: [] for reason in _SUMMED}
+    for move in moves:
+        reason, corrects, _ = read_why(move.why)
+        reason = Reason.CASH_OUT if reason is Reason.CLOSING else reason
+        summed = reason in _SUMMED and not corrects
+        lines.setdefault(reason if summed else move.entry, []).append(move)
     for key, parts in lines.items():
         if not (amount := sum(part.amount for part in parts)):
             continue
         first = parts[0]
-        what = key if isinstance(key, str) else _what(club, first, amount)
-        if night and key in ("bought", "cashed out"):
+        what = _SUMMED[key] if isinstance(key, Reason) else _what(club, first, amount)
+        if night and key in (Reason.BUY_IN, Reason.CASH_OUT):
             what += f" {counted(abs(amount) // night.value, 'chip')}"
         entry = first.entry if all(part.entry == first.entry for part in parts) else 0
         date = night.date if night else datetime.date.fromisoformat(first.time[:10])
         yield StatementRow(first.night or None, date, entry or None, what, amount, 0)
 
 
-def _what(club: Club, posting: Posting, amount: int) -> str:
-    other = club.name(posting.other) if posting.other else "the box"
-    if posting.entry != posting.root:
-        what = f"entry {posting.root} corrected"
-    else:
-        gained, lost = {
-            "payment": (f"paid {other}", f"was paid by {other}"),
-            "expense": ("spent for the others", f"share of what {other} spent"),
-            "give": ("chips given by another player", "chips given to another player"),
-            "already paid": ("imported losses, already paid", "imported winnings, already paid"),
-        }.get(posting.why, (posting.why, posting.why))
-        what = gained if amount > 0 else lost
-    return f"{what}{posting.note and f' ({posting.note})'}"
+def _what(club: Club, move: MoneyRow, amount: int) -> str:
+    other = club.name(move.other) if move.other else "the box"
+    gained, lost = {
+        Reason.PAYMENT: (f"paid {other}", f"was paid by {other}"),
+        Reason.EXPENSE: ("spent for the others", f"share of what {other} spent"),
+        Reason.GIVE: ("chips given by another player", "chips given to another player"),
+        Reason.ALREADY_PAID: ("imported losses, already paid", "imported winnings, already paid"),
+    }.get(read_why(move.why).reason, (move.why, move.why))
+    what = gained if amount > 0 else lost
+    what = what if move.entry == move.root else f"entry {move.root} corrected"
+    return f"{what}{move.note and f' ({move.note})'}"
