@@ -21,7 +21,7 @@ from ledger.bank.night_state import ChipsMoved, NightOpened, NightStruck
 from ledger.bank.seats import HandBegun, HandOver
 from ledger.reasons import Reason, read_why
 from ledger.reports import models
-from ledger.reports.models import ChipRow, HandRow, Model, MoneyRow, NightRow, RulingRow, TotalRow
+from ledger.reports.models import ChipRow, HandRow, Model, MoneyRow, NightRow, RulingRow, Total
 from ledger.reports.session import ReportSession, Values, WrongRows
 from ledger.store.aggregate import stream_name, stream_number
 from ledger.store.codec import decode
@@ -41,7 +41,6 @@ class Fold:
         self._rows: dict[type[Model], list[Values]] = defaultdict(list)
         self._nights: dict[int, Values] = {}
         self._hands: dict[int, Values] = {}
-        self._totals: dict[int, dict[int, Values]] = {}
         self._firsts = {stream: event for stream, at, event, _ in store.pending if at == 1}
 
     def saved(self, after: int, end: int) -> dict[type[Model], list[Values]]:
@@ -106,7 +105,7 @@ class Fold:
 
     def _saved(self, model: type[Model], condition: Any) -> Values:
         for row in self._session.read(select(model).where(condition)):
-            return self._keep(model, **row.model_dump())
+            return self._keep(model, **dict(row))
         raise WrongRows
 
     def _night(self, night: int) -> Values:
@@ -119,32 +118,23 @@ class Fold:
             self._hands[hand] = self._saved(HandRow, HandRow.hand == hand)
         return self._hands[hand]
 
-    def _total(self, night: int, player: int) -> Values:
-        if night not in self._totals:
-            saved = self._session.read(select(TotalRow).where(TotalRow.night == night))
-            self._totals[night] = {t.player: self._keep(TotalRow, **t.model_dump()) for t in saved}
-        totals = self._totals[night]
-        if player not in totals:
-            zeros = dict.fromkeys(("bought", "cashed", "stack", "ruled", "odd"), 0)
-            totals[player] = self._keep(
-                TotalRow, night=night, player=player, imported=False, games={}, **zeros
-            )
-        return totals[player]
+    def _total(self, night: int, player: int) -> Total:
+        totals: dict[int, Total] = self._night(night)["totals"]
+        return totals.get(player) or totals.setdefault(player, Total())
 
     def _score(self, night: int, player: int, game: str, hands: int, chips: int) -> None:
-        games = self._total(night, player)["games"]
+        games = self._total(night, player).games
         before = games.get(game, (0, 0))
-        games[game] = [before[0] + hands, before[1] + chips]
+        games[game] = before[0] + hands, before[1] + chips
 
     def _open_night(self, night: int, opened: NightOpened) -> None:
         self._nights[night] = self._keep(
-            NightRow, night=night, date=opened.date, value=opened.value, struck=False
+            NightRow, night=night, date=opened.date, value=opened.value, struck=False, totals={}
         )
-        self._totals.setdefault(night, {})
         if opened.imported:
             # Someone whom a sheet lists at nothing moves no chip, but still played.
             for player, _, _ in self._first("entry", opened.imported).results.get(night, ()):
-                self._total(night, player)["imported"] = True
+                self._total(night, player).imported = True
 
     def _open_hand(self, hand: int, time: str, opened: HandOpened) -> None:
         utc = _utc(time)
@@ -193,7 +183,8 @@ class Fold:
             if kind not in PLAYERS_CHIPS:
                 continue
             total = self._total(night, player)
-            total["bought" if kind is Kind.BANK else kind] += -chips if kind is Kind.BANK else chips
+            figure, change = ("bought", -chips) if kind is Kind.BANK else (kind, chips)
+            setattr(total, figure, getattr(total, figure) + change)
             own = other == player and side is not Kind.POT
             if own and kind is not Kind.STACK:
                 continue
@@ -214,8 +205,8 @@ class Fold:
                 entry=moved.entry,
                 game=game,
                 chips=chips,
-                stack=total["stack"],
-                side=side.value,
+                stack=total.stack,
+                side=str(side),
                 place=_place(game) if side is Kind.POT else "",
                 imported=isinstance(root, Imported) and not own,
                 other=0 if own or side is Kind.POT else other,
@@ -236,7 +227,7 @@ class Fold:
             if kind is not Kind.BALANCE:
                 continue
             if side is Kind.CARRIED:
-                self._total(moved.night, player)["odd"] += amount
+                self._total(moved.night, player).odd += amount
             self._keep(
                 MoneyRow,
                 player=player,

@@ -1,16 +1,15 @@
 """One player's chips, in and out."""
 
-from collections import Counter
 from datetime import date
 from typing import Any
 
 from msgspec import Struct
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from games.core.lookup import game_name
 from ledger.bank.club import Club
 from ledger.reasons import Reason, correction_of, read_why
-from ledger.reports.models import ChipRow, TotalRow
+from ledger.reports.models import ChipRow
 from ledger.reports.projection import consult
 from ledger.reports.scope import during, ids_of
 from ledger.reports.session import ReportSession
@@ -71,15 +70,15 @@ def history(
 
 def _joint_stacks(session: ReportSession, ids: list[int]) -> dict[int, int]:
     """The stack after each event of the nights that one person spent under several names."""
-    totals = session.read(select(TotalRow).where(col(TotalRow.player).in_(ids)))
-    names = Counter(total.night for total in totals)
+    mine = col(ChipRow.player).in_(ids)
+    several = func.count(col(ChipRow.player).distinct()) > 1
+    nights = select(ChipRow.night).where(mine).group_by(col(ChipRow.night)).having(several)
+    moves = select(ChipRow).where(mine, col(ChipRow.night).in_(nights))
+    stacks: dict[int, dict[int, int]] = {}
     joint = {}
-    for night in (night for night, count in names.items() if count > 1):
-        stacks = {}
-        where = col(ChipRow.player).in_(ids), ChipRow.night == night
-        for move in session.read(select(ChipRow).where(*where).order_by(col(ChipRow.event))):
-            stacks[move.player] = move.stack
-            joint[move.event] = sum(stacks.values())
+    for move in session.read(moves.order_by(col(ChipRow.event))):
+        stacks.setdefault(move.night, {})[move.player] = move.stack
+        joint[move.event] = sum(stacks[move.night].values())
     return joint
 
 

@@ -1,9 +1,11 @@
 """The tables that reports read. People are ids in them, and get their names on reading."""
 
 import datetime
+from dataclasses import dataclass, field
 from typing import Any
 
-from sqlmodel import JSON, BigInteger, Field, Index, MetaData, SQLModel
+import msgspec
+from sqlmodel import JSON, BigInteger, Field, Index, MetaData, SQLModel, Text, TypeDecorator
 
 # Raise this when a table or the meaning of a column changes: older tables are then rebuilt.
 EDITION = 2
@@ -34,6 +36,30 @@ class Bookmark(Model, table=True):
     sizes: dict[str, int] = Field(sa_type=JSON)
 
 
+@dataclass(slots=True)
+class Total:
+    """One player's night, in chips; but `odd` is money from a pot, less than a chip's worth."""
+
+    bought: int = 0
+    cashed: int = 0
+    stack: int = 0
+    ruled: int = 0
+    odd: int = 0
+    imported: bool = False
+    # For each game, the hands played and the chips won.
+    games: dict[str, tuple[int, int]] = field(default_factory=dict)
+
+
+class _Totals(TypeDecorator[dict[int, Total]]):
+    impl, cache_ok = Text, True
+
+    def process_bind_param(self, value: Any, dialect: Any) -> str:
+        return msgspec.json.encode(value).decode()
+
+    def process_result_value(self, value: Any, dialect: Any) -> dict[int, Total]:
+        return msgspec.json.decode(value, type=dict[int, Total])
+
+
 class NightRow(Model, table=True):
     """A night. `value` is a chip's worth, and `struck` marks one from a voided import."""
 
@@ -43,23 +69,8 @@ class NightRow(Model, table=True):
     date: datetime.date
     value: int = _big()
     struck: bool
-
-
-class TotalRow(Model, table=True):
-    """One player's night, in chips; but `odd` is money from a pot, less than a chip's worth."""
-
-    __tablename__ = "report_totals"
-
-    night: int = _big(primary_key=True)
-    player: int = _big(primary_key=True)
-    bought: int = _big()
-    cashed: int = _big()
-    stack: int = _big()
-    ruled: int = _big()
-    odd: int = _big()
-    imported: bool
-    # For each game, the hands played and the chips won.
-    games: dict[str, list[int]] = Field(sa_type=JSON)
+    # By player. A model for each would make a long season's standings three times as slow.
+    totals: dict[int, Total] = Field(sa_type=_Totals)
 
 
 class ChipRow(Model, table=True):
@@ -136,4 +147,4 @@ class RulingRow(Model, table=True):
 LIVE = "live"
 TAKEN_BACK = "taken back"
 # The bookmark is dropped first and read first, so a rebuild and a reader cannot deadlock.
-MODELS = (Bookmark, NightRow, TotalRow, ChipRow, MoneyRow, HandRow, RulingRow)
+MODELS: tuple[type[Model], ...] = (Bookmark, NightRow, ChipRow, MoneyRow, HandRow, RulingRow)

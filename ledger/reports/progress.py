@@ -7,7 +7,8 @@ from sqlmodel import col, select
 
 from ledger.accounts import Kind
 from ledger.bank.club import Club
-from ledger.reports.models import ChipRow, TotalRow
+from ledger.bank.night_state import Night
+from ledger.reports.models import ChipRow
 from ledger.reports.projection import consult
 from ledger.reports.session import ReportSession
 from ledger.store.store import Store
@@ -24,7 +25,7 @@ def progress(store: Store, night: int) -> list[Moment]:
     """The results after each hand, and after each entry that changed one."""
 
     def question(session: ReportSession) -> list[Moment]:
-        club, players = store.get(Club), select(TotalRow.player).where(TotalRow.night == night)
+        club, players = store.get(Club), store.get(Night, night).players
         where = col(ChipRow.player).in_(players), ChipRow.night == night
         causes: dict[tuple[int, int], list[ChipRow]] = {}
         for move in session.read(select(ChipRow).where(*where).order_by(col(ChipRow.event))):

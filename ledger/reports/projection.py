@@ -12,7 +12,7 @@ from sqlmodel import select
 from games.core.errors import Refusal
 from ledger import accounts
 from ledger.bank.night_state import Night
-from ledger.reports.models import EDITION, MODELS, Bookmark, Model, TotalRow
+from ledger.reports.models import EDITION, MODELS, Bookmark, Model, NightRow
 from ledger.reports.session import ReportSession, Values, WrongRows, engine_on, open_session
 from ledger.store.errors import Damaged
 from ledger.store.store import Store
@@ -96,7 +96,8 @@ class _Projection(NamedTuple):
 
     def _bookmark(self) -> Values | None:
         """How far the models are, or None if there are none of this edition and this history."""
-        with suppress(WrongRows), self._session() as session:
+        # Keeping the savepoint keeps its lock, so that nobody drops the tables meanwhile.
+        with suppress(WrongRows), self._session(keep=True) as session:
             match session.read(select(Bookmark)):
                 case [mark] if (mark.edition, mark.hash) == (EDITION, self._hash(mark.position)):
                     return mark.model_dump()
@@ -166,7 +167,8 @@ def _check_last_night(store: Store, session: ReportSession) -> None:
         return
     booked = store.get(Night, night).chips
     kinds = accounts.bank, accounts.stack, accounts.cashed, accounts.ruled
-    for total in session.read(select(TotalRow).where(TotalRow.night == night)):
-        found = -total.bought, total.stack, total.cashed, total.ruled
-        if found != tuple(booked.get(account(total.player), 0) for account in kinds):
-            raise WrongRows
+    for row in session.read(select(NightRow).where(NightRow.night == night)):
+        for player, total in row.totals.items():
+            found = -total.bought, total.stack, total.cashed, total.ruled
+            if found != tuple(booked.get(account(player), 0) for account in kinds):
+                raise WrongRows

@@ -48,24 +48,25 @@ def engine_on(connection: Any) -> Engine:
 def open_session(engine: Engine, keep: bool) -> Iterator["ReportSession"]:
     """A session in a savepoint. Its changes are undone if it fails, or unless they are to be kept,
     and the transaction around it goes on."""
-    with ReportSession(engine) as session:
-        driver: Any = session.connection().connection.driver_connection
-        driver.execute("SAVEPOINT reports")
-        kept = False
-        try:
-            yield session
-            kept = keep
-        except IntegrityError:
-            raise WrongRows from None
-        except DBAPIError as error:
-            # The book's database knows how to word its own errors.
-            raise (error.orig or error) from None
-        finally:
-            # SQLite ends the whole transaction by itself when the disk is full.
-            if getattr(driver, "in_transaction", True):
-                if not kept:
-                    driver.execute("ROLLBACK TO reports")
-                driver.execute("RELEASE reports")
+    try:
+        with ReportSession(engine) as session:
+            driver: Any = session.connection().connection.driver_connection
+            driver.execute("SAVEPOINT reports")
+            kept = False
+            try:
+                yield session
+                kept = keep
+            finally:
+                # SQLite ends the whole transaction by itself when the disk is full.
+                if getattr(driver, "in_transaction", True):
+                    if not kept:
+                        driver.execute("ROLLBACK TO reports")
+                    driver.execute("RELEASE reports")
+    except IntegrityError:
+        raise WrongRows from None
+    except DBAPIError as error:
+        # The book's database knows how to word its own errors.
+        raise (error.orig or error) from None
 
 
 class ReportSession(Session):
@@ -99,6 +100,8 @@ class ReportSession(Session):
         return len(new) - len(old)
 
     def make_tables(self) -> None:
+        # The first edition had this table too.
+        self.connection().exec_driver_sql("DROP TABLE IF EXISTS report_totals")
         for table in map(_table, MODELS):
             self.connection().exec_driver_sql(f"DROP TABLE IF EXISTS {table.name}")
             table.create(self.connection())

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from msgspec import Struct
-from sqlmodel import col, select
+from sqlmodel import select
 
 from games.core.lookup import game_name
 from ledger.bank.club import Club
 from ledger.bank.night_state import Night
-from ledger.reports.models import NightRow, TotalRow
+from ledger.reports.models import NightRow, Total
 from ledger.reports.projection import consult
 from ledger.reports.scope import nights
 from ledger.reports.session import ReportSession
@@ -86,34 +86,32 @@ def night_results(store: Store) -> Iterator[tuple[str, NightResult]]:
 def _gather(
     session: ReportSession, club: Club, where: list[Any], only: str | None
 ) -> dict[str, Standing]:
-    chosen = {n.night: (n.date, n.value) for n in session.read(select(NightRow).where(*where))}
     names = {player: club.name(player) for player in club.people}
     results: dict[str, dict[int, NightResult]] = {name: {} for name in names.values()}
     games: dict[str, dict[str, GameResult]] = {name: {} for name in results}
-    among = col(TotalRow.night).in_(select(NightRow.night).where(*where))
-    for total in session.read(select(TotalRow).where(among)):
-        number, name = total.night, names[total.player]
-        date, value = chosen[number]
-        for part, net, chips, hands in _parts(total, value):
-            if only not in (None, part):
-                continue
-            if number not in results[name]:
-                results[name][number] = NightResult(number, date, value)
-            result = results[name][number]
-            result.net += net
-            result.chips += chips
-            if part == UNRECORDED:
-                result.bought += total.bought
-            if hands or chips or net:
-                played = games[name].setdefault(part, GameResult())
-                played.net += net
-                played.chips += chips
-                played.hands += hands
+    for row in session.read(select(NightRow).where(*where)):
+        number, date, value = row.night, row.date, row.value
+        for player, total in row.totals.items():
+            name = names[player]
+            for part, net, chips, hands in _parts(total, value):
+                if only not in (None, part):
+                    continue
+                if number not in results[name]:
+                    results[name][number] = NightResult(number, date, value)
+                result = results[name][number]
+                result.net += net
+                result.chips += chips
+                result.bought += total.bought if part == UNRECORDED else 0
+                if hands or chips or net:
+                    played = games[name].setdefault(part, GameResult())
+                    played.net += net
+                    played.chips += chips
+                    played.hands += hands
     found = {n: _standing(list(r.values()), games[n]) for n, r in results.items() if r}
     return dict(sorted(found.items(), key=lambda item: (-item[1].net, -item[1].chips, item[0])))
 
 
-def _parts(total: TotalRow, value: int) -> Iterator[tuple[str, int, int, int]]:
+def _parts(total: Total, value: int) -> Iterator[tuple[str, int, int, int]]:
     """The money, chips and hands of each game in someone's night, and then of all the rest.
     Someone whose every entry was voided has none, and so did not play."""
     bought, held, odd = total.bought, (total.cashed, total.stack, total.ruled), total.odd

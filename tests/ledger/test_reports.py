@@ -237,7 +237,7 @@ def test_every_game_agrees_with_its_replay_and_the_accounts(monkeypatch):
             f"DELETE FROM {table} WHERE rowid = (SELECT min(rowid) FROM {table})"
             for table in TABLES
         ),
-        "UPDATE report_totals SET cashed = cashed + 1 WHERE night = 1",
+        "UPDATE report_nights SET totals = replace(totals, '104', '105')",
         "UPDATE report_movements SET chips = 7",
         "UPDATE report_postings SET why = 'gift'",
         "UPDATE report_hands SET chips = 'junk'",
@@ -260,7 +260,7 @@ def test_a_lost_table_does_not_spoil_a_transaction_with_large_amounts(book):
     book.open_night(["Ann", "Ben"], chip=10**6)
     book.buy_in(None, 10**5)
     book.standings()
-    book._store.database.query("DROP TABLE report_totals")
+    book._store.database.query("DROP TABLE report_nights")
     with book.transaction():
         book.give("Ann", "Ben", 10**5)
         assert book.standings()["Ben"].net == 10**11
