@@ -86,7 +86,8 @@ def check_schema(reader: Reader, audit: Audit) -> None:
 
 
 def _ours(objects: list[SchemaObject]) -> Iterator[tuple[str, str, str]]:
-    for name in "stored_events", "snapshots":
+    # The next report drops report_totals, which the first release made.
+    for name in "stored_events", "snapshots", "report_totals":
         yield "table", name, name
     for name in "commands", "stored_events_originator_id_originator_version_key":
         yield "index", name, "stored_events"
