@@ -94,9 +94,12 @@ def night_money(night: int) -> Account:
 def parts(account: str) -> tuple[Kind | str, int]:
     """An account's kind, and the number of its player, table or night, or else 0."""
     kind, _, number = account.partition(":")
+    if number and not (number.isdecimal() and len(number) < 10):
+        return Kind.UNKNOWN, 0
     return Kind(kind), int(number or 0)
 
 
+@lru_cache(maxsize=4096)
 def kind_of(account: str) -> Kind:
     return Kind(parts(account)[0])
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from games.core.errors import Refusal
 from games.core.facts import Fact
+from ledger.accounts import Kind, kind_of
 from ledger.audit.allowed import check_allowed
 from ledger.audit.checks.pots import PotCheck
 from ledger.audit.checks.transfers import TransferCheck, is_odd_money
@@ -16,12 +18,19 @@ from ledger.audit.state.night import is_pot_move
 from ledger.bank import club, night_state
 from ledger.bank.entries import Corrected, CorrectionNoted, Entered
 from ledger.bank.seats import SeedKept, TableOpened
+from ledger.store.aggregate import stream_number
 from ledger.store.chain import FORMAT, Row
 
 if TYPE_CHECKING:
     from ledger.audit.checks.tables import TableCheck
 
-_IN_PLAY = ("stack:", "pot:", "unrecorded")
+_IN_PLAY = {Kind.STACK, Kind.POT, Kind.UNRECORDED}
+_CHIPS_MOVED = night_state.ChipsMoved.topic
+
+
+@lru_cache(maxsize=64)
+def _night_number(stream: str) -> int:
+    return stream_number(stream) if stream.startswith("night-") else 0
 
 
 class Dispatcher:
@@ -44,7 +53,7 @@ class Dispatcher:
                 if row.stream.startswith("hand-"):
                     if tables:
                         tables.hand_event(row)
-                elif not self._played(row):
+                elif row.topic != _CHIPS_MOVED or not self._played(row):
                     banked = True
                     self._row(row)
             except Exception as error:
@@ -71,15 +80,13 @@ class Dispatcher:
 
     def _played(self, row: Row) -> bool:
         """Take a row if it is a transfer in play, as most are, and say whether it was."""
-        if row.topic != night_state.ChipsMoved.topic or not row.stream.startswith("night-"):
+        moved, number = fact_of(row), _night_number(row.stream)
+        if not (number and isinstance(moved, night_state.ChipsMoved) and moved.hand):
             return False
-        moved = fact_of(row)
-        if not (isinstance(moved, night_state.ChipsMoved) and moved.hand):
-            return False
-        night = self.state.night(int(row.stream[6:]))
+        night = self.state.night(number)
         if self.tables:
             self.tables.chips_moved(night.number, moved)
-        elif not (moved.source.startswith(_IN_PLAY) and moved.target.startswith(_IN_PLAY)):
+        elif kind_of(moved.source) not in _IN_PLAY or kind_of(moved.target) not in _IN_PLAY:
             self.state.fault(f"Expected play to move stacks and pots, found {show(moved)}.")
         self.transfers.chips_moved(night, moved)
         return True

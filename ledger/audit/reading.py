@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
+from functools import lru_cache
 from typing import Any
 
 from games.core.facts import TOPICS, Fact
@@ -16,6 +17,9 @@ PAGE = 2000
 # With the book's end unreadable, this many failures in a row are taken to be the end.
 PATIENCE = 20_000
 TYPES = (int, int, str, str, int, str, str, bytes, bytes)
+# Short bodies, such as a card played, come again and again.
+SHORT = 120
+_decode_again = lru_cache(maxsize=8192)(decode)
 
 
 class Reader:
@@ -81,8 +85,8 @@ class Reader:
 def fact_of(row: Row) -> Fact | None:
     """A row's event, if it can be read."""
     try:
-        return decode(row.topic, row.body)
-    except (Damaged, Newer, AttributeError, RecursionError):
+        return (_decode_again if len(row.body) < SHORT else decode)(row.topic, row.body)
+    except (Damaged, Newer, AttributeError, TypeError, RecursionError):
         return None
 
 

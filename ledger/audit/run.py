@@ -1,5 +1,6 @@
 """One audit from start to finish."""
 
+import gc
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 
@@ -54,6 +55,9 @@ def check_events(
             progress(done, reader.end if reader.end_known else done)
 
     with ExitStack() as stack:
+        # The audit makes a great many small objects, and no cycles to speak of.
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(100_000)
         tables = None
         if not found.chips_only:
             # These load the games, which the accounts alone do not need.

@@ -29,6 +29,9 @@ _AREAS = {
 }
 
 
+_SALT = re.compile(rb'^\{"salt":"[0-9a-f]{32}",')
+
+
 class Placed(NamedTuple):
     """An event at its place in its stream."""
 
@@ -54,7 +57,7 @@ def decode(topic: str, body: bytes) -> Fact:
     try:
         event = _decoder(topic).decode(body)
         # Nearly every body is just what would be written today, and so has no other fields.
-        if msgspec.json.encode(event) == body:
+        if (today := msgspec.json.encode(event)) == body or _SALT.sub(b"{", body) == today:
             return event
         stored = msgspec.json.decode(body)
     except (ValueError, TypeError, msgspec.MsgspecError) as error:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from itertools import repeat
 from threading import RLock
 from time import monotonic
 from typing import Any, TypeVar
@@ -92,7 +93,8 @@ class Database(ABC):
 
     def select(self, condition: str, *parameters: Any) -> list[Row]:
         sql = f"SELECT {self.fields} FROM stored_events WHERE {condition}"
-        return list(map(Row._make, self.query(sql, *parameters)))
+        # As `Row._make`, in a third of the time.
+        return list(map(tuple.__new__, repeat(Row), self.query(sql, *parameters)))
 
     def row(self, stream: str, version: int = 1) -> Row | None:
         found = self.select("originator_id = ? AND originator_version = ?", stream, version)

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from games.core.shares import MOST_CHIPS
+from ledger import accounts
 from ledger.audit.allowed.rule import (
     Unmet,
     current,
@@ -51,7 +52,7 @@ def _still_there(state: AuditState, night: NightAccounts, player: int) -> Unmet:
     if merged or night.stack(player) or not state.is_sure(night.number):
         return
     for mark in reversed(night.timeline):
-        if isinstance(mark, dict) and f"stack:{player}" in mark:
+        if isinstance(mark, dict) and accounts.stack(player) in mark:
             return
         entry = state.entry(mark).standing() if isinstance(mark, int) else None
         if any(getattr(entry, role, 0) == player for role in ("player", "giver", "taker", "into")):

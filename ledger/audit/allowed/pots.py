@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from games.core.shares import apportion, share
+from ledger import accounts
 from ledger.audit.allowed.rule import Unmet, current, rule
 from ledger.audit.state.book import AuditState
 from ledger.bank.club import PotHeld
@@ -19,10 +20,10 @@ def divisions(state: AuditState, amount: int, stakes: dict[int, int]) -> list[di
 @rule(Released)
 def released(state: AuditState, _: int, entry: Released) -> Unmet:
     club, night = state.club, state.night(entry.night)
-    pots = {f"pot:{table}": table for table in night.tables}
+    pots = {accounts.pot(table): table for table in night.tables}
     if not 0 < entry.night <= state.last_night or night.open:
         yield "a night that has closed"
-    if entry.account not in ("unrecorded", *pots):
+    if entry.account not in (accounts.UNRECORDED, *pots):
         yield "one of the night's pots, or its difference"
     if not state.is_sure(night.number):
         return
@@ -35,7 +36,7 @@ def released(state: AuditState, _: int, entry: Released) -> Unmet:
             yield "the pot to be refunded or split among those who paid it in"
         return
     yield from current(state, entry.shares)
-    buyers = [player for player in night.players if night.chips.get(f"bank:{player}")]
+    buyers = [player for player in night.players if night.chips.get(accounts.bank(player))]
     everyone = list(dict.fromkeys(map(club.main, buyers or night.players)))
     if len(entry.shares) > 1 and entry.shares != share(chips, everyone):
         yield "the difference to fall to one person, or equally to all who bought in"

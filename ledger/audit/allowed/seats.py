@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from games.core.lookup import find_game
 from games.core.shares import apportion
+from ledger import accounts
 from ledger.audit.allowed.rule import Unmet, current, note, rule, unseated
 from ledger.audit.state.book import AuditState
 from ledger.bank.club import TableHabit
@@ -55,7 +56,7 @@ def _pots_taken(state: AuditState, event: TableOpened) -> Unmet:
     if +stakes != event.standing.stakes:
         yield f"the stakes {dict(+stakes)} in the pot"
     for table in night.tables:
-        waiting = table not in state.open_tables and night.chips.get(f"pot:{table}")
+        waiting = table not in state.open_tables and night.chips.get(accounts.pot(table))
         if waiting and state.table(table).opened.game == event.game:
             yield f"it to take the pot of table {table}"
     for held in state.club.pots.values():
@@ -66,17 +67,19 @@ def _pots_taken(state: AuditState, event: TableOpened) -> Unmet:
 
 @rule(TableHabit)
 def habit(state: AuditState, _: int, event: TableHabit) -> Unmet:
-    opened = state.table(state.last_table).opened
-    if state.table_made is not opened or event != TableHabit(
-        opened.game, opened.rules, opened.real
-    ):
+    opened = state.table_made
+    if not opened or event != TableHabit(opened.game, opened.rules, opened.real):
         yield "the game, rules and cards of a table that has just opened"
+
+
+def _just_opened(state: AuditState, number: int) -> bool:
+    return state.table_made is not None and number == state.last_table
 
 
 @rule(SeedKept)
 def seed_kept(state: AuditState, number: int, event: SeedKept) -> Unmet:
     table = state.table(number)
-    if state.table_made is not table.opened or not table.opened.seeded or table.seed is not None:
+    if not _just_opened(state, number) or not table.opened.seeded or table.seed is not None:
         # The seed itself is not shown.
         state.fault_unless_lost("Expected a seed only as a seeded table opens, found another.")
     elif next(note(event.seed), None):
@@ -87,7 +90,7 @@ def seed_kept(state: AuditState, number: int, event: SeedKept) -> Unmet:
 @rule(DealerDrawn)
 def dealer_drawn(state: AuditState, number: int, event: DealerDrawn) -> Unmet:
     table = state.table(number)
-    if state.table_made is not table.opened or table.opened.real or table.draws:
+    if not _just_opened(state, number) or table.opened.real or table.draws:
         yield "one draw for dealer, as a table opens at which the program deals"
     seeded = sha256(f"{table.seed}:dealer".encode()).hexdigest()
     if table.seed is not None and event.secret != seeded:

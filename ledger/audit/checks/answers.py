@@ -10,6 +10,8 @@ from typing import Any
 
 from games.catalogue import GAMES
 from games.core.errors import Refusal
+from ledger import accounts
+from ledger.accounts import Kind, kind_of
 from ledger.audit.checks.schema import MEND
 from ledger.audit.findings import brief
 from ledger.audit.state.book import AuditState
@@ -91,9 +93,8 @@ def _bank(store: Store, club: Club, nights: Mapping[int, NightTotals]) -> Iterat
     with store.reading():
         told = settle(store)
     owed: Counter[str] = Counter()
-    for account, amount in club.money.items():
-        if account.startswith("balance:"):
-            owed[f"the balance of {club.name(int(account[8:]))}"] += amount
+    for player, amount in accounts.of_kind(club.money, Kind.BALANCE).items():
+        owed[f"the balance of {club.name(player)}"] += amount
     due = {**owed, "currency": club.code, "the box": club.box}
     due["held or in play"] = club.box - owed.total()
     found: dict[str, Any] = {f"the balance of {name}": n for name, n in told.balances.items()}
@@ -114,11 +115,11 @@ def _filled(figures: Mapping[str, Any]) -> dict[str, Any]:
 def _own_status(club: Club, night: NightTotals) -> dict[str, Any]:
     chips: Counter[str] = Counter()
     for player, own in night.accounts().items():
-        line = {"bought": -own["bank"], "cashed": own["cashed"], "stack": own["stack"]}
+        line = {"bought": -own[Kind.BANK], "cashed": own[Kind.CASHED], "stack": own[Kind.STACK]}
         line["result"] = own.total()
         chips.update({f"{club.name(player)} {key}": n for key, n in line.items()})
-    pots = sum(n for account, n in night.chips.items() if account.startswith(("pot", "carried-o")))
-    opened, difference = night.opened, night.chips.get("unrecorded")
+    pots = sum(n for a, n in night.chips.items() if kind_of(a) in (Kind.POT, Kind.CARRIED_OUT))
+    opened, difference = night.opened, night.chips.get(accounts.UNRECORDED)
     facts = {"date": opened.date, "chip": opened.value, "open": night.open}
     return _filled({**chips, **facts, "pots": pots, "difference": difference})
 

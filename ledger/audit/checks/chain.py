@@ -34,12 +34,13 @@ class ChainCheck:
         previous, number, harm, unsure = bytes(32), 0, 0, False
         versions, withheld = self.versions, self.reader.withheld
         for page in self.reader.pages():
+            digests: dict[bytes, str] = {}
             for row in page:
                 position, transaction, command, stream, version, topic, time, body, stored = row
-                try:
-                    digest = withheld.get(position) or sha256(body).hexdigest()
-                except TypeError:
-                    digest = ""
+                if withheld and position in withheld:
+                    digest = withheld[position]
+                elif not (digest := digests.get(body, "")) and type(body) is bytes:
+                    digest = digests[body] = sha256(body).hexdigest()
                 # Written out again, so that a slip in the writer's cannot hide itself.
                 rest = (
                     f"\n{position}\n{transaction}\n{command}\n{stream}\n{version}\n{topic}\n"
@@ -62,7 +63,8 @@ class ChainCheck:
                     rows, harm = [], 0
                 elif rows and (time != rows[-1].time or command != rows[-1].command):
                     self._check_stamp(row, rows[0])
-                self.last, number, unsure = max(position, 0), transaction, bool(broken)
+                self.last = position if position > 0 else 0
+                number, unsure = transaction, broken > 0
                 previous = stored if type(stored) is bytes else due
                 if broken and tuple(map(type, row)) != TYPES:
                     continue

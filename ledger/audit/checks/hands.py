@@ -18,6 +18,7 @@ from games.core.hand import Hand, TakenBack
 from games.core.lookup import find_game
 from games.core.moves import SHARED_MOVES, MisdealCalled, RevokeProved
 from games.core.referee import begin, decide, read
+from ledger import accounts
 from ledger.audit.findings import Problem, brief
 from ledger.audit.reading import Reader, fact_of, unreadable
 from ledger.bank.seats import Handover
@@ -152,7 +153,10 @@ class _HandCheck:
             ) from None
         self.moves = {*game.moves, *SHARED_MOVES}
         # The pot goes last, where its seat of -1 finds it.
-        self.accounts = [*(f"stack:{player}" for player in opened.players), f"pot:{opened.table}"]
+        self.accounts = [
+            *(accounts.stack(player) for player in opened.players),
+            accounts.pot(opened.table),
+        ]
         secrets = None
         if opening.cards == "dealt":
             self.at = 2
@@ -278,11 +282,9 @@ class _HandCheck:
         self.checked.transfers[self.rows[self.at].position] = None
 
     def _expect(self, row: Row, payments: Sequence[Payment]) -> None:
-        accounts = self.accounts
+        ends = self.accounts
         self.checked.transfers[row.position] = [
-            (accounts[payer], accounts[payee], chips)
-            for payer, payee, chips, _ in payments
-            if chips
+            (ends[payer], ends[payee], chips) for payer, payee, chips, _ in payments if chips
         ]
 
     def _note_if_over(self) -> None:

@@ -1,5 +1,7 @@
 """Pots that pass from table to table, and from night to night."""
 
+from ledger import accounts
+from ledger.accounts import Kind, kind_of, parts
 from ledger.audit.allowed.pots import divisions
 from ledger.audit.state.book import AuditState, show
 from ledger.audit.state.night import NightAccounts
@@ -35,20 +37,20 @@ class PotCheck:
         """Check a move of a pot, before it is made."""
         state, held, ends = self.state, self.change, (moved.source, moved.target)
         worth, whole = moved.chips * (night.value or 1), night.chips.get(moved.source)
-        new = f"pot:{state.last_table + 1}"
-        own = f"pot:{held.table}" if held and held.night == night.number else None
-        if held and ends == (own, "carried-out") and held.value == night.value:
+        new = accounts.pot(state.last_table + 1)
+        own = accounts.pot(held.table) if held and held.night == night.number else None
+        if held and ends == (own, accounts.CARRIED_OUT) and held.value == night.value:
             self.worth -= worth
-        elif held and ends == ("carried-in", new):
+        elif held and ends == (accounts.CARRIED_IN, new):
             self.worth += worth
             self._taken(held.table, moved.chips)
             return
-        elif held and ends == ("carried-out", own) and not held.worth:
+        elif held and ends == (accounts.CARRIED_OUT, own) and not held.worth:
             self.worth += worth
             state.expect_kind("the pot to be given out", Released, account=own)
             return
-        elif moved.source.startswith("pot:") and moved.target == new:
-            self._taken(int(moved.source[4:]), moved.chips)
+        elif kind_of(moved.source) is Kind.POT and moved.target == new:
+            self._taken(parts(moved.source)[1], moved.chips)
         else:
             state.fault(f"Expected a cause for {show(moved)}, found none.")
             return
@@ -63,7 +65,7 @@ class PotCheck:
 
     def money_moved(self, moved: MoneyMoved) -> None:
         held, state = self.change, self.state
-        takers = {f"balance:{player}": player for player in held.stakes} if held else {}
+        takers = {accounts.balance(player): player for player in held.stakes} if held else {}
         if held and held.night == moved.night and (player := takers.get(moved.target)):
             self.worth += moved.amount
             self.given[player] = self.given.get(player, 0) + moved.amount
@@ -86,7 +88,7 @@ class PotCheck:
         self._end_change()
         for number, position in self.closings.items():
             chips = state.night(number).chips
-            left = sum(n for account, n in chips.items() if account.startswith("pot:"))
+            left = sum(accounts.of_kind(chips, Kind.POT).values())
             if left and state.is_sure(number):
                 message = f"Expected every pot to be carried or given out, found {left:,} left."
                 state.fault(message, position)

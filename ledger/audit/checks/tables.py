@@ -9,6 +9,7 @@ from games.core.facts import Fact
 from games.core.house import standard_rules, stored_rules
 from games.core.lookup import find_game
 from games.core.shuffle import draw_for_deal
+from ledger import accounts
 from ledger.audit.checks.hands import CheckedHand
 from ledger.audit.findings import brief
 from ledger.audit.reading import fact_of
@@ -38,7 +39,7 @@ class OpenHand:
         self.number = number
         self.opened = opened
         self.checked = checked
-        self.stacks = [f"stack:{player}" for player in opened.players]
+        self.stacks = [accounts.stack(player) for player in opened.players]
         # What unrecorded play has put in, by step and player.
         self.covered: dict[tuple[int, int], int] = {}
 
@@ -121,7 +122,7 @@ class TableCheck:
     def _check_opening(self, number: int, opened: TableOpened) -> None:
         state, game = self.state, find_game(opened.game)
         state.expect(opened.night, TableSet(number))
-        pot = state.night(opened.night).chips.get(f"pot:{number}", 0)
+        pot = state.night(opened.night).chips.get(accounts.pot(number), 0)
         rules = stored_rules(game.house_rules, opened.rules)
         due = replace(opened.standing, antes=game.first_antes(rules, pot), scores={})
         if due != opened.standing:
@@ -221,8 +222,8 @@ class TableCheck:
             "game": game.name,
             "rules": table.rules(game.house_rules),
             "cards": "real" if table.opened.real else "dealt",
-            "stacks": tuple(night.chips.get(f"stack:{player}", 0) for player in players),
-            "pot": night.chips.get(f"pot:{table.number}", 0),
+            "stacks": tuple(night.chips.get(accounts.stack(player), 0) for player in players),
+            "pot": night.chips.get(accounts.pot(table.number), 0),
             "dealer": players.index(standing.dealer),
             "scores": tuple(standing.scores.get(player, 0) for player in players),
             "antes": standing.antes,
@@ -256,7 +257,7 @@ class TableCheck:
         if self.due is None or not isinstance(cover, ShortfallCovered):
             self.due = None
             return
-        stack, key = f"stack:{cover.player}", (cover.step, cover.player)
+        stack, key = accounts.stack(cover.player), (cover.step, cover.player)
         held, due = night.chips.get(stack, 0), 0
         if self.due:
             payer, _, chips = self.due[0]
@@ -271,7 +272,7 @@ class TableCheck:
                 f"{due}, found {cover.chips}.",
             )
         hand.covered[key] = hand.covered.get(key, 0) + cover.chips
-        ends = ("unrecorded", stack) if cover.chips > 0 else (stack, "unrecorded")
+        ends = (accounts.UNRECORDED, stack) if cover.chips > 0 else (stack, accounts.UNRECORDED)
         self.due.appendleft((*ends, abs(cover.chips)))
 
     def chips_moved(self, night: int, moved: ChipsMoved) -> None:

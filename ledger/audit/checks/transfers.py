@@ -1,13 +1,15 @@
 """The bank's part of a transaction: each transfer, and whether the entries account for them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from games.core.names import listed
+from ledger import accounts
+from ledger.accounts import Account, Kind, kind_of, parts
 from ledger.audit.findings import brief
 from ledger.audit.state.book import AuditState, show
-from ledger.audit.state.changes import TransferMatch, cash, changes_of, closing, money_account
+from ledger.audit.state.changes import TransferMatch, cash, changes_of, closing
 from ledger.audit.state.entry import EntryHistory
 from ledger.audit.state.night import NightAccounts, is_pot_move, player_of
 from ledger.bank import entries as e
@@ -113,12 +115,12 @@ class TransferCheck:
                 if account not in night.chips and not self._holds_chips(night, account):
                     self._unknown("chip", account)
         night.move(moved)
-        if night.chips[source] < 0 and source.startswith(("stack:", "pot:")):
+        if night.chips[source] < 0 and kind_of(source) in (Kind.STACK, Kind.POT):
             self.drawn_on[night.number, source] = state.position
         if moved.hand:
             if moved.entry or not night.open:
                 state.fault_in_night(night.number, f"Expected no play here, found {show(moved)}.")
-            if target == "unrecorded" and night.drops_needless_top_ups:
+            if target == accounts.UNRECORDED and night.drops_needless_top_ups:
                 self._top_up_returned(night)
             return
         if not is_pot_move(moved):
@@ -126,8 +128,8 @@ class TransferCheck:
             self._score(night, moved)
         worth = self.money[night.number, moved.entry]
         worth.cause = worth.cause or state.position
-        payer, payee = money_account(source, night.number), money_account(target, night.number)
-        if not (f"night:{night.number}" in (payer, payee) and self._was_paid(night)):
+        payer, payee = (accounts.money_account(Account(a), night.number) for a in (source, target))
+        if not (accounts.night_money(night.number) in (payer, payee) and self._was_paid(night)):
             worth.due[payer] -= chips * night.value
             worth.due[payee] += chips * night.value
 
@@ -139,12 +141,12 @@ class TransferCheck:
         made = state.entry(moved.entry).made
         made = state.entry(made.root).made if isinstance(made, e.Corrected) else made
         ends = {moved.source: -moved.chips, moved.target: moved.chips}
-        if isinstance(made, e.HandRuled | e.ChipsRuled) and "unrecorded" not in ends:
+        if isinstance(made, e.HandRuled | e.ChipsRuled) and accounts.UNRECORDED not in ends:
             opened: Any = next(state.events_of("hand", made.hand))[1]
             game = opened.opening.game
         for account in ends:
-            if account.startswith("pot:"):
-                game = state.table(int(account[4:])).opened.game
+            if kind_of(account) is Kind.POT:
+                game = state.table(parts(account)[1]).opened.game
         for account, chips in ends.items() if game else ():
             if player := player_of(account):
                 state.totals[night.number].score(player, game, 0, chips)
@@ -162,8 +164,8 @@ class TransferCheck:
         if moved.amount <= 0 or moved.source == moved.target:
             self._malformed(moved)
         for account in (moved.source, moved.target):
-            known = account in ("box", "carried", f"night:{moved.night}")
-            if not (known or self._is_players(account, "balance")):
+            known = account in (accounts.BOX, accounts.CARRIED, accounts.night_money(moved.night))
+            if not (known or self._is_players(account, accounts.balance)):
                 self._unknown("money", account)
         if not is_odd_money(moved):
             match = self.money[moved.night, moved.entry]
@@ -181,15 +183,15 @@ class TransferCheck:
 
     def _holds_chips(self, night: NightAccounts, account: str) -> bool:
         # A pot may reach a table just before the table opens.
-        pots = [f"pot:{table}" for table in (*night.tables, self.state.last_table + 1)]
-        return account in ("unrecorded", "carried-in", "carried-out", *pots) or self._is_players(
-            account, "bank", "stack", "cashed", "ruled"
+        pots = [accounts.pot(table) for table in (*night.tables, self.state.last_table + 1)]
+        own = accounts.UNRECORDED, accounts.CARRIED_IN, accounts.CARRIED_OUT, *pots
+        return account in own or self._is_players(
+            account, accounts.bank, accounts.stack, accounts.cashed, accounts.ruled
         )
 
-    def _is_players(self, account: str, *kinds: str) -> bool:
-        kind, _, player = account.partition(":")
-        number = int(player[:9]) if player.isdecimal() else 0
-        return kind in kinds and player == str(number) and number in self.state.club.people
+    def _is_players(self, account: str, *kinds: Callable[[int], Account]) -> bool:
+        player = parts(account)[1]
+        return player in self.state.club.people and any(account == of(player) for of in kinds)
 
     def end(self) -> None:
         state = self.state
@@ -211,7 +213,7 @@ class TransferCheck:
                     )
         for night in () if state.faulty else map(state.night, state.touched):
             if not night.open:
-                left = {a: n for a, n in night.chips.items() if a.startswith("stack:") and n}
+                left = {a: n for a, n in night.chips.items() if kind_of(a) is Kind.STACK and n}
                 if left:
                     found = self._changes(left)
                     state.fault_in_night(
@@ -252,4 +254,8 @@ class TransferCheck:
 
 def is_odd_money(moved: MoneyMoved) -> bool:
     """Whether this gives out the part of a carried pot that was worth less than a chip."""
-    return moved.source == "carried" and moved.target.startswith("balance:") and not moved.entry
+    return (
+        moved.source == accounts.CARRIED
+        and kind_of(moved.target) is Kind.BALANCE
+        and not moved.entry
+    )

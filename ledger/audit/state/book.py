@@ -13,6 +13,7 @@ import msgspec
 
 from games.core.facts import Fact
 from games.core.names import exact_key
+from ledger.accounts import Kind, parts
 from ledger.audit.findings import Audit, brief
 from ledger.audit.reading import Reader, fact_of
 from ledger.audit.state.entry import EntryHistory
@@ -25,7 +26,7 @@ from ledger.bank.night_state import HandDealt, NightOpened
 from ledger.bank.seats import TableOpened, TableState
 from ledger.store.errors import Damaged
 
-# How many entries and closed nights are kept in memory. The rest are read in again if need be.
+# How many entries, tables and closed nights are kept in memory. The rest are read in again.
 REMEMBERED = 2000
 NIGHTS_REMEMBERED = 8
 
@@ -62,6 +63,7 @@ class AuditState:
         self.stale_rulings: dict[int, int] = {}
         self.last_night = self.last_entry = self.last_table = 0
         self.open_tables: dict[int, TableState] = {}
+        self.ended_tables: dict[int, TableState] = {}
         self.recounts: dict[int, Recount] = {}
         self.totals: defaultdict[int, NightTotals] = defaultdict(NightTotals)
         self.nights: dict[int, NightAccounts] = {}
@@ -106,7 +108,7 @@ class AuditState:
             case "table":
                 (table := self.open_tables[number]).apply(event)
                 if table.ended:
-                    del self.open_tables[number]
+                    self.ended_tables[number] = self.open_tables.pop(number)
 
     def lose(self, harm: int = 2) -> None:
         """One altered row is worth one word on what it should have said. Lost rows are not."""
@@ -137,6 +139,8 @@ class AuditState:
         self.allowance, self.faulty = float("inf"), False
         if len(self.entries) > REMEMBERED:
             self.entries.clear()
+        if len(self.ended_tables) > REMEMBERED:
+            self.ended_tables.clear()
 
     def _sum_up(self, night: NightAccounts) -> None:
         if night.opened is not UNOPENED:
@@ -212,8 +216,8 @@ class AuditState:
         return self.recounts[night.number]
 
     def table(self, number: int) -> TableState:
-        """A table as it stands before the present event. One that has ended is read in again."""
-        if not (table := self.open_tables.get(number)):
+        """A table as it stands before the present event. An old one is read in again."""
+        if not (table := self.open_tables.get(number) or self.ended_tables.get(number)):
             table = TableState(number)
             for _, fact in self.events_of("table", number):
                 if fact:
@@ -242,8 +246,7 @@ class AuditState:
 
     def name(self, account: str) -> str:
         """An account as it is stored, and whose it is."""
-        kind, _, number = account.partition(":")
-        people = self.club.people
-        if kind not in ("pot", "night") and number.isdecimal() and int(number[:9]) in people:
-            return f"{brief(account)} ({people[int(number[:9])].name})"
+        kind, number = parts(account)
+        if kind not in (Kind.POT, Kind.NIGHT) and (person := self.club.people.get(number)):
+            return f"{brief(account)} ({person.name})"
         return brief(account)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Mapping
 
 from msgspec import Struct, field
 
+from ledger import accounts
+from ledger.accounts import Kind, kind_of, parts
 from ledger.audit.state.curves import CASHED, SAME, Curve, counted_at, gaining
 from ledger.bank import entries as e
 
@@ -39,7 +41,7 @@ class AccountChanges(Struct):
     curves: dict[str, Curve] = {}
 
     def then(self, player: int, curve: Curve) -> None:
-        stack = f"stack:{player}"
+        stack = accounts.stack(player)
         self.curves[stack] = self.curves.get(stack, SAME).then(curve)
 
     def move(self, source: str, target: str, chips: int) -> None:
@@ -47,7 +49,7 @@ class AccountChanges(Struct):
         self.fixed[target] += chips
 
     def buy(self, player: int, chips: int) -> None:
-        self.fixed[f"bank:{player}"] -= chips
+        self.fixed[accounts.bank(player)] -= chips
         self.then(player, gaining(chips))
 
     def changes(self, chips: Mapping[str, int]) -> Counter[str]:
@@ -56,13 +58,13 @@ class AccountChanges(Struct):
         for stack, curve in self.curves.items():
             before = chips.get(stack, 0)
             changes[stack] += curve.stack_from(before) - before
-            changes[stack.replace("stack", "cashed")] += curve.cashed_from(before)
-        changes["unrecorded"] -= changes.total()
+            changes[accounts.cashed(parts(stack)[1])] += curve.cashed_from(before)
+        changes[accounts.UNRECORDED] -= changes.total()
         return changes
 
 
 def closing(chips: Mapping[str, int]) -> Counter[str]:
-    return AccountChanges(curves={a: CASHED for a in chips if a.startswith("stack:")}).changes(
+    return AccountChanges(curves={a: CASHED for a in chips if kind_of(a) is Kind.STACK}).changes(
         chips
     )
 
@@ -83,19 +85,19 @@ def changes_of(
         case e.Counted():
             change.then(entry.player, counted_at(entry.chips))
         case e.Gave() if closed:
-            change.move(f"cashed:{entry.giver}", f"cashed:{entry.taker}", entry.chips)
+            change.move(accounts.cashed(entry.giver), accounts.cashed(entry.taker), entry.chips)
         case e.Gave():
             change.then(entry.giver, gaining(-entry.chips))
             change.then(entry.taker, gaining(entry.chips))
         case e.Released():
             for player, chips in entry.shares.items():
-                change.move(entry.account, f"cashed:{player}", chips)
+                change.move(entry.account, accounts.cashed(player), chips)
         case e.HandRuled():
-            change.fixed.update({f"ruled:{p}": n for p, n in entry.changes.items()})
+            change.fixed.update({accounts.ruled(p): n for p, n in entry.changes.items()})
         case e.ChipsRuled():
-            change.move(f"ruled:{entry.giver}", f"ruled:{entry.taker}", entry.chips)
+            change.move(accounts.ruled(entry.giver), accounts.ruled(entry.taker), entry.chips)
         case e.Merged():
-            chips = stack(f"stack:{entry.player}")
+            chips = stack(accounts.stack(entry.player))
             change.then(entry.player, gaining(-chips))
             change.then(entry.into, gaining(chips))
         case e.Imported():
@@ -129,11 +131,4 @@ def cash(entry: e.Entered | None, values: Mapping[int, int]) -> Counter[str]:
             for night, rows in entry.results.items():
                 for player, bought, left_with in rows:
                     hand_over(0, player, (left_with - bought) * values[night])
-    return Counter({f"balance:{who}" if who else "box": n for who, n in owed.items()})
-
-
-def money_account(chip_account: str, night: int) -> str:
-    kind, _, player = chip_account.partition(":")
-    if kind in ("bank", "cashed", "ruled"):
-        return f"balance:{player}"
-    return "carried" if kind.startswith("carried") else f"night:{night}"
+    return Counter({accounts.balance(who): n for who, n in owed.items()})

@@ -5,6 +5,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from games.core.facts import Fact
+from ledger import accounts
+from ledger.accounts import Kind, kind_of, parts
 from ledger.bank.night_state import (
     ChipsMoved,
     EntryBooked,
@@ -17,7 +19,6 @@ from ledger.bank.night_state import (
 )
 
 UNOPENED = NightOpened(datetime.date.min, 0, 0)
-PLAYERS_ACCOUNTS = ("bank", "cashed", "stack", "ruled")
 
 
 class TopUpMark(NamedTuple):
@@ -58,7 +59,7 @@ class NightAccounts:
         return self.opened.value
 
     def stack(self, player: int) -> int:
-        return self.chips.get(f"stack:{player}", 0)
+        return self.chips.get(accounts.stack(player), 0)
 
     def _mark(self, mark: Mark, place: str = "last") -> None:
         self.unread.append((mark, place == "first"))
@@ -78,8 +79,8 @@ class NightAccounts:
 
     def move(self, moved: ChipsMoved) -> None:
         source, target, chips = moved.source, moved.target, moved.chips
-        if moved.hand and "unrecorded" in (source, target):
-            stack, gain = (target, chips) if source == "unrecorded" else (source, -chips)
+        if moved.hand and accounts.UNRECORDED in (source, target):
+            stack, gain = (target, chips) if source == accounts.UNRECORDED else (source, -chips)
             self._mark(TopUpMark(moved.hand, stack, gain, self.chips[stack]))
         self.chips[source] -= chips
         self.chips[target] += chips
@@ -102,7 +103,7 @@ class NightAccounts:
                 self.players |= dict.fromkeys(players)
                 # Whoever holds real cards has played, though the book may see no chip move.
                 for player in players if real else ():
-                    self._play()[f"stack:{player}"] += 0
+                    self._play()[accounts.stack(player)] += 0
             case EntryBooked(entry, place):
                 self.drops_needless_top_ups |= isinstance(event, StackCorrectionBooked)
                 self._mark(entry, place)
@@ -120,10 +121,12 @@ class NightAccounts:
 
 def player_of(account: str) -> int:
     """Whose chip account this is, or 0."""
-    kind, _, number = account.partition(":")
-    return int(number[:9]) if kind in PLAYERS_ACCOUNTS and number.isdecimal() else 0
+    kind, number = parts(account)
+    return number if kind in accounts.PLAYERS_CHIPS else 0
 
 
 def is_pot_move(moved: ChipsMoved) -> bool:
     """Whether this takes a pot between tables or nights, which no entry or hand does."""
-    return not (moved.entry or moved.hand) and "pot:" in (moved.source[:4], moved.target[:4])
+    return not (moved.entry or moved.hand) and Kind.POT in map(
+        kind_of, (moved.source, moved.target)
+    )

@@ -9,6 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from math import inf
 
+from ledger import accounts
+from ledger.accounts import Kind, kind_of
 from ledger.audit.state.changes import AccountChanges, changes_of
 from ledger.audit.state.curves import CASHED, NO_DEBT, SAME, CurveTree, gaining
 from ledger.audit.state.entry import EntryHistory
@@ -58,7 +60,7 @@ class Recount:
         for stack in self.trees:
             played = night.chips[stack] - night.booked[stack]
             changes[stack] -= played
-            changes["unrecorded"] += played
+            changes[accounts.UNRECORDED] += played
         return changes
 
     def _read(self, mark: Mark, first: bool) -> None:
@@ -81,7 +83,7 @@ class Recount:
 
     def _put_play(self, place: int, net: dict[str, int]) -> None:
         for account, chips in net.items():
-            if account.startswith("stack:"):
+            if kind_of(account) is Kind.STACK:
                 self.trees[account].put(place, gaining(chips))
 
     def _book(self, place: int, history: EntryHistory) -> None:
@@ -132,7 +134,7 @@ class Recount:
         later = bisect(exits, (place, 0))
         left = exits[later][1] if later < len(exits) else inf if night.open else night.last_entry
         change = self._changes(place, history.standing())
-        change.curves[f"stack:{player}"] = gaining(getattr(history.standing(left), "chips", 0))
+        change.curves[accounts.stack(player)] = gaining(getattr(history.standing(left), "chips", 0))
         self._put(place, change)
 
     def _changes(self, place: int, entry: e.Entered | None) -> AccountChanges:

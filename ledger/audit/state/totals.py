@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from ledger.accounts import Kind, kind_of
 from ledger.audit.state.night import UNOPENED, NightAccounts, player_of
 from ledger.bank.club import Club
 
@@ -50,7 +51,7 @@ class NightTotals:
         players: defaultdict[int, Counter[str]] = defaultdict(Counter)
         for account, chips in self.chips.items():
             if player := player_of(account):
-                players[player][account.partition(":")[0]] = chips
+                players[player][kind_of(account)] = chips
         return players
 
     def parts(self) -> Iterator[tuple[int, str, int, ExpectedResult]]:
@@ -63,7 +64,7 @@ class NightTotals:
                 yield player, game, hands, ExpectedResult(date, value, chips * value, chips)
         listed = self.opened.players if self.opened.imported else ()
         for player in {*rest, *self.odd, *listed}:
-            chips, bought = rest.get(player, 0), -accounts[player]["bank"]
+            chips, bought = rest.get(player, 0), -accounts[player][Kind.BANK]
             money = chips * value + self.odd.get(player, 0)
             yield player, REST, 0, ExpectedResult(date, value, money, chips, bought)
 
