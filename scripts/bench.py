@@ -18,6 +18,7 @@ from typing import NamedTuple
 import bench_hands
 
 from ledger import Book
+from ledger.store.backup import KEPT
 
 CASEKEEPER = str(Path(sys.executable).with_name("casekeeper"))
 BARE_START = [sys.executable, "-c", "import click, rich.console, eventsourcing.sqlite"]
@@ -109,13 +110,33 @@ def commands(small: Path, big: Path, runs: int) -> Iterator[Result]:
         bare, ours, large = interleaved(runs, BARE_START, on(small, line), on(big, line))
         verb = line.split()[0]
         if verb != "replay":
-            yield Result(f"{verb} / bare imports", ours.seconds, bare.seconds, 1.7 * bare.seconds)
+            allowed = (1.5 if verb == "status" else 1.7) * bare.seconds
+            yield Result(f"{verb} / bare imports", ours.seconds, bare.seconds, allowed)
         yield Result(f"{verb}, long book / short", large.seconds, ours.seconds, 1.2 * ours.seconds)
     run(on(big, "standings"))
     for line in (f"history {name}", "hands", "standings"):
         bare, ours = interleaved(runs, BARE_REPORT, on(big, line))
         work = f"{line.split()[0]}, long book / sqlmodel"
         yield Result(work, ours.seconds, bare.seconds, 1.5 * bare.seconds)
+
+
+def closings(small: Path, big: Path, folder: Path, runs: int) -> Iterator[Result]:
+    """`night close` with its backup, on copies. The first closings fill the folder of backups."""
+    books = [Path(shutil.copy(book, folder / f"closing-{book.name}")) for book in (big, small)]
+
+    def close(path: Path) -> float:
+        seconds = run(on(path, "night close --as-booked")).seconds
+        with Book(path) as book:
+            if not any(Path(f"{path}.backups").glob(f"*-event-{book.position}-*")):
+                sys.exit(f"Closing a night of {path} made no backup.")
+            book.open_night()
+            book.buy_in(None)
+        return seconds
+
+    rounds = [[close(path) for path in books] for _ in range(KEPT + runs)]
+    ours, peer = map(median, zip(*rounds[KEPT:], strict=True))
+    note = f"{rounds[0][0]:.1f} s with no backup yet, {rounds[1][0]:.1f} s with one"
+    yield Result("night close, long book / short", ours, peer, 1.2 * peer, note)
 
 
 def moves(folder: Path) -> Iterator[Result]:
@@ -212,6 +233,7 @@ def main() -> bool:
         good = True
         for part in (
             commands(small, big, options.runs),
+            closings(small, big, Path(scratch), options.runs),
             moves(Path(scratch)),
             crowds(options.runs),
             (Result(*row) for row in bench_hands.rows()),

@@ -64,7 +64,8 @@ def _must_be_empty(book: Database) -> None:
 
 
 def keep_automatic(store: Store) -> Path | None:
-    """Make a backup in the book's own folder of them, and remove all but the latest few."""
+    """Make a backup in the book's own folder of them, and remove all but the latest few. It starts
+    from an earlier one if it can, so that closing a night takes no longer as the book grows."""
     database = store.database
     if database.place == MEMORY:
         return None
@@ -76,14 +77,57 @@ def keep_automatic(store: Store) -> Path | None:
     file = folder / f"{store.clock():%Y-%m-%d-%H%M%S}-event-{end}{ending}"
     with _file_errors(file):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not file.exists():
+        if not file.exists() and not _from_earlier(store, end, _kept(folder, ending), file):
             backup(store, file)
     # One that cannot be removed does no harm.
     with suppress(OSError):
-        others = (kept for kept in folder.glob(f"????-??-??-*-event-*{ending}") if kept != file)
-        for old in sorted(others, key=lambda kept: (kept.stat().st_mtime_ns, kept))[: 1 - KEPT]:
+        for old in [kept for kept in _kept(folder, ending) if kept != file][: 1 - KEPT]:
             old.unlink()
     return file
+
+
+def _kept(folder: Path, ending: str) -> list[Path]:
+    """A book's automatic backups, oldest first."""
+    found = folder.glob(f"????-??-??-*-event-*{ending}")
+    return sorted(found, key=lambda kept: (kept.lstat().st_mtime_ns, kept))
+
+
+def _from_earlier(store: Store, end: int, kept: list[Path], file: Path) -> bool:
+    """Make a backup by adding the new events to the one that is due to go, or else to a copy of
+    the latest. Say whether that could be done."""
+    if not kept:
+        return False
+    oldest = kept[0]
+    try:
+        # Someone who made a link to it means to keep it as it is.
+        if len(kept) >= KEPT and not oldest.is_symlink() and oldest.stat().st_nlink == 1:
+            with closing(SQLite(str(oldest))) as copy:
+                _catch_up(copy, store, end)
+            oldest.touch()
+            oldest.rename(file)
+        else:
+            with (
+                _appearing(file) as draft,
+                closing(SQLite(str(kept[-1]), read_only=True)) as latest,
+                closing(SQLite(draft, True)) as copy,
+            ):
+                with latest.plain_errors():
+                    latest.connection.backup(copy.connection)
+                _catch_up(copy, store, end)
+    except (Refusal, OSError):
+        return False
+    return True
+
+
+def _catch_up(copy: Database, store: Store, end: int) -> None:
+    """Add the events that a backup lacks, all or none, if its history is the book's."""
+    with copy.transaction(write=True):
+        copy.check_end()
+        head = copy.head()
+        with store.reading():
+            if not store.database.holds(head):
+                raise Refusal("That backup has a history of its own.")
+        copy.insert(_checked(store.database, end, store.reading, head))
 
 
 def _folder(database: Database) -> Path:
@@ -105,11 +149,14 @@ def _taken(file: object) -> Refusal:
 
 
 def _checked(
-    database: Database, end: int, reading: Callable[[], AbstractContextManager[None]]
+    database: Database,
+    end: int,
+    reading: Callable[[], AbstractContextManager[None]],
+    after: Head | None = None,
 ) -> Iterator[Row]:
     """The rows, as long as the chain holds: a copy of damage must not pass for a backup."""
-    head = Head()
-    for row in in_turns(database.rows(until=end), reading):
+    head = after or Head()
+    for row in in_turns(database.rows(head.position, end), reading):
         if not follows(head, row):
             break
         head = Head.at(row)

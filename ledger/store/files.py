@@ -5,7 +5,6 @@ a book that is open here, and the files that SQLite keeps beside it, are never o
 """
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -70,6 +69,8 @@ class BookFile:
 
     def copy(self, to: Path) -> None:
         """Copy it byte for byte with its journals, on which SQLite takes no locks."""
+        import shutil
+
         with _lock, to.open("wb") as out:
             self._file.seek(0)
             shutil.copyfileobj(self._file, out)
@@ -120,6 +121,7 @@ def refuse_side_file(file: Path) -> None:
 @contextmanager
 def saving(file: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
     """Write a file whole or not at all, and never over a book."""
+    import shutil
     import tempfile
 
     try:

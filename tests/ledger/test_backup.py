@@ -190,6 +190,39 @@ def test_the_latest_automatic_backups_are_kept(night, place, tmp_path):
     assert rows(kept[-1]) == rows(place)
 
 
+def test_an_automatic_backup_reads_only_what_is_new(night, place):
+    keep(place)
+    good = rows(place)
+    sql(place, "UPDATE stored_events SET time = 'altered' WHERE position = 2")
+    for _ in range(backup.KEPT + 1):
+        night.buy_in("Ann")
+        assert rows(keep(place)) == good + rows(place)[len(good) :]
+    night.buy_in("Ann")
+    night.buy_in("Ann")
+    sql(place, f"UPDATE stored_events SET time = 'altered' WHERE position = {night.position - 3}")
+    with pytest.raises(Damaged):
+        keep(place)
+
+
+@pytest.mark.parametrize("earlier", [1, backup.KEPT])
+@pytest.mark.parametrize("fate", ["cut short", "emptied", "written in", "linked"])
+def test_an_earlier_backup_is_built_on_only_if_it_fits(night, place, tmp_path, earlier, fate):
+    first, *_ = [night.buy_in("Ann") and keep(place) for _ in range(earlier)]
+    then, before = first.stat(), rows(first)
+    if fate == "written in":
+        with Book(first) as other:
+            other.buy_in("Ben", 7)
+    elif fate == "linked":
+        os.link(first, tmp_path / "mine.db")
+    else:
+        os.truncate(first, 0 if fate == "emptied" else then.st_size - 4096)
+    os.utime(first, ns=(then.st_atime_ns, then.st_mtime_ns))
+    night.buy_in("Ann")
+    assert rows(keep(place)) == rows(place)
+    if fate == "linked":
+        assert rows(tmp_path / "mine.db") == before
+
+
 def test_an_automatic_backup_that_fails_is_a_refusal(night, place):
     Path(f"{place}.backups").touch()
     with pytest.raises(Refusal, match="No backup was made"):
