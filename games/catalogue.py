@@ -8,4 +8,5 @@ GAMES = (
     "carousel",
     "kemps",
     "trash",
+    "in-between",
 )

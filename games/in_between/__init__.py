@@ -1,0 +1,1 @@
+"""In-Between: bet that the third card falls between the first two."""

@@ -1,0 +1,150 @@
+"""The state of a deal of In-Between, and what can happen in one."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from msgspec import Struct
+
+from games.core.cards import ACE_HIGH, Card, Cards, as_card, rank, read_rank, show
+from games.core.deal import POT, STOCK, Deal, Payment, Shift, Zone
+from games.core.errors import Unreadable
+from games.core.events import CardsMove, Event, Move
+from games.core.names import counted, listed
+from games.core.words import Words
+
+SHOWN = "shown"
+
+
+class State(Struct, frozen=True):
+    # What each finished turn won or lost, from the dealer's left. A turn with no bet is 0.
+    results: tuple[int, ...] = ()
+    # The bet that waits for its third card.
+    bet: int = 0
+
+
+def player(deal: Deal[State]) -> int:
+    """The seat whose turn it is."""
+    return deal.seats[len(deal.state.results)]
+
+
+def shown(deal: Deal[State], seat: int) -> Cards:
+    return deal.cards(Zone(SHOWN, seat))
+
+
+def height(card: Card) -> int:
+    return ACE_HIGH[rank(card)]
+
+
+def between(cards: Cards) -> range:
+    """The heights that win against the first two of these cards."""
+    low, high = sorted(map(height, cards[:2]))
+    return range(low + 1, high)
+
+
+def _turn_over(deal: Deal[State], result: int) -> Deal[State]:
+    return deal.but(results=(*deal.state.results, result), bet=0)
+
+
+class CardsTurned(CardsMove, frozen=True):
+    """A player's two cards, or the third."""
+
+    topic = "in-between.cards-turned/1"
+    verb, usage, by_table = "turn", "turn 4H JS", True
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        cards = []
+        for word in " ".join([words.word("a card"), *words.rest()]).replace(",", " ").split():
+            try:
+                cards.append(as_card(word) or read_rank(word.removesuffix("?")) + "?")
+            except Unreadable:
+                raise words.puzzled(f"{word!r} is not a card or a rank.") from None
+        return cls(seat, tuple(cards))
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return " ".join(card.removesuffix("?") for card in self.cards)
+
+    def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
+        return [Shift(STOCK, Zone(SHOWN, player(deal)), self.cards)]
+
+    def tell(self, deal: Deal[Any]) -> str:
+        if deal.state.bet:
+            return f"The third card is the {show(self.cards[0])}."
+        return f"{deal.names[player(deal)]} is shown {listed(map(show, self.cards))}."
+
+
+class TurnSkipped(Event, frozen=True):
+    topic = "in-between.turn-skipped/1"
+    seat: int
+
+    def apply(self, deal: Deal[Any]) -> Deal[Any]:
+        return _turn_over(deal, 0)
+
+    def tell(self, deal: Deal[Any]) -> str:
+        return f"No card lies between those, so {deal.names[self.seat]}'s turn passes."
+
+
+class Passed(Move, frozen=True):
+    topic = "in-between.passed/1"
+    verb, usage = "pass", "pass"
+
+    def apply(self, deal: Deal[Any]) -> Deal[Any]:
+        return _turn_over(deal, 0)
+
+    def tell(self, deal: Deal[Any]) -> str:
+        return f"{deal.names[self.seat]} passes."
+
+
+class BetMade(Move, frozen=True):
+    topic = "in-between.bet-made/1"
+    verb, usage = "bet", "bet 3"
+    chips: int
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        return cls(seat, words.number(least=1))
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return str(self.chips)
+
+    def apply(self, deal: Deal[Any]) -> Deal[Any]:
+        return deal.but(bet=self.chips)
+
+    def tell(self, deal: Deal[Any]) -> str:
+        return f"{deal.names[self.seat]} bets {self.chips}."
+
+
+class BetWon(Event, frozen=True):
+    """The third card falls between. The chips follow as a `PotWon`, which a ruling can award."""
+
+    topic = "in-between.bet-won/1"
+    seat: int
+
+    def apply(self, deal: Deal[Any]) -> Deal[Any]:
+        return _turn_over(deal, deal.state.bet)
+
+    def tell(self, deal: Deal[Any]) -> str:
+        return f"It falls between, so {deal.names[self.seat]} wins the bet."
+
+
+class BetLost(Event, frozen=True):
+    topic = "in-between.bet-lost/1"
+    seat: int
+    chips: int
+    # Whether the card hit a post, and the house rule doubles the cost.
+    doubled: bool = False
+    # What the stack could not cover.
+    short: int = 0
+
+    def payments(self, deal: Deal[Any]) -> Sequence[Payment]:
+        return [Payment(self.seat, POT, self.chips, "bet lost")]
+
+    def apply(self, deal: Deal[Any]) -> Deal[Any]:
+        return _turn_over(deal, -self.chips)
+
+    def tell(self, deal: Deal[Any]) -> str:
+        pays = f"{deal.names[self.seat]} pays {counted(self.chips, 'chip')} into the pot"
+        if not self.doubled:
+            return f"It does not fall between, so {pays}."
+        short = ", and has no more" if self.short else ""
+        return f"It hits a post, which costs double: {pays}{short}."
