@@ -71,7 +71,23 @@ def _settings(hand: Hand) -> dict[str, str]:
     if opening.stacks and deal.game.stakes.fixed:
         settings["stacks"] = ", ".join(map(str, opening.stacks))
         settings |= {"chips": "real"} if opening.real_chips else {}
-    # Other games' stacks matter to the result only when one fell `short` of a payment.
-    elif deal.brought and any(getattr(event, "short", 0) for event in hand.events):
-        settings["stacks"] = ", ".join(map(str, deal.brought))
+    elif stacks := _stacks_that_mattered(hand):
+        settings["stacks"] = ", ".join(map(str, stacks))
     return settings
+
+
+def _stacks_that_mattered(hand: Hand) -> list[int]:
+    """Stacks that give the hand's result, or none if no event fell `short` of a payment.
+
+    Chips can be bought in mid-hand, and a file has one stack for each seat. So a seat that fell
+    short gets what it had brought by then, and any other gets the most that it had brought.
+    """
+    short: dict[int, int] = {}
+    for event, deal in zip(hand.events, hand.deals, strict=False):
+        if getattr(event, "short", 0) and deal.brought:
+            seat = event.seat  # type: ignore[attr-defined]
+            short[seat] = deal.brought[seat]
+    if not short:
+        return []
+    brought = zip(*(deal.brought for deal in hand.deals if deal.brought), strict=True)
+    return [short.get(seat, max(each)) for seat, each in enumerate(brought)]

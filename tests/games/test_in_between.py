@@ -179,3 +179,19 @@ def test_a_pot_rides_to_a_new_table_and_undo_brings_it_back(club):
     # Real chips are not limited by the book's stack, so the double is paid in full.
     assert judge(club.replay(2).file).chips == {"Ann": -12, "Ben": 0}
     assert club.audit().ok
+
+
+@pytest.mark.parametrize("rebuy", [None, "before the bet", "after the bet"])
+def test_a_capped_double_replays_to_the_books_result(club, rebuy):
+    table = sit(club, real=False, seed=ANN_HITS_A_POST)
+    table.deal()
+    if rebuy == "before the bet":
+        club.buy_in(["Ann"], 2)
+    table.play("bet 4")
+    if rebuy == "after the bet":
+        club.buy_in(["Ann"], 100)
+    table.play("pass")
+    lost = 10 if rebuy == "before the bet" else 8
+    verdict = judge(club.replay(1).file)
+    assert (verdict.verdict, verdict.chips) == ("legal", {"Ann": -lost, "Ben": -3})
+    assert club.audit().ok
