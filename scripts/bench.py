@@ -79,7 +79,7 @@ def kept(path: Path, make: Callable[[Path], object]) -> Path:
 
 
 def demo_book(path: Path, nights: int) -> None:
-    """Nights of all seven games, and one more left open."""
+    """Nights of every game, and one more left open."""
     run(on(path, f"demo --nights {nights} --seed 1"))
     with Book(path) as book:
         book.open_night()

@@ -46,7 +46,7 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
         if book.nights():
             raise Refusal(f"{book.name} has nights in it already. Name a new book, or none.")
         seed = secrets.token_hex(4) if seed is None else seed
-        host.say(f"The computer plays {counted(nights, 'night')} of all seven games (seed {seed}).")
+        host.say(f"The computer plays {counted(nights, 'night')} of every game (seed {seed}).")
         errors = Console(stderr=True)
         quiet = nights == 1 or not errors.is_terminal
         for night in track(range(nights), "Playing", console=errors, transient=True, disable=quiet):
