@@ -14,6 +14,8 @@ CASEKEEPER = str(Path(sys.executable).with_name("casekeeper"))
 WORKBOOK = Path(__file__).parents[1] / "tests/imports/wide_nights_down.xlsx"
 HEAD = "Date,Name,Buy-in,Cash-out\n"
 SITTING = "player_nickname,player_id,session_start_at,session_end_at,buy_in,buy_out,stack\n"
+# With every question answered, the whole of the work is done.
+ANSWERS = ("-y", "--unit=1", "--repeats=keep", "--accept=dates", "--accept=sums", "--accept=totals")
 MEGABYTE = 1_000_000
 Case = Callable[[], list[str]]
 
@@ -145,7 +147,8 @@ OTHERS: dict[str, Case] = {
 def measure(name: str) -> str:
     """Processor time includes any process that the command started, and memory is the largest's."""
     Path("stdin").touch()
-    words = OTHERS[name]() if name in OTHERS else ["import", "-y", "--unit", "1", *IMPORTS[name]()]
+    words = OTHERS[name]() if name in OTHERS else ["import", *ANSWERS, *IMPORTS[name]()]
+    words += ["--figures", "nets"] if name.startswith("grid") else []
     with open("stdin") as stdin, open("said", "w") as said:
         command = [CASEKEEPER, "--book", "book.db", *words]
         process = subprocess.Popen(command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=said)

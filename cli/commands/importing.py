@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import re
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 
 from cli.commands import arguments
 from cli.commands.base import command, show_all
-from cli.host import PAGE, Host
+from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import counted, listed
 from ledger import Currency, Written, parse_amount
@@ -28,7 +29,10 @@ CHOICES = {
     "decimal": ("point", "comma"),
     "rebuys": ("money", "count", "included"),
     "changed": ("replace", "add", "keep"),
+    "repeats": ("drop", "keep"),
+    "figures": ("nets", "running"),
 }
+CHECKS = click.Choice(("totals", "sums", "dates", "payments"), case_sensitive=False)
 YEAR = click.IntRange(1901, 2199)
 
 
@@ -88,6 +92,10 @@ def _column_flags(function: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--sheet", "sheets", multiple=True, metavar="NAME", help="A workbook's sheet, or all."
 )
+@click.option("--group", "groups", multiple=True, metavar="NAME", help="A sheet's group, or all.")
+@_choice("repeats", "For rows that are exact repeats.")
+@_choice("figures", "Whether each figure is a net or a running total.")
+@click.option("--accept", multiple=True, type=CHECKS, help="Import although this check fails.")
 @click.option("--header", type=click.IntRange(1), metavar="ROW", help="The row of the headings.")
 @_column_flags
 @click.option("--ignore", multiple=True, metavar="LABEL", help="A column or a row to leave out.")
@@ -101,7 +109,7 @@ def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **fl
     """
     from ledger import Book, NoBook
 
-    options = _options(flags)
+    options, files = _options(flags), _expanded(files)
     try:
         # With --yes nobody waits to see a preview, so the work is done only once.
         options, done = _attempt(host, host.book(), files, options, keep=yes)
@@ -135,6 +143,20 @@ def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **fl
     host.say(f"Entry {entry}: {nights} imported. `void {entry}` takes it all back.", style="bold")
 
 
+def _expanded(files: tuple[Path, ...]) -> tuple[Path, ...]:
+    """Windows' shells and the console hand over `*.csv` as it was typed."""
+    found: list[Path] = []
+    for file in files:
+        if file.exists() or not re.search(r"[*?]", str(file)):
+            found.append(file)
+        elif matches := sorted(glob.glob(str(file).replace("[", "[[]"))):
+            # Excel keeps a lock file beside each workbook that is open.
+            found += (path for path in map(Path, matches) if not path.name.startswith("~$"))
+        else:
+            raise Refusal(f"No file matches {file}. Check the folder and the ending.")
+    return tuple(found)
+
+
 def _options(flags: dict[str, Any]) -> ImportOptions:
     from ledger import ImportOptions
 
@@ -160,7 +182,7 @@ def _with(options: ImportOptions, option: str, text: str) -> ImportOptions:
 def _value(option: str, text: str) -> object:
     if option in CHOICES:
         return click.Choice(CHOICES[option], case_sensitive=False)(text)
-    if option == "sheets":
+    if option in ("sheets", "groups"):
         return (text,)
     return YEAR(text) if option == "year" else arguments.day(text)
 
@@ -189,6 +211,14 @@ def _ask(host: Host, unclear: Unclear, options: ImportOptions) -> ImportOptions:
         if host.confirm(unclear.question):
             return replace(options, same=options.same | {unclear.name: unclear.near})
         return replace(options, new=(*options.new, unclear.name))
+    if unclear.yes:
+        if host.confirm(unclear.question):
+            option = unclear.option
+        elif unclear.option == "new":
+            option = "ignore"
+        else:
+            raise unclear
+        return replace(options, **{option: (*getattr(options, option), unclear.yes)})
     choices = CHOICES.get(unclear.option)
     while answer := host.ask(unclear.question + (f" [{'/'.join(choices)}]" if choices else "")):
         try:
@@ -233,10 +263,6 @@ def _show(host: Host, result: ImportResult, show_all: bool) -> None:
         host.say(*([f"New to the book: {listed(new)}."] if new else []))
     if result.repeats:
         host.say(f"In the book already, and skipped: {counted(result.repeats, 'night')}.")
-    warnings = result.warnings
-    shown = warnings if show_all else warnings[:PAGE]
-    host.say(*(f"Warning: {warning}" for warning in shown), style="yellow")
-    if len(shown) < len(warnings):
-        host.say(f"There are {len(warnings) - PAGE:,} more warnings. --all shows every one.")
+    host.say(*(f"Warning: {warning}" for warning in result.warnings), style="yellow")
     if any(night.difference for night in result.nights):
         host.say("`night resolve` gives out a difference that is held.", style="dim")

@@ -17,13 +17,14 @@ from games.core.errors import Refusal
 from games.core.names import name_key
 from games.core.shares import MOST_CHIPS
 from ledger.bank.club import Club, PlayerNamed
+from ledger.exchange.sheets.messages import Message
 from ledger.exchange.sheets.options import ImportOptions, Unclear
-from ledger.exchange.sheets.sheet import Played, Sheet
+from ledger.exchange.sheets.sheet import Sheet, SheetNight
 from ledger.money import DEAREST_CHIP, Currency
 from ledger.store.store import Store
 
 
-class Row(NamedTuple):
+class ChipResult(NamedTuple):
     name: str
     bought: int
     cashed: int
@@ -35,14 +36,14 @@ class Arrival:
     """`people` maps the file's names to the book's, once they have been matched."""
 
     sheet: Sheet
-    played: Played
+    source: SheetNight
     value: int
-    rows: list[Row]
+    rows: list[ChipResult]
     people: dict[str, str]
 
     @property
     def date(self) -> datetime.date:
-        return self.played.date
+        return self.source.date
 
     @cached_property
     def digest(self) -> str:
@@ -62,16 +63,16 @@ def digest(nets: Iterable[tuple[str, int]], value: int) -> str:
     return sha256(msgspec.json.encode([bool(value), results])).hexdigest()[:32]
 
 
-def arrive(sheet: Sheet, played: Played, unit: Decimal | None, currency: Currency) -> Arrival:
+def arrive(sheet: Sheet, source: SheetNight, unit: Decimal | None, currency: Currency) -> Arrival:
     """A chip is the smallest coin, unless the file itself counts in whole chips."""
-    results = played.results.values()
-    worth = ((unit or Decimal(1)) if played.chip is None else played.chip).scaleb(currency.places)
+    results = source.results.values()
+    worth = ((unit or Decimal(1)) if source.chip is None else source.chip).scaleb(currency.places)
     figures = [figure for result in results for figure in (result.bought, result.cashed)]
-    in_chips = bool(played.sittings) or played.chip is not None
+    in_chips = bool(source.sittings) or source.chip is not None
     in_chips &= worth <= DEAREST_CHIP and all(n == int(n) for n in (worth, *figures))
     scale = Decimal(1) if in_chips else worth
     if any(abs(n * scale - round(n * scale)) > Decimal("0.04") for n in figures):
-        sheet.warn(f"amounts on {played.date} are rounded to the nearest {currency.show(1)}.")
+        sheet.warn(f"some amounts are rounded to the nearest {currency.show(1)}.")
     rows = []
     for name, *amounts, ids in results:
         bought, cashed = (int((n * scale).to_integral_value(ROUND_HALF_UP)) for n in amounts)
@@ -79,11 +80,11 @@ def arrive(sheet: Sheet, played: Played, unit: Decimal | None, currency: Currenc
         lift = max(0, -bought, -cashed)
         if max(bought, cashed) + lift > MOST_CHIPS:
             raise Refusal(
-                f"{sheet.title}: {name}'s figures on {played.date} come to over {MOST_CHIPS:,} "
+                f"{sheet.title}: {name}'s figures on {source.date} come to over {MOST_CHIPS:,} "
                 "chips. Check them, and --unit."
             )
-        rows.append(Row(name, bought + lift, cashed + lift, ids))
-    return Arrival(sheet, played, int(worth) if in_chips else 1, rows, {})
+        rows.append(ChipResult(name, bought + lift, cashed + lift, ids))
+    return Arrival(sheet, source, int(worth) if in_chips else 1, rows, {})
 
 
 class NearMatch(Unclear):
@@ -101,13 +102,13 @@ class NearMatch(Unclear):
 
 def match_people(
     store: Store, arrivals: Sequence[Arrival], ids: dict[str, int], options: ImportOptions
-) -> list[str]:
-    """Fill in who each name is, and say what is worth knowing. `ids` are PokerNow's in the book."""
+) -> tuple[list[Message], list[NearMatch]]:
+    """Fill in who each name is, with warnings and questions. `ids` are the book's PokerNow ids."""
     club, notes = store.get(Club), []
     book = {key: club.name(player) for key, player in club.by_name_key().items()}
     same = {name_key(name): meant for name, meant in options.same.items()}
     new = set(map(name_key, options.new))
-    by_id = {id_: club.name(player) for id_, player in ids.items()}
+    by_id = {id_: [club.name(player)] for id_, player in ids.items()}
     spelling: dict[str, str] = {}
     company: dict[str, set[Arrival]] = {}
     for arrival in arrivals:
@@ -118,22 +119,35 @@ def match_people(
     for meant in same.values():
         if name_key(meant) not in spelling:
             club.find(meant)
+    taken: dict[str, str] = {}
+
+    def nights_of(name: str) -> set[Arrival]:
+        return company.get(name_key(name), set())
+
     # The latest game goes first, so that its nickname is the one that a new id keeps.
-    for arrival in sorted(arrivals, key=lambda each: each.played.progress, reverse=True):
+    for arrival in sorted(arrivals, key=lambda each: each.source.progress, reverse=True):
         for row in arrival.rows:
             key = name_key(same.get(name_key(row.name), row.name))
-            known = next((by_id[id_] for id_ in row.ids if id_ in by_id), None)
-            if key in new:
-                known = None
+            own = company[name_key(row.name)]
+            # People borrow each other's devices, so two who shared a night stay two.
+            owners = (owner for id_ in row.ids for owner in by_id.get(id_, ())[:10])
+            fitting = (o for o in owners if taken.get(key) == o or not own & nights_of(o))
+            known = None if key in new else next(fitting, None)
             name = arrival.people[row.name] = book.get(key) or known or spelling[key]
-            by_id |= {id_: name for id_ in row.ids if id_ not in by_id}
+            for id_ in row.ids:
+                if name not in by_id.setdefault(id_, []):
+                    by_id[id_].append(name)
             if name == known and key not in book and name_key(name) != key:
-                notes.append(f"{row.name} is taken as {name}, who has the same PokerNow id.")
+                taken[key] = name
+                company[name_key(name)] = nights_of(name) | own
+                told = f"{row.name} is taken as {name}, who has the same PokerNow id."
+                told += f' If not: --new "{row.name}".'
+                notes.append(Message("id", f"{row.name} as {name}", told))
     chosen = {name for arrival in arrivals for name in arrival.people.values()}
     settled = {*book, *new}
     newcomers = sorted(name for name in chosen if name_key(name) not in settled)
     former = _former_names(store) if newcomers else {}
-    likes = _Likes(book.values())
+    likes, questions = _Likes(book.values()), []
     for name in newcomers:
         nights = company.get(name_key(name), set())
         renamed = [former[name_key(name)]] if name_key(name) in former else []
@@ -141,10 +155,12 @@ def match_people(
             # Two who played on one night are two people.
             if not nights & company.get(name_key(near), set()):
                 if name_key(near) in book:
-                    raise NearMatch(name, near)
-                notes.append(f'{name} and {near} are taken as two. If not: --same "{name}={near}".')
+                    questions.append(NearMatch(name, near))
+                    break
+                told = f'{name} and {near} are taken as two. If not: --same "{name}={near}".'
+                notes.append(Message("alike", f"{name} and {near}", told))
         likes.add(name)
-    return list(dict.fromkeys(notes))
+    return notes, questions
 
 
 def _capitalised(name: str) -> bool:

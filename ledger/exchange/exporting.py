@@ -8,6 +8,7 @@ import msgspec
 from games.core.errors import Refusal
 from games.core.names import listed
 from ledger.bank.club import Club
+from ledger.exchange.formulas import guarded
 from ledger.exchange.journal import write_journal
 from ledger.log import log
 from ledger.store.store import Store
@@ -33,13 +34,7 @@ def _write_results(store: Store, out: TextIO) -> None:
         paid = night.bought * night.chip
         money = map(currency.plain, (paid, paid + night.net, night.net, night.chip))
         chips = night.bought, night.bought + night.chips
-        sheet.writerow((night.night, night.date, _guarded(name), *money, *chips, currency.code))
-
-
-def _guarded(name: str) -> str:
-    """A spreadsheet would run such a name as a formula. The apostrophe is guarded too, so that
-    taking one off always gives the name back."""
-    return f"'{name}" if name[0] in "=+-@'" else name
+        sheet.writerow((night.night, night.date, guarded(name), *money, *chips, currency.code))
 
 
 def _write_events(store: Store, out: TextIO) -> None:

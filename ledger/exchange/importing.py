@@ -16,10 +16,12 @@ from ledger.bank.entries import Corrected, Imported
 from ledger.bank.night_state import Night, NightClosed, NightOpened, NightStruck
 from ledger.bank.posting import Entry, enter, standing_entries, was_paid
 from ledger.exchange.arrivals import Arrival, NearMatch, arrive, match_people
-from ledger.exchange.repeats import Known, Plan, Shelf, origin_of
+from ledger.exchange.repeats import ImportPlan, KnownNight, KnownNights, origin_of
+from ledger.exchange.sheets.flags import idle_warnings
+from ledger.exchange.sheets.messages import Message, grouped, together
 from ledger.exchange.sheets.options import ImportOptions, Unclear
 from ledger.exchange.sheets.reading import read_files
-from ledger.exchange.sheets.sheet import Reading
+from ledger.exchange.sheets.sheet import SheetReading
 from ledger.money import Currency
 from ledger.store.store import Store
 
@@ -74,37 +76,42 @@ class ImportResult(Struct):
 def import_files(store: Store, files: Sequence[Path], options: ImportOptions) -> ImportResult:
     if any(n is not None and not (n.is_finite() and n > 0) for n in (options.unit, options.stake)):
         raise Refusal("--unit and --stake must be more than nothing.")
-    readings = read_files(files, options)
+    with store.reading():
+        players = [*store.get(Club).by_name_key(), *options.new, *options.same]
+    readings = read_files(files, options, frozenset(map(name_key, players)))
     with store.writing():
         currency = _currency(store, readings, options)
-        shelf, unseen, repeats = Shelf(store), [], 0
+        known, unseen, repeats = KnownNights(store), [], 0
         for reading in readings:
             arrivals = [arrive(reading.sheet, n, options.unit, currency) for n in reading.nights]
-            taken: set[Known] = set()
+            taken: set[KnownNight] = set()
             # Repeats go first, so that nobody is asked about their names again.
-            unseen.append((shelf.unseen(arrivals, taken), taken))
+            unseen.append((known.unseen(arrivals, taken), taken))
             repeats += len(taken)
         fresh = [arrival for arrivals, _ in unseen for arrival in arrivals]
-        notes = match_people(store, fresh, shelf.ids(fresh), options)
-        plan = shelf.plan(unseen, options.changed)
+        notes, questions = match_people(store, fresh, known.ids(fresh), options)
+        plan = known.plan(unseen, options.changed)
+        if asked := [*questions, *(q for reading in readings for q in reading.sheet.questions)]:
+            raise together(asked)
         unit = f". 1 is worth {options.unit:f} {currency.code}" if options.unit else ""
         told = [(reading.sheet.title, reading.how + unit) for reading in readings]
         result = ImportResult(currency.code, told, options.owed, repeats=repeats + plan.repeats)
-        result.warnings = [line for reading in readings for line in reading.sheet.warnings] + notes
+        notes = [line for reading in readings for line in reading.sheet.warnings] + notes
+        notes += idle_warnings(readings, options)
         if plan.adding:
             if currency != store.get(Club).currency:
                 store.record(store.get(Club), CurrencyChosen(currency.code))
             _book(store, plan, result)
-        result.warnings += [
-            f"night {night.night} ({night.date}) does not add up: it is {night.gap(currency)}. "
-            "The difference is held."
-            for night in result.nights
-            if night.difference
-        ]
+        for night in result.nights:
+            if night.difference:
+                which, gap = f"night {night.night} ({night.date})", night.gap(currency)
+                text = f"{which} does not add up: it is {gap}. The difference is held."
+                notes.append(Message("difference", f"{which} is {gap}", text))
+        result.warnings = grouped(notes)
         return result
 
 
-def _currency(store: Store, readings: Sequence[Reading], options: ImportOptions) -> Currency:
+def _currency(store: Store, readings: Sequence[SheetReading], options: ImportOptions) -> Currency:
     """The book's; or, while it has no money, the one that the host or the file names."""
     club = store.get(Club)
     stated = options.currency or next((each.currency for each in readings if each.currency), None)
@@ -129,7 +136,7 @@ def _currency(store: Store, readings: Sequence[Reading], options: ImportOptions)
     return currency
 
 
-def _book(store: Store, plan: Plan, result: ImportResult) -> None:
+def _book(store: Store, plan: ImportPlan, result: ImportResult) -> None:
     arrivals = sorted(plan.adding, key=lambda arrival: arrival.date)
     numbers = _welcome(store, arrivals, result)
     result.replaced = _withdraw(store, [old for old in plan.adding.values() if old])
@@ -187,7 +194,7 @@ def _fits(night: Night, arrival: Arrival, rows: Rows) -> bool:
     return same_company and (opened.date, opened.value) == (arrival.date, arrival.value)
 
 
-def _withdraw(store: Store, nights: Sequence[Known]) -> list[Replaced]:
+def _withdraw(store: Store, nights: Sequence[KnownNight]) -> list[Replaced]:
     """Void the imports that brought these nights, and enter their other nights again."""
     for old in nights:
         for number, made in standing_entries(store, store.get(Night, old.night)):

@@ -12,12 +12,12 @@ from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry
 from ledger.bank.status import status
 from ledger.exchange.arrivals import Arrival, digest
-from ledger.exchange.sheets.options import Unclear
+from ledger.exchange.sheets.pokernow import can_grow
 from ledger.store.store import Store
 
 
 @dataclass(eq=False)
-class Known:
+class KnownNight:
     """A night of the book, or one that an earlier file of this command brings as `arrival`."""
 
     date: datetime.date
@@ -35,27 +35,27 @@ class Known:
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     """The nights to bring in, each with the book's night that it replaces, if any."""
 
-    adding: dict[Arrival, Known | None] = field(default_factory=dict)
+    adding: dict[Arrival, KnownNight | None] = field(default_factory=dict)
     repeats: int = 0
 
 
 def origin_of(arrival: Arrival, ids: dict[str, int]) -> Imported.Origin:
-    file, played = arrival.sheet.title, arrival.played
+    file, source = arrival.sheet.title, arrival.source
     return Imported.Origin(
-        file, arrival.value, arrival.digest, played.sittings, played.progress, ids
+        file, arrival.value, arrival.digest, source.sittings, source.progress, ids
     )
 
 
-class Shelf:
+class KnownNights:
     """The nights that an import must not double."""
 
     def __init__(self, store: Store) -> None:
-        self.by_date: dict[datetime.date, list[Known]] = defaultdict(list)
-        self.by_digest: dict[str, list[Known]] = defaultdict(list)
-        self.by_sitting: dict[str, list[Known]] = defaultdict(list)
+        self.by_date: dict[datetime.date, list[KnownNight]] = defaultdict(list)
+        self.by_digest: dict[str, list[KnownNight]] = defaultdict(list)
+        self.by_sitting: dict[str, list[KnownNight]] = defaultdict(list)
         # Games' exports that were in the book once, by digest and progress.
         self.past: set[tuple[str, tuple[int, ...]]] = set()
         for number in range(1, store.count(Night) + 1):
@@ -64,7 +64,7 @@ class Shelf:
                 found = store.get(Entry, mark) if isinstance(mark, int) else None
                 if found and isinstance(found.made, Imported):
                     self.past.add(
-                        (found.made.origins[number].digest, found.made.origins[number].progress)
+                        (found.made.origins[number].digest, found.made.origins[number].progress[:4])
                     )
                     if found.standing():
                         origin, entry = found.made.origins[number], found.number
@@ -72,9 +72,9 @@ class Shelf:
                 lines = status(store, number).players
                 digests = {digest(((n, line.result) for n, line in lines.items()), night.value)}
                 people = set(map(name_key, lines))
-                self._file(Known(night.opened.date, people, digests, origin, number, entry))
+                self._file(KnownNight(night.opened.date, people, digests, origin, number, entry))
 
-    def _file(self, known: Known) -> None:
+    def _file(self, known: KnownNight) -> None:
         self.by_date[known.date].append(known)
         if known.origin:
             known.digests.add(known.origin.digest)
@@ -89,7 +89,7 @@ class Shelf:
         origins = (known.origin for known in games if known.origin and known not in own)
         return {id_: player for origin in origins for id_, player in origin.ids.items()}
 
-    def unseen(self, arrivals: Sequence[Arrival], taken: set[Known]) -> list[Arrival]:
+    def unseen(self, arrivals: Sequence[Arrival], taken: set[KnownNight]) -> list[Arrival]:
         """Those whose very results the book lacks. Each known night answers for one, and is
         then `taken`, since two nights of a file may be alike."""
         rest = []
@@ -105,8 +105,10 @@ class Shelf:
                 rest.append(arrival)
         return rest
 
-    def plan(self, files: Sequence[tuple[list[Arrival], set[Known]]], changed: str | None) -> Plan:
-        plan, gone = Plan(), set[Known]()
+    def plan(
+        self, files: Sequence[tuple[list[Arrival], set[KnownNight]]], changed: str | None
+    ) -> ImportPlan:
+        plan, gone = ImportPlan(), set[KnownNight]()
         for arrivals, taken in files:
             taken |= gone
             rest = self.unseen(arrivals, taken)
@@ -124,21 +126,23 @@ class Shelf:
                 plan.adding[arrival] = rival if choice == "replace" else None
                 people = set(map(name_key, arrival.people.values()))
                 digests = {digest(arrival.nets(), arrival.value)}
-                known = Known(arrival.date, people, digests, origin_of(arrival, {}), 0, 0, arrival)
+                known = KnownNight(
+                    arrival.date, people, digests, origin_of(arrival, {}), 0, 0, arrival
+                )
                 self._file(known)
                 taken.add(known)
         return plan
 
-    def _game(self, arrival: Arrival, taken: set[Known]) -> Known | None:
+    def _game(self, arrival: Arrival, taken: set[KnownNight]) -> KnownNight | None:
         """Another export of the same PokerNow game: most of the shorter one is in the longer."""
-        mine = set(arrival.played.sittings)
+        mine = set(arrival.source.sittings)
         for known in dict.fromkeys(k for s in sorted(mine) for k in self.by_sitting.get(s, ())):
             theirs = set(known.origin.sittings if known.origin else ())
             if known not in taken and 4 * len(mine & theirs) >= 3 * min(len(mine), len(theirs)):
                 return known
         return None
 
-    def _rival(self, arrival: Arrival, taken: set[Known]) -> Known | None:
+    def _rival(self, arrival: Arrival, taken: set[KnownNight]) -> KnownNight | None:
         """A night of that date with mostly the same people, or this file's under another date."""
         people = set(map(name_key, arrival.people.values()))
         rivals = [
@@ -146,43 +150,54 @@ class Shelf:
             for known in self.by_date[arrival.date]
             if known not in taken
             and 2 * len(people & known.people) > min(len(people), len(known.people))
-            if not (arrival.played.sittings and known.origin and known.origin.sittings)
+            if not (arrival.source.sittings and known.origin and known.origin.sittings)
         ]
         rivals.sort(key=lambda known: len(people ^ known.people))
         redated = (
             known
             for known in self.by_digest[arrival.digest]
-            if known not in taken and known.night and not arrival.played.sittings
+            if known not in taken and known.night and not arrival.source.sittings
             if known.origin and known.origin.file == arrival.sheet.title
         )
         return rivals[0] if rivals else next(redated, None)
 
-    def _choice(self, arrival: Arrival, rival: Known, changed: str | None) -> str:
+    def _choice(self, arrival: Arrival, rival: KnownNight, changed: str | None) -> str:
         """Whether to replace the rival, add this night beside it, or keep the rival alone."""
-        sheet, old, progress = arrival.sheet, rival.origin, arrival.played.progress
+        sheet, old, progress = arrival.sheet, rival.origin, arrival.source.progress
         if progress and old and old.progress:
-            stale = progress == old.progress and (arrival.digest, progress) in self.past
-            if (progress < old.progress or stale) and changed != "replace":
-                sheet.warn(
-                    f"this is an earlier export of the game of {rival.told}, and is left out. "
-                    "--changed replace goes back to it."
-                )
+            mine, theirs = (arrival.source.sittings, progress), (old.sittings, old.progress)
+            later, earlier = can_grow(theirs, mine), can_grow(mine, theirs)
+            if later and earlier:
+                # Only the stacks differ. Of two such files in one command, either may be the later.
+                earlier = (arrival.digest, progress[:4]) in self.past
+                later = not (earlier or rival.arrival)
+            if earlier and changed != "replace":
+                told = f"this is an earlier export of the game of {rival.told}, and is left out."
+                sheet.warn(f"{told} --changed replace goes back to it.", kind="earlier")
                 return "keep"
-            if arrival.value == old.value and changed != "keep":
+            if later and arrival.value == old.value and changed != "keep":
+                if rival.arrival:
+                    told = (
+                        f"this is an earlier export of the game in {sheet.title}, and is left out."
+                    )
+                    rival.arrival.sheet.warn(told, kind="earlier")
+                sheet.heeded |= {"changed"} if changed == "replace" else set()
                 return "replace"
+        sheet.heeded.add("changed")
         if changed == "replace" and not old:
             raise Refusal(
                 f"{sheet.title}: {rival.told} cannot be replaced by an import. Use `fix` on it, "
                 "and --changed keep or --changed add here."
             )
         if changed == "keep":
-            sheet.warn(f"{arrival.date} differs from {rival.told}, and is left out.")
+            sheet.warn(f"{arrival.date} differs from {rival.told}, and is left out.", kind="kept")
         if changed:
             return changed
         clash = "other figures than" if rival.date == arrival.date else "the very figures of"
-        raise Unclear(
+        sheet.ask(
             f"{sheet.title}: {arrival.date} has {clash} {rival.told}, dated {rival.date}. "
             "Replace that night, add this as another, or keep that one alone?",
             "Say which with --changed replace, add or keep.",
             "changed",
         )
+        return "keep"

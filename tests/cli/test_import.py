@@ -32,13 +32,15 @@ def test_sample(case, casekeeper, place):
     for step in case["steps"]:
         ran = casekeeper(f"import {shlex.join(step)} --yes", code=int("refused" in case))
     if "refused" in case:
-        assert case["refused"] in ran.err.lower()
+        assert case["refused"].lower() in ran.err.lower()
         assert not os.path.exists(place)
         return
     players = casekeeper("standings --json").json["players"]
     nets = {name_key(name): player["net"] for name, player in players.items()}
     assert nets == {name_key(name): net for name, net in case["net"].items()}
     with Book(place) as book:
+        dates = sorted(str(night.date) for night in book.nights())
+        assert dates == case.get("dates", dates)
         assert book.audit().ok
 
 

@@ -61,7 +61,9 @@ options = st.builds(
     year=st.sampled_from([2024, 2199, None]),
     decimal=st.sampled_from(["point", "comma", None]),
     rebuys=st.sampled_from([None, "money", "count", "included"]),
-    stake=st.sampled_from([None, Decimal(20), Decimal(999999999)]),
+    stake=st.sampled_from([None, None, None, Decimal(20), Decimal(999999999)]),
+    repeats=st.sampled_from(["keep", "drop", None]),
+    accept=st.sampled_from([("totals", "sums", "dates"), ()]),
     owed=st.booleans(),
 )
 
@@ -91,6 +93,8 @@ def nets(done):
 def read_dates(texts, options):
     sheet = Sheet("sheet.csv", [texts])
     found = dates.read_dates(sheet, [(0, n) for n in range(len(texts))], options)
+    if sheet.questions:
+        raise sheet.questions[0]
     return [found[text] for text in texts]
 
 
@@ -184,7 +188,10 @@ def test_a_season_reads_back(bring, layout, season, form, amount, marks, separat
         return amount.format(Decimal(cents) / 100).translate(str.maketrans(",.", marks))
 
     rows = layout(season, lambda day: day.strftime(form), money)
-    done = bring(rows, ImportOptions(date_order=FORMS[form]), separator, encoding)
+    # Made-up seasons span a century, and their nets may drift as running totals do.
+    figures = "nets" if layout in (nights_down, players_down) else None
+    options = ImportOptions(date_order=FORMS[form], accept=("dates", "totals"), figures=figures)
+    done = bring(rows, options, separator, encoding)
     expected = Counter()
     for night in season.values():
         expected.update({name: b - a for name, (a, b) in night.items()})
@@ -203,7 +210,7 @@ def test_a_pokernow_ledger_reads_back(bring, sittings, day):
         out = ("", left) if seated else (left, 0)
         rows.append([name, f"id{NAMES.index(name)}", start, end, bought, *out, left - bought])
         expected[name] += left - bought
-    assert nets(bring(rows, ImportOptions(unit=Decimal("0.01")))) == dict(expected)
+    assert nets(bring(rows, ImportOptions(unit=Decimal("0.01"), repeats="keep"))) == dict(expected)
 
 
 @st.composite

@@ -68,6 +68,7 @@ def nets(done):
         "Date,Name,Buy-in,Final chips,Payout|@,Ann,20,3500,35|@,Max,20,500,5",
         'Date,Name,In,Out|@,Ann,"1,200","1,215"|@,Max,20,5',
         "Player,Game 1 (@),Game 2: 2025-02-07,2025,Last 5|Ann,15,,15,15|Max,-15,,-15,-15",
+        "Date,Ann,Max,Snack|@,15,-15,nuts",
         "Date,Ann,Max,Cy|,$,USD,$|45681,15,-15,n/a",
         "Our game|Date,Host,Ann,Max,Pot,Notes|@,Ann,15,-15,40,fun|Total,,15,-15,40,",
     ],
@@ -96,7 +97,7 @@ def test_layouts(read, text):
             "--net-column",
             {"columns": {"net": "Net"}},
         ),
-        ("Date,Ann,Max,Snack|@,15,-15,nuts", "--ignore", {"ignore": ("Snack",)}),
+        ("Date,Ann,Max,Kind|@,15,-15,game|@,-15,15,repaid", "--ignore", {"ignore": ("Repaid",)}),
     ],
 )
 def test_what_is_unclear_names_its_flag(read, text, flag, answer):

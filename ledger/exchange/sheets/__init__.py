@@ -1,1 +1,1 @@
-"""Reading hosts' files into nights. Nothing here knows of a book."""
+"""SheetReading hosts' files into nights. Nothing here knows of a book."""

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
+from games.core.errors import Refusal
 from ledger.amounts import DASHES, KNOWN_MARK, Written, parse_amount
-from ledger.exchange.sheets.options import Unclear
-from ledger.exchange.sheets.sheet import Number, Sheet
+from ledger.exchange.sheets.sheet import NumericCell, Sheet
 
+ZERO = Decimal(0)
+# Smaller than any coin, and larger than any float's noise.
+NOISE = Decimal("0.0004")
 _NOTHING = re.compile(r"[-\s]*|n/?a|x|dnp|absent|away", re.IGNORECASE)
 
 
@@ -39,16 +42,36 @@ def _implied_point(seen: list[Written]) -> set[str]:
     return {".", ","} - marks if plain and max(plain) < 1000 and len(marks) == 1 else set()
 
 
+def stated_currency(sheet: Sheet, column: int | None, rows: Iterable[int]) -> str | None:
+    codes = sorted({sheet.cell(row, column).upper() for row in rows} - {""})
+    if len(codes) > 1:
+        raise Refusal(f"{sheet.title} mixes {' and '.join(codes[:2])}. A book keeps one.")
+    return codes[0] if codes and len(codes[0]) == 3 and codes[0].isalpha() else None
+
+
 class Amounts:
     """Reads the amounts of one sheet, of which `cells` are all that will be asked for."""
 
     def __init__(self, sheet: Sheet, cells: Iterable[str], decimal: str | None) -> None:
         self.sheet = sheet
-        seen = [spelt for cell in cells if not isinstance(cell, Number) and (spelt := _spelt(cell))]
+        seen = [
+            spelt for cell in cells if not isinstance(cell, NumericCell) and (spelt := _spelt(cell))
+        ]
         self.signs = {spelt.mark for spelt in seen if spelt.mark}
         self.points = {spelt.point for spelt in seen if spelt.point} or _implied_point(seen)
         if decimal:
+            sheet.heeded |= {"decimal" for spelt in seen if spelt.doubtful}
             self.points = {"," if decimal == "comma" else "."}
+
+    def peek(self, row: int, column: int | None) -> Decimal | None:
+        """The amount, if there plainly is one, in a cell that need not hold any."""
+        cell = self.sheet.cell(row, column)
+        spelt = _spelt(cell)
+        if not spelt or abs(spelt.value) > 10**15:
+            return None
+        if isinstance(cell, NumericCell):
+            return Decimal(cell)
+        return spelt.value / 1000 if {spelt.doubtful} == self.points else spelt.value
 
     def read(self, row: int, column: int | None) -> Decimal | None:
         cell = self.sheet.cell(row, column)
@@ -58,16 +81,15 @@ class Amounts:
             # A dash is a nought. A word such as n/a may hide a figure that nobody knew.
             if is_blank(cell) and not any(map(str.isalpha, KNOWN_MARK.sub("", cell))):
                 return None
-            raise self.sheet.bad(row, column, "is not an amount. Put a number there.")
+            self.sheet.stop(self.sheet.bad(row, column, "is not an amount. Put a number there."))
+            return ZERO
         if abs(spelt.value) > 10**15:
             raise self.sheet.bad(row, column, "is too large to be an amount. Correct it.")
-        if isinstance(cell, Number):
-            return Decimal(cell)
-        if spelt.doubtful and len(self.points) != 1:
-            raise Unclear(
+        if spelt.doubtful and len(self.points) != 1 and not isinstance(cell, NumericCell):
+            self.sheet.ask(
                 f'{self.sheet.place(row, column)}: is "{cell}" {spelt.value:.0f} or '
                 f"{spelt.value / 1000:.3f}? Decimals may follow a point or a comma.",
                 "Say which with --decimal point or --decimal comma.",
                 "decimal",
             )
-        return spelt.value / 1000 if spelt.doubtful in self.points else spelt.value
+        return self.peek(row, column)

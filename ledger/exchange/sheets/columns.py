@@ -75,6 +75,15 @@ def named(cells: list[str], typed: str) -> int | None:
     return None
 
 
+def ignored_columns(sheet: Sheet, header: int, options: ImportOptions) -> set[int]:
+    """The columns that --ignore names."""
+    cells = sheet.rows[header] if header >= 0 else [""] * max(map(len, sheet.rows))
+    found = {typed: c for typed in options.ignore if (c := named(cells, typed)) is not None}
+    sheet.heeded |= {f"ignore {typed}" for typed in found}
+    keys = {name_key(cells[column]) for column in found.values()} & set(map(name_key, found))
+    return {*found.values(), *(c for c, cell in enumerate(cells) if name_key(cell) in keys)}
+
+
 def find_columns(sheet: Sheet, options: ImportOptions) -> Columns | None:
     """The header is the first row to head both names and figures, unless a dated table follows
     it: then it was a leaderboard."""

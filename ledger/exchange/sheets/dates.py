@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ledger.exchange.sheets.options import ImportOptions, Unclear
+from ledger.exchange.sheets.options import ImportOptions
 from ledger.exchange.sheets.sheet import Sheet
 
 _MONTHS = (
@@ -25,6 +25,8 @@ _MONTHS = (
     "november novembre noviembre novembro",
     "december dezember decembre diciembre dicembre dezembro",
 )
+# A leap year, which stands in for one that has yet to be asked for.
+_ANY_YEAR = 2000
 _FILLERS = re.compile(
     r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|st|nd|rd|th|of|the|at|de|er"
     r"|mo|di|mi|do|fr|sa|so|\w+(tag|dag)|mittwoch|(lun|mar|mercre|jeu|vendre|same)di|dimanche"
@@ -32,6 +34,14 @@ _FILLERS = re.compile(
 _TIME = re.compile(
     r"(?:t|\s+)\d{1,2}(?::\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]\.?m\.?)?|\s*[ap]m)"
     r"\s*(?:z|utc|gmt|[a-z]{1,2}[sd]?t)?\s*(?:[-+]\d\d:?\d\d|[-+]\d\d)?$"
+)
+# What marks a second game on one day: `-1`, `(2)`, `#2`, `game 2`, `b`, `II`, `late`.
+_GAME = re.compile(
+    r"(?:[\s,_.#(–-]+(?:(?:game|g|session|table|part|no)[\s.#]*)?\d|(?<=\d)[a-d]"
+    r"|[\s(–-]+(?:[a-d]|i{1,3}|early|late|[ap]m|(?:1st|2nd|3rd)(?: game)?))\)?$"
+)
+_COMPACT = re.compile(
+    r"(20[0-3]\d)(0[1-9]|1[0-2])([0-2]\d|3[01])(?:[ t_-]?[0-2]\d:?[0-5]\d(?::?[0-5]\d)?z?)?"
 )
 
 
@@ -44,6 +54,7 @@ class _Spelt(NamedTuple):
     second: int
     either: bool = False
     short: bool = False
+    game: str = ""
 
 
 def _month(word: str) -> int | None:
@@ -61,6 +72,15 @@ def _spelt(cell: str) -> _Spelt | None:
     if len(cell) > 60:
         return None
     text = unicodedata.normalize("NFKD", cell.lower())
+    if (spelt := _day(text)) or not (game := _GAME.search(text)):
+        return spelt
+    spelt = _day(text[: game.start()])
+    return spelt and spelt._replace(game=game[0])
+
+
+def _day(text: str) -> _Spelt | None:
+    if found := _COMPACT.fullmatch(text):
+        return _Spelt(int(found[1]), int(found[2]), int(found[3]))
     text = re.sub(r"^(game|night|week|session) ?#?\d{1,3}[\s:(–-]+", "", text)
     text = re.sub("[年月日]", "/", re.sub("[\u0300-\u036f]", "", _TIME.sub("", text)))
     if not re.fullmatch(r"[\w'(][\w\s.,/'()-]*", text) or re.fullmatch(r"\(?\d+[.,]\d+\)?", text):
@@ -73,10 +93,16 @@ def _spelt(cell: str) -> _Spelt | None:
         if not month or shape not in ("n", "nY", "Yn", "nn"):
             return None
         day, *year = numbers[::-1] if shape == "Yn" else numbers
+        if year and len(year[0]) == 1:
+            return None
         return _Spelt(_year(year[0]) if year else None, month, int(day))
     if shape == "Ynn":
         return _Spelt(int(numbers[0]), int(numbers[1]), int(numbers[2]))
     if shape not in ("nnY", "nnn", "nn"):
+        return None
+    # A short year has two digits, and follows the same mark as the number before it.
+    marks = {mark.strip() for mark in re.findall(r"(?<=\d)\D+(?=\d)", text)}
+    if shape == "nnn" and (len(numbers[2]) == 1 or len(marks) > 1):
         return None
     stated = _year(numbers[2]) if numbers[2:] else None
     return _Spelt(stated, int(numbers[0]), int(numbers[1]), True, shape == "nnn" and "-" in text)
@@ -99,6 +125,11 @@ def is_date(cell: str) -> bool:
 def is_day(cell: str) -> bool:
     """Whether this would do in a column that is known to hold dates."""
     return _under_heading(cell) is not None
+
+
+def game_in(cell: str) -> str:
+    """The mark after a date that tells one of that day's games from another."""
+    return spelt.game if (spelt := _spelt(cell)) else ""
 
 
 def whole_date(text: str) -> datetime.date | None:
@@ -125,19 +156,21 @@ def read_dates(
                 raise sheet.bad(*place, "is not a date. Write it like 2025-01-24.")
             found[cell] = spelt, place
     order = options.date_order or _order(sheet, found)
+    sheet.heeded |= {"date_order" for spelt, _ in found.values() if spelt.either}
     dates, yearless = {}, {}
-    for cell, ((year, month, day, either, _), place) in found.items():
+    for cell, ((year, month, day, either, *_), place) in found.items():
         if either and order == "ymd" and year:
             year, month, day = _year(str(month)), day, year % 100
         elif either and order == "dmy":
             month, day = day, month
         if year is None:
             yearless[cell] = place
+            sheet.heeded.add("year")
             if not options.year:
                 question = f'{sheet.place(*place)}: "{cell}" has no year. Which year is it?'
-                raise Unclear(question, "Give it with --year.", "year")
+                sheet.ask(question, "Give it with --year.", "year")
         try:
-            dates[cell] = datetime.date(year or options.year or 0, month, day)
+            dates[cell] = datetime.date(year or options.year or _ANY_YEAR, month, day)
         except ValueError:
             raise sheet.bad(*place, "is no day of the calendar. Correct it.") from None
         check_year(sheet, place, dates[cell].year)
@@ -162,11 +195,12 @@ def _order(sheet: Sheet, found: dict[str, tuple[_Spelt, tuple[int, int]]]) -> st
     short = next((cell for cell, s in open_.items() if s.short), None)
     doubt = next((cell for cell, s in open_.items() if 12 >= s.first != s.second), None)
     if cell := short or (None if day_first else doubt):
-        raise Unclear(
+        sheet.ask(
             f'{sheet.place(*found[cell][1])}: in "{cell}", which is the day and which the month?',
             "Say so with --date-order dmy (day first), mdy (month first) or ymd.",
             "date_order",
         )
+        return "ymd" if any(spelt.first > 31 for spelt in open_.values()) else "dmy"
     return "dmy"
 
 
@@ -187,6 +221,16 @@ def _turn_years(
             dates[cell] = day.replace(year=day.year + turns, day=1) + (day - day.replace(day=1))
             if step < -240:
                 sheet.warn(f'the year turns at "{cell}", which is taken as {dates[cell]}.')
+
+
+def only_date(sheet: Sheet, options: ImportOptions) -> datetime.date:
+    """The date of a sheet that is one night."""
+    sheet.heeded.add("date")
+    if date := options.date or whole_date(sheet.tab):
+        return date
+    question = f"{sheet.title} has no dates. When was the night?"
+    sheet.ask(question, "Give --date, or name a column of dates with --date-column.", "date")
+    return datetime.date(_ANY_YEAR, 1, 1)
 
 
 def time_in(cell: str) -> datetime.time:

@@ -5,14 +5,12 @@ from collections.abc import Hashable
 from decimal import Decimal
 
 from games.core.errors import Refusal
-from ledger.exchange.sheets.amounts import Amounts, is_amount
+from ledger.exchange.sheets.amounts import NOISE, ZERO, Amounts, is_amount
 from ledger.exchange.sheets.columns import FLAGS, Columns
 from ledger.exchange.sheets.headings import LOOSE, is_stack, key
-from ledger.exchange.sheets.options import ImportOptions, Unclear
+from ledger.exchange.sheets.options import ImportOptions
+from ledger.exchange.sheets.sheet import UNSAVED
 
-ZERO = Decimal(0)
-# Smaller than any coin, and larger than any float's noise.
-NOISE = Decimal("0.0004")
 Column = dict[int, Decimal]
 _REBUYS = {
     "money": "money on top of the buy-in",
@@ -21,7 +19,7 @@ _REBUYS = {
 }
 
 
-class Figures:
+class AmountColumns:
     """Chooses the columns of figures, and reads them."""
 
     def __init__(self, columns: Columns, options: ImportOptions) -> None:
@@ -29,11 +27,14 @@ class Figures:
         self.buy, self.out, self.net = map(columns.one, ("buy-in", "cash-out", "net"))
         if columns.rank("net") == -1 and -1 not in map(columns.rank, ("buy-in", "cash-out")):
             self.buy = self.out = None
+        if self.net is not None and None not in (self.buy, self.out):
+            self.net = None if set(columns.cells(self.net)) == {UNSAVED} else self.net
         extras = columns.all("rebuy") + columns.all("rebuy count") + columns.all("buy-in count")
         if columns.rank("buy-in") == 1:
             extras += [column for rank, column in columns.found["buy-in"] if rank == 2]
         total = self.buy is None or columns.rank("buy-in") == 0
         self.extras = [] if total else [c for c in extras if columns.holds_amounts(c)]
+        self.stack: int | None = None
         every = (column for role in columns.found for column in columns.all(role))
         words = {c for role in ("name", "date", "night") for c in columns.all(role)}
         cells = (cell for column in every if column not in words for cell in columns.cells(column))
@@ -66,7 +67,8 @@ class Figures:
 
     @property
     def used(self) -> list[int]:
-        return [c for c in (self.buy, *self.extras, self.out, self.net) if c is not None]
+        every = (self.buy, *self.extras, self.out, self.stack, self.net)
+        return [column for column in every if column is not None]
 
     def told(self) -> list[str]:
         roles = {"buy-in": self.buy, "cash-out": self.out, "net": self.net}
@@ -78,7 +80,11 @@ class Figures:
         buys, outs, nets = (self._column(c, nights) for c in (self.buy, self.out, self.net))
         buys = self._positive(buys)
         outs = self._counted(buys, outs, nets, nights)
-        buys = self._priced(self._with_rebuys(buys, outs, nets, nights), outs, nets)
+        if self.sheet.faulty:
+            return dict.fromkeys(nights, (ZERO, ZERO))
+        buys = self._with_rebuys(self._priced(buys, outs, nets, nights), outs, nets, nights)
+        if any(question.option in ("stake", "rebuys") for question in self.sheet.unclear):
+            return dict.fromkeys(nights, (ZERO, ZERO))
         if self.loose and 2 * _contradicted(buys, outs, nets) > len(nets):
             # Then a heading such as `Ending balance` meant something else.
             self.buy = self.out = None
@@ -103,7 +109,8 @@ class Figures:
     def _counted(
         self, buys: Column, outs: Column, nets: Column, nights: dict[int, Hashable]
     ) -> Column:
-        """A banker's `Payout` may be less credit and tips. Then it is the stacks that add up."""
+        """A banker's `Payout` may be less credit and tips. Then it is the stacks that add up.
+        And a stack may be what is left after cashing out. Then it is the two together."""
         if not buys or self.extras or self.columns.rank("cash-out") == -1:
             return outs
         for column in self.columns.all("cash-out")[1:]:
@@ -112,8 +119,12 @@ class Figures:
                 map(is_amount, cells)
             ):
                 stacks = self._column(column, nights)
-                closer = 3 * _gap(buys, stacks, nets, nights) < _gap(buys, outs, nets, nights)
-                if closer and stacks != buys:
+                both = {r: outs.get(r, ZERO) + stacks.get(r, ZERO) for r in {*outs, *stacks}}
+                gaps = [_gap(buys, way, nets, nights) for way in (outs, stacks, both)]
+                if 3 * gaps[2] < min(gaps[:2]):
+                    self.stack, outs = column, both
+                    self.notes.append(f"{self.columns.told(column)} added to the cash-out")
+                elif 3 * gaps[1] < gaps[0] and stacks != buys:
                     self.out, outs = column, stacks
         return outs
 
@@ -153,7 +164,7 @@ class Figures:
         for c, column in extras.items():
             heading = key(self.sheet.cell(self.columns.header, c))
             first_too = c not in rebuys and c not in rebuy_counts
-            counts = all(n == int(n) and abs(n) < 30 for n in column.values())
+            counts = _are_counts(column, self.options)
             for row, n in column.items():
                 price = self.options.stake or buys.get(row, ZERO)
                 more = (n - first_too) * price if counts else abs(n)
@@ -168,40 +179,51 @@ class Figures:
             ways["count" if small else "money"] = ways.pop("money" if small else "count")
         headings = ", ".join(map(self.columns.told, extras))
         way = self.options.rebuys or _best_way(ways, outs, nets, nights)
+        self.sheet.heeded.add("rebuys")
         if not way:
-            raise Unclear(
+            self.sheet.ask(
                 f"{self.sheet.title}: is {headings} money, a count of rebuys at the buy-in's "
                 "price, or included in the buy-in already? The figures do not tell.",
                 "Say so with --rebuys money, count or included.",
                 "rebuys",
             )
-        way = way if way in ways else next(iter(ways))
+        way = way if way and way in ways else next(iter(ways))
+        if way == "count":
+            self.sheet.heeded.add("stake")
         self.notes.append(f"{headings} as {_REBUYS[way]}")
         return ways[way]
 
-    def _priced(self, buys: Column, outs: Column, nets: Column) -> Column:
+    def _priced(
+        self, buys: Column, outs: Column, nets: Column, nights: dict[int, Hashable]
+    ) -> Column:
         """`Buy-ins` of 1, 2 and 3 beside far larger cash-outs are a count."""
-        if self.buy is None or not all(n == int(n) and n < 30 for n in buys.values()):
+        if self.buy is None or not buys or not _are_counts(buys, self.options):
             return buys
         told, stake = self.columns.told(self.buy), self.options.stake
-        if stake and not self.extras:
+        if stake:
+            priced = {row: count * stake for row, count in buys.items()}
+            if outs and _gap(priced, outs, nets, nights) > 2 * _gap(buys, outs, nets, nights):
+                return buys
+            self.sheet.heeded.add("stake")
             self.notes.append(f"{told} as a count, at {stake} each")
-            return {row: count * stake for row, count in buys.items()}
+            return priced
+        extras = (n for column in self.extras for n in self._column(column, nights).values())
+        bought = sum(buys.values()) + sum(map(abs, extras))
         if (
-            stake
-            or sum(outs.values()) <= Decimal("1.9") * sum(buys.values())
-            or 1 not in buys.values()
+            sum(outs.values()) <= Decimal("1.9") * bought
+            or min(filter(None, buys.values()), default=2) > 1
         ):
             return buys
         if nets:
-            self.buy = self.out = None
+            self.buy, self.out, self.extras = None, None, []
             outs.clear()
             return {}
-        raise Unclear(
+        self.sheet.ask(
             f"{self.sheet.title}: {told} looks like a count of buy-ins. What does one cost?",
             "Give that with --stake, or --stake 1 if the column is money.",
             "stake",
         )
+        return buys
 
     def _row(
         self, row: int, buy: Decimal | None, out: Decimal | None, net: Decimal | None
@@ -213,10 +235,15 @@ class Figures:
             self.sheet.warn(f"the blank {'buy-in' if buy is None else 'cash-out'} is 0.", row)
         buy, out = buy or ZERO, out or ZERO
         if net is None and out < -NOISE:
-            self.sheet.warn(f"the cash-out of {out} is negative.", row)
+            self.sheet.warn(f"the cash-out of {out} is negative.", row, "negative")
         if net is not None and abs(out - buy - net) > NOISE:
-            self.sheet.warn(contradiction(net, out - buy), row)
+            self.sheet.warn(contradiction(net, out - buy), row, "net")
         return buy, out
+
+
+def _are_counts(column: Column, options: ImportOptions) -> bool:
+    """Whether these could count buy-ins, of which there may be halves."""
+    return all(abs(n) < 30 and (options.stake or 2 * n == int(2 * n)) for n in column.values())
 
 
 def contradiction(stated: Decimal, worked_out: Decimal) -> str:

@@ -73,6 +73,8 @@ def _without_blank_end(text: str) -> str:
 
 
 def _decode(sheet: Sheet, data: bytes, encoding: str | None) -> str:
+    if not data.startswith(tuple(_MARKS)):
+        sheet.heeded.add("encoding")
     encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), encoding)
     if not encoding and b"\0" in data[:200]:
         encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"

@@ -97,6 +97,8 @@ _PADDING = re.compile(
 _TELLING = re.compile(r"[%#?]|\b(chips|count|times|paid|owed|running|cum|av|all|ytd|season|total)")
 # A rank below that of any heading that is known as it stands.
 LOOSE = 9
+# How many ranks of each role keep their meaning with Total before or after them.
+_SUMMED = {"buy-in": 3, "rebuy": 1, "cash-out": 5, "net": 1}
 _TOTAL = (
     "totals?|sub ?totals?|sums?|summe|summa|gesamt|gesamtsumme|insgesamt|totaal|totale|totalt"
     "|totales|totaux|somme|suma|soma|razem|yhteensa|итого|checksum|averages?|avg|ytd|cumulative"
@@ -114,13 +116,27 @@ _SUMMARY = re.compile(
 _BESIDE_TOTAL = (
     r"\d+|grand|running|night(ly)?|game|session|season|year|month|day|table|check|net|all|for|of"
     r"|the|to|date|pot|in|out|(buy|cash) ?(in|out)?s?|general|(jan|feb|mar|apr|may|ju[nl]|aug|sep"
-    r"|oct|nov|dec)[a-z]*"
+    r"|oct|nov|dec)[a-z]*|balances?"
 )
 _TOTALS_ROW = re.compile(rf"(({_BESIDE_TOTAL}) )*({_TOTAL})( ({_BESIDE_TOTAL}|{_TOTAL}))*")
 _REMARK = re.compile(
     r"notes?|comments?|remarks?|location|venue|where|host|hostedby|winner|loser|stakes|blinds"
     r"|type|gametype|weekday|month|year|hours|duration|time|ort|notiz|bemerkung|lieu|lugar|id"
+    r"|description|category|currency|cost|hand|hands|deal|handno|dealer"
 )
+_GROUP = re.compile(r"(poker|home)?(group|club|league|crew|circle|gruppe|groupe|grupo)(name|id)?")
+_PAYMENT = re.compile(
+    r"(re)?payments?|repaid|paid back|pay ?back|settle(d|ment|s)?( up| all balances)?|transfer"
+    r"|reimburse(d|ment)|zahlung|remboursement|pago"
+)
+_NET_TOTAL = re.compile(
+    r"(grand|season|net|overall)?(totals?|sum|summe|gesamt|totaal|totale|totalt)"
+    r"(net|balance|profit|pl|result)?"
+)
+_MAYBE_TOTAL = re.compile(
+    "|overall|balance|saldo|season|lifetime|alltime|money|cash|dollars|euros?"
+)
+_NICKNAME = re.compile("host|tips?|bank|pot|best|count|rank|place|winner|loser|dealer|ort|q[1-4]")
 
 
 @lru_cache(maxsize=4096)
@@ -156,6 +172,11 @@ def likely_role(heading: str) -> tuple[str, int] | None:
     text = re.sub(r"\(.*\)", lambda note: note[0] if _TELLING.search(note[0]) else "", text)
     if text.endswith("?") and not text.startswith("how much"):
         return None
+    summed = re.fullmatch(r"(?:total|sum(?: of)?) (.+)|(.+) total", _words(text))
+    role, rank = _KEYS.get(key(summed[1] or summed[2]), ("", 0)) if summed else ("", 0)
+    if rank < _SUMMED.get(role, 0):
+        # Beside a plain net, a total net may be the season's.
+        return role, LOOSE if role == "net" else rank
     word = key(_PADDING.sub("", _words(text)))
     for role, when in (("buy-in", _START), ("cash-out", _END)):
         if re.fullmatch(f"({when})({_CHIPS})|({_CHIPS})({when})", word):
@@ -177,6 +198,33 @@ def is_total(label: str) -> bool:
 def is_summary(label: str) -> bool:
     """Whether this labels a sum, a check or a statistic rather than a person or a night."""
     return bool(_SUMMARY.fullmatch(_words(label)))
+
+
+def is_net_total(label: str) -> bool:
+    """Whether this can only label the sum of someone's results."""
+    return bool(_NET_TOTAL.fullmatch(key(label))) or role_of(label) == ("net", 0)
+
+
+def may_be_net_total(label: str) -> bool:
+    money = (likely_role(label) or "-")[0] in ("net", "winnings") or key(label).startswith("total")
+    return "%" not in label and (money or bool(_MAYBE_TOTAL.fullmatch(key(label))))
+
+
+def may_be_nickname(label: str) -> bool:
+    """Whether this label of a summary or a remark is also something that people are called."""
+    return bool(_NICKNAME.fullmatch(key(label)))
+
+
+def is_group(heading: str) -> bool:
+    return bool(_GROUP.fullmatch(key(heading)))
+
+
+def is_payment(label: str) -> bool:
+    return bool(_PAYMENT.fullmatch(_words(label)))
+
+
+def says_running(title: str) -> bool:
+    return bool(re.search(r"\b(running (total|balance|score)s?|cumulative)\b", _words(title)))
 
 
 def is_remark(heading: str) -> bool:

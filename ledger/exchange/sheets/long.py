@@ -9,50 +9,79 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from games.core.errors import Refusal
-from ledger.exchange.sheets.amounts import is_amount, is_blank
-from ledger.exchange.sheets.columns import Columns
-from ledger.exchange.sheets.dates import is_date, read_dates, whole_date
-from ledger.exchange.sheets.figures import NOISE, ZERO, Figures
-from ledger.exchange.sheets.headings import is_summary, is_total, key, role_of
-from ledger.exchange.sheets.options import ImportOptions, Unclear
-from ledger.exchange.sheets.sheet import Played, Reading, Result, Sheet
+from games.core.names import name_key
+from ledger.exchange.sheets.amounts import NOISE, ZERO, is_amount, is_blank, stated_currency
+from ledger.exchange.sheets.checks import (
+    StatedTotals,
+    check_dates,
+    check_totals,
+    checked,
+    without_repeats,
+)
+from ledger.exchange.sheets.columns import Columns, ignored_columns
+from ledger.exchange.sheets.dates import game_in, is_date, only_date, read_dates
+from ledger.exchange.sheets.figures import AmountColumns
+from ledger.exchange.sheets.groups import PlacedResult, gather, is_ignored
+from ledger.exchange.sheets.headings import (
+    is_net_total,
+    is_summary,
+    is_total,
+    key,
+    may_be_nickname,
+    role_of,
+)
+from ledger.exchange.sheets.options import ImportOptions
+from ledger.exchange.sheets.sheet import Sheet, SheetReading, SheetResult
 
 
-def read_long(columns: Columns, options: ImportOptions) -> Reading:
+def read_long(columns: Columns, options: ImportOptions) -> SheetReading:
     sheet, name, date = columns.sheet, columns.all("name")[0], columns.one("date")
     columns.one("name")
     headings = list(map(key, sheet.rows[columns.header]))
     ours = {"chipvalue", "chipsbought", "chipscashed"} <= set(headings)
     if ours and sheet.separator == "," and not options.decimal:
         options = replace(options, decimal="point")
-    figures = Figures(columns, options)
+    figures = AmountColumns(columns, options)
     rows = _player_rows(columns, figures, options, ours)
     if date is None:
-        days = dict.fromkeys(rows, _only_date(sheet, options))
+        days = dict.fromkeys(rows, only_date(sheet, options))
     else:
         dates = read_dates(sheet, ((row, date) for row in rows.values()), options)
         days = {row: dates[sheet.cell(dated, date)] for row, dated in rows.items()}
     keys = _night_keys(columns, days, ours)
-    nights: dict[Hashable, Played] = {}
-    surname = columns.one("surname")
+    keys = {row: (keys[row], game_in(sheet.cell(dated, date))) for row, dated in rows.items()}
+    cells = {r: (keys[r], *(x for c, x in enumerate(sheet.rows[r]) if c != date)) for r in rows}
+    keys = {row: keys[row] for row in without_repeats(sheet, cells, options)}
+    surname, results = columns.one("surname"), []
+    chips: dict[Hashable, Decimal] = {}
     for row, amounts in figures.read(keys).items():
-        night = nights.setdefault(keys[row], Played(days[row]))
         who = f"{sheet.name(row, name, ours)} {sheet.cell(row, surname)}".strip()
-        if ours:
-            amounts = _chips(figures, headings, row, night, amounts)
-        if not night.add(Result(who, *amounts)):
-            sheet.warn(f"{who} has another row on {night.date}. They are added together.", row)
+        if ours and not sheet.questions:
+            chips[keys[row]], amounts = _chips(
+                figures, headings, row, chips.get(keys[row]), amounts
+            )
+        results.append(PlacedResult(row, keys[row], days[row], SheetResult(who, *amounts)))
+    sheet.heeded |= {f"columns {role}" for role in options.columns}
+    taken = {name, date, surname, *figures.used, *ignored_columns(sheet, columns.header, options)}
+    spare = [column for column in range(len(headings)) if column not in taken and not ours]
+    nights = list(gather(sheet, columns.header, spare, results, options).values())
+    for night in nights:
+        night.chip = chips.get(night.key)
+    if not ours:
+        _check_column_totals(columns, figures, keys, options)
+        nights = checked(sheet, nights, _totals_below(columns, figures, max(rows)), options)
+        check_dates(sheet, (days[row] for row in keys), options)
     told = [f"name {columns.told(name)}"] + ([] if date is None else [f"date {columns.told(date)}"])
     how = "casekeeper's own export" if ours else ", ".join(told + figures.told())
     used = {name, date, surname, *columns.all("night"), *figures.used}
     unused = [h for c, h in enumerate(sheet.rows[columns.header]) if h and c not in used]
     how += "" if ours else sheet.left_out(unused)
-    currency = _currency(columns, rows)
-    return Reading(sheet, how, list(nights.values()), figures.amounts.signs, currency)
+    currency = stated_currency(sheet, columns.one("currency"), keys)
+    return SheetReading(sheet, how, nights, figures.amounts.signs, currency)
 
 
 def _player_rows(
-    columns: Columns, figures: Figures, options: ImportOptions, ours: bool
+    columns: Columns, figures: AmountColumns, options: ImportOptions, ours: bool
 ) -> dict[int, int]:
     """The rows that are results, each with the row that bears its date."""
     sheet, name, date = columns.sheet, columns.all("name")[0], columns.one("date")
@@ -83,11 +112,15 @@ def _player_rows(
             if is_date(day):
                 dated, gap = row, False
             gap |= not who
-        elif not ours and (is_total(day) or _is_label(who, day) or (not who and is_summary(day))):
+        elif is_ignored(sheet, row, options):
+            dated = row if is_date(day) else dated
+        elif not ours and (
+            is_total(day) or _is_label(sheet, who, day) or (not who and is_summary(day))
+        ):
+            if may_be_nickname(who) and not (gap or summed or lone or sums.is_total(row, row)):
+                sheet.ask_if_player(who)
             gap, summed = True, summed or (bool(rows) and is_total(who))
             sheet.skipped[who or day] = None
-        elif who in options.ignore:
-            continue
         elif not who:
             # Among the nights a total is one night's; only after them can it be the season's.
             if not sums.is_total(row, reach=500 if row < last_dated else len(rows)):
@@ -98,7 +131,7 @@ def _player_rows(
             and rows
             and (summed or (gap and lone) if date is None else gap and row > last_dated)
         ):
-            sheet.warn(f'"{who}" is below the results, and is left out.', row)
+            sheet.warn(f'"{who}" is below the results, and is left out.', row, "below")
         else:
             if day or date is None:
                 dated, gap = row, False
@@ -112,12 +145,58 @@ def _player_rows(
     return rows
 
 
-def _is_label(who: str, day: str) -> bool:
+def _is_label(sheet: Sheet, who: str, day: str) -> bool:
     """Beside a date, Bank or Tips is more likely to be someone."""
-    return is_total(who) or (not day and (is_summary(who) or who.endswith(":")))
+    label = is_total(who) or (not day and (is_summary(who) or who.endswith(":")))
+    return label and not sheet.is_player(who)
 
 
-def _is_header(columns: Columns, row: int, figures: Figures) -> bool:
+def _check_column_totals(
+    columns: Columns, figures: AmountColumns, nights: dict[int, Hashable], options: ImportOptions
+) -> None:
+    """A row of totals is that of the whole sheet, of the rows above it, or of one night."""
+    sheet, peek = columns.sheet, figures.amounts.peek
+    body = (row for row in range(columns.header + 1, len(sheet.rows)) if row not in nights)
+    labels = (columns.all("name")[0], columns.one("date"), 0)
+    rows = [row for row in body if any(is_net_total(sheet.cell(row, c)) for c in labels)]
+    # With rebuys, a total under the buy-ins may include them.
+    used = [
+        c
+        for c in (None if figures.extras else figures.buy, figures.out, figures.net)
+        if c is not None
+    ]
+    if not rows or sheet.faulty:
+        return
+    above = [row for row in nights if row < rows[-1]]
+    last = [row for row in above if nights[row] == nights[above[-1]]]
+    since = [row for row in above if rows[1:] and row > rows[-2]]
+    sums = [
+        {name_key(columns.told(c)): sum((peek(r, c) or ZERO for r in way), ZERO) for c in used}
+        for way in (nights, above, last, since)
+        if way
+    ]
+    stated = {columns.told(c): n for c in used if (n := peek(rows[-1], c)) is not None}
+    # A lone figure beside a label may be the total of any column.
+    sure = len(stated) > 1 or len(used) == 1
+    check_totals(sheet, [StatedTotals(sheet.line(rows[-1]), sure, stated)], sums, options)
+
+
+def _totals_below(columns: Columns, figures: AmountColumns, last: int) -> list[StatedTotals]:
+    """Each player's total, from a table under the results."""
+    sheet = columns.sheet
+    for header in range(last + 1, min(last + 20, len(sheet.rows))):
+        cells = sheet.rows[header][:20]
+        name = next((c for c, x in enumerate(cells) if (role_of(x) or "-")[0] == "name"), None)
+        total = next((c for c, cell in enumerate(cells) if is_net_total(cell)), None)
+        if name is not None and total is not None:
+            rows = range(header + 1, len(sheet.rows))
+            found = ((sheet.cell(row, name), figures.amounts.peek(row, total)) for row in rows)
+            stated = {who: n for who, n in found if who and n is not None and not is_summary(who)}
+            return [StatedTotals(f"the table at {sheet.line(header)}", True, stated)]
+    return []
+
+
+def _is_header(columns: Columns, row: int, figures: AmountColumns) -> bool:
     cells = columns.sheet.rows[row]
     if not any(cells) or any(is_amount(columns.sheet.cell(row, c)) for c in figures.used):
         return False
@@ -139,7 +218,7 @@ class _RunningSums:
     """Tells whether a row's figures are the sums of the last few `rows`, without adding those
     up again for each row that might be."""
 
-    def __init__(self, figures: Figures) -> None:
+    def __init__(self, figures: AmountColumns) -> None:
         self.figures = figures
         self.rows: list[int] = []
         # For each column, its sum before each row, and the places at which it had each sum.
@@ -148,7 +227,7 @@ class _RunningSums:
 
     def is_total(self, row: int, reach: int) -> bool:
         """A template's zeros count too. `reach` is the most rows that a total may cover."""
-        read, cell, end = self.figures.amounts.read, self.figures.sheet.cell, len(self.rows)
+        read, cell, end = self.figures.amounts.peek, self.figures.sheet.cell, len(self.rows)
         stated = {
             c: n for c in self.figures.used if is_amount(cell(row, c)) and (n := read(row, c))
         }
@@ -174,13 +253,6 @@ def _leave_out_nameless(sheet: Sheet, row: int, name: int, dated: bool) -> None:
     sheet.warn("figures without a name are left out, though they are not the total.", row)
 
 
-def _only_date(sheet: Sheet, options: ImportOptions) -> datetime.date:
-    if date := options.date or whole_date(sheet.tab):
-        return date
-    question = f"{sheet.title} has no column of dates. When was the night?"
-    raise Unclear(question, "Give --date, or name the column with --date-column.", "date")
-
-
 def _night_keys(
     columns: Columns, days: dict[int, datetime.date], ours: bool
 ) -> dict[int, Hashable]:
@@ -199,24 +271,19 @@ def _night_keys(
 
 
 def _chips(
-    figures: Figures, headings: list[str], row: int, night: Played, money: tuple[Decimal, Decimal]
-) -> tuple[Decimal, Decimal]:
+    figures: AmountColumns,
+    headings: list[str],
+    row: int,
+    chip: Decimal | None,
+    money: tuple[Decimal, Decimal],
+) -> tuple[Decimal, tuple[Decimal, Decimal]]:
     """Our export says everything twice, in chips and in money, and the two must agree."""
     places = [headings.index(heading) for heading in ("chipvalue", "chipsbought", "chipscashed")]
     value, bought, cashed = (figures.amounts.read(row, place) or ZERO for place in places)
-    if value < 0 or (night.chip is not None and value != night.chip):
+    if value < 0 or chip not in (None, value):
         raise figures.sheet.bad(row, places[0], "is not the chip value of that night.")
     for place, chips, worth in zip(places[1:], (bought, cashed), money, strict=True):
         if chips != int(chips) or abs(chips * value - worth) > NOISE:
             fault = f"chips at {value} do not come to {worth}. Correct one or the other."
             raise figures.sheet.bad(row, place, fault)
-    night.chip = value
-    return bought, cashed
-
-
-def _currency(columns: Columns, rows: dict[int, int]) -> str | None:
-    column = columns.one("currency")
-    codes = sorted({columns.sheet.cell(row, column).upper() for row in rows} - {""})
-    if len(codes) > 1:
-        raise Refusal(f"{columns.sheet.title} mixes {' and '.join(codes[:2])}. A book keeps one.")
-    return codes[0] if codes and len(codes[0]) == 3 and codes[0].isalpha() else None
+    return value, (bought, cashed)

@@ -30,14 +30,20 @@ class ImportOptions(Struct, frozen=True, kw_only=True):
     same: dict[str, str] = {}
     new: tuple[str, ...] = ()
     changed: str | None = None
+    groups: tuple[str, ...] = ()
+    repeats: str | None = None
+    figures: str | None = None
+    accept: tuple[str, ...] = ()
     # The currency signs or codes that were typed with `unit` and `stake`.
     marks: tuple[str, ...] = ()
 
 
 class Unclear(Refusal):
-    """Only the host can say. `option` is the field of ImportOptions that takes the answer."""
+    """Only the host can say. `option` is the field of ImportOptions that takes the answer. If
+    the question is one of yes or no, `yes` is what a yes adds to that field."""
 
-    def __init__(self, question: str, way_out: str, option: str) -> None:
+    def __init__(self, question: str, way_out: str, option: str, yes: str = "") -> None:
         super().__init__(f"{question} {way_out}")
         self.question = question
         self.option = option
+        self.yes = yes

@@ -1,62 +1,133 @@
 """PokerNow's ledger: one game, with a row for each time that someone sat down."""
 
 import datetime
+from collections import defaultdict
+from functools import cache
 from hashlib import sha256
+from itertools import product
 
 from games.core.errors import Refusal
-from games.core.names import clean_name
-from ledger.exchange.sheets.amounts import Amounts
+from games.core.names import clean_name, name_key
+from ledger.exchange.sheets.amounts import NOISE, ZERO, Amounts
+from ledger.exchange.sheets.checks import without_repeats
 from ledger.exchange.sheets.columns import header_rows
 from ledger.exchange.sheets.dates import check_year, read_dates, time_in
-from ledger.exchange.sheets.figures import NOISE, ZERO, contradiction
+from ledger.exchange.sheets.figures import contradiction
+from ledger.exchange.sheets.groups import is_ignored
 from ledger.exchange.sheets.headings import is_total, key
-from ledger.exchange.sheets.options import ImportOptions, Unclear
-from ledger.exchange.sheets.sheet import Played, Reading, Result, Sheet
+from ledger.exchange.sheets.options import ImportOptions
+from ledger.exchange.sheets.sheet import Sheet, SheetNight, SheetReading, SheetResult
 
-_FIGURES = ("buyin", "buyout", "stack", "net")
+# In place of what a sitting ended with, while it has not.
+SEATED = -1
+_FIGURES = ("buyin", "buyout", "stack", "nitescrow", "net")
 _NEEDED = ("player_nickname", "player_id", "session_start_at", "session_end_at", *_FIGURES[:3])
 
 
 def find_ledger(sheet: Sheet, options: ImportOptions) -> int | None:
     """The row of PokerNow's headings."""
-    rows = header_rows(sheet, options)
-    return next((r for r in rows if {"playerid", "buyout"} <= set(map(key, sheet.rows[r]))), None)
+    for row in header_rows(sheet, options):
+        keys = set(map(key, sheet.rows[row]))
+        if {"entry", "at", "order"} <= keys:
+            raise Refusal(
+                f"{sheet.title} is PokerNow's log of hands. Download the game's ledger instead."
+            )
+        if {"playerid", "buyout"} <= keys and ("sessionstartat" in keys or "date" not in keys):
+            return row
+    return None
 
 
-def read_ledger(sheet: Sheet, header: int, options: ImportOptions) -> Reading:
+def read_ledger(sheet: Sheet, header: int, options: ImportOptions) -> SheetReading:
     at = {key(heading): column for column, heading in enumerate(sheet.rows[header])}
     if missing := [heading for heading in _NEEDED if key(heading) not in at]:
         raise Refusal(f"{sheet.title} lacks PokerNow's column {missing[0]}. Download it again.")
     if options.unit is None:
-        raise Unclear(
+        sheet.ask(
             f"{sheet.title} is a PokerNow ledger, which states no unit. What is 1 in it worth?",
             "Say so with --unit: 0.01 if 2500 means 25.00, or 1 if it means 2,500.",
             "unit",
         )
     nickname, id_, start, end = (at[key(heading)] for heading in _NEEDED[:4])
     rows = _sittings(sheet, header, nickname, id_, at["buyin"])
+    wanted = {row: tuple(sheet.rows[row]) for row in rows if not is_ignored(sheet, row, options)}
+    rows = without_repeats(sheet, wanted, options)
+    if not rows:
+        raise Refusal(f"{sheet.title} has headings but no results under them.")
     cells = (sheet.cell(row, at.get(heading)) for row in rows for heading in _FIGURES)
     amounts = Amounts(sheet, cells, options.decimal)
     times = _times(sheet, [(r, c) for r in rows for c in (start, end) if sheet.cell(r, c)], options)
     # Without a start, a sitting is placed by its end; with neither, it is still going on.
     began = {r: times.get((r, start)) or times.get((r, end)) or 2**40 for r in rows}
-    latest = {sheet.cell(r, id_): r for r in sorted(rows, key=lambda r: (began[r], -r))}
-    night = Played(options.date or _day(sheet, times))
+    spans = {row: (began[row], times.get((row, end), 2**41)) for row in rows}
+    named = _naming_rows(sheet, spans, nickname, id_)
+    night = SheetNight(options.date or _day(sheet, times))
+    sheet.heeded.add("date")
+    timed = any((row, start) in times for row in rows)
+    sittings: dict[str, tuple[int, int]] = {}
     for row in sorted(rows, key=lambda row: -began[row]):
-        bought, out, stack, net = (amounts.read(row, at.get(heading)) for heading in _FIGURES)
-        bought, cashed, who = bought or ZERO, (out or ZERO) + (stack or ZERO), sheet.cell(row, id_)
+        bought, *outs, net = (amounts.read(row, at.get(heading)) for heading in _FIGURES)
+        bought, cashed, who = bought or ZERO, sum(filter(None, outs), ZERO), sheet.cell(row, id_)
         if net is not None and abs(cashed - bought - net) > NOISE:
-            sheet.warn(contradiction(net, cashed - bought), row)
-        name = _name(sheet, latest[who], nickname) if who else _name(sheet, row, nickname)
-        night.add(Result(name, bought, cashed, (who,) if who else ()))
-    marks = {f"{sheet.cell(r, id_)} {times[r, start]}" for r in rows if (r, start) in times}
-    marks = marks or {f"{night.date} {who}" for who in latest}
-    night.sittings = tuple(sorted(sha256(mark.encode()).hexdigest()[:12] for mark in marks))
+            sheet.warn(contradiction(net, cashed - bought), row, "net")
+        name = _name(sheet, named[row], nickname)
+        night.add(SheetResult(name, bought, cashed, (who,) if who else ()))
+        if (row, start) in times or not timed:
+            mark = f"{who} {times[row, start]}" if timed else f"{night.date} {who}"
+            mark = sha256(mark.encode()).hexdigest()[:12]
+            put_in, left = sittings.get(mark, (0, 0))
+            ended = (row, end) in times and left != SEATED
+            sittings[mark] = put_in + int(bought), left + int(cashed) if ended else SEATED
+    night.sittings = tuple(sorted(sittings))
     total = int(sum(result.bought for result in night.results.values()))
-    night.progress = (max(times.values(), default=0), len(rows), len(times), total)
+    each = (figure for mark in night.sittings for figure in sittings[mark])
+    night.progress = (max(times.values(), default=0), len(rows), len(times), total, *each)
     seated = sum((row, end) not in times for row in rows)
     how = f"a PokerNow ledger of {len(rows)} sittings, {seated} of them still seated"
-    return Reading(sheet, how, [night], amounts.signs)
+    return SheetReading(sheet, how, [night], amounts.signs)
+
+
+def can_grow(
+    old: tuple[tuple[str, ...], tuple[int, ...]], new: tuple[tuple[str, ...], tuple[int, ...]]
+) -> bool:
+    """Whether one export of a game, as sittings and progress, can have led to another: buy-ins
+    never fall, and a sitting that had ended stays as it was."""
+    before, after = (
+        dict(zip(marks, zip(figures[4::2], figures[5::2], strict=True), strict=False))
+        for marks, figures in (old, new)
+    )
+    if any(a > b for a, b in zip(old[1][:4], new[1][:4], strict=True)) or {*old[0]} - {*new[0]}:
+        return False
+    # The first release kept no figures for each sitting.
+    return all(
+        after[mark][0] >= bought if left == SEATED else after[mark] == (bought, left)
+        for mark, (bought, left) in before.items()
+        if mark in after
+    )
+
+
+def _naming_rows(
+    sheet: Sheet, spans: dict[int, tuple[int, int]], nickname: int, id_: int
+) -> dict[int, int]:
+    """The row whose nickname each sitting goes by: the latest at its id, unless those two
+    nicknames sat at the table together, when one has borrowed the other's device."""
+    latest = {sheet.cell(r, id_): r for r in sorted(spans, key=lambda r: (spans[r][0], -r))}
+    rows_of = defaultdict(list)
+    for row in spans:
+        rows_of[name_key(sheet.cell(row, nickname))].append(row)
+
+    @cache
+    def opponents(one: str, other: str) -> bool:
+        return one != other and any(
+            max(spans[a][0], spans[b][0]) < min(spans[a][1], spans[b][1])
+            and sheet.cell(a, id_) != sheet.cell(b, id_)
+            for a, b in product(rows_of[one][:20], rows_of[other][:20])
+        )
+
+    named = {row: latest[sheet.cell(row, id_)] if sheet.cell(row, id_) else row for row in spans}
+    return {
+        row: row if opponents(*(name_key(sheet.cell(r, nickname)) for r in (row, last))) else last
+        for row, last in named.items()
+    }
 
 
 def _sittings(sheet: Sheet, header: int, nickname: int, id_: int, buy_in: int) -> list[int]:
@@ -69,8 +140,6 @@ def _sittings(sheet: Sheet, header: int, nickname: int, id_: int, buy_in: int) -
             if len(sheet.rows[row]) < len(_NEEDED):
                 raise Refusal(f"{sheet.title}, row {row + 1} is cut short. Download it again.")
             rows.append(row)
-    if not rows:
-        raise Refusal(f"{sheet.title} has headings but no results under them.")
     return rows
 
 
@@ -108,5 +177,5 @@ def _times(
 def _day(sheet: Sheet, times: dict[tuple[int, int], int]) -> datetime.date:
     """The day on which the game began, by this computer's clock."""
     if not times:
-        raise Unclear(f"{sheet.title} has no times. When was the game?", "Give --date.", "date")
-    return datetime.date.fromtimestamp(max(0, min(times.values())) * 60)
+        sheet.ask(f"{sheet.title} has no times. When was the game?", "Give --date.", "date")
+    return datetime.date.fromtimestamp(max(0, min(times.values(), default=0)) * 60)

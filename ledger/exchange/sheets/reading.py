@@ -13,27 +13,45 @@ from games.core.names import listed, name_key
 from ledger.exchange.sheets.columns import FLAGS, find_columns
 from ledger.exchange.sheets.dates import is_date, whole_date
 from ledger.exchange.sheets.files import open_sheets
+from ledger.exchange.sheets.flags import idle_refusals
+from ledger.exchange.sheets.grids import find_grid, find_pad
 from ledger.exchange.sheets.limits import Allowance, check
 from ledger.exchange.sheets.long import read_long
+from ledger.exchange.sheets.messages import together
 from ledger.exchange.sheets.options import ImportOptions, Unclear
 from ledger.exchange.sheets.pokernow import find_ledger, read_ledger
-from ledger.exchange.sheets.sheet import Reading, Sheet
-from ledger.exchange.sheets.wide import find_grid, read_wide
+from ledger.exchange.sheets.sheet import UNSAVED, Sheet, SheetReading
+from ledger.exchange.sheets.wide import read_wide
 from ledger.exchange.sheets.worker import WorkbookReader
 
 
 class _Layout(NamedTuple):
     sheet: Sheet
-    read: Callable[[ImportOptions], Reading]
+    read: Callable[[ImportOptions], SheetReading]
     dated: bool = True
 
 
-def read_files(paths: Sequence[Path], options: ImportOptions) -> list[Reading]:
+def read_files(
+    paths: Sequence[Path], options: ImportOptions, players: frozenset[str]
+) -> list[SheetReading]:
+    """Read every file, or refuse with all that is wrong in any. `players` are known names' keys."""
     allowance, readings = Allowance(), []
+    refusals: list[Refusal] = []
     with closing(WorkbookReader()) as workbooks:
         for path in map(Path, paths):
             sheets = open_sheets(path, options.encoding, allowance, workbooks)
-            readings += _read_file(path, [sheet for sheet in sheets if sheet.rows], options)
+            for sheet in sheets:
+                sheet.players = players
+            failed = []
+            try:
+                readings += _read_file(path, [sheet for sheet in sheets if sheet.rows], options)
+            except Refusal as refusal:
+                failed.append(refusal)
+            refusals += [question for sheet in sheets for question in sheet.questions] + failed
+    if len(readings) >= len(paths) and not any(each.sheet.faulty for each in readings):
+        refusals += idle_refusals(readings, options)
+    if refusals:
+        raise together(refusals)
     dates: Counter[datetime.date] = Counter()
     names: set[str] = set()
     for reading in readings:
@@ -48,7 +66,7 @@ def read_files(paths: Sequence[Path], options: ImportOptions) -> list[Reading]:
     return readings
 
 
-def _read_file(path: Path, sheets: list[Sheet], options: ImportOptions) -> list[Reading]:
+def _read_file(path: Path, sheets: list[Sheet], options: ImportOptions) -> list[SheetReading]:
     if not sheets:
         raise Refusal(f"{path.name} is empty.")
     tabs = listed(sheet.tab for sheet in sheets)
@@ -74,6 +92,7 @@ def _read_file(path: Path, sheets: list[Sheet], options: ImportOptions) -> list[
             "Say so with --sheet NAME or --sheet all.",
             "sheets",
         )
+    layouts[0].sheet.heeded |= {f"sheets {typed}" for typed in options.sheets if wanted}
     read = {layout.sheet.tab for layout in layouts}
     if not chosen and (rest := [sheet.tab for sheet in sheets if sheet.tab not in read]):
         layouts[0].sheet.warn(f"no dated results were found on {listed(rest)}. See --sheet.")
@@ -86,15 +105,21 @@ def _layout(sheet: Sheet, options: ImportOptions) -> _Layout | None:
     columns = find_columns(sheet, options)
     if columns and ("date" in columns.found or whole_date(sheet.tab)):
         return _Layout(sheet, partial(read_long, columns))
-    grid = None if set(options.columns) - {"name"} else find_grid(sheet, options)
+    grid = None if set(options.columns) - {"name", "date"} else find_grid(sheet, options)
     # One date above a banker's headings is part of a title.
     titled = grid and not grid.nights_down and sum(map(is_date, sheet.rows[grid.header])) == 1
     if grid and not (columns and (options.date or titled)):
         return _Layout(sheet, partial(read_wide, grid))
-    return _Layout(sheet, partial(read_long, columns), dated=False) if columns else None
+    if columns:
+        return _Layout(sheet, partial(read_long, columns), dated=False)
+    pad = None if set(options.columns) - {"name"} else find_pad(sheet, options)
+    return pad and _Layout(sheet, partial(read_wide, pad), dated=bool(whole_date(sheet.tab)))
 
 
 def _unknown(sheet: Sheet, options: ImportOptions) -> Refusal:
+    for row, cells in enumerate(sheet.rows):
+        if UNSAVED in cells:
+            return sheet.bad(row, cells.index(UNSAVED), "")
     top = max(sheet.rows[:10], key=lambda row: sum(map(bool, row)))
     seen = ", ".join(cell[:30] for cell in top[:15] if cell)
     sought = listed(f'"{typed}"' for typed in options.columns.values()) or "names and results"

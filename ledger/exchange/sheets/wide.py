@@ -1,119 +1,201 @@
-"""Grids of nets: players down and nights across, or nights down and players across."""
+"""Reading a grid of nets. The figures have the last word on which of its lines are players."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import combinations
 
 from games.core.errors import Refusal
-from games.core.names import name_key
-from ledger.exchange.sheets.amounts import Amounts, is_amount, is_blank
-from ledger.exchange.sheets.columns import FLAGS, header_rows, named
-from ledger.exchange.sheets.dates import is_date, is_day, read_dates
-from ledger.exchange.sheets.figures import NOISE
-from ledger.exchange.sheets.headings import is_remark, is_summary, is_total, role_of
+from ledger.exchange.sheets.amounts import (
+    NOISE,
+    ZERO,
+    Amounts,
+    is_amount,
+    is_blank,
+    stated_currency,
+)
+from ledger.exchange.sheets.checks import StatedTotals, check_dates, checked, without_repeats
+from ledger.exchange.sheets.columns import FLAGS, ignored_columns
+from ledger.exchange.sheets.dates import is_date, is_day, only_date, read_dates
+from ledger.exchange.sheets.grids import Grid
+from ledger.exchange.sheets.groups import PlacedResult, check_payments, gather, is_ignored
+from ledger.exchange.sheets.headings import (
+    is_group,
+    is_net_total,
+    is_remark,
+    is_summary,
+    is_total,
+    key,
+    may_be_net_total,
+    may_be_nickname,
+    role_of,
+)
 from ledger.exchange.sheets.options import ImportOptions
-from ledger.exchange.sheets.sheet import Played, Reading, Result, Sheet, letters
+from ledger.exchange.sheets.sheet import (
+    Sheet,
+    SheetNight,
+    SheetReading,
+    SheetResult,
+    is_error,
+    letters,
+)
 
-# The columns that are looked at to tell whether a row heads a grid.
-_SAMPLE = 60
-
-
-@dataclass
-class Grid:
-    """`side` is the column that labels the rows: with players, or with dates if `nights_down`."""
-
-    sheet: Sheet
-    header: int
-    side: int
-    nights_down: bool
+# For each night's line, the net on each player's line.
+Nets = dict[int, dict[int, Decimal]]
 
 
-def find_grid(sheet: Sheet, options: ImportOptions) -> Grid | None:
-    """Of the rows that could head a grid, the one that gives it the most cells."""
-    grids: list[tuple[int, Grid]] = []
-    for row in header_rows(sheet, options):
-        cells = sheet.rows[row]
-        below = [r for r in range(row + 1, min(row + 60, len(sheet.rows))) if any(sheet.rows[r])]
-        dated = [column for column, cell in enumerate(cells) if is_date(cell)]
-        if not below or (any(map(is_amount, cells)) and len(dated) < 2):
-            continue
-        if dated:
-            left = range(min(dated[0], _SAMPLE))
-            sides = [c for c in left if any(_is_word(sheet.cell(r, c)) for r in below)]
-            headed = [c for c in sides if (role_of(cells[c]) or "-")[0] == "name"]
-            typed = options.columns.get("name")
-            side = named(cells, typed) if typed else next(iter(headed + sides), None)
-            if side is not None:
-                size = sum(is_amount(sheet.cell(r, c)) for r in below for c in dated[:_SAMPLE])
-                grids.append((size, Grid(sheet, row, side, False)))
-            continue
-        days = [(r, c) for r in below[:3] for c, x in enumerate(sheet.rows[r]) if is_date(x)]
-        headed = [c for c, cell in enumerate(cells) if role_of(cell) == ("date", 0)]
-        days += [(r, c) for r in below[:3] for c in headed if is_day(sheet.cell(r, c))]
-        if days:
-            heads = [c for c, cell in enumerate(cells) if cell and c != days[0][1]]
-            rows = [r for r in below if is_day(sheet.cell(r, days[0][1]))]
-            size = sum(is_amount(sheet.cell(r, c)) for r in rows for c in heads[:_SAMPLE])
-            # A row of units or captions under the names heads as many cells, but not as a date.
-            size *= 2 if days[0][1] in headed else 1
-            grids.append((size, Grid(sheet, row, days[0][1], True)))
-    size, grid = max(reversed(grids), key=lambda pair: pair[0], default=(0, None))
-    return grid if size else None
-
-
-def _is_word(cell: str) -> bool:
-    return bool(cell) and not is_amount(cell) and not is_date(cell)
-
-
-def read_wide(grid: Grid, options: ImportOptions) -> Reading:
-    sheet = grid.sheet
-    ignored = set(map(name_key, options.ignore))
-    columns, rows = _columns(grid, options), _rows(grid, ignored)
-    across = [(grid.header, column) for column in columns]
-    down = [(row, grid.side) for row in rows]
-    days, people = (down, across) if grid.nights_down else (across, down)
+def read_wide(grid: Grid, options: ImportOptions) -> SheetReading:
+    sheet, heads = grid.sheet, _heads(grid)
+    ignored = ignored_columns(sheet, grid.header, options)
+    sheet.partial |= bool(ignored) and not grid.nights_down
+    sheet.heeded.add("columns date" if grid.nights_down else "columns name")
+    body = [r for r in range(grid.header + 1, len(sheet.rows)) if not is_ignored(sheet, r, options)]
+    columns = _columns(grid, body, ignored)
+    rows = _rows(grid, body, columns)
+    spare = sorted(set(range(len(heads))) - {grid.side, *columns, *ignored})
+    if not (grid.pad and grid.nights_down):
+        rows = without_repeats(sheet, {row: tuple(sheet.rows[row]) for row in rows}, options)
+    if grid.nights_down or not grid.pad:
+        lines = {c: tuple(sheet.cell(r, c) for r in (grid.header, *rows)) for c in columns}
+        columns = without_repeats(sheet, lines, options, across=True)
+    days, people = (rows, columns) if grid.nights_down else (columns, rows)
     if len(people) < 2:
         raise _no_names(sheet)
-    dates = read_dates(sheet, days, options)
+    if grid.pad:
+        dates = dict.fromkeys(days, only_date(sheet, options))
+    else:
+        spelt = read_dates(sheet, map(grid.night_label, days), options)
+        dates = {day: spelt[sheet.cell(*grid.night_label(day))] for day in days}
     amounts = Amounts(sheet, (sheet.cell(r, c) for r in rows for c in columns), options.decimal)
-    names = {place: sheet.name(*place) for place in people}
-    if len(set(map(name_key, names.values()))) < len(names):
-        sheet.warn("someone is listed twice. Their figures are added together.")
-    nights = []
+    nets = _nets(grid, amounts, days, people)
+    if not sheet.faulty:
+        people = _without_sums(grid, nets, people)
+        others = spare if grid.nights_down else sorted(set(body) - set(rows))
+        _check_left_out(grid, amounts, nets, others[:50])
+        if not any(net < 0 for night in nets.values() for net in night.values()):
+            raise Refusal(f"{sheet.title}: nobody ever loses, so these are not nets. {FLAGS}")
+    names = {person: sheet.name(*grid.person_label(person)) for person in people}
+    results = [
+        PlacedResult(grid.place(day, who)[0], day, dates[day], SheetResult.of_net(names[who], net))
+        for day, night in nets.items()
+        for who, net in night.items()
+    ]
+    nights = list(gather(sheet, grid.header, spare, results, options).values())
+    if grid.nights_down:
+        check_payments(sheet, nets, spare, options)
+    else:
+        for night in nights:
+            assert isinstance(night.key, int)
+            night.where, night.set_apart = sheet.line(night.key, across=True), False
+    others = sorted(set(body) - set(rows)) if grid.nights_down else spare
+    nights = checked(sheet, nights, list(_totals(grid, amounts, others, days, names)), options)
+    check_dates(sheet, (night.date for night in nights), options)
+    way = "players across" if grid.nights_down else "players down"
+    how = f"a score pad of {len(nights)} hands, {way}" if grid.pad else f"a grid of nets, {way}"
+    how += sheet.left_out([heads[c] for c in sorted({*spare, *ignored}) if heads[c]])
+    currency = stated_currency(
+        sheet, next((c for c in spare if key(heads[c]) == "currency"), None), rows
+    )
+    return SheetReading(
+        sheet, how, _as_one(nights) if grid.pad else nights, amounts.signs, currency
+    )
+
+
+def _heads(grid: Grid) -> list[str]:
+    width = max(map(len, grid.sheet.rows))
+    return [grid.sheet.cell(grid.header, column) for column in range(width)]
+
+
+def _as_one(hands: list[SheetNight]) -> list[SheetNight]:
+    for hand in hands[1:]:
+        for result in hand.results.values():
+            hands[0].add(result)
+    return hands[:1]
+
+
+def _nets(grid: Grid, amounts: Amounts, days: list[int], people: list[int]) -> Nets:
+    sheet, nets = grid.sheet, {}
     for day in days:
-        night = Played(dates[sheet.cell(*day)])
-        for person, name in names.items():
-            cell = (day[0], person[1]) if grid.nights_down else (person[0], day[1])
-            text = sheet.cell(*cell)
-            if text and not is_blank(text) and (net := amounts.read(*cell)) is not None:
-                night.add(Result.of_net(name, net))
+        places = ((person, grid.place(day, person)) for person in people)
+        filled = ((who, at) for who, at in places if (x := sheet.cell(*at)) and not is_blank(x))
+        night = {who: net for who, at in filled if (net := amounts.read(*at)) is not None}
         # A night that is still to come may show a formula's zeros.
-        if any(result.cashed for result in night.results.values()):
-            nights.append(night)
-    _drop_sums(sheet, nights)
-    if not any(result.cashed < 0 for night in nights for result in night.results.values()):
-        raise Refusal(f"{sheet.title}: nobody ever loses, so these are not nets. {FLAGS}")
-    how = "nights down, players across" if grid.nights_down else "players down, nights across"
-    used = {grid.side, *columns}
-    unused = [cell for c, cell in enumerate(sheet.rows[grid.header]) if cell and c not in used]
-    how = f"a grid of nets, {how}" + sheet.left_out(unused)
-    return Reading(sheet, how, nights, amounts.signs)
+        if any(night.values()):
+            nets[day] = night
+        elif night and not grid.pad:
+            where = sheet.line(day, across=not grid.nights_down)
+            sheet.warn(f"{where} has only noughts, and is left out.", kind="noughts")
+    return nets
 
 
-def _drop_sums(sheet: Sheet, nights: list[Played]) -> None:
+def _without_sums(grid: Grid, nets: Nets, people: list[int]) -> list[int]:
     """Whatever its heading, a line is nobody if it is always the sum of the others, or if they
     add up to nothing without it, as they do beside the money on the table."""
-    lines = list(nights[0].results.items()) if len(nights) > 1 else []
-    totals = [sum(result.cashed for result in night.results.values()) for night in nights]
-    for key, line in reversed(lines):
-        if not all(key in night.results and len(night.results) > 2 for night in nights):
+    gaps = {day: sum(night.values()) for day, night in nets.items()}
+    days_of: dict[int, list[int]] = {person: [] for person in people}
+    for day, night in nets.items():
+        for person in night:
+            days_of[person].append(day)
+    regulars = [p for p in reversed(people) if len(days_of[p]) > max(1, len(nets) // 2)]
+    winners = [p for p in regulars if all(nets[day][p] >= 0 for day in days_of[p])]
+    dropped: set[int] = set()
+    # Several such lines, a pot and the hours played, say, hide one another.
+    uneven = 2 * sum(abs(gap) > NOISE for gap in gaps.values()) > len(gaps)
+    sizes = range(2, 5) if uneven and len(winners) < 7 else ()
+    several = (lines for size in sizes for lines in combinations(winners, size))
+    for lines in (*([person] for person in regulars), *several):
+        if dropped.intersection(lines):
             continue
-        own = [night.results[key].cashed for night in nights]
-        pairs = [(net, total - net) for net, total in zip(own, totals, strict=True)]
-        spare = sum(abs(rest) < NOISE < abs(net) for net, rest in pairs)
-        if 2 * spare > len(nights) or all(abs(net - rest) < NOISE for net, rest in pairs):
-            sheet.warn(f'"{line.name}" holds a sum or a check, not results, and is left out.')
-            for night in nights:
-                del night.results[key]
-            totals = [rest for _, rest in pairs]
+        days = {day for line in lines for day in days_of[line]}
+        own = {day: sum(nets[day].get(line, ZERO) for line in lines) for day in days}
+        if not days or any(len(nets[day]) < len(lines) + 2 for day in days):
+            continue
+        spare = sum(abs(gaps[day] - net) < NOISE < abs(net) for day, net in own.items())
+        sums = len(days) == len(nets) and all(abs(gaps[d] - 2 * own[d]) < NOISE for d in days)
+        if 2 * spare > len(days) or sums:
+            dropped.update(lines)
+            for day in days:
+                gaps[day] -= own[day]
+                nets[day] = {who: net for who, net in nets[day].items() if who not in dropped}
+    for line in sorted(dropped):
+        label = grid.sheet.cell(*grid.person_label(line))
+        grid.sheet.warn(f'"{label}" holds a sum or a check, not results, and is left out.')
+    return [person for person in people if person not in dropped]
+
+
+def _check_left_out(grid: Grid, amounts: Amounts, nets: Nets, lines: list[int]) -> None:
+    """A line that was taken for words or a summary may be a player whom the nights lack."""
+    sheet, gaps = grid.sheet, {day: sum(night.values()) for day, night in nets.items()}
+    for line in lines:
+        label = sheet.cell(*grid.person_label(line))
+        places = {d: at for d in nets if not is_blank(sheet.cell(*(at := grid.place(d, line))))}
+        found = [(gaps[day], amounts.peek(*at)) for day, at in places.items()]
+        if not label or not found:
+            continue
+        if may_be_nickname(label):
+            if 2 * sum(bool(n and abs(gap + n) < NOISE) for gap, n in found) > len(found):
+                sheet.ask_if_player(label)
+        elif not _is_aside(sheet, label) and all(abs(gap) > NOISE for gap, _ in found):
+            fault = f'is not an amount. Put a number there, or use --ignore "{label}".'
+            words = (at for at in places.values() if not is_amount(sheet.cell(*at)))
+            if word := next(words, None):
+                sheet.stop(sheet.bad(*word, fault))
+
+
+def _totals(
+    grid: Grid, amounts: Amounts, lines: list[int], days: list[int], names: dict[int, str]
+) -> Iterator[StatedTotals]:
+    sheet = grid.sheet
+    for line in lines[:20] + lines[20:][-20:]:
+        labels = [sheet.cell(*grid.night_label(line))]
+        labels += sheet.rows[line][: min(names)] if grid.nights_down else []
+        sure = any(map(is_net_total, labels))
+        if sure or may_be_net_total(labels[0]):
+            stated: dict[str, Decimal] = {}
+            for person, name in names.items():
+                if (total := amounts.peek(*grid.place(line, person))) is not None:
+                    stated[name] = stated.get(name, ZERO) + total
+            where = sheet.line(line, across=not grid.nights_down)
+            yield StatedTotals(where, sure and not days[0] < line < days[-1], stated)
 
 
 def _no_names(sheet: Sheet) -> Refusal:
@@ -123,75 +205,82 @@ def _no_names(sheet: Sheet) -> Refusal:
     )
 
 
-def _columns(grid: Grid, options: ImportOptions) -> list[int]:
-    sheet, heads = grid.sheet, grid.sheet.rows[grid.header]
+def _is_aside(sheet: Sheet, label: str) -> bool:
+    """Whether this labels a summary or a remark, and nobody is known by it."""
+    return (is_summary(label) or is_remark(label) or is_group(label)) and not sheet.is_player(label)
+
+
+def _columns(grid: Grid, body: list[int], ignored: set[int]) -> list[int]:
+    sheet, heads = grid.sheet, _heads(grid)
     roles = {known[0] for head in heads if (known := role_of(head))}
     if grid.nights_down and {"buy-in", "cash-out"} <= roles:
         raise _no_names(sheet)
-    left_out = {grid.side, *(named(heads, typed) for typed in options.ignore)}
-    below = range(grid.header + 1, len(sheet.rows))
-    body = [row for row in below if not grid.nights_down or is_day(sheet.cell(row, grid.side))]
+    if grid.nights_down and not grid.pad:
+        body = [row for row in body if is_day(x := sheet.cell(row, grid.side)) or is_error(x)]
     columns = []
     for column, head in enumerate(heads):
         cells = [cell for row in body if (cell := sheet.cell(row, column)) and not is_blank(cell)]
-        if column in left_out or not cells or is_summary(head) or is_remark(head):
+        if column == grid.side or column in ignored or not cells or _is_aside(sheet, head):
             continue
-        if not head:
-            if any(map(is_amount, cells)):
-                sheet.warn(f"column {letters(column)} has no heading, and is left out.")
-        elif grid.nights_down and not any(map(is_amount, cells)):
-            if (role_of(head) or "-")[0] == "name":
-                raise Refusal(
-                    f"{sheet.title} has names, but no heading that is known for a buy-in, a "
-                    f"cash-out or a net (it has: {', '.join(filter(None, heads[:15]))}). {FLAGS}"
+        figures = sum(is_amount(cell) or is_error(cell) for cell in cells)
+        if not head and grid.header >= 0:
+            if figures:
+                sheet.warn(
+                    f"column {letters(column)} has no heading, and is left out.", kind="unheaded"
                 )
-            fault = f"heads words, not a player's nets. Leave it out with --ignore. {FLAGS}"
-            raise sheet.bad(grid.header, column, fault)
-        elif grid.nights_down or is_date(head) or any(map(str.isdigit, head)):
+        elif grid.nights_down or grid.pad:
+            if 2 * figures >= len(cells) and (grid.nights_down or column > grid.side):
+                columns.append(column)
+        elif is_date(head) or is_error(head) or any(map(str.isdigit, head)):
             columns.append(column)
-        elif any(map(is_amount, cells)):
-            sheet.warn(f'"{head}" is not a date, so column {letters(column)} is left out.')
+        elif figures and not may_be_net_total(head):
+            sheet.warn(
+                f'"{head}" is not a date, so column {letters(column)} is left out.', kind="undated"
+            )
+    if grid.nights_down and "name" in roles and not grid.pad and _names_beside(grid, body, columns):
+        raise Refusal(
+            f"{sheet.title} has names, but no heading that is known for a buy-in, a "
+            f"cash-out or a net (it has: {', '.join(filter(None, heads[:15]))}). {FLAGS}"
+        )
     return columns
 
 
-def _rows(grid: Grid, ignored: set[str]) -> list[int]:
-    sheet, heads = grid.sheet, grid.sheet.rows[grid.header]
+def _names_beside(grid: Grid, body: list[int], columns: list[int]) -> bool:
+    """Beside a column of names, rows are players' unless they add up by themselves."""
+    peek = Amounts(grid.sheet, (), None).peek
+    rows = [[peek(row, column) or ZERO for column in columns] for row in body[:50]]
+    return 2 * sum(any(row) and abs(sum(row)) < NOISE for row in rows) <= len(rows)
+
+
+def _rows(grid: Grid, body: list[int], columns: list[int]) -> list[int]:
+    sheet, heads = grid.sheet, grid.sheet.rows[grid.header] if grid.header >= 0 else None
     rows: list[int] = []
-    columns = [c for c, head in enumerate(heads) if c != grid.side and head]
-    if not grid.nights_down:
-        columns = [column for column in columns if is_date(heads[column])]
-    body = range(grid.header + 1, len(sheet.rows))
-    body_end = max(
-        (r for r in body if any(is_amount(sheet.cell(r, c)) for c in columns)), default=0
-    )
-    summed = False
+    figured = (r for r in reversed(body) if any(is_amount(sheet.cell(r, c)) for c in columns))
+    body_end, summed = next(figured, 0), False
+    words = sorted(set(range(min(len(heads or ()), 20))) - {*columns, grid.side})
+    words = [c for c in words if grid.nights_down or c < grid.side]
     for row in body:
         label = sheet.cell(row, grid.side)
         cells = [cell for c in columns if (cell := sheet.cell(row, c))]
-        if sheet.rows[row] == heads or all(map(is_blank, cells)) or name_key(label) in ignored:
+        if sheet.rows[row] == heads or all(map(is_blank, cells)):
             continue
-        if not rows and not any(map(is_amount, cells)) and sum(map(bool, map(role_of, cells))) > 1:
+        figures = any(is_amount(cell) or is_error(cell) for cell in cells)
+        if not rows and not figures and sum(map(bool, map(role_of, cells))) > 1:
             raise Refusal(
                 f"{sheet.title}, row {row + 1}: a grid must have one net for each player and "
                 "night, not columns for in and out. Save it so, or with a row for each player."
             )
-        if (
-            is_summary(label)
-            or is_remark(label)
-            or any(map(is_total, sheet.rows[row][: grid.side]))
-        ):
+        total = next(filter(is_total, (sheet.cell(row, c) for c in words)), "")
+        if total or _is_aside(sheet, label) or (not figures and is_remark(label)):
             summed |= bool(rows) and is_total(label)
-            sheet.skipped[label or f"row {row + 1}"] = None
-        elif not label:
-            if (
-                row < body_end
-                and not summed
-                and any(set(cell) & set("123456789") for cell in cells)
-            ):
+            sheet.skipped[total or label] = None
+        elif not label and not (grid.pad and grid.nights_down):
+            if row < body_end and not summed and any(set(x) & set("123456789") for x in cells):
                 sheet.warn("figures without a name or a date are left out.", row)
         elif summed and not grid.nights_down:
-            sheet.warn(f'"{label}" is below the totals, and is left out.', row)
+            sheet.warn(f'"{label}" is below the totals, and is left out.', row, "below")
         else:
-            sheet.check_width(row, grid.header)
+            if heads:
+                sheet.check_width(row, grid.header)
             rows.append(row)
     return rows

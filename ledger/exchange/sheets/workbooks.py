@@ -10,7 +10,24 @@ from xml.parsers import expat
 
 from games.core.errors import Refusal
 from ledger.exchange.sheets.limits import LARGEST, Allowance, check, too_large
-from ledger.exchange.sheets.sheet import Number, Sheet
+from ledger.exchange.sheets.sheet import UNSAVED, NumericCell, Sheet
+
+# The reader gives errors and formulas without values as blanks, which would pass for absences.
+_XLSX_FORMULA = re.compile(
+    rb"<((?:\w+:)?)c\b([^<>]*)>\s*<\1f\b[^<>]*(?:/>|>[^<]*</\1f>)\s*"
+    rb"(?:<\1v\s*/>|<\1v>([^<]*)</\1v>)?\s*</\1c>"
+)
+_ODS_CELL = re.compile(
+    rb"<table:table-cell\b([^<>]*?(?:table:formula=|value-type=.error)[^<]*?)"
+    rb"(?:/>|>(.*?)</table:table-cell>)",
+    re.DOTALL,
+)
+# The byte of a BOOLERR or FORMULA record that marks its value as an error.
+_XLS_ERROR = re.compile(
+    rb"(?<=\x05\x02\x08\0...\0..)[\0\x07\x0f\x17\x1d\x24\x2a]\x01"
+    rb"|(?<=\x06\0.....\0..)\x02\0(?=....\xff\xff)",
+    re.DOTALL,
+)
 
 
 def read_workbook(file: str, data: bytes) -> list[Sheet]:
@@ -19,10 +36,15 @@ def read_workbook(file: str, data: bytes) -> list[Sheet]:
     try:
         data = _checked_zip(file, data) if data.startswith(b"PK") else _checked_xls(file, data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        # With its errors turned into truth values, an xls shows where they are.
+        shown, errors = (data, 0) if data.startswith(b"PK") else _XLS_ERROR.subn(b"\1\0", data)
+        twin = CalamineWorkbook.from_filelike(io.BytesIO(shown)) if errors else None
         allowance, sheets = Allowance(), []
         for tab in workbook.sheets_metadata:
             if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
                 sheet = Sheet(file, _rows(workbook.get_sheet_by_name(tab.name)), tab.name)
+                if twin:
+                    _mark_errors(sheet.rows, _rows(twin.get_sheet_by_name(tab.name)))
                 sheets.append(allowance.admit(sheet))
                 allowance.spend(file, "characters", sheet.characters)
         return sheets
@@ -39,11 +61,49 @@ def _rows(tab: Any) -> list[list[str]]:
     return [list(map(_text, row)) for row in tab.to_python(skip_empty_area=False)]
 
 
+def _mark_errors(rows: list[list[str]], shown: list[list[str]]) -> None:
+    for row, twin in zip(rows, shown, strict=False):
+        for column, (cell, other) in enumerate(zip(row, twin, strict=False)):
+            if other and not cell:
+                row[column] = "#ERROR!"
+
+
+def _xlsx_faults_shown(xml: bytes, recalculates: bool) -> bytes:
+    """Some programs save 0 for every formula, and ask for them all to be worked out on opening."""
+    noughts = recalculates and all(found[3] == b"0" for found in _XLSX_FORMULA.finditer(xml))
+
+    def shown(found: re.Match[bytes]) -> bytes:
+        space, attributes, value = found.groups()
+        if not noughts and (value or (b't="str"' in attributes and b"v" in found[0][-14:])):
+            return found[0]
+        attributes = re.sub(rb'\st="\w+"', b"", attributes)
+        text = b"<%sv>%s</%sv>" % (space, UNSAVED.encode(), space)
+        return b'<%sc%s t="str">%s</%sc>' % (space, attributes, text, space)
+
+    if re.search(rb"<(\w+:)?f\b", xml):
+        xml = _XLSX_FORMULA.sub(shown, xml)
+    return xml.replace(b' t="e"', b' t="str"')
+
+
+def _ods_fault_shown(found: re.Match[bytes]) -> bytes:
+    attributes, inside = found[1], found[2] or b""
+    error = re.search(rb">(#[A-Z/0]+[!?]?|Err:\d+)<", inside)
+    if error or b'value-type="error"' in attributes:
+        text = error[1] if error else b"#ERROR!"
+    elif b"<text:p" in inside or re.search(rb"office:([a-z]+-)?value=", attributes):
+        return found[0]
+    else:
+        text = UNSAVED.encode()
+    repeated = b"".join(re.findall(rb'\stable:number-columns-repeated="\d+"', attributes))
+    value = b' office:value-type="string" office:string-value="%s"' % text
+    return b"<table:table-cell%s%s></table:table-cell>" % (repeated, value)
+
+
 def _text(value: object) -> str:
     if isinstance(value, datetime.date):
         return value.isoformat()
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return Number(f"{value:.9f}".rstrip("0").rstrip("."))
+        return NumericCell(f"{value:.9f}".rstrip("0").rstrip("."))
     return str(value).strip()
 
 
@@ -62,14 +122,17 @@ def _checked_zip(file: str, data: bytes) -> bytes:
             raise too_large(file, "unpacks to")
         if "xl/workbook.bin" in old.namelist():
             raise Refusal(f"{file} is a binary workbook (xlsb). Save it as xlsx or CSV.")
+        book = old.read("xl/workbook.xml") if "xl/workbook.xml" in old.namelist() else b""
         for name in dict.fromkeys(old.namelist()):
             with old.open(name) as member:
                 part = member.read(LARGEST)
             if name == "content.xml" or re.search(rb"<(\w+:)?sheetData", part):
+                if name == "content.xml":
+                    part = _ODS_CELL.sub(_ods_fault_shown, part)
+                else:
+                    part = _xlsx_faults_shown(part, b'fullCalcOnLoad="1"' in book)
                 cells += _Extent(part).cells
                 check(file, "cells", cells)
-                # The reader gives #REF! and its like as blanks, which would pass for absences.
-                part = part.replace(b' t="e"', b' t="str"')
             new.writestr(name, part)
     return packed.getvalue()
 

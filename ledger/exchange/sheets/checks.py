@@ -1,0 +1,235 @@
+"""The checks that a sheet offers on its own nights, whatever its layout. One that fails becomes a
+question for the host."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from games.core.names import name_key
+from ledger.exchange.sheets.amounts import NOISE, ZERO
+from ledger.exchange.sheets.headings import says_running
+from ledger.exchange.sheets.messages import some
+from ledger.exchange.sheets.options import ImportOptions
+from ledger.exchange.sheets.sheet import Sheet, SheetNight, SheetResult
+
+_CENT = Decimal("0.011")
+
+
+class StatedTotals(NamedTuple):
+    """A line of totals, by player or column. It is `sure` if it must be the sum of all nights."""
+
+    where: str
+    sure: bool
+    amounts: dict[str, Decimal]
+
+
+def without_repeats(
+    sheet: Sheet, lines: Mapping[int, Hashable], options: ImportOptions, across: bool = False
+) -> list[int]:
+    """These rows, or columns if `across`, less any exact repeats that the host wants dropped."""
+    firsts: dict[Hashable, int] = {}
+    repeats = [line for line, cells in lines.items() if firsts.setdefault(cells, line) != line]
+    if not repeats:
+        return list(lines)
+    sheet.heeded.add("repeats")
+    if options.repeats == "keep":
+        return list(lines)
+    which = some((sheet.line(line, across) for line in repeats), 5)
+    first = sheet.line(firsts[lines[repeats[0]]], across)
+    if options.repeats:
+        sheet.warn(f"repeats are left out: {which}.")
+    else:
+        sheet.ask(
+            f"{sheet.title} has exact repeats, as if pasted twice: {which} (the first is the same "
+            f"as {first}). Drop the repeats, or keep them?",
+            "Say which with --repeats drop or --repeats keep.",
+            "repeats",
+        )
+    sheet.partial = True
+    return list(firsts.values())
+
+
+def checked(
+    sheet: Sheet, nights: list[SheetNight], totals: list[StatedTotals], options: ImportOptions
+) -> list[SheetNight]:
+    """The nights, less any that is only the total of the others, and with running totals undone."""
+    if sheet.faulty:
+        return nights
+    kept = _without_totals(sheet, nights, options)
+    sums = _sums(kept)
+    proven = len(kept) < len(nights) or any(_agree(each.amounts, sums) for each in totals)
+    if not any(result.bought for night in kept for result in night.results.values()):
+        if options.figures:
+            sheet.heeded.add("figures")
+        if options.figures == "running":
+            kept = _steps(kept)
+            sheet.warn("the figures are running totals, so each result is the change in one.")
+        elif not (options.figures or proven) and _look_running(sheet, kept, totals):
+            sheet.ask(
+                f"{sheet.title}: the figures look like running totals. Are they, or is each a net?",
+                "Say which with --figures running or --figures nets.",
+                "figures",
+            )
+            return kept
+    check_totals(sheet, totals, [_sums(kept)], options)
+    far_off = [n for n in kept if 4 * abs(n.gap) > sum(map(abs, n.nets.values())) + NOISE]
+    if len(kept) > 2 and 2 * len(far_off) > len(kept) and not sheet.questions:
+        fault = f"{len(far_off):,} of its {len(kept):,} nights are far from adding up to zero."
+        sheet.doubt("sums", f"{fault} A player may be missing, or a column misread.", options)
+    return kept
+
+
+def _sums(nights: Iterable[SheetNight]) -> dict[str, Decimal]:
+    sums: dict[str, Decimal] = defaultdict(Decimal)
+    for night in nights:
+        for key, net in night.nets.items():
+            sums[key] += net
+    return sums
+
+
+def _differing(stated: Mapping[str, Decimal], sums: Mapping[str, Decimal]) -> list[str]:
+    """Totals may be shown without their cents."""
+    slack = Decimal("0.5") if all(n == int(n) for n in stated.values()) else _CENT
+    return [key for key, n in stated.items() if abs(n - sums.get(name_key(key), ZERO)) > slack]
+
+
+def _agree(stated: Mapping[str, Decimal], sums: Mapping[str, Decimal]) -> bool:
+    return any(stated.values()) and not _differing(stated, sums)
+
+
+def _ratio(stated: Mapping[str, Decimal], sums: Mapping[str, Decimal]) -> Decimal | None:
+    """What the sums must all be multiplied by to give these totals."""
+    key = max(stated, key=lambda key: abs(stated[key]))
+    if sum(map(bool, stated.values())) < 2 or not sums.get(name_key(key)):
+        return None
+    exact = stated[key] / sums[name_key(key)]
+    ratio = Decimal(f"{exact:.2g}").normalize()
+    apart = ratio > 0 and not Decimal("0.5") < ratio < 2
+    return ratio if apart and _agree(stated, {k: n * ratio for k, n in sums.items()}) else None
+
+
+def check_totals(
+    sheet: Sheet,
+    totals: Sequence[StatedTotals],
+    sums: Sequence[Mapping[str, Decimal]],
+    options: ImportOptions,
+) -> None:
+    """Hold the sheet's own totals against each way in which they may have been summed."""
+    totals = [each for each in totals if each.amounts]
+    failed = [each for each in totals if all(_differing(each.amounts, way) for way in sums)]
+    for each in failed:
+        if ratio := _ratio(each.amounts, sums[0]):
+            told = f"the totals in {each.where} are {ratio:f} times what the figures add up to."
+            if options.unit is None:
+                way_out = f"Say so with --unit {ratio:f}, or --unit 1 if the figures are money."
+                sheet.ask(f"{sheet.title}: {told} What is 1 in it worth?", way_out, "unit")
+            elif options.unit != ratio:
+                sheet.warn(told)
+            return
+    sure = [each for each in totals if each.sure]
+    if len(sure) == 1 and sure[0] in failed and not sheet.partial:
+        where, _, stated = sure[0]
+        wrong = (
+            f"{key} has {stated[key]:f}, not {sums[0].get(name_key(key), ZERO):f}"
+            for key in _differing(stated, sums[0])
+        )
+        fault = f"the totals in {where} are not what the figures add up to: {some(wrong, 3)}."
+        sheet.doubt("totals", fault, options)
+
+
+def _without_totals(
+    sheet: Sheet, nights: list[SheetNight], options: ImportOptions
+) -> list[SheetNight]:
+    """A first or last night that gives everyone the sum of their others is a line of totals."""
+    for night, rest in ((nights[-1], nights[:-1]), (nights[0], nights[1:])) if nights[2:] else ():
+        nets, sums = night.nets, _sums(rest)
+        if any(abs(nets.get(key, ZERO) - sums[key]) > NOISE for key in {*nets, *sums}):
+            continue
+        # Among two players or over two nights, it can happen by chance.
+        signs = (sum(map(bool, nets.values())) > 2) + (len(rest) > 2) + night.set_apart
+        told = f"{night.where} gives everyone the sum of their other results."
+        if signs > 1 and "totals" not in options.accept:
+            sheet.warn(f"{told} It is left out as totals. If it is not, use --accept totals.")
+            return rest
+        if signs:
+            sheet.doubt("totals", f"{told} If it holds totals, delete it or --ignore it.", options)
+    return nights
+
+
+def _in_order(nights: list[SheetNight]) -> list[SheetNight]:
+    backwards = nights and nights[0].date > nights[-1].date
+    return sorted(nights[::-1] if backwards else nights, key=lambda night: night.date)
+
+
+def _steps(nights: list[SheetNight]) -> list[SheetNight]:
+    """What each night added to running totals. Someone whose total stood still was absent."""
+    last: dict[str, Decimal] = {}
+    steps = []
+    for night in _in_order(nights):
+        step = SheetNight(night.date, where=night.where)
+        for key, result in night.results.items():
+            if change := result.cashed - last.get(key, ZERO):
+                step.add(SheetResult.of_net(result.name, change))
+            last[key] = result.cashed
+        steps += [step] if step.results else []
+    return steps
+
+
+def _look_running(sheet: Sheet, nights: list[SheetNight], totals: list[StatedTotals]) -> bool:
+    if len(nights) < 2:
+        return False
+    steps = _steps(nights)
+    titles = (row[0] for row in sheet.rows[:3] if row and not any(row[1:]))
+    if any(map(says_running, (sheet.tab, *titles))):
+        return True
+    if any(_agree(each.amounts, _sums(steps)) for each in totals):
+        return True
+    uneven, uneven_steps = (sum(abs(n.gap) > NOISE for n in each) for each in (nights, steps))
+    if uneven > 1 + 2 * uneven_steps or (uneven and not uneven_steps):
+        return True
+    # Nets jump about from night to night, but totals drift, and nobody's ever goes missing.
+    nets = [night.nets for night in _in_order(nights)]
+    if any(before.keys() - after.keys() for before, after in pairwise(nets)):
+        return False
+    pairs = [(n, after[key]) for before, after in pairwise(nets) for key, n in before.items()]
+    moved, size = sum(abs(b - a) for a, b in pairs), sum(abs(b) for _, b in pairs)
+    most = Decimal("0.5") if len(pairs) < 9 else Decimal("0.7")
+    return len(pairs) > 5 and moved < most * size
+
+
+def check_dates(sheet: Sheet, written: Iterable[datetime.date], options: ImportOptions) -> None:
+    """`written` are the nights' dates in the order of the sheet."""
+    dates = [date for date, _ in groupby(written)]
+    tomorrow = datetime.date.today() + datetime.timedelta(1)
+    faults = [f"{date} is still to come" for date in dates if date > tomorrow]
+    ordered = sorted(set(dates))
+    gaps = [(b - a).days for a, b in pairwise(ordered)]
+    for date, gap in ((ordered[0], gaps[0]), (ordered[-1], gaps[-1])) if gaps else ():
+        if gap > max(3 * (sum(gaps) - gap), 300 if gaps[2:] else 1000) and date <= tomorrow:
+            faults.append(f"{date} is {gap:,} days from any other night")
+    if 2 * sum(b < a for a, b in pairwise(dates)) > len(gaps):
+        dates.reverse()
+    breaks = [n for n in range(1, len(dates)) if dates[n] < dates[n - 1]]
+    # A sheet that is sorted by something else has no order to break.
+    if len(dates) == len(ordered) > 3 and len(breaks) <= 1 + len(dates) // 10:
+        for n in breaks:
+            told = f"{dates[n - 1]} and {dates[n]} are out of order"
+            if (dates[n - 1] - dates[n]).days > 240 or any(_swapped(dates, m) for m in (n - 1, n)):
+                faults.append(told)
+            else:
+                sheet.warn(f"{told}.", kind="order")
+    if faults and not any(question.option in ("year", "date_order") for question in sheet.unclear):
+        sheet.doubt("dates", f"{some(faults, 3)}. Is a year, month or day mistyped?", options)
+
+
+def _swapped(dates: list[datetime.date], n: int) -> bool:
+    """Whether this date would be in order with its day and month changed about."""
+    with suppress(ValueError):
+        other = dates[n].replace(month=dates[n].day, day=dates[n].month)
+        around = [*dates[max(n - 1, 0) : n], other, *dates[n + 1 : n + 2]]
+        return around == sorted(around) and (around[-1] - around[0]).days < 100
+    return False
