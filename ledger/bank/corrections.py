@@ -5,6 +5,7 @@ from itertools import takewhile
 from msgspec import Struct
 
 from games.core.errors import Refusal
+from games.core.names import listed
 from ledger.accounts import Transfer
 from ledger.bank.club import Club, PlayerAliased
 from ledger.bank.effects import tell_entry
@@ -24,7 +25,15 @@ from ledger.bank.entries import (
 from ledger.bank.lookup import clean_note, find_night, position_of
 from ledger.bank.night_state import EntryBooked, Night, NightStruck, StackCorrectionBooked
 from ledger.bank.people import check_distinct
-from ledger.bank.posting import Entry, chip_value, difference, post_money, rewriting, root_of
+from ledger.bank.posting import (
+    Entry,
+    chip_value,
+    difference,
+    post_money,
+    rewriting,
+    root_of,
+    standing_entries,
+)
 from ledger.bank.seats import stand_up
 from ledger.money import whole
 from ledger.reasons import correction_of
@@ -90,7 +99,7 @@ def undo(store: Store) -> None:
     if not numbers:
         raise Refusal("There is no entry to undo. At a table, `undo` takes back a line of play.")
     for number in reversed(numbers):
-        void(store, number, Corrected.UNDO)
+        cancel(store, number, Corrected.UNDO)
 
 
 def _is_undo(entry: Entry) -> bool:
@@ -136,9 +145,36 @@ def fix(store: Store, entry: int, amount: int, why: str) -> None:
 
 def void(store: Store, entry: int, why: str) -> None:
     """Cancel an entry of any age. One that is void already is left as it is."""
+    cancel(store, entry, why)
+    _check_none_stranded(store, root_of(store, find_entry(store, entry)))
+
+
+def cancel(store: Store, entry: int, why: str) -> None:
+    """Void an entry as one step of several, between which a night may be without its import."""
     root = root_of(store, find_entry(store, entry))
     if entry not in root.voided():
         _correct(store, root, entry, None, why)
+
+
+def _check_none_stranded(store: Store, root: Entry) -> None:
+    """A night goes with its import, so no entry that was added to it may stand without that."""
+    imported = isinstance(root.made, Imported)
+    nights = (store.get(Night, number) for number in root.made.nights)
+    stranded = {
+        number: night.number
+        for night in nights
+        if night.struck
+        for number, made in standing_entries(store, night)
+        if not isinstance(made, Imported | Corrected | Merged)
+    }
+    if stranded and imported:
+        voids = listed(f"`void {number}`" for number in sorted(stranded, reverse=True))
+        raise Refusal(f"Entries have been added to this import's nights since. First {voids}.")
+    if root.number in stranded:
+        raise Refusal(
+            f"Entry {root.number} cannot stand again: the import of night "
+            f"{stranded[root.number]} is void. Void that void first, to bring the night back."
+        )
 
 
 def _correct(store: Store, root: Entry, target: int, amount: int | None, why: str) -> None:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from games.core.errors import Refusal
 from games.core.names import listed, name_key, printable
 from ledger.bank.club import Club, CurrencyChosen, PlayerNamed
-from ledger.bank.corrections import void
+from ledger.bank.corrections import cancel
 from ledger.bank.entries import Corrected, Imported
 from ledger.bank.night_state import Night, NightClosed, NightOpened, NightStruck
 from ledger.bank.posting import Entry, enter, standing_entries, was_paid
@@ -207,7 +207,7 @@ def _withdraw(store: Store, nights: Sequence[KnownNight]) -> list[Replaced]:
     for entry in sorted({old.entry for old in nights}):
         made = store.get(Entry, entry).made
         assert isinstance(made, Imported)
-        void(store, entry, "replaced by a later import")
+        cancel(store, entry, "replaced by a later import")
         replaced.append(Replaced(entry, store.count(Entry), None))
         if origins := {n: origin for n, origin in made.origins.items() if n not in gone}:
             results = {night: made.results[night] for night in origins}

@@ -74,6 +74,20 @@ def test_a_host_at_a_terminal_is_asked(casekeeper, answers):
     assert casekeeper("standings --json").json["players"]["Holis"]["net"] == -700
 
 
+def test_a_host_at_a_terminal_settles_a_failed_check(casekeeper, answers, tmp_path):
+    (tmp_path / "b.csv").write_text("Date,Ann,Cy\n2025-01-10,1,-1\nTotal,4,-1\n")
+    (tmp_path / "a.csv").write_text("Date,Ann,Cy,Tip\n" + "2025-01-03,5,-1,-4\n" * 2)
+    answers += ["drop", "y", "y", "y"]
+    casekeeper(f"import '{tmp_path}/*.csv'")
+    players = casekeeper("standings --json").json["players"]
+    assert {name: each["net"] for name, each in players.items()} == {
+        "Ann": 600,
+        "Cy": -200,
+        "Tip": -400,
+    }
+    assert "No file matches" in casekeeper(f"import '{tmp_path}/*.ods'", code=1).err
+
+
 def test_saying_no_leaves_no_book(casekeeper, answers, place):
     answers += ["2025-08-16", "n"]
     casekeeper("import banker.csv", code=1)

@@ -226,6 +226,27 @@ def test_a_side_bet_added_to_a_paid_night_is_owed(book, bring):
     assert cash(book)[:4] == (0, 0, 0, {"Ann": -200, "John": 200})
 
 
+def test_no_late_entry_outlives_its_import(book, bring):
+    entry = bring(OVER).entries[0]
+    bet = book.give("Ann", "John", 200, night=1).entries[0]
+    with pytest.raises(Refusal, match=f"void {bet}"):
+        book.void(entry, "wrong file")
+    unbet = book.void(bet, "wrong night").entries[0]
+    book.void(entry, "wrong file")
+    with pytest.raises(Refusal, match="import of night 1 is void"):
+        book.void(unbet, "right night")
+    assert cash(book)[:4] == (0, 0, 0, {})
+
+
+def test_a_late_entry_survives_the_replacing_of_another_night(book, bring):
+    bring(JANUARY + FEBRUARY)
+    book.give("Ann", "John", 100, night=2)
+    bring(JANUARY.replace(",5", ",7").replace("-5", "-7") + FEBRUARY, changed="replace")
+    assert nets(book) == {"Ann": 400, "John": -400}
+    book.undo()
+    assert nets(book) == {"Ann": 200, "John": -200}
+
+
 @pytest.mark.parametrize("owed", [True, False])
 def test_a_replacement_can_change_whether_a_night_is_paid(book, bring, owed):
     bring(OVER, owed=not owed)

@@ -246,14 +246,14 @@ def test_a_borrowed_device_in_an_earlier_import(bring):
         ("wide_nights_down.xlsx", b'<c r="A3".*?</c>', b'<c r="A3"><f>A2+7</f><v/></c>', "formula"),
         (
             "two_seasons.ods",
-            b'<table:table-cell [^>]*office:value="-15[^>]*?(/>|>.*?</table:table-cell>)',
+            b'<table:table-cell [^>]*office:value="35[^>]*?(/>|>.*?</table:table-cell>)',
             b'<table:table-cell table:formula="of:=1/0" office:value-type="string" '
             b'office:string-value=""><text:p>#DIV/0!</text:p></table:table-cell>',
             "#DIV/0!",
         ),
         (
             "two_seasons.ods",
-            b'<table:table-cell [^>]*office:value="-15[^>]*?(/>|>.*?</table:table-cell>)',
+            b'<table:table-cell [^>]*office:value="35[^>]*?(/>|>.*?</table:table-cell>)',
             b'<table:table-cell table:formula="of:=1+1"/>',
             "formula",
         ),

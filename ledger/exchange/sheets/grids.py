@@ -105,5 +105,5 @@ def _is_person(sheet: Sheet, label: str) -> bool:
 
 
 def _add_up(hands: list[list[Decimal]]) -> bool:
-    played = [abs(sum(hand)) < NOISE for hand in hands if any(hand)]
+    played = [abs(sum(hand, ZERO)) < NOISE for hand in hands if any(hand)]
     return 2 * sum(played) >= len(played) > 0

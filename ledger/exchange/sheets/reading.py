@@ -113,7 +113,7 @@ def _layout(sheet: Sheet, options: ImportOptions) -> _Layout | None:
     if columns:
         return _Layout(sheet, partial(read_long, columns), dated=False)
     pad = None if set(options.columns) - {"name"} else find_pad(sheet, options)
-    return pad and _Layout(sheet, partial(read_wide, pad), dated=bool(whole_date(sheet.tab)))
+    return _Layout(sheet, partial(read_wide, pad), bool(whole_date(sheet.tab))) if pad else None
 
 
 def _unknown(sheet: Sheet, options: ImportOptions) -> Refusal:

@@ -130,7 +130,7 @@ def _nets(grid: Grid, amounts: Amounts, days: list[int], people: list[int]) -> N
 def _without_sums(grid: Grid, nets: Nets, people: list[int]) -> list[int]:
     """Whatever its heading, a line is nobody if it is always the sum of the others, or if they
     add up to nothing without it, as they do beside the money on the table."""
-    gaps = {day: sum(night.values()) for day, night in nets.items()}
+    gaps = {day: sum(night.values(), ZERO) for day, night in nets.items()}
     days_of: dict[int, list[int]] = {person: [] for person in people}
     for day, night in nets.items():
         for person in night:
@@ -146,7 +146,7 @@ def _without_sums(grid: Grid, nets: Nets, people: list[int]) -> list[int]:
         if dropped.intersection(lines):
             continue
         days = {day for line in lines for day in days_of[line]}
-        own = {day: sum(nets[day].get(line, ZERO) for line in lines) for day in days}
+        own = {day: sum((nets[day].get(line, ZERO) for line in lines), ZERO) for day in days}
         if not days or any(len(nets[day]) < len(lines) + 2 for day in days):
             continue
         spare = sum(abs(gaps[day] - net) < NOISE < abs(net) for day, net in own.items())
@@ -164,7 +164,7 @@ def _without_sums(grid: Grid, nets: Nets, people: list[int]) -> list[int]:
 
 def _check_left_out(grid: Grid, amounts: Amounts, nets: Nets, lines: list[int]) -> None:
     """A line that was taken for words or a summary may be a player whom the nights lack."""
-    sheet, gaps = grid.sheet, {day: sum(night.values()) for day, night in nets.items()}
+    sheet, gaps = grid.sheet, {day: sum(night.values(), ZERO) for day, night in nets.items()}
     for line in lines:
         label = sheet.cell(*grid.person_label(line))
         places = {d: at for d in nets if not is_blank(sheet.cell(*(at := grid.place(d, line))))}
@@ -249,7 +249,7 @@ def _names_beside(grid: Grid, body: list[int], columns: list[int]) -> bool:
     """Beside a column of names, rows are players' unless they add up by themselves."""
     peek = Amounts(grid.sheet, (), None).peek
     rows = [[peek(row, column) or ZERO for column in columns] for row in body[:50]]
-    return 2 * sum(any(row) and abs(sum(row)) < NOISE for row in rows) <= len(rows)
+    return 2 * sum(any(row) and abs(sum(row, ZERO)) < NOISE for row in rows) <= len(rows)
 
 
 def _rows(grid: Grid, body: list[int], columns: list[int]) -> list[int]:
