@@ -1,17 +1,40 @@
-"""How long a buy-in takes while another program reads a copy of a long SQLite book."""
+"""What SQLite's rollback journal costs: a commit beside one in WAL mode, and how long a buy-in
+waits while another program reads a copy of a long book."""
 
 import argparse
 import shutil
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from ledger import Book
 
-READS = ("audit", "backup copy.db", "standings", "report page.html", "export --format hledger")
+READS = ("audit", "backup copy.db", "standings", "export --format hledger")
+
+
+def commits(folder: str) -> None:
+    """Durable commits of one small row, in each mode by turns."""
+    with (
+        closing(sqlite3.connect(Path(folder, "delete.db"), isolation_level=None)) as ours,
+        closing(sqlite3.connect(Path(folder, "wal.db"), isolation_level=None)) as wal,
+    ):
+        times: dict[sqlite3.Connection, list[float]] = {ours: [], wal: []}
+        for database, mode, sync in ((ours, "DELETE", "EXTRA"), (wal, "WAL", "FULL")):
+            database.executescript(
+                f"PRAGMA journal_mode = {mode}; PRAGMA synchronous = {sync};"
+                "PRAGMA fullfsync = ON; CREATE TABLE rows (body BLOB)"
+            )
+        for _ in range(500):
+            for database, taken in times.items():
+                start = time.perf_counter()
+                database.execute("INSERT INTO rows VALUES (?)", [bytes(200)])
+                taken.append(1000 * (time.perf_counter() - start))
+    print(f"A commit: {median(times[ours]):.2f} ms; in WAL mode {median(times[wal]):.2f} ms")
 
 
 def main() -> None:
@@ -20,6 +43,7 @@ def main() -> None:
     parser.add_argument("reads", nargs="*", default=READS, help="command lines to run beside")
     given = parser.parse_args()
     with TemporaryDirectory() as folder, Book(shutil.copy(given.book, folder)) as book:
+        commits(folder)
         name = book.players()[0].name
         if not book.status().open:
             book.open_night([name])
