@@ -19,9 +19,11 @@ from ledger import Book, CannotAnte, Look, Table
 
 
 def moment(look: Look) -> str:
-    """A mark that changes whenever a card moves, but not for a bet, a vote or a buy-in. It is
-    made from what everyone can see, so it gives nothing away."""
-    return sha256(repr(sorted(look.view().zones.items())).encode()).hexdigest()[:16]
+    """A mark that changes whenever a card moves, and in a game of turns whenever a chip does. It
+    is made from what everyone can see, so it gives nothing away."""
+    view = look.view()
+    lying = sorted(view.zones.items()), look.game.has_turns and view.net
+    return sha256(repr(lying).encode()).hexdigest()[:16]
 
 
 class Session:
@@ -85,7 +87,8 @@ class Session:
         look, holder = self.look, self._holder(seat)
         deal = look.view(holder, -1 if after is None else after)
         if after is None and look.next and not look.live:
-            view = between_deals(deal, look.next, bool(look.bots))
+            viewer = "" if seat == NOBODY else self.names[seat]
+            view = between_deals(deal, look.next, bool(look.bots), viewer)
             view.may_deal = seat != NOBODY and not look.real
         elif after is None and look.live:
             view = deal_view(deal, self.actors if deal.game.has_turns else ())
@@ -217,4 +220,4 @@ def check_aim(look: Look, hand: int | None, seen: str, move: Move | None = None)
     if look.ended or not look.live or look.hand != hand:
         raise Refusal("Too late: that hand has ended.")
     if seen != moment(look) and not (move and move.races):
-        raise Refusal("The cards moved before that arrived, so it was not played. Look again.")
+        raise Refusal("Too late: the cards moved first, so that was not played. Look again.")

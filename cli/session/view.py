@@ -6,10 +6,11 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cli.session.result import Result, in_unit, result_of
 from games.core.cards import UNKNOWN, Cards
 from games.core.controls import Control, Tool
 from games.core.deal import NOBODY, Deal, Opening
-from games.core.names import counted, listed
+from games.core.names import listed
 from games.core.referee import antes_due
 from games.core.scene import Area, Bet, Scene
 from games.core.stakes import Stakes
@@ -29,6 +30,7 @@ class Seat(Struct, frozen=True):
     dealer: bool = False
     acting: bool = False
     winner: bool = False
+    resting: bool = False
     # `computer`; or for someone with a phone, `awake` or `asleep`.
     by: str = ""
     gesture: str = ""
@@ -55,10 +57,14 @@ class TableView(Struct, kw_only=True, rename="camel"):
     facts: tuple[str, ...] = ()
     bets: tuple[Bet, ...] = ()
     case: dict[str, int] = {}
+    # Which of the facts to make much of.
+    notice: str = ""
     # Whose move it is or, between deals, who deals next and who antes.
     awaits: str = ""
     reminder: str = ""
     story: list[str] = []
+    # Between deals, what the last one came to.
+    result: Result | None = None
 
     table: int = 0
     hand: int = 0
@@ -97,13 +103,14 @@ def deal_view(deal: Deal[Any], acting: Collection[int] = (), face_up: bool = Fal
             dealer=seat == deal.dealer,
             acting=seat in acting,
             winner=seat in deal.winners,
+            resting=seat in scene.resting and not deal.ended,
         )
         for seat, name in enumerate(deal.names)
     ]
     return replace(_view(deal, seats, deal.pot, scene), live=not deal.ended)
 
 
-def between_deals(last: Deal[Any], opening: Opening, bots: bool) -> TableView:
+def between_deals(last: Deal[Any], opening: Opening, bots: bool, viewer: str = "") -> TableView:
     """The seats for the next deal with what the last did for each, around the last one's cards."""
     assert opening.stacks
     before = {seat.name: seat for seat in deal_view(last).seats} if last.ended else {}
@@ -115,9 +122,10 @@ def between_deals(last: Deal[Any], opening: Opening, bots: bool) -> TableView:
         return replace(was, stack=stack, score=score, held=0, dealer=place == opening.dealer)
 
     recorded = last.ended and len(last.unseen()) < len(last.game.pack(len(last.names)))
-    scene = replace(last.game.scene(last), facts=()) if recorded else Scene()
+    scene = replace(last.game.scene(last), facts=(), notice="") if recorded else Scene()
     seats = [seat(place, name, opening.stacks[place]) for place, name in enumerate(opening.names)]
     view = _view(last, seats, opening.pot, scene)
+    view.result = result_of(last, viewer) if last.ended else None
     view.reminder = _reminder(opening, last.game.stakes)
     view.reminder += " Partners: agree a new signal." * (last.game.has_partners and not bots)
     return view
@@ -137,9 +145,7 @@ def known_hand(deal: Deal[Any], seat: int) -> Cards:
 
 
 def scored(view: TableView, points: int) -> str:
-    """A score in its unit: `1 deal won`."""
-    unit, _, rest = view.score.partition(" ")
-    return f"{counted(points, unit.removesuffix('s'))} {rest}".strip()
+    return in_unit(view.score, points)
 
 
 def _view(deal: Deal[Any], seats: list[Seat], pot: int, scene: Scene) -> TableView:
@@ -152,7 +158,8 @@ def _view(deal: Deal[Any], seats: list[Seat], pot: int, scene: Scene) -> TableVi
         seats=seats,
         pot=pot,
         areas=scene.areas,
-        facts=scene.facts,
+        facts=(*scene.facts, scene.notice) if scene.notice else scene.facts,
+        notice=scene.notice,
         bets=scene.bets,
         case=scene.case,
         drafts=bool(game.draft),

@@ -141,8 +141,9 @@ class Connections:
 
     async def listen(self, caller: Caller, watched: int) -> AsyncIterator[bytes]:
         """Server-sent events: the whole view whenever it changes, and the steps of a shuffle."""
-        alike = [each for each in self._listeners if each.caller == caller]
+        alike = [each for each in self._listeners if each.caller == caller and not each.dismissed]
         for oldest in alike[: 1 - (MOST_PER_SEAT if caller.name else MOST_WATCHERS)]:
+            oldest.tell("replaced", _event("replaced", ""))
             oldest.dismiss()
         self._listeners.append(listener := Listener(caller, watched))
         self._changed.set()
@@ -150,6 +151,7 @@ class Connections:
             while not self.closing:
                 await _wait(listener.stirred, PULSE)
                 if listener.dismissed:
+                    yield listener.unsent.get("replaced", b"")
                     return
                 listener.stirred.clear()
                 unsent, listener.unsent = listener.unsent, {}

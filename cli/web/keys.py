@@ -118,14 +118,15 @@ class Keys:
         """Who has a phone, by the digest of its token."""
         return dict(self._query("SELECT digest, name FROM seats ORDER BY key"))
 
-    def take(self, name: str) -> str:
-        token = secrets.token_urlsafe(32)
+    def take(self, name: str, token: str = "") -> str:
+        """Give a seat to a token. One that has a seat keeps it, so a phone may safely ask again."""
+        token = token or secrets.token_urlsafe(32)
+        if digest(token) in self.seats():
+            return token
         try:
             self._query("INSERT INTO seats VALUES (?, ?, ?)", exact_key(name), name, digest(token))
         except sqlite3.IntegrityError:
-            raise Refusal(
-                f"Another phone has {name}'s seat. The host can free it with `serve --revoke`."
-            ) from None
+            raise Refusal(f"Another phone has {name}'s seat. Ask the host to free it.") from None
         return token
 
     def revoke(self, name: str) -> None:

@@ -7,8 +7,10 @@ import msgspec
 from markdown_it import MarkdownIt
 
 from cli.session.view import step_view
+from cli.wording import marks
 from games.catalogue import GAMES
 from games.core.errors import Refusal
+from games.core.game import Game
 from games.core.lookup import find_game
 from ledger import Book
 
@@ -33,24 +35,43 @@ def chips(book: Book, name: str) -> dict[str, Any]:
 def rules(book: Book, name: str, table: int) -> dict[str, Any]:
     """A game's page, with its house rules as that table has them if it plays that game."""
     game = find_game(name or GAMES[0])
-    text = files(f"games.{game.name.replace('-', '_')}").joinpath("rules.md").read_text("utf-8")
     look = book.table(table).look() if table else None
-    chosen = look.view().rules if look and look.game is game and look.next else {}
+    chosen = look.next.rules if look and look.game is game and look.next else {}
+    house = [
+        {
+            "name": rule.name.replace("-", " "),
+            "value": rule.write(chosen.get(rule.name, rule.default)),
+            "standard": rule.write(rule.default),
+            "effect": rule.effect.replace("`", ""),
+        }
+        for rule in game.house_rules
+    ]
     return {
         "game": game.name,
         "games": {each: find_game(each).title for each in GAMES},
         # The package's own page, which holds nobody's text.
-        "html": MarkdownIt("js-default").render(text),
-        "house": [
-            (rule.name, rule.write(chosen.get(rule.name, rule.default)), rule.effect)
-            for rule in game.house_rules
-        ],
+        "html": MarkdownIt("js-default").render(_how_to_play(game)),
+        "atTable": bool(chosen),
+        "house": sorted(house, key=lambda rule: rule["value"] == rule["standard"]),
     }
+
+
+def _how_to_play(game: Game[Any]) -> str:
+    """The game's page, with `touch.md` in place of its closing table of lines to type."""
+    folder = files(type(game).__module__.rpartition(".")[0])
+    text = folder.joinpath("rules.md").read_text("utf-8").partition("\n| Line |")[0]
+    touch = folder.joinpath("touch.md")
+    return f"{text}\n## On a phone\n\n{touch.read_text('utf-8')}" if touch.is_file() else text
 
 
 def hands(book: Book) -> list[dict[str, Any]]:
     return [
-        {"hand": line.hand, "title": find_game(line.game).title, "chips": line.chips}
+        {
+            "hand": line.hand,
+            "title": find_game(line.game).title,
+            "chips": line.chips,
+            "marks": marks(line),
+        }
         for line in reversed(book.hands(last=ROWS))
         if line.outcome != "live"
     ]

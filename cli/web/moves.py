@@ -37,7 +37,7 @@ def seat_of(session: Session, name: str) -> int:
 
 
 def _acting_seat(session: Session, name: str) -> int:
-    if session.look.real:
+    if session.look.real and name in session.names:
         raise Refusal("This table plays with real cards, so the host records its play.")
     if (seat := seat_of(session, name)) == NOBODY:
         raise Refusal("You hold no cards at this table.")

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from starlette.applications import Starlette
@@ -32,6 +32,8 @@ _TYPES = {
 
 class Choice(msgspec.Struct):
     name: str
+    # A phone makes its own, so that it has its seat even if the answer is lost.
+    token: Annotated[str, msgspec.Meta(pattern=r"^([0-9a-f]{64})?\Z")] = ""
 
 
 def _json(answer: Any, status: int = 200) -> Response:
@@ -98,8 +100,9 @@ class Site:
     async def seat(self, request: Request) -> Response:
         if self._admission.admit(request).name:
             raise Refusal("This phone has a seat already.")
-        name = (await message(request, Choice)).name
-        return _json({"token": await self._connections.do(self._views.take_seat, name)})
+        choice = await message(request, Choice)
+        token = await self._connections.do(self._views.take_seat, choice.name, choice.token)
+        return _json({"token": token})
 
     async def move(self, request: Request) -> Response:
         name, said = self._name(request), await message(request, moves.Said)

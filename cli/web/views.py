@@ -21,6 +21,8 @@ from ledger import Book, Look, UnknownName
 STORY = 16
 # Seconds that the computer leaves after any move.
 PAUSE = 1.1
+# Seconds that a table may be still before the television turns to a busier one.
+IDLE = 45
 
 
 class Start(NamedTuple):
@@ -45,6 +47,9 @@ class Views:
         self._starts: dict[int, Start] = {}
         # For each table, how far its hand had got and when the computer may next move.
         self._pauses: dict[int, tuple[tuple[int | None, int], float]] = {}
+        # The table that watchers see unless they choose, and when it last moved.
+        self._featured, self._featured_moved = 0, 0.0
+        self._reached: dict[int, tuple[int | None, int]] = {}
 
     def catch_up(self) -> bool:
         position = self.book.position
@@ -56,8 +61,9 @@ class Views:
         }
         for session in sessions.values():
             session.refresh()
-        if set(sessions) != set(self.sessions):
-            self.keys["night"] = tonight(self.book)
+        self._feature(sessions)
+        if (night := tonight(self.book)) != self.keys["night"]:
+            self.keys["night"] = night
         self._starts = {
             look.hand: self._starts.get(look.hand) or self._start(look, look.hand)
             for look in (session.look for session in sessions.values())
@@ -67,6 +73,18 @@ class Views:
         self.position = position
         self.sessions = {number: each for number, each in sessions.items() if each.look.next}
         return True
+
+    def _feature(self, sessions: dict[int, Session]) -> None:
+        """A new table takes the television, and so does one that plays while that one is idle."""
+        before, now = self._reached, monotonic()
+        self._reached = {n: (each.look.hand, each.look.length) for n, each in sessions.items()}
+        moved = [n for n, reached in self._reached.items() if reached != before.get(n)]
+        if new := [n for n in moved if n not in before]:
+            self._featured = max(new, key=lambda n: (sessions[n].look.live, n))
+        elif moved and self._featured not in moved and now - self._featured_moved > IDLE:
+            self._featured = moved[-1]
+        if self._featured in moved:
+            self._featured_moved = now
 
     def session(self, table: int) -> Session:
         self.catch_up()
@@ -104,11 +122,11 @@ class Views:
         bots = {name for session in self.sessions.values() for name in session.look.bots}
         return [name for name in dict.fromkeys(names) if name not in bots]
 
-    def take_seat(self, name: str) -> str:
+    def take_seat(self, name: str, token: str) -> str:
         self.catch_up()
         if name not in self.people():
             raise Refusal("That seat is not on offer. Choose your name from the list.")
-        return self.keys.take(name)
+        return self.keys.take(name, token)
 
     def view(
         self, name: str, watched: int, taken: Collection[str], awake: Collection[str]
@@ -116,7 +134,8 @@ class Views:
         """All that one phone shows. It follows its own table, or else the one that it watches."""
         sessions = self.sessions
         own = next((session for session in sessions.values() if name in session.names), None)
-        session = own or sessions.get(watched) or next(iter(sessions.values()), None)
+        shown = (sessions[n] for n in (watched, self._featured, *sessions) if n in sessions)
+        session = own or next(shown, None)
         phones = {other: "awake" if other in awake else "asleep" for other in taken}
         people = [] if name else self.people()
         tables = [{"table": n, "title": each.look.game.title} for n, each in sessions.items()]

@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.carousel.events import State, TableLaid, check_may_lay, distinct
+from games.carousel.events import JokerSwapped, State, TableLaid, check_may_lay, distinct
 from games.carousel.melds import (
     Meld,
     Table,
@@ -19,6 +19,7 @@ from games.carousel.melds import (
     show_meld,
     split_faces,
     spoken,
+    swapped,
 )
 from games.core.cards import JOKER, UNKNOWN, Cards, as_card, show
 from games.core.controls import Control
@@ -101,17 +102,36 @@ class MeldDraft(Struct, frozen=True):
         return without(cards_of(*self.piles), cards_of(*self.before))
 
     @property
+    def _taken(self) -> Cards:
+        """Jokers that have gone from the table to the hand, as only a swap allows."""
+        return without(cards_of(*self.before), cards_of(*self.piles))
+
+    @property
+    def _swap(self) -> JokerSwapped | None:
+        """The swap of one card for a joker, if that is all that the draft does."""
+        table = len(self.laid) == 1 and swapped(self.before, self.laid[0], self.strict)
+        same = table and list(map(sorted, table)) == [sorted(m) for m in self.melds if m]
+        return JokerSwapped(self.seat, self.laid[0]) if same else None
+
+    @property
     def hand(self) -> Cards:
         """The cards that are still held."""
         learnt = without(self.laid, self.held)
-        return without(self.held, (*self.laid, *(UNKNOWN,) * len(learnt)))
+        return (*without(self.held, (*self.laid, *(UNKNOWN,) * len(learnt))), *self._taken)
 
     @property
     def problems(self) -> tuple[str, ...]:
         """All that stands in the way of committing."""
+        if self._taken:
+            return () if self._swap else (self._how_to_swap(),)
         faults = enumerate(map(self._fault, self.melds), 1)
         found = tuple(f"Meld {number}: {why}." for number, why in faults if why)
         return found if self.laid else (*found, "At least one card must come from the hand.")
+
+    def _how_to_swap(self) -> str:
+        if len(self.laid) == 1 and swapped(self.before, self.laid[0], self.strict):
+            return f"The {show(self.laid[0])} takes the first joker it can, as a move by itself."
+        return "To take a joker, put the card that it stands for in its place, and do no more."
 
     @property
     def areas(self) -> tuple[Area, ...]:
@@ -134,10 +154,10 @@ class MeldDraft(Struct, frozen=True):
                 found.append(Control(line, f"Meld {number}: {spoken(jokers)}", draft=True))
         return found
 
-    def commit(self) -> TableLaid:
+    def commit(self) -> TableLaid | JokerSwapped:
         if self.problems:
             raise Refusal(" ".join(("The table is not ready.", *self.problems)))
-        return TableLaid(self.seat, tuple(filter(None, self.melds)))
+        return self._swap or TableLaid(self.seat, tuple(filter(None, self.melds)))
 
     def after(self, line: str) -> Self:
         """The draft after one more step, or a refusal that says how to put it."""
@@ -241,7 +261,7 @@ class MeldDraft(Struct, frozen=True):
 
     def _moved(self, face: str, source: int, target: int) -> Self:
         card, draft = card_of(face), self
-        if target == _HAND and card not in self.laid:
+        if target == _HAND and card not in (*self.laid, JOKER):
             raise Refusal(f"The {show(card)} was on the table, so it must stay on it.")
         if source != _HAND:
             pile = self.piles[source - 1]

@@ -196,7 +196,7 @@ class Carousel(Game[State]):
         areas = [Area("Melds", (melds,))]
         hands = ((view.names[seat], view.cards(Zone("shown", seat))) for seat in view.seats)
         if shown := tuple(Spot(cards, name) for name, cards in hands if cards):
-            areas.append(Area("Hands shown", (shown,)))
+            areas.append(Area("Hands shown", (shown,), deciding=True))
         facts = [f"Stock {len(view.cards(STOCK))}"]
         if state.draws and not (state.laid or state.counting):
             facts.append(f"Drawn {state.draws} of 3")

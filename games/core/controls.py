@@ -59,11 +59,13 @@ class Control(Struct, frozen=True, omit_defaults=True):
 
 
 class Tool(Struct, frozen=True):
-    """What a tap on a spot does. `lit` marks the spots that it can be used on."""
+    """What a tap on a spot does. `lit` marks the spots that it can be used on, and `miss` is
+    said to whoever taps any other."""
 
     name: str
     hint: str
     lit: bool = False
+    miss: str = ""
 
 
 class Draft(Protocol):

@@ -28,10 +28,12 @@ class Area(Struct, frozen=True):
     # Whether its cards matter less than the rest, and the seat whose area it is, if any.
     small: bool = False
     seat: int = -1
+    # Whether its cards decide the hand, and so are drawn largest where there is room.
+    deciding: bool = False
 
 
 class Bet(Struct, frozen=True):
-    """A seat's chips on the spot with this key."""
+    """A seat's chips on the spot with this key or, with no key, in front of the seat."""
 
     seat: int
     spot: str
@@ -65,6 +67,10 @@ class Scene(Struct, frozen=True):
     bets: tuple[Bet, ...] = ()
     # For the spots of a layout, by key, how many of the four cards have gone.
     case: dict[str, int] = {}
+    # One more fact, which nobody should miss.
+    notice: str = ""
+    # The seats that have passed, folded or are done, and so are not waited for.
+    resting: tuple[int, ...] = ()
     # Where players bet into a pot: its parts, the main pot first, and a wager for each seat.
     pots: tuple[Pot, ...] = ()
     wagers: tuple[Wager, ...] = ()

@@ -6,14 +6,32 @@ from games.core.deal import Deal
 from games.core.events import Move
 from games.faro.betting import every_bet
 from games.faro.events import BetLifted, BetMoved, DeadBetClaimed
-from games.faro.layout import HIGH, State
+from games.faro.layout import HIGH, TURNS, State
 
 TOOLS = (
-    Tool("Bet", "Tap the layout to bet"),
-    Tool("Copper", "Tap a rank to bet against it"),
-    Tool("Lift", "Tap a bet to take it back", lit=True),
-    Tool("Move", "Tap your bet, then its new rank", lit=True),
-    Tool("Dead", "If a bet's rank is all gone, tap to claim it"),
+    Tool("Bet", "Tap the layout to bet", miss="The banker makes no bets."),
+    Tool(
+        "Copper",
+        "Tap a rank to bet against it",
+        miss="Copper is a player's bet against a rank. For high or a call, choose Bet.",
+    ),
+    Tool(
+        "Lift",
+        "Tap a bet to take it back",
+        lit=True,
+        miss="Lift takes back a bet of yours, and you have none there. To bet, choose Bet.",
+    ),
+    Tool(
+        "Move",
+        "Tap your bet, then its new rank",
+        lit=True,
+        miss="Move takes a bet of yours from one rank to another. To bet, choose Bet.",
+    ),
+    Tool(
+        "Dead",
+        "If a bet's rank is all gone, tap to claim it",
+        miss="Dead claims a bet on a rank, and there is none there. To bet, choose Bet.",
+    ),
 )
 
 
@@ -25,7 +43,8 @@ def controls(view: Deal[State], seat: int, may_turn: bool) -> list[Control]:
         return Control(move.line(view.names, named=False), label, spots=spots, tool=tool, form=form)
 
     state = view.state
-    found = [Control("turn", "Turn the cards", tone="main")] * may_turn
+    last = state.turns == TURNS - 1
+    found = [Control("turn", "Last turn" if last else "Turn", tone="main")] * may_turn
     for bet in every_bet(state, seat, 1) if seat != view.dealer else ():
         line, tool = f"bet {CHIPS} {bet.side} {bet.spot}", "Copper" if bet.against else "Bet"
         where = "on|against RANK" if bet.spot in RANKS else f"on {HIGH}"

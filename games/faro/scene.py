@@ -1,11 +1,11 @@
 """How a Faro table lies."""
 
 from games.core.cards import RANKS
-from games.core.deal import Deal
+from games.core.deal import NOBODY, Deal
 from games.core.names import counted
 from games.core.scene import Area, Scene, Spot
 from games.faro.events import SHOWN
-from games.faro.layout import HIGH, TURNS, State
+from games.faro.layout import HIGH, TURNS, Bet, State
 
 ROWS = (
     ("K", "Q", "J", "10", "9", "8", ""),
@@ -31,7 +31,7 @@ def scene(view: Deal[State]) -> Scene:
         split = state.gone[-1] == state.gone[-2]
         loser = Spot(shown[-2:-1], "split" if split else "loses")
         winner = Spot(shown[-1:], "split" if split else "wins", marked=not split)
-        areas.append(Area("Last turn", ((loser, winner),), small=True))
+        areas.append(Area("Last turn", ((loser, winner),), small=True, deciding=True))
     elif shown:
         areas.append(Area("Soda", ((Spot(shown),),), small=True))
     staked = [sum(bet.chips for bet in bets if bet.seat == seat) for seat in range(len(view.names))]
@@ -41,4 +41,11 @@ def scene(view: Deal[State]) -> Scene:
         tuple(f"{counted(chips, 'chip')} bet" if chips else "" for chips in staked),
         bets,
         case,
+        notice=_call(state.calls()),
     )
+
+
+def _call(orders: list[str]) -> str:
+    if not orders:
+        return ""
+    return f"Call the turn! The right order pays {Bet(NOBODY, orders[0], 1).odds} to 1"

@@ -149,6 +149,9 @@ class Femkort(TrickGame[State]):
         asks = RedealAsked(seat)
         return [asks.control(view)] if asks in self.offers(view, seat) else []
 
+    def task(self, view: Deal[State], seat: int) -> str:
+        return "agree to a redeal, or refuse" if view.state.voters else super().task(view, seat)
+
     def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move | None:
         return computer.choose(view, seat, luck, quick)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from games.core.cards import ACE_HIGH, SUITS, UNKNOWN, Card, rank, show, suit
+from games.core.controls import Control
 from games.core.deal import NOBODY, STOCK, Deal, Opening, Zone
 from games.core.errors import Refusal
 from games.core.events import Move, Scored
@@ -201,6 +202,13 @@ class Kemps(Game[State]):
             *(CutCalled(seat, other) for other in opponents),
         ]
 
+    def controls(self, view: Deal[State], seat: int) -> list[Control]:
+        """A cut names either of a team, so every opponent is shown."""
+        if not (found := super().controls(view, seat)):
+            return []
+        others = view.after(partner(view, seat))[: len(view.names) // 2 - 1]
+        return [*found, *(CutCalled(seat, other).control(view) for other in others)]
+
     def signals(self, players: int, bots: Sequence[int], luck: Random) -> Signals:
         return Signals(players, bots, luck)
 
@@ -214,12 +222,13 @@ class Kemps(Game[State]):
         areas = [Area(title if state.grid else "Grid", (spots[:2], spots[2:]), "grid")]
         hands = ((view.names[seat], view.cards(Zone("shown", seat))) for seat in view.seats)
         if shown := tuple(Spot(cards, name) for name, cards in hands if cards):
-            areas.append(Area("Hands shown", (shown,), small=True))
+            areas.append(Area("Hands shown", (shown,), small=True, deciding=True))
         notes = tuple(
             f"with {view.names[partner(view, seat)]}" + (", done" if seat in state.done else "")
             for seat in range(len(view.names))
         )
-        return Scene(tuple(areas), ("Partners: agree a fresh secret signal each deal",), notes)
+        facts = ("Partners: agree a fresh secret signal each deal",)
+        return Scene(tuple(areas), facts, notes, resting=state.done)
 
     def sort_key(self, view: Deal[State], card: Card) -> tuple[int, ...]:
         return ACE_HIGH[rank(card)], SUITS.index(suit(card))

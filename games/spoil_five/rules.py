@@ -218,6 +218,11 @@ class SpoilFive(TrickGame[State]):
             return claims if view.dealt or seat != state.leader else [*claims, *plays]
         return plays
 
+    def task(self, view: Deal[State], seat: int) -> str:
+        if all(isinstance(move, Robbed | RobDeclined) for move in self.offers(view, seat)):
+            return f"rob the {show(view.state.turned)} and give up a card for good, or decline"
+        return super().task(view, seat)
+
     def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move | None:
         return computer.choose(view, seat, luck, quick)
 

@@ -104,6 +104,14 @@ def leads(hand: Cards, pair_runs: bool) -> Iterator[Cards]:
                 below += tuple(cards[:width])
 
 
+def every_lead(hand: Cards, pair_runs: bool) -> Iterator[Cards]:
+    """As `leads`, but with every choice of suits."""
+    levels = by_level(hand)
+    for shape in dict.fromkeys(map(shape_of, leads(hand, pair_runs))):
+        assert shape
+        yield from _plays(levels, shape)
+
+
 def answers(hand: Cards, pile: Cards, ladder: bool) -> Iterator[Cards]:
     """Every play that beats the pile."""
     levels, shape, height = by_level(hand), shape_of(pile), HEIGHT[top(pile)]

@@ -1,9 +1,10 @@
 """The rules of Thirteen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from games.core.cards import UNKNOWN, Card, Cards, show, show_all
+from games.core.controls import Control
 from games.core.deal import NOBODY, Deal, Opening, Zone
 from games.core.errors import Refusal
 from games.core.events import Move, Scored
@@ -23,7 +24,7 @@ from games.thirteen.events import (
     WentOut,
     WonAtOnce,
 )
-from games.thirteen.plays import HEIGHT, answers, beats, in_order, leads, shape_of, top
+from games.thirteen.plays import HEIGHT, answers, beats, every_lead, in_order, leads, shape_of, top
 
 
 class Thirteen(Game[State]):
@@ -218,13 +219,23 @@ class Thirteen(Game[State]):
         return f"beat {show_all(in_order(pile))} or pass" if pile else "lead"
 
     def offers(self, view: Deal[State], seat: int) -> Sequence[Move]:
+        return self._moves(view, seat, leads)
+
+    def controls(self, view: Deal[State], seat: int) -> list[Control]:
+        """Every play, so that no card which could complete one is shown as unplayable."""
+        moves = self._moves(view, seat, every_lead) if seat in self.actors(view) else ()
+        return [move.control(view) for move in moves]
+
+    def _moves(
+        self, view: Deal[State], seat: int, leading: Callable[[Cards, bool], Iterator[Cards]]
+    ) -> Sequence[Move]:
         state, hand, rules = view.state, view.hand(seat), view.rules
         if _counting(state):
             return [CardsLeft(seat, count) for count in range(1, len(hand) + 1)]
         if state.pile:
             plays = answers(hand, state.to_beat, bool(rules["bomb-ladder"]))
             return [*(CardsPlayed(seat, cards) for cards in plays), Passed(seat)]
-        plays = leads(hand, bool(rules["lead-pair-runs"]))
+        plays = leading(hand, bool(rules["lead-pair-runs"]))
         if rules["open-with-lowest"] and not state.begun:
             lowest = self.sorted_hand(view, seat)[0]
             plays = (cards for cards in plays if lowest in cards)
@@ -250,6 +261,7 @@ class Thirteen(Game[State]):
                 counted(_cards_left(view, seat), "card") + ", passed" * (seat in state.passed)
                 for seat in range(len(names))
             ),
+            resting=tuple(state.passed),
         )
 
     def sort_key(self, view: Deal[State], card: Card) -> tuple[int, ...]:

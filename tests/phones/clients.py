@@ -18,11 +18,13 @@ PATIENCE = 60
 # Loading the system's certificates for each client would take longer than the tests do.
 _NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 _TAP = """([target]) => {
-    if (!target || target.disabled || document.querySelector('[aria-busy="true"]')) return false;
+    if (!target || target.matches(':disabled, [aria-disabled="true"]')) return false;
+    if (document.querySelector('[aria-busy="true"]')) return false;
     target.scrollIntoView({ block: "nearest" });
     const { left, top } = target.getBoundingClientRect();
     const touched = document.elementFromPoint(left + 9, top + 9);
-    return target.contains(touched) && (touched.closest("button").click(), true);
+    const button = target.contains(touched) && touched.closest("button");
+    return Boolean(button) && (button.click(), true);
 }"""
 
 # Waiting inside the page costs far less than asking it again and again.
@@ -114,6 +116,7 @@ class Screen:
         self.page.goto(url)
         if name:
             self.tap(self.page.get_by_role("button", name=name, exact=True))
+            self.tap('[data-line="sit"]')
             self.wait_for("nav")
 
     def put_away(self):

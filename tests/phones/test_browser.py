@@ -160,7 +160,7 @@ def test_faro(club, sit):
         return f'.tools button:text-is("{name}")'
 
     ann.settle(club)
-    ann.page.evaluate("window.hurried = true")
+    ann.page.evaluate("Date.now(); window.hurried = true")
     ann.move(club, ".worth10", spot("7"))
     ann.settle(club)
     ann.tap(spot("7"))
@@ -187,8 +187,9 @@ def test_a_double_tap_on_a_name_places_no_bet(club, server, screen):
     table.deal()
     ann = screen(server.url)
     ann.settle(club)
-    ann.page.evaluate("window.hurried = true")
     ann.tap('button:has-text("Ann")')
+    ann.page.evaluate("Date.now(); window.hurried = true")
+    ann.tap(button("sit"))
     ann.tap(f"button{spot('7').strip()}")
     ann.page.evaluate("window.hurried = false")
     ann.move(club, spot("9"))
@@ -215,7 +216,7 @@ def test_kemps_and_a_television(club, screen, phone, server):
     assert television.cards("#app") == list(table.look().view().state.grid)
     assert table.look().view().state.grids == 2
     late = screens[0]
-    late.page.evaluate("window.hurried = true")
+    late.page.evaluate("Date.now(); window.hurried = true")
     screens[1].move(club, "text=Kemps!")
     # A tap that was meant for a call would land on Deal, and take the antes.
     assert late.page.locator(DEAL).is_disabled()

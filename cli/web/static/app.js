@@ -1,64 +1,42 @@
 // The page as a whole: choosing a seat, the table and its pages, or the television's view.
 
-import { card } from "./cards.js";
+import { surprise } from "./aim.js";
+import { dock, waiting } from "./dock.js";
 import { h, patch, redraw, toast } from "./dom.js";
-import { felt, fit, story } from "./felt.js";
-import { listen, reconnect, takeSeat, television } from "./link.js";
-import { open, page, refresh, sheet } from "./pages.js";
+import { emblem, felt, fit, notice, story } from "./felt.js";
+import { listen, reconnect, television } from "./link.js";
+import { lobby, seated } from "./lobby.js";
+import { PAGES, followBook, open, page, sheet } from "./pages.js";
 import { takePart, witness } from "./shuffle.js";
-import { dock, follow, taps, waiting } from "./taps.js";
+import { follow, taps } from "./taps.js";
 
 const app = document.getElementById("app");
 let view = null;
-let [lost, shut, watching, seating] = [false, "", television, false];
-
-const emblem = () => h(".emblem", null, ["AS", "KH", "QC", "JD"].map((face) => card(face)));
+let [link, shut, watching] = ["", "", television];
 
 const welcome = ({ title }) =>
   h(".notice.welcome", null, emblem(), h("h1", null, title), h("p", null, "New to it? Tap Rules, above."));
 
-function notice(title, ...rest) {
-  return h(".felt.notice", null, emblem(), h("h1", null, title), rest);
-}
-
-function lobby() {
-  const sit = (name) => async () => {
-    if (seating) return;
-    seating = true;
-    await takeSeat(name).catch((error) => toast(error.message));
-    seating = false;
-  };
-  const watch = () => {
-    watching = true;
-    redraw();
-  };
-  return notice("Who are you?",
-    h("p", null, view.people.length ? "Tap your name. This phone then keeps your seat." : "The host has named nobody yet."),
-    h(".people", null, view.people.map(({ name, taken }) =>
-      h("button.action.main", { disabled: taken, onclick: sit(name) },
-        h("bdi", null, name), taken && h("small", null, "seated")))),
-    h("button.action.plain", { onclick: watch }, "Just watch"));
-}
+const watch = (yes) => () => {
+  watching = yes;
+  open("table");
+};
 
 function header() {
   const { table, name } = view;
-  const tab = (label, to, query, also) => h("button", {
-    "aria-pressed": String(page.name === to || page.name === also),
+  const tab = (to, label) => h("button", {
+    "aria-pressed": String((PAGES[page.name]?.under ?? page.name) === to),
     class: { calling: to === "table" && table?.seats[table.seat]?.acting },
-    onclick: () => open(to, query),
+    onclick: () => open(to),
   }, label);
-  const sit = () => {
-    watching = false;
-    open("table");
-  };
+  const tabs = Object.entries(PAGES).filter(([, { label, seated }]) => label && (name || !seated));
   return h("header", null,
     h(".title", null, h("b", null, table?.title ?? "casekeeper"),
-      h("small", null, h("bdi", null, name || "Watching"), table?.hand > 0 && ` · hand ${table.hand}`)),
+      h("small", null, table?.hand > 0 && `Hand ${table.hand} · `, h("bdi", null, name || "Watching"))),
     !television && h("nav", null,
-      tab("Table", "table"),
-      name ? tab("Chips", "chips") : h("button", { onclick: sit }, "Sit"),
-      tab("Hands", "hands", "", "replay"),
-      tab("Rules", "rules", table ? `game=${table.game}&table=${table.table}` : "")));
+      tab("table", "Table"),
+      !name && h("button", { onclick: watch(false) }, "Sit"),
+      tabs.map(([to, { label }]) => tab(to, label))));
 }
 
 function room() {
@@ -71,30 +49,43 @@ function room() {
     }, `Table ${other.table} · ${other.title}`))),
     felt(table, taps, table.hand === 0 && welcome(table)),
     story(table.story),
-    television ? h(".dock", null, h(".prompt", null, waiting(table))) : dock(),
+    television ? h(".dock", null, h(".prompt", null, h("span", null, waiting(table)))) : dock(),
   ];
 }
 
 function screen() {
   if (shut) return notice("Scan the code", h("p", null, shut));
+  if (link === "replaced") return notice("Open in another tab", h("button.action.main", null, "Use this one"));
   if (!view) return notice("Finding the table…");
-  if (!view.name && !watching) return lobby();
-  return [header(), page.name === "table" ? room() : sheet(view.table)];
+  if (!view.name && !watching) return lobby(view.people, watch(true));
+  return [header(), page.name === "table" ? room() : sheet()];
 }
 
 addEventListener("redraw", () => {
   patch(app, [screen()].flat(Infinity).filter(Boolean));
-  app.classList.toggle("lost", lost && Boolean(view) && !shut);
-  app.classList.toggle("telling", page.name === "replay" || (view?.table?.hand > 0 && !view.table.live));
-  fit(television ? 0.4 : 0.7);
+  app.classList.toggle("lost", link === "lost" && Boolean(view) && !shut);
+  app.classList.toggle("telling", page.name === "replay");
+  // Cards that can be tapped stay large enough for that.
+  const tappable = page.name === "table" && view?.table?.draft;
+  fit(...(television ? [0.4, 1.21] : [tappable ? 0.85 : 0.55, 1]));
   app.dataset.position = view?.position ?? "";
 });
 
-/** What the pages beside the table depend on. */
-const gist = (seen) => {
-  const { hand, live, seats = [] } = seen?.table ?? {};
-  return [hand, live, seats.find(({ name }) => name === seen.name)?.stack].join();
-};
+/** Whose screen this is, and of which hand. When that changes, no tap on its way is meant. */
+const stage = ({ name, table } = {}) => [name, table?.table, table?.hand, table?.live].join();
+
+function show(fresh) {
+  const [left, whole] = [view?.table, Boolean(view) && stage(view) !== stage(fresh)];
+  const told = fresh.table?.story.filter((line) => !left?.story.includes(line));
+  view = fresh;
+  follow(view.table);
+  followBook(view);
+  if (view.name) {
+    seated();
+    witness(view.table);
+  }
+  surprise(redraw, { news: told?.[0], whole, left, position: view.position });
+}
 
 addEventListener("resize", redraw);
 document.documentElement.classList.toggle("tv", television);
@@ -108,12 +99,7 @@ listen((kind, news) => {
     open("table");
     toast("This phone no longer has its seat.");
   }
-  if (kind === "view") {
-    if (gist(news) !== gist(view)) refresh();
-    view = news;
-    follow(view.table);
-    if (view.name) witness(view.table);
-  }
-  lost = kind === "lost";
-  redraw();
+  link = kind;
+  if (kind === "view") show(news);
+  else redraw();
 });

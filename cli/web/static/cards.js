@@ -1,9 +1,8 @@
 // One card. `??` is face down, `7?` a bare rank, and `JK=7H` a joker standing in.
 
-import { h } from "./dom.js";
+import { h, shown } from "./dom.js";
 
 const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
-const PIPS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 // Suits are drawn, since phones turn the characters into emoji.
 const OUTLINES = {
   S: "M50 2C38 24 7 38 7 61c0 21 26 27 39 10-1 12-5 20-14 27h36c-9-7-13-15-14-27 13 17 39 11 39-10C93 38 62 24 50 2z",
@@ -14,13 +13,13 @@ const OUTLINES = {
 };
 const pip = (kind, suit) => h(`svg.${kind}`, { viewBox: "0 0 100 100" }, h("path", { d: OUTLINES[suit] }));
 const spoken = (face) => face.replace(/[SHDC]$/, (suit) => ` of ${SUITS[suit]}`);
-export const shown = (face) => face.replace(/[SHDC]$/, (suit) => PIPS[suit]);
 
-export function card(face, { onclick, ...marks } = {}) {
+export function card(face, { onclick, why, ...marks } = {}) {
   const drawn = (kinds, label, ...parts) =>
     h(`${onclick ? "button" : "span"}.card`, {
       class: { ...kinds, ...marks },
       "data-key": face,
+      "data-why": why,
       "aria-label": label,
       "aria-pressed": onclick && String(Boolean(marks.picked)),
       role: !onclick && "img",

@@ -44,10 +44,16 @@ export function patch(parent, children) {
 
 export const redraw = () => dispatchEvent(new Event("redraw"));
 
+const PIPS = { S: "♠", H: "♥", D: "♦", C: "♣" };
+export const shown = (face) => face.replace(/[SHDC]$/, (suit) => PIPS[suit]);
+/** A sentence without the marks that are meant for typing. */
+export const untyped = (text) =>
+  text.replaceAll("`", "").replace(/JK=(\w+)/g, (_, meaning) => `joker as ${shown(meaning)}`);
+
 let fading;
 export function toast(text) {
   const box = document.getElementById("toast");
-  box.textContent = text.replaceAll("`", "");
+  box.textContent = untyped(text);
   box.className = "shown";
   clearTimeout(fading);
   fading = setTimeout(() => (box.className = ""), 2500 + 30 * text.length);

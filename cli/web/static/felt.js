@@ -2,16 +2,15 @@
 // phones, the television and the page to share. `taps` makes it touchable.
 
 import { card } from "./cards.js";
-import { gain, h } from "./dom.js";
+import { gain, h, untyped } from "./dom.js";
 
 const BY = { computer: "the computer", awake: "on a phone", asleep: "phone away" };
 const colour = (seat) => `.colour${seat % 8}`;
 const initial = (name) => [...name][0];
 
 function seat(table, player, place) {
-  const note = player.note || (player.held > 0 && `${player.held} in hand`);
-  const marks = { acting: player.acting, me: place === table.seat, winner: player.winner };
-  const net = !table.live && player.net !== 0;
+  const note = player.note || (player.held > 0 && !player.cards.length && `${player.held} in hand`);
+  const marks = { settled: !table.live && player.net !== 0, acting: player.acting, me: place === table.seat, winner: player.winner, resting: player.resting };
   return h(`.seat${colour(place)}`, { class: marks },
     h(".who", null,
       h(`i.badge.${player.by || "here"}`, { title: BY[player.by] },
@@ -21,18 +20,26 @@ function seat(table, player, place) {
     h(".sums", null,
       h("span.stack", { title: "chips" }, player.stack),
       player.score !== 0 && h("span.score", { title: table.score }, `★${player.score}`)),
+    table.bets.filter((bet) => bet.seat === place && !bet.spot).map((bet) => h("i.staked", { title: "bet" }, bet.chips)),
     h(".note", { class: { gesture: player.gesture } },
-      net && [gain(player.net), note && " · "], player.gesture || note),
+      marks.settled && gain(player.net), h("span", null, player.gesture || note)),
     player.cards.length > 0 && h(".fan", null, player.cards.map((face) => card(face))));
 }
 
+/** The bets on a spot. In a crowd, all but the viewer's own make one pile for each side. */
 function chips(table, key) {
   const bets = table.bets.filter((bet) => bet.spot === key);
-  return h(".bets", { class: { crowded: bets.length > 2 } }, bets.map(({ seat, chips, against }) =>
-    h(`i.chip${colour(seat)}`, {
-      class: { copper: against },
+  const piled = bets.length > 3 ? bets.filter((bet) => bet.seat !== table.seat) : [];
+  const piles = [false, true].map((against) => ({
+    against,
+    chips: piled.filter((bet) => bet.against === against).reduce((sum, bet) => sum + bet.chips, 0),
+  }));
+  const drawn = [...piles.filter((pile) => pile.chips), ...bets.filter((bet) => !piled.includes(bet))];
+  return h(".bets", { class: { crowded: drawn.length > 2 } }, drawn.map(({ seat, chips, against }) =>
+    h(`i.chip${seat === undefined ? ".pile" : colour(seat)}`, {
+      class: { copper: against, mine: seat === table.seat },
       "data-key": `${seat} ${chips}`,
-      title: `${table.seats[seat].name}: ${chips} ${against ? "against" : "on"}`,
+      title: `${table.seats[seat]?.name ?? "Others"}: ${chips} ${against ? "against" : "on"}`,
     }, chips)));
 }
 
@@ -41,29 +48,41 @@ const beads = (gone) =>
 
 function spot(table, place, area, taps) {
   if (!place) return h(".gap");
-  const { onclick, ...marks } = taps?.spot(place.key, area) ?? {};
+  const { onclick, why, ...marks } = taps?.spot(place.key, area) ?? {};
   const betting = table.stakes.banked && place.key;
   const cards = place.cards.map((face, at) => card(face, taps?.draftCard(face, place.key, at)));
   const plate = betting && !cards.length;
   return h(`${onclick ? "button" : ""}.spot`,
-    { class: { marked: place.marked, beaten: place.beaten, plate, ...marks }, "data-spot": place.key, onclick },
+    { class: { marked: place.marked, beaten: place.beaten, plate, ...marks }, "data-spot": place.key, "data-why": why, onclick },
     h(".fan", null,
       plate ? h("b", null, place.label) : cards.length ? cards : h("span.card.empty")),
     betting ? [place.key in table.case && beads(table.case[place.key]), chips(table, place.key)] : [
       taps?.draftTarget(place.key) || (place.label && h("bdi.label", null, place.label)),
-      place.notes.map((note) => h("span.remark", null, note)),
+      place.notes.map((note) => h("span.remark", null, untyped(note))),
     ]);
 }
 
-function area(table, { title, rows, shape, small, seat }, number, taps) {
+function area(table, { title, rows, shape, small, seat, deciding }, number, taps) {
   const drawn = rows.map((row) => row.map((place) => spot(table, place, number, taps)));
   const bare = !rows.flat().length;
-  return h(`section.area.${shape}`, { class: { small, own: seat >= 0 && seat === table.seat } },
+  return h(`section.area.${shape}`, { class: { small, deciding, own: seat >= 0 && seat === table.seat } },
     h("h2", null, h("bdi", null, title)),
     shape === "row"
       ? h(".spots", null, drawn, bare && h("span.card.empty"))
       : h(`.spots.columns${rows[0].length}`, null, drawn));
 }
+
+/** How a hand ended: for its players, their own part first. */
+const result = ({ own, luck, headline, detail, final }) =>
+  h(".result", { class: { final, lucky: luck > 0, unlucky: luck < 0 }, role: "status" },
+    final && h("small.over", null, "★ Game over ★"),
+    h("h1", null, own || headline),
+    own && headline && h("p", null, headline),
+    detail && h("small", null, detail));
+
+export const emblem = () => h(".emblem", null, ["AS", "KH", "QC", "JD"].map((face) => card(face)));
+
+export const notice = (title, ...rest) => h(".felt.notice", null, emblem(), h("h1", null, title), rest);
 
 export function felt(table, taps, welcome) {
   // Clockwise from the left of whoever is looking, who comes last.
@@ -71,25 +90,26 @@ export function felt(table, taps, welcome) {
   seats.push(...seats.splice(0, (table.seat ?? -1) + 1));
   const facts = [
     table.pot > 0 && h("span.pot", null, `${table.stakes.middle} ${table.pot}`),
-    table.facts.map((fact) => h("span", null, fact)),
+    table.facts.map((fact) => h("span", { class: { loud: fact === table.notice } }, fact)),
     !table.awaits && table.seats.some(({ score }) => score) && h("span", null, `★ ${table.score}`),
     table.real && h("span", null, "Real cards"),
     table.seeded && h("span", null, "Demonstration"),
   ];
-  return h(".felt", { class: { drafting: table.drafts } },
-    h(`.seats.of${Math.min(seats.length, 9)}`, null, seats),
+  return h(".felt", { class: { drafting: table.drafts, over: table.result } },
+    table.result && result(table.result),
+    h(`.seats.of${seats.length}`, { class: { many: seats.length > 6, crowd: seats.length > 10 } }, seats),
     h(".middle", null,
       h(".facts", null, facts),
       h(".areas", null, welcome || table.areas.map((each, number) => area(table, each, number, taps)))));
 }
 
-/** Shrink a crowded table until it fits. Below `least` it scrolls instead. */
-export function fit(least) {
+/** Draw the table as large as fits, from `most` down. Below `least` it scrolls instead. */
+export function fit(least, most) {
   const [cloth, middle] = [".felt", ".middle"].map((part) => document.querySelector(part));
-  for (let zoom = 1; middle && zoom >= least; zoom -= 0.07) {
+  for (let zoom = most; middle && zoom >= least; zoom -= 0.07) {
     middle.style.zoom = zoom;
     if (cloth.scrollHeight <= cloth.clientHeight && cloth.scrollWidth <= cloth.clientWidth) break;
   }
 }
 
-export const story = (lines) => h(".story", { role: "log" }, h("div", null, lines.map((line) => h("p", null, line))));
+export const story = (lines) => h(".story", { role: "log" }, h("div", null, lines.map((line) => h("p", null, untyped(line)))));

@@ -8,7 +8,7 @@ const code = new URLSearchParams(location.search).get("join") ?? recall("code") 
 keep("code", code);
 
 const token = () => (television ? null : recall("token"));
-const headers = () => (token() ? { "X-Seat": token() } : { "X-Join": encodeURIComponent(code) });
+const headers = (seat) => (seat ? { "X-Seat": seat } : { "X-Join": encodeURIComponent(code) });
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
 export function randomHex(bytes) {
@@ -19,13 +19,13 @@ export function randomHex(bytes) {
 export class Refused extends Error {}
 
 /** A request that goes unanswered is sent again: the server counts a move once, by its id. */
-export async function ask(path, body, tries = 4) {
+export async function ask(path, body, tries = 4, seat = token()) {
   const sending = body && { method: "POST", body: JSON.stringify(body) };
   for (; tries > 0; tries--) {
     const stop = new AbortController();
     const timer = setTimeout(() => stop.abort(), SILENCE);
     try {
-      const options = { headers: headers(), signal: stop.signal, ...sending };
+      const options = { headers: headers(seat), signal: stop.signal, ...sending };
       const response = await fetch(`/api/${path}`, options);
       const answer = await response.json();
       if (response.ok) return answer;
@@ -48,35 +48,57 @@ export function reconnect(table = watched) {
   line.abort();
 }
 
+/** The token is kept before it is sent, so the seat is not lost with a lost answer. */
 export async function takeSeat(name) {
-  keep("token", (await ask("seat", { name }, 1)).token);
+  const mine = randomHex(32);
+  keep("token", mine);
   // What was kept for another seat, or another book, would fail its check here.
   keep("shuffles", []);
-  reconnect();
+  try {
+    await ask("seat", { name, token: mine }, 4, null);
+    keep("token", mine);
+  } catch (error) {
+    if (error instanceof Refused) keep("token", null);
+    throw error;
+  } finally {
+    reconnect();
+  }
 }
 
-/** Hear the server for ever. EventSource cannot send a header, so the stream is read here. */
+const next = (...kinds) => new Promise((done) => kinds.forEach((kind) => addEventListener(kind, done, { once: true })));
+
+/** Hear the server for ever. EventSource cannot send a header, so the stream is read here.
+ * A browser has only six lines to one server, so a hidden tab gives its own up. */
 export async function listen(hear) {
+  let replaced = false;
+  const note = (kind, news) => {
+    replaced = kind === "replaced";
+    hear(kind, news);
+  };
   addEventListener("online", () => reconnect());
-  document.addEventListener("visibilitychange", () => document.hidden || reconnect());
+  document.addEventListener("visibilitychange", () => reconnect());
   for (;;) {
+    if (replaced) await next("click", "visibilitychange");
+    replaced = false;
+    while (document.hidden) await next("visibilitychange");
     line = new AbortController();
     try {
-      const options = { headers: headers(), signal: line.signal };
+      const seated = token();
+      const options = { headers: headers(seated), signal: line.signal };
       let silence = setTimeout(() => reconnect(), SILENCE);
       const response = await fetch(`/api/events?table=${watched}`, options)
         .finally(() => clearTimeout(silence));
       if (response.status === 401) {
-        const seated = token();
         hear(seated ? "unseated" : "shut", (await response.json()).error);
         if (!seated) return;
         keep("token", null);
         continue;
       }
-      if (response.ok) await read(response.body.getReader(), hear);
+      if (response.ok) await read(response.body.getReader(), note);
     } catch {
       // Whatever broke the line, the cure is to call again.
     }
+    if (replaced) continue;
     hear("lost");
     if (!line.signal.aborted) await pause(600);
   }

@@ -1,29 +1,62 @@
 // The pages beside the table: one's own chips, finished hands, and the rules.
 
-import { gain, h, redraw, toast } from "./dom.js";
+import { gain, h, redraw, sentence } from "./dom.js";
 import { felt, story } from "./felt.js";
 import { ask } from "./link.js";
 import { verdictOn } from "./shuffle.js";
 
+/** Every page, by its address under /api. One with a `label` has a tab, `seated` if only for those
+ * with a seat. `asks` gives its query, from the view and what it was opened with. `draw` gets the
+ * answer and the view. The open page is asked for again whenever the book changes. */
+export const PAGES = {
+  chips: { label: "Chips", draw: chips, seated: true },
+  hands: { label: "Hands", draw: hands },
+  replay: { under: "hands", draw: replay, asks: (_, chosen) => chosen },
+  rules: {
+    label: "Rules",
+    draw: rules,
+    asks: ({ table }, { game }) => ({ game: game ?? table?.game ?? "", table: table?.table ?? 0 }),
+  },
+};
+// Milliseconds before a page that follows the book, or one that failed, asks again.
+const [REST, RETRY] = [300, 3000];
+
 export let page = { name: "table" };
+let view;
 
 // A phone's Back button leads to the table, not out of the game.
 addEventListener("popstate", () => open("table"));
 
-export const refresh = () => ["chips", "hands"].includes(page.name) && open(page.name);
-
-export async function open(name, query = "") {
+export function open(name, chosen = {}) {
   if (name !== "table" && !history.state) history.pushState("aside", "");
-  const opened = (page = { name, query, found: page.name === name ? page.found : null });
+  page = Object.assign(page.name === name ? page : { name }, { chosen });
   redraw();
-  if (name === "table") return;
+  load(page);
+}
+
+export function followBook(fresh) {
+  view = fresh;
+  page.due ??= setTimeout((opened) => {
+    opened.due = null;
+    load(opened);
+  }, REST, page);
+}
+
+/** One request at a time, until the answer is to the latest question. */
+async function load(opened) {
+  if (opened !== page || opened.loading || !PAGES[opened.name]) return;
+  const query = new URLSearchParams(PAGES[opened.name].asks?.(view, opened.chosen));
+  const question = `${query} ${view.position}`;
+  if (question === opened.answered) return;
+  opened.loading = true;
   try {
-    opened.found = await ask(`${name}?${query}`);
+    Object.assign(opened, { found: await ask(`${opened.name}?${query}`), answered: question, fault: "" });
   } catch (error) {
-    if (opened.found) toast(error.message);
     opened.fault = error.message;
   }
+  opened.loading = false;
   redraw();
+  setTimeout(load, opened.fault ? RETRY : 0, opened);
 }
 
 const figure = (label, value) => h(".figure", null, h("span", null, label), h("b", null, value));
@@ -39,16 +72,18 @@ function chips({ tonight, balance, inPlay, history, receipt }) {
     h("p.quiet", null, "Keep a copy. With it, an audit shows whether anything up to now was changed."),
     h("h2", null, "Latest chips in and out"),
     history.map((row) => h(".line", null,
-      h("span", null, row.what, h("small", null, `Night ${row.night}`, row.hand && ` · hand ${row.hand}`)),
+      h("span.what", null, row.what, h("small", null, `Night ${row.night}`, row.hand && ` · hand ${row.hand}`)),
       gain(row.chips), h("span.after", null, row.stack))));
 }
 
-function hands(found) {
-  const line = ({ hand, title, chips }) => {
+function hands(found, { name: mine }) {
+  const line = ({ hand, title, chips, marks }) => {
     const checked = verdictOn(hand);
-    return h("button.line", { onclick: () => open("replay", `hand=${hand}`) },
-      h("span", null, `Hand ${hand} · ${title}`,
-        h("small", null, Object.entries(chips).map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", gain(net)))),
+    const others = Object.entries(chips).filter(([name]) => name !== mine).sort((a, b) => b[1] - a[1]);
+    return h("button.line", { "data-line": hand, onclick: () => open("replay", { hand, step: 0 }) },
+      Object.hasOwn(chips, mine) && h("span.own", null, gain(chips[mine])),
+      h("span.what", null, `Hand ${hand} · ${title}`, marks.map((mark) => h("i.mark", null, mark)),
+        h("small", null, others.map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", gain(net)))),
         checked && h(`small.verdict.${checked.grade}`, null, checked.grade === "fair" ? "Shuffle checked" : checked.text)),
       h("span.after", null, "›"));
   };
@@ -58,36 +93,42 @@ function hands(found) {
 
 function replay(found) {
   const { hand, step, steps } = found;
-  const go = (to) => open("replay", `hand=${hand}&step=${to}`);
-  const stepper = (label, to) =>
-    h("button.action.plain", { disabled: to === step || to < 0 || to >= steps, onclick: () => go(to) }, label);
+  // Steps count from the one asked for, which may be ahead of the one that has arrived.
+  const stepper = (label, to) => {
+    const bounded = () => Math.max(0, Math.min(steps - 1, to(page.chosen.step)));
+    const onclick = () => open("replay", { hand, step: bounded() });
+    return h("button.action.plain", { disabled: bounded() === page.chosen.step, onclick }, label);
+  };
   return [
     felt(found),
     story([...(step ? [] : found.notes), ...found.story]),
     h(".dock", null,
       h(".prompt", null, `Hand ${hand} · step ${step + 1} of ${steps}`),
-      h(".actions", null,
-        stepper("First", 0), stepper("Back", step - 1), stepper("Next", step + 1), stepper("Last", steps - 1))),
+      h(".actions", { "data-repeats": true },
+        stepper("First", () => 0), stepper("Back", (at) => at - 1),
+        stepper("Next", (at) => at + 1), stepper("Last", () => steps))),
   ];
 }
 
-function rules({ game, games, html, house }, table) {
+function rules({ game, games, html, house, atTable }, { table }) {
   const text = h(".prose");
   // The package's own page of rules, which holds nobody's text.
   text.innerHTML = html;
   const choice = ([name, title]) => h("button", {
     "aria-pressed": String(name === game),
-    onclick: () => open("rules", `game=${name}&table=${table?.table ?? 0}`),
+    onclick: () => open("rules", name === table?.game ? {} : { game: name }),
   }, title);
-  return h(".sheet", null,
-    h(".choices", null, Object.entries(games).map(choice)),
-    text,
-    h("h2", null, table?.game === game ? "House rules at this table" : "Standard house rules"),
-    house.map(([name, value, effect]) =>
-      h(".line", null, h("span", null, name, h("small", null, effect)), h("b", null, value))));
+  const rule = ({ name, value, standard, effect }) => h(".line", { class: { changed: value !== standard } },
+    h("span.what", null, sentence(name), value !== standard && h("i.mark", null, `changed from ${standard}`), h("small", null, effect)),
+    h("b", null, value));
+  const ours = [h("h2", null, atTable ? "House rules at this table" : "Standard house rules"), house.map(rule)];
+  const play = [h("h2", null, `How to play ${games[game]}`), text];
+  return h(".sheet", { "data-key": game }, atTable ? [ours, play] : [play, ours],
+    h("h2", null, "Other games"), h(".choices", null, Object.entries(games).map(choice)));
 }
 
-export function sheet(table) {
-  const draw = { chips, hands, replay, rules }[page.name];
-  return page.found ? draw(page.found, table) : h(".sheet", null, h("p.quiet", null, page.fault ?? "Looking it up…"));
+export function sheet() {
+  const { name, found, fault } = page;
+  if (!found) return h(".sheet", null, h("p.quiet", null, fault || "Looking it up…"));
+  return [fault && h("p.stale", null, `This may be out of date. ${fault}`), PAGES[name].draw(found, view)];
 }

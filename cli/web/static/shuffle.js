@@ -4,7 +4,7 @@ import { keep, recall, redraw } from "./dom.js";
 import { Refused, ask, randomHex } from "./link.js";
 import { commitment, verdict } from "./proof.js";
 
-const KEPT = 60;
+const [KEPT, RETRY] = [60, 5000];
 const shuffles = () => recall("shuffles") ?? [];
 const find = (round) => shuffles().find((kept) => kept.round === round);
 
@@ -49,7 +49,7 @@ export function witness(table) {
   }
 }
 
-const checking = new Set();
+const [checking, failures] = [new Set(), new Map()];
 async function check({ round, hand }) {
   if (checking.has(round)) return;
   checking.add(round);
@@ -58,10 +58,18 @@ async function check({ round, hand }) {
     note(round, { verdict: verdict(find(round), proof) });
     redraw();
   } catch (error) {
-    // A refusal stands until the page is loaded again; a lost line is tried at the next view.
-    if (error instanceof Refused) return;
+    const refused = error instanceof Refused;
+    const why = refused ? error.message : "The table did not answer. This phone will ask again.";
+    failures.set(round, { grade: "unknown", text: `The shuffle is not checked. ${why}` });
+    redraw();
+    await new Promise((done) => setTimeout(done, RETRY));
+    checking.delete(round);
+    return refused || check({ round, hand });
   }
   checking.delete(round);
 }
 
-export const verdictOn = (hand) => shuffles().reverse().find((kept) => kept.hand === hand)?.verdict;
+export function verdictOn(hand) {
+  const kept = shuffles().findLast((each) => each.hand === hand);
+  return kept?.verdict ?? failures.get(kept?.round);
+}
