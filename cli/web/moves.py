@@ -76,10 +76,10 @@ def prepare_deal(session: Session, name: str, seen: Seen, notes: list[str]) -> L
     look = session.look
     if (look.hand or 0) != seen.hand:
         return None
-    if look.live:
-        raise Refusal("This deal has not ended.")
     if not look.next or seat_of(session, name) == NOBODY:
         raise Refusal("Only those who hold cards at this table can ask for a deal.")
+    if look.live:
+        raise Refusal("This deal has not ended.")
     try:
         look.game.check_seating(len(look.next.names), look.next.rules)
     except Refusal as refusal:
