@@ -15,6 +15,7 @@ from random import Random
 from statistics import median
 from typing import NamedTuple
 
+import bench_audit
 import bench_hands
 
 from ledger import Book
@@ -202,15 +203,13 @@ def audits(faro: Path, tenth: Path, big: Path, folder: Path) -> Iterator[Result]
             3, ["hledger", "-f", str(journal), "balance"], on(faro, "audit --chips")
         )
         note = f"{ours.memory:.0f} MiB; hledger {peer.memory:.0f} MiB"
-        allowed = peer.seconds / 2 if ours.memory < 150 else 0
+        allowed = peer.seconds / 6 if ours.memory < 150 else 0
         yield Result("audit --chips / hledger", ours.seconds, peer.seconds, allowed, note)
     else:
         print("hledger is not installed, so audit --chips is not measured.")
     peer, ours = interleaved(3, [sys.executable, "-c", BARE_READ, str(big)], on(big, "audit"))
     note = f"{ours.memory:.0f} MiB; {run(on(tenth, 'audit')).memory:.0f} MiB at a tenth the size"
-    yield Result(
-        "audit, long book / bare read", ours.seconds, peer.seconds, 10 * peer.seconds, note
-    )
+    yield Result("audit, long book / bare read", ours.seconds, peer.seconds, 5 * peer.seconds, note)
 
 
 def main() -> bool:
@@ -237,6 +236,7 @@ def main() -> bool:
             moves(Path(scratch)),
             crowds(options.runs),
             (Result(*row) for row in bench_hands.rows()),
+            (Result(*row) for row in bench_audit.rows()),
             audits(faro, tenth, big, Path(scratch)),
         ):
             for work, ours, peer, allowed, note in part:
