@@ -67,6 +67,14 @@ def test_a_resealed_snapshot_does_not_outlive_the_audit(place, kind):
     assert answers(place) == right
 
 
+def test_an_earlier_releases_snapshot_raises_no_alarm(place, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(snapshots, "EDITION", 1)
+        reseal(place)
+    found = audit(place)
+    assert (found.problems, found.notes) == ([], [])
+
+
 def test_a_trigger_that_keeps_a_false_snapshot_is_named_and_a_backup_leaves_it(place, tmp_path):
     right = answers(place)
     reseal(place)

@@ -21,7 +21,7 @@ def check_snapshots(store: Store, audit: Audit) -> None:
         with store.reading():
             kept = store.database.has_table("snapshots")
             streams = store.database.query("SELECT stream FROM snapshots") if kept else ()
-        wrong = [stream for (stream,) in streams if not _is_right(store, stream)]
+        wrong = [stream for (stream,) in streams if _misleads(store, stream)]
     except Refusal:
         audit.notes.append("The snapshots could not be read, so they were not checked.")
         return
@@ -39,7 +39,8 @@ def check_snapshots(store: Store, audit: Audit) -> None:
     audit.notes.append(f"Snapshots that do not match their events: {names}. {fate}")
 
 
-def _is_right(store: Store, stream: str) -> bool:
+def _misleads(store: Store, stream: str) -> bool:
+    """One that does not load, such as an earlier release's, is never used, so it does no harm."""
     try:
         kind, number = _KINDS[stream.partition("-")[0]], stream_number(stream)
     except (LookupError, ValueError, TypeError, AttributeError):
@@ -54,4 +55,4 @@ def _is_right(store: Store, stream: str) -> bool:
                 break
             replay.apply(decode(row.topic, row.body))
             replay.version += 1
-    return replay == snapshot
+    return replay != snapshot
