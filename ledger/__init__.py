@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ledger.bank.club import UnknownName as UnknownName
     from ledger.bank.corrections import EntryLine as EntryLine
     from ledger.bank.effects import Effect as Effect
+    from ledger.bank.entry_state import EntryState as EntryState
     from ledger.bank.night_commands import CannotClose as CannotClose
     from ledger.bank.night_commands import OpenedNight as OpenedNight
     from ledger.bank.people import AddedPlayer as AddedPlayer
@@ -37,9 +38,12 @@ if TYPE_CHECKING:
     from ledger.money import Ambiguous as Ambiguous
     from ledger.money import Currency as Currency
     from ledger.money import whole as whole
+    from ledger.reports.changes import Change as Change
     from ledger.reports.hands import HandLine as HandLine
-    from ledger.reports.hands import around as around
     from ledger.reports.history import HistoryRow as HistoryRow
+    from ledger.reports.night_statement import Item as Item
+    from ledger.reports.night_statement import NightStatement as NightStatement
+    from ledger.reports.night_statement import PlayerStatement as PlayerStatement
     from ledger.reports.standings import UNRECORDED as UNRECORDED
     from ledger.reports.standings import GameResult as GameResult
     from ledger.reports.standings import NightResult as NightResult
@@ -52,6 +56,8 @@ if TYPE_CHECKING:
     from ledger.store.files import saving as saving
     from ledger.store.places import without_passwords as without_passwords
     from ledger.tables.dealing import CannotAnte as CannotAnte
+    from ledger.tables.outcomes import HandResult as HandResult
+    from ledger.tables.replays import Flag as Flag
     from ledger.tables.replays import Replay as Replay
     from ledger.tables.table import Look as Look
     from ledger.tables.table import Table as Table

@@ -3,49 +3,61 @@
 import click
 
 from cli.commands import arguments
-from cli.commands.base import command, once, show_all
+from cli.commands.base import NUMBER, command, once, show_all
 from cli.commands.confirmations import owing, record
 from cli.host import Host
 from games.core.names import counted, name_key
+from ledger import Settlement
 
 
 def _party(host: Host, name: str) -> str:
     return "box" if name_key(name) == "box" else host.player(name)
 
 
-@command("settle", "settle", "settle --via Ann", "settle Ben", "settle --at 12")
+_via = click.option(
+    "--via", metavar="NAME", help="Route every payment through this banker, or `box`."
+)
+_round = click.option(
+    "--round", "note", metavar="AMOUNT", help="In whole multiples. The remainders stay owed."
+)
+
+
+@command(
+    "settle",
+    *("settle", "settle --via Ann", "settle Ben", "settle --night 1", "settle --round 5"),
+    "settle --at 12",
+)
 @click.argument("name", required=False)
-@click.option("--via", metavar="NAME", help="Route every payment through this banker, or `box`.")
+@_via
+@click.option("--night", type=NUMBER, metavar="N", help="That night's debts alone.")
+@_round
 @click.option("--at", metavar="EVENT|TIME", help="As it was known then.")
 @show_all
-def settle(host: Host, name: str | None, via: str | None, at: str | None, show_all: bool) -> None:
+def settle(
+    host: Host,
+    name: str | None,
+    via: str | None,
+    night: int | None,
+    note: str | None,
+    at: str | None,
+    show_all: bool,
+) -> None:
     """Who pays whom, over all nights, in the fewest payments.
 
     With a NAME: how that person's figure arises, and how to settle them alone.
     """
-    from cli.terminal.screens.money import balances, payments, statement
+    from cli.terminal.screens.money import balances, payments
 
-    book = host.book()
     if name and at:
         raise click.UsageError("--at shows everyone's balances, so leave out the name.")
+    book = host.book().at(arguments.moment(at)) if at else host.book()
     name, via = name and host.player(name), via and _party(host, via)
-    plan = (book.at(arguments.moment(at)) if at else book).settle(via, name)
+    unit = 1 if note is None else arguments.money(host, note)
+    plan = book.settle(via, name, night=night, round_to=unit)
+    if night:
+        host.say(f"Night {night} alone, before any payment. `settle` has what is still owed.", "")
     if name:
-        rows = book.statement(name)
-        host.emit(plan, statement=rows)
-        if rows:
-            host.draw(statement(host.page(rows, show_all), book.currency), "")
-        host.say(owing(name, plan.balances.get(name, 0), book.currency) + ".", style="bold")
-        host.say(*payments(plan))
-        if plan.in_play and any(not due.payer and due.amount > plan.box for due in plan.payments):
-            host.say(
-                f"The box holds only {book.currency.show(max(plan.box, 0))}, so someone must pay "
-                "in first. `--via NAME` lets a player pay instead."
-            )
-        line = book.status().players.get(name) if plan.in_play else None
-        if line and line.stack:
-            chips = counted(line.stack, "chip")
-            host.say(f"This leaves out {chips} still in play. To leave, `cash-out` first.")
+        _settle_one(host, name, plan, night, show_all)
         return
     host.emit(plan)
     if not host.json:
@@ -60,16 +72,63 @@ def settle(host: Host, name: str | None, via: str | None, at: str | None, show_a
         )
     if plan.in_play:
         host.say("The night is still open, so these figures will change.", style="dim")
-    elif plan.payments:
-        host.say("`pay FROM TO AMOUNT` records a payment.", style="dim")
+    elif plan.payments and not (night or at):
+        every = "`pay --all` with the same options" if via or note else "`pay --all`"
+        host.say(f"`pay FROM TO AMOUNT` records a payment, and {every} all of them.", style="dim")
 
 
-@command("pay", "pay Ben Ann 12.50", "pay Cy box 10")
-@click.argument("payer", metavar="FROM")
-@click.argument("payee", metavar="TO")
-@click.argument("amount")
+def _settle_one(host: Host, name: str, plan: Settlement, night: int | None, show_all: bool) -> None:
+    from cli.terminal.screens.money import payments, statement
+
+    book = host.book()
+    rows = book.statement(name, night)
+    host.emit(plan, statement=rows)
+    if rows:
+        host.draw(statement(host.page(rows, show_all), book.currency), "")
+    host.say(owing(name, plan.balances.get(name, 0), book.currency) + ".", style="bold")
+    host.say(*payments(plan))
+    if plan.in_play and any(not due.payer and due.amount > plan.box for due in plan.payments):
+        host.say(
+            f"The box holds only {book.currency.show(max(plan.box, 0))}, so someone must pay "
+            "in first. `--via NAME` lets a player pay instead."
+        )
+    line = book.status().players.get(name) if plan.in_play else None
+    if line and line.stack:
+        chips = counted(line.stack, "chip")
+        host.say(f"This leaves out {chips} still in play. To leave, `cash-out` first.")
+
+
+@command("pay", "pay Ben Ann 12.50", "pay Cy box 10", "pay --all")
+@click.argument("payer", metavar="FROM", required=False)
+@click.argument("payee", metavar="TO", required=False)
+@click.argument("amount", metavar="AMOUNT", required=False)
+@click.option("--all", "everyone", is_flag=True, help="Record every payment that `settle` lists.")
+@_via
+@_round
 @once()
-def pay(host: Host, payer: str, payee: str, amount: str) -> None:
-    """Record a payment, whole or in part. `box` is the cash box."""
-    payer, payee, paid = _party(host, payer), _party(host, payee), arguments.money(host, amount)
-    record(host, lambda: host.book().pay(payer, payee, paid))
+def pay(
+    host: Host,
+    payer: str | None,
+    payee: str | None,
+    amount: str | None,
+    everyone: bool,
+    via: str | None,
+    note: str | None,
+) -> None:
+    """Record a payment, whole or in part. `box` is the cash box.
+
+    One `undo` takes back the whole of `pay --all`.
+    """
+    book = host.book()
+    if everyone and payer is None:
+        via, unit = via and _party(host, via), 1 if note is None else arguments.money(host, note)
+        if not record(host, lambda: book.pay_all(via, round_to=unit)).entries:
+            host.say("There is no payment to record.")
+    elif payer is None or payee is None or amount is None or everyone or via or note:
+        raise click.UsageError(
+            "Say who paid whom how much, as in `pay Ben Ann 12.50`, or use `pay --all`. "
+            "--via and --round go with --all."
+        )
+    else:
+        ends, paid = (_party(host, payer), _party(host, payee)), arguments.money(host, amount)
+        record(host, lambda: book.pay(*ends, paid))

@@ -102,20 +102,14 @@ def hands(host: Host, player: str | None, at: str | None, show_all: bool, **give
     """Find a hand by player, game, night or time.
 
     Times are as the clock in the room showed them. If no hand was within ten minutes of --at,
-    the nearest is shown. Chips are as played, before any ruling.
+    the nearest is shown. A hand that was ruled on shows its chips now, and as played.
     """
     from cli.terminal.screens import reports
-    from ledger import around
 
     book, clock = host.book(), None if at is None else _clock(at)
     scope = _scope(host, given, times=True)
     scope["player"] = player and host.player(player)
-    if clock is None:
-        found = book.hands(**scope, last=host.limit(show_all))
-    else:
-        latest = book.hands(**scope, last=1)
-        scope["night"] = latest[0].night if latest else scope["night"]
-        found = around(book.hands(**scope), clock)
+    found = book.hands(**scope, last=host.limit(show_all), at=clock)
     if host.json:
         played = [_only(hand, "hand", "night", "game", "players", "chips", "pot") for hand in found]
         host.emit(hands=played, details={hand.hand: hand for hand in found})

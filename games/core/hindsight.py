@@ -56,24 +56,29 @@ def offences(
             yield Offence(step, refusal)
 
 
-def proof(opening: Opening, events: Sequence[Event], hands: Mapping[int, Cards], step: int) -> str:
-    """Which line broke a rule, and which card proves it."""
+def proving_card(
+    opening: Opening, events: Sequence[Event], hands: Mapping[int, Cards], step: int
+) -> tuple[int, Card] | None:
+    """The card that alone shows the move at this step to have broken a rule, and who held it."""
     events = events[: step + 1]
     shown = blank(opening)
     for event in events:
         shown = evolve(shown, event)
     early = hands_known(shown)
-
-    def breach(supposed: Mapping[int, Cards]) -> Refusal | None:
-        return dict(offences(opening, events, supposed)).get(step)
-
-    move = events[step]
-    assert isinstance(move, Move)
-    verdict = f"`{move.line(opening.names)}` broke a rule. {breach(hands)}"
     for seat, cards in hands.items():
         for card in without(cards, early[seat]):
-            if breach(early | {seat: (*early[seat], card)}):
-                return f"{verdict} The {show(card)} that {opening.names[seat]} showed proves it."
+            if step in dict(offences(opening, events, early | {seat: (*early[seat], card)})):
+                return seat, card
+    return None
+
+
+def proof(opening: Opening, events: Sequence[Event], hands: Mapping[int, Cards], step: int) -> str:
+    """Which line broke a rule, and which card proves it."""
+    move, breach = events[step], dict(offences(opening, events[: step + 1], hands)).get(step)
+    assert isinstance(move, Move)
+    verdict = f"`{move.line(opening.names)}` broke a rule. {breach}"
+    if found := proving_card(opening, events, hands, step):
+        return f"{verdict} The {show(found[1])} that {opening.names[found[0]]} showed proves it."
     return verdict
 
 

@@ -83,8 +83,17 @@ def standing_entries(store: Store, night: Night) -> Iterator[tuple[int, Entered]
 
 def run_through(store: Store, night: Night) -> tuple[Tally, list[Transfer]]:
     """Where the night's timeline leads, and the transfers that its entries make on the way."""
-    tally, made, too_late = Tally(night.number), [], _changed_too_late(store, night)
+    tally = Tally(night.number)
+    return tally, [transfer for _, made in walk(store, night, tally) for transfer in made]
+
+
+def walk(
+    store: Store, night: Night, tally: Tally
+) -> Iterator[tuple[int | Play | None, list[Transfer]]]:
+    """Take a tally along the timeline, giving each mark with the transfers that it now makes."""
+    too_late = _changed_too_late(store, night)
     for mark in night.timeline:
+        made = []
         if isinstance(mark, Play):
             for top_up in mark.top_ups if night.drops_needless_top_ups else ():
                 made += tally.make(tally.reconsider(top_up))
@@ -102,7 +111,7 @@ def run_through(store: Store, night: Night) -> tuple[Tally, list[Transfer]]:
                 tally.entry = mark
                 made += tally.make(entry.chip_transfers(tally))
             made += tally.make(too_late.get(mark, ()))
-    return tally, made
+        yield mark, made
 
 
 def _changed_too_late(store: Store, night: Night) -> dict[int, list[Transfer]]:

@@ -1,4 +1,4 @@
-"""Who pays whom, over all nights."""
+"""Who pays whom, over all nights or for one."""
 
 from collections import Counter
 
@@ -7,12 +7,18 @@ from msgspec import Struct, field
 from games.core.errors import Refusal
 from games.core.names import name_key
 from ledger import accounts
-from ledger.accounts import THE_BOX, Kind
+from ledger.accounts import THE_BOX, Balances, Kind
 from ledger.bank.club import Club, PlanKept
 from ledger.bank.entries import Paid
 from ledger.bank.fewest_payments import Payment, fewest
+from ledger.bank.lookup import find_night
+from ledger.bank.night_money import NightMoney, night_money
+from ledger.bank.night_state import Night
 from ledger.bank.posting import enter
 from ledger.store.store import Store
+
+# Money that is nobody's yet.
+_KEPT = Kind.NIGHT, Kind.CARRIED
 
 
 class PaymentDue(Struct):
@@ -25,7 +31,8 @@ class PaymentDue(Struct):
 
 class Settlement(Struct):
     """Money. A balance is what is owed to that person, and balances + held + in_play = box.
-    `waiting` is what the payments leave owed, because more chips were cashed than were bought."""
+    `waiting` is what the payments leave owed, because more chips were cashed than were bought.
+    `remainders` are the balances that rounded payments leave."""
 
     currency: str
     balances: dict[str, int]
@@ -35,17 +42,29 @@ class Settlement(Struct):
     payments: list[PaymentDue]
     fewest: bool
     waiting: dict[str, int] = {}
+    remainders: dict[str, int] = {}
 
 
-def _parties(club: Club) -> dict[int, int]:
-    balances = {player: owed for player, owed in club.by_player(club.money).items() if owed}
+def _parties(club: Club, money: Balances) -> dict[int, int]:
+    balances = {player: owed for player, owed in club.by_player(money).items() if owed}
     total = sum(balances.values())
     return balances | {THE_BOX: -total} if total else balances
 
 
-def _plan(club: Club) -> tuple[list[Payment], bool]:
+def _rounded(parties: dict[int, int], unit: int) -> dict[int, int]:
+    """Each balance as a neighbouring multiple, the nearest that still add up to nothing. The box
+    is never rounded to more than it should pay."""
+    odd = sorted(
+        (who for who, owed in parties.items() if owed % unit),
+        key=lambda who: (who != THE_BOX or parties[who] > 0, -(parties[who] % unit), parties[who]),
+    )
+    up = odd[: sum(owed % unit for owed in parties.values()) // unit]
+    rounded = {who: (owed // unit + (who in up)) * unit for who, owed in parties.items()}
+    return {who: owed for who, owed in rounded.items() if owed}
+
+
+def _plan(club: Club, parties: dict[int, int]) -> tuple[list[Payment], bool]:
     """The plan that people have begun to pay, if it still settles everything; else a new one."""
-    parties = _parties(club)
     settles: Counter[int] = Counter()
     for payer, payee, amount in club.plan:
         settles.update({payer: -amount, payee: amount})
@@ -73,29 +92,63 @@ def _party(club: Club, name: str) -> int:
     return THE_BOX if name_key(name) == "box" else club.find(name)
 
 
-def settle(store: Store, via: str | None = None, only: str | None = None) -> Settlement:
-    """The balances, and the payments that would settle them: all through `via`, and `only` one
-    person's, if those are given."""
+def settle(
+    store: Store,
+    via: str | None = None,
+    only: str | None = None,
+    *,
+    night: int | None = None,
+    round_to: int = 1,
+) -> Settlement:
+    """The balances, and the payments that would settle them: all through `via`, `only` one
+    person's, and in multiples of `round_to`. A `night`'s own debts take no account of payments."""
     club = store.get(Club)
-    if only and club.open:
+    club.currency.checked(round_to, "The amount to round to")
+    if night is None:
+        return _settle(club, club.money, club.night if club.open else 0, via, only, round_to)
+    found = find_night(store, night)
+    return settle_night(store, found, night_money(store, found), via, only, round_to)
+
+
+def settle_night(
+    store: Store,
+    night: Night,
+    money: NightMoney,
+    via: str | None = None,
+    only: str | None = None,
+    unit: int = 1,
+) -> Settlement:
+    club = store.get(Club)
+    plan = _settle(club, money.balances(), night.number if night.open else 0, via, only, unit)
+    there = {club.name(player) for player in night.players}
+    plan.balances = {name: n for name, n in plan.balances.items() if n or name in there}
+    return plan
+
+
+def _settle(
+    club: Club, money: Balances, open_night: int, via: str | None, only: str | None, unit: int
+) -> Settlement:
+    owed = _parties(club, money)
+    parties, box = _rounded(owed, unit), -money.get(accounts.BOX, 0)
+    if only and open_night:
         # The others' figures are not final, so an early leaver settles with the box.
         via = via or "box"
     if via is None:
-        payments, exact = _plan(club)
+        payments, exact = _plan(club, parties)
     else:
         banker, exact = _party(club, via), False
-        others = sorted((owed, who) for who, owed in _parties(club).items() if who != banker)
+        others = sorted((n, who) for who, n in parties.items() if who != banker)
         payments = [(who, banker, -n) if n < 0 else (banker, who, n) for n, who in others]
-    payments, waiting = _affordable(payments, club.box)
+    # A pot that was carried into a night brought its cash from an earlier one.
+    cash = box - min(money.get(accounts.CARRIED, 0), 0)
+    payments, waiting = _affordable(payments, cash // unit * unit)
+    left = {who: n - parties.get(who, 0) for who, n in owed.items() if who != THE_BOX}
     if only:
         player = club.find(only)
         payments = [payment for payment in payments if player in payment[:2]]
-        waiting = {who: amount for who, amount in waiting.items() if who == player}
-    balances = club.by_player(club.money)
-    in_play = club.money.get(accounts.night_money(club.night), 0) if club.open else 0
-    kept = sum(
-        n for a, n in club.money.items() if accounts.kind_of(a) in (Kind.NIGHT, Kind.CARRIED)
-    )
+        waiting, left = ({p: n for p, n in each.items() if p == player} for each in (waiting, left))
+    balances = club.by_player(money)
+    in_play = money.get(accounts.night_money(open_night), 0)
 
     def name(who: int) -> str | None:
         return club.name(who) if who else None
@@ -103,15 +156,23 @@ def settle(store: Store, via: str | None = None, only: str | None = None) -> Set
     return Settlement(
         currency=club.code,
         balances={club.name(p): n for p, n in balances.items() if n or not club.people[p].retired},
-        box=club.box,
-        held=kept - in_play,
+        box=box,
+        held=sum(n for a, n in money.items() if accounts.kind_of(a) in _KEPT) - in_play,
         in_play=in_play,
-        payments=[
-            PaymentDue(name(payer), name(payee), amount) for payer, payee, amount in payments
-        ],
+        payments=[PaymentDue(name(payer), name(payee), n) for payer, payee, n in payments],
         fewest=exact,
         waiting={club.name(who): amount for who, amount in waiting.items()},
+        remainders={club.name(who): amount for who, amount in left.items() if amount},
     )
+
+
+def pay_all(store: Store, via: str | None = None, *, round_to: int = 1) -> None:
+    """Record every payment of the plan that `settle` gives."""
+    club = store.get(Club)
+    # What the box is paid comes first, so that it never pays what it does not have.
+    for due in sorted(settle(store, via, round_to=round_to).payments, key=lambda d: not d.payer):
+        payer, payee = (club.find(name) if name else THE_BOX for name in (due.payer, due.payee))
+        enter(store, Paid(0, payer, payee, due.amount))
 
 
 def pay(store: Store, payer: str, payee: str, amount: int) -> None:
@@ -121,7 +182,9 @@ def pay(store: Store, payer: str, payee: str, amount: int) -> None:
     if ends[0] == ends[1]:
         raise Refusal("A payment needs two different sides. Say who paid, and then whom.")
     club.currency.checked(amount, "A payment")
-    plan = {(source, target): due for source, target, due in _plan(club)[0]}
+    plan = {
+        (source, target): due for source, target, due in _plan(club, _parties(club, club.money))[0]
+    }
     enter(store, Paid(0, *ends, amount))
     if plan.get(ends, 0) >= amount:
         plan[ends] -= amount

@@ -52,6 +52,7 @@ class BankMethods(BookPart):
     give = entering(teller.give)
     expense = entering(teller.expense)
     pay = entering(settlement.pay)
+    pay_all = entering(settlement.pay_all)
     settle = query(settlement.settle)
     fix = entering(corrections.fix)
     void = entering(corrections.void)

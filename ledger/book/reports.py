@@ -1,15 +1,17 @@
-"""The methods of `Book` that answer from the read models."""
+"""The methods of `Book` that look back."""
 
 from __future__ import annotations
 
-from datetime import date
+from datetime import date, time
 from typing import TYPE_CHECKING
 
 from ledger.book.base import BookPart
 
 if TYPE_CHECKING:
+    from ledger.reports.changes import Change
     from ledger.reports.hands import HandLine
     from ledger.reports.history import HistoryRow
+    from ledger.reports.night_statement import NightStatement
     from ledger.reports.progress import Moment
     from ledger.reports.standings import Standing
     from ledger.reports.statement import StatementRow
@@ -40,10 +42,15 @@ class ReportMethods(BookPart):
         since: date | None = None,
         until: date | None = None,
         last: int | None = None,
+        at: time | None = None,
     ) -> list[HandLine]:
-        from ledger.reports.hands import hands
+        """With `at`, those in play at about that time of day, on the last night that has any."""
+        from ledger.reports.hands import around, hands
 
-        return hands(self._store, night, player, game, since, until, last)
+        found = hands(self._store, night, player, game, since, until, 1 if at else last)
+        if not (at and found):
+            return found
+        return around(hands(self._store, found[0].night, player, game, since, until), at)
 
     def standings(
         self,
@@ -57,11 +64,25 @@ class ReportMethods(BookPart):
 
         return standings(self._store, night, game, since, until)
 
-    def statement(self, name: str) -> list[StatementRow]:
-        """How someone's balance arises."""
+    def statement(self, name: str, night: int | None = None) -> list[StatementRow]:
+        """How someone's balance arises, over all nights or in one."""
         from ledger.reports.statement import statement
 
-        return statement(self._store, name)
+        return statement(self._store, name, night)
+
+    def night_statement(self, night: int | None = None) -> NightStatement:
+        """The whole story of a night, from cards to payment: tonight's, unless one is named."""
+        from ledger.reports.night_statement import night_statement
+
+        with self._store.reading():
+            return night_statement(self._store, night)
+
+    def changes(self) -> list[Change]:
+        """Every fix, void, ruling, late entry, merge and import, each with its night."""
+        from ledger.reports.changes import changes
+
+        with self._store.reading():
+            return changes(self._store)
 
     def progress(self, night: int) -> list[Moment]:
         """Everyone's result after each of a night's hands, counts and rulings."""

@@ -20,7 +20,6 @@ from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported
 from ledger.bank.night_state import ChipsMoved, NightOpened, NightStruck
 from ledger.bank.seats import HandBegun, HandOver
 from ledger.reasons import Reason, read_why
-from ledger.reports import models
 from ledger.reports.models import ChipRow, HandRow, Model, MoneyRow, NightRow, RulingRow, Total
 from ledger.reports.session import ReportSession, Values, WrongRows
 from ledger.store.aggregate import stream_name, stream_number
@@ -28,6 +27,7 @@ from ledger.store.codec import decode
 from ledger.store.errors import Damaged
 from ledger.store.store import Store
 from ledger.tables.hands import HandOpened
+from ledger.tables.outcomes import LIVE, TAKEN_BACK
 
 _BANK = (ChipsMoved, MoneyMoved, NightOpened, NightStruck, HandRuled, ChipsRuled)
 _TAKEN = (*_BANK, HandOpened, HandBegun, HandOver, DealEnded)
@@ -87,7 +87,7 @@ class Fold:
             case HandOpened():
                 self._open_hand(stream_number(stream), time, event)
             case HandBegun(hand):
-                self._hand(hand)["outcome"] = models.LIVE
+                self._hand(hand)["outcome"] = LIVE
             case DealEnded(outcome):
                 self._hand(stream_number(stream))["outcome"] = outcome
             case HandOver():
@@ -144,7 +144,7 @@ class Fold:
             night=opened.night,
             game=opened.opening.game,
             real=opened.opening.cards == "real",
-            outcome=models.LIVE,
+            outcome=LIVE,
             began=time,
             ended=time,
             began_utc=utc,
@@ -161,7 +161,7 @@ class Fold:
         hand = self._hand(over.hand)
         hand["ended"], hand["ended_utc"] = time, _utc(time)
         if over.taken_back:
-            hand["outcome"] = models.TAKEN_BACK
+            hand["outcome"] = TAKEN_BACK
             for player in hand["players"].split():
                 self._score(hand["night"], int(player), hand["game"], -1, 0)
 

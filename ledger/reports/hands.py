@@ -9,12 +9,12 @@ from sqlmodel import col, func, or_, select
 
 from games.core.lookup import game_name
 from ledger.bank.club import Club
-from ledger.bank.posting import Entry
-from ledger.reports.models import LIVE, TAKEN_BACK, HandRow, RulingRow
+from ledger.reports.models import HandRow, RulingRow
 from ledger.reports.projection import consult
 from ledger.reports.scope import during, ids_of
 from ledger.reports.session import ReportSession
 from ledger.store.store import Store
+from ledger.tables.outcomes import LIVE, TAKEN_BACK, HandResult, hand_result
 
 # How many minutes out someone's memory of a time may be.
 LEEWAY = 10
@@ -24,7 +24,7 @@ _DAY = 24 * 60
 class HandLine(Struct):
     """`chips` are as played, whatever was ruled later. `pot` is what was left in the middle, and
     `played_for` is the antes and the pot carried in. `outcome` is live, won, played, spoiled,
-    redeal or misdeal. `rulings` are the entries that stand."""
+    redeal or misdeal. `rulings` are the entries that stand, and `result` is what it all came to."""
 
     hand: int
     night: int
@@ -38,6 +38,7 @@ class HandLine(Struct):
     real: bool
     time: str
     ended: str | None
+    result: HandResult
 
 
 def hands(
@@ -75,10 +76,9 @@ def hands(
         ruled = select(RulingRow).where(RulingRow.hand >= (found[0].hand if found else 0))
         rulings: dict[int, list[int]] = {}
         for ruling in session.read(ruled.order_by(col(RulingRow.entry))):
-            if store.get(Entry, ruling.entry).standing():
-                rulings.setdefault(ruling.hand, []).append(ruling.entry)
+            rulings.setdefault(ruling.hand, []).append(ruling.entry)
         names = {str(player): club.name(player) for player in club.people}
-        return [_line(hand, names, rulings.get(hand.hand, [])) for hand in found]
+        return [_line(store, hand, names, rulings.get(hand.hand, [])) for hand in found]
 
     return consult(store, question)
 
@@ -89,21 +89,24 @@ def _comparable(clock: str, utc: str, moment: datetime) -> tuple[Any, str]:
     return func.substr(column, 1, len(text)), text
 
 
-def _line(hand: HandRow, names: dict[str, str], rulings: list[int]) -> HandLine:
+def _line(store: Store, hand: HandRow, names: dict[str, str], rulings: list[int]) -> HandLine:
     players = [names[player] for player in hand.players.split()]
+    chips = dict(zip(players, hand.chips, strict=True))
+    result = hand_result(store, chips, hand.outcome, rulings)
     return HandLine(
         hand=hand.hand,
         night=hand.night,
         game=hand.game,
         players=players,
-        chips=dict(zip(players, hand.chips, strict=True)),
+        chips=chips,
         pot=hand.carried_in - sum(hand.chips),
         played_for=hand.carried_in + hand.antes,
         outcome=hand.outcome,
-        rulings=rulings,
+        rulings=[ruling.entry for ruling in result.rulings if ruling.stands],
         real=hand.real,
         time=hand.began,
         ended=None if hand.outcome == LIVE else hand.ended,
+        result=result,
     )
 
 

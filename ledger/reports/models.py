@@ -144,7 +144,5 @@ class RulingRow(Model, table=True):
     hand: int = _big()
 
 
-LIVE = "live"
-TAKEN_BACK = "taken back"
 # The bookmark is dropped first and read first, so a rebuild and a reader cannot deadlock.
 MODELS: tuple[type[Model], ...] = (Bookmark, NightRow, ChipRow, MoneyRow, HandRow, RulingRow)

@@ -5,9 +5,13 @@ from collections import Counter
 from msgspec import Struct
 from sqlmodel import col, select
 
-from ledger.accounts import Kind
+from ledger import accounts
+from ledger.accounts import PLAYERS_CHIPS
 from ledger.bank.club import Club
-from ledger.bank.night_state import Night
+from ledger.bank.corrections import entry_line
+from ledger.bank.lookup import find_night
+from ledger.bank.posting import walk
+from ledger.bank.tally import Tally
 from ledger.reports.models import ChipRow
 from ledger.reports.projection import consult
 from ledger.reports.session import ReportSession
@@ -21,23 +25,37 @@ class Moment(Struct):
     results: dict[str, int]
 
 
-def progress(store: Store, night: int) -> list[Moment]:
-    """The results after each hand, and after each entry that changed one."""
+def progress(store: Store, number: int) -> list[Moment]:
+    """The results after each hand and each entry that changed one. Entries count as they now
+    stand, so a mistake that was put right leaves no trace."""
 
     def question(session: ReportSession) -> list[Moment]:
-        club, players = store.get(Club), store.get(Night, night).players
-        where = col(ChipRow.player).in_(players), ChipRow.night == night
-        causes: dict[tuple[int, int], list[ChipRow]] = {}
-        for move in session.read(select(ChipRow).where(*where).order_by(col(ChipRow.event))):
-            # Buying chips and cashing them win nothing.
-            if move.other or move.side not in (Kind.BANK, Kind.CASHED):
-                causes.setdefault((move.hand, move.entry), []).append(move)
+        club, night = store.get(Club), find_night(store, number)
+        # By the event at which it happened: its time, and what it did to each result.
+        steps: dict[int, tuple[str, Counter[str]]] = {}
+        where = col(ChipRow.player).in_(night.players), ChipRow.night == number, ChipRow.entry == 0
+        played = select(ChipRow).where(*where, ChipRow.hand > 0).order_by(col(ChipRow.event))
+        moves = session.read(played)
+        ends = {move.hand: move for move in moves}
+        for move in moves:
+            step = steps.setdefault(ends[move.hand].event, (ends[move.hand].time, Counter()))
+            step[1][club.name(move.player)] += move.chips
+        gains: Counter[str] = Counter()
+        for mark, transfers in walk(store, night, Tally(number)):
+            if isinstance(mark, int):
+                line, gains = entry_line(store, mark), Counter()
+                steps[line.event] = line.time, gains
+            for source, target, chips, _ in transfers:
+                for account, change in ((source, -chips), (target, chips)):
+                    kind, player = accounts.parts(account)
+                    if kind in PLAYERS_CHIPS:
+                        gains[club.name(player)] += change
         results: Counter[str] = Counter()
         moments = []
-        for moves in sorted(causes.values(), key=lambda moves: moves[-1].event):
-            for move in moves:
-                results[club.name(move.player)] += move.chips
-            moments.append(Moment(moves[-1].time, dict(results)))
+        for _, (time, gains) in sorted(steps.items()):
+            if any(gains.values()):
+                results.update(gains)
+                moments.append(Moment(time, dict(results)))
         return moments
 
     return consult(store, question)

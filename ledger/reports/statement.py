@@ -35,7 +35,7 @@ class StatementRow(Struct):
     balance: int
 
 
-def statement(store: Store, name: str) -> list[StatementRow]:
+def statement(store: Store, name: str, only: int | None = None) -> list[StatementRow]:
     """Each night's lines together, followed by the payments made before the next."""
 
     def question(session: ReportSession) -> list[StatementRow]:
@@ -51,10 +51,11 @@ def statement(store: Store, name: str) -> list[StatementRow]:
             voided = nights[night].struck if night else imported
             if sum(move.amount for move in moves) or not voided:
                 rows += _lines(club, nights.get(night), moves)
-        balance = 0
+        rows, balance = [row for row in rows if only in (None, row.night)], 0
         for row in rows:
             row.balance = balance = balance + row.amount
-        if is_current(store, session) and balance != club.by_player(club.money)[club.find(name)]:
+        booked = club.by_player(club.money)[club.find(name)]
+        if not only and is_current(store, session) and balance != booked:
             raise WrongRows
         return rows
 
@@ -73,7 +74,9 @@ def _lines(club: Club, night: NightRow | None, moves: list[MoneyRow]) -> Iterabl
             continue
         first = parts[0]
         what = _SUMMED[key] if isinstance(key, Reason) else _what(club, first, amount)
-        if night and key in (Reason.BUY_IN, Reason.CASH_OUT):
+        if night and any(total.imported for total in night.totals.values()):
+            what += " in" * (key is Reason.BUY_IN)
+        elif night and key in (Reason.BUY_IN, Reason.CASH_OUT):
             what += f" {counted(abs(amount) // night.value, 'chip')}"
         entry = first.entry if all(part.entry == first.entry for part in parts) else 0
         date = night.date if night else datetime.date.fromisoformat(first.time[:10])

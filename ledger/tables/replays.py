@@ -1,26 +1,34 @@
 """A hand as it can be shown afterwards: what was recorded, and what was ruled or remembered."""
 
 import datetime
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
+from games.core.cards import Card, show
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
 from games.core.events import Move, SecretsRevealed, ShuffleCommitted
-from games.core.hand import Step
-from games.core.hindsight import hands_known
-from games.core.moves import SpoilNamed, WinnerNamed
+from games.core.hand import Hand, Step
+from games.core.hindsight import hands_known, proving_card
+from games.core.moves import RevokeProved, SpoilNamed, WinnerNamed
 from games.core.names import counted, listed
+from games.core.referee import decide, read
 from games.core.shuffle import Secrets
 from games.handfile.judging import Verdict, judge
 from games.handfile.writing import write
 from ledger.bank.club import Club
 from ledger.bank.corrections import EntryLine, entry_line
 from ledger.bank.entries import ChipsRuled, HandRuled, Recalled
+from ledger.bank.entry_state import EntryState, entry_state
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry
 from ledger.bank.seats import TableState
 from ledger.store.store import Store
 from ledger.tables.hands import HandState, find_hand
+from ledger.tables.outcomes import LIVE, TAKEN_BACK, HandResult, hand_result
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,16 @@ class Recollection:
     entry: EntryLine
     text: str
     verdict: Verdict
+    state: EntryState
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A step to point out: a revoke, or the line that proved one, with the card that proves it."""
+
+    step: int
+    what: str
+    card: Card | None
 
 
 @dataclass(frozen=True)
@@ -50,6 +68,12 @@ class Replay:
     secrets: Secrets | None
     rulings: list[EntryLine]
     recollections: list[Recollection]
+    result: HandResult
+    flags: list[Flag]
+
+    @property
+    def disputed(self) -> bool:
+        return bool(self.rulings or self.recollections or self.flags)
 
 
 def replay(store: Store, number: int, name: str | None) -> Replay:
@@ -63,6 +87,9 @@ def replay(store: Store, number: int, name: str | None) -> Replay:
     row = store.database.row(state.stream)
     assert row
     revealed = (e.secrets for e in hand.events if isinstance(e, SecretsRevealed))
+    rulings = [n for n, e in about.items() if isinstance(e, HandRuled | ChipsRuled)]
+    deal = state.deal
+    outcome = deal.ended.outcome if deal.ended else LIVE if state.live else TAKEN_BACK
     return Replay(
         hand=number,
         night=night.number,
@@ -79,11 +106,16 @@ def replay(store: Store, number: int, name: str | None) -> Replay:
             (e.commitment for e in hand.events if isinstance(e, ShuffleCommitted)), None
         ),
         secrets=next(revealed, None) if viewer is None else None,
-        rulings=[
-            entry_line(store, n) for n, e in about.items() if isinstance(e, HandRuled | ChipsRuled)
-        ],
+        result=hand_result(store, dict(zip(deal.names, deal.net, strict=True)), outcome, rulings),
+        flags=list(_revokes(hand)),
+        rulings=[entry_line(store, n) for n in rulings],
         recollections=[
-            Recollection(entry_line(store, n), e.text, judge(e.text, hand.opening.version))
+            Recollection(
+                entry_line(store, n),
+                e.text,
+                judge(e.text, hand.opening.version),
+                entry_state(store, n),
+            )
             for n, e in about.items()
             if isinstance(e, Recalled) and viewer is None
         ],
@@ -96,6 +128,27 @@ def seat_of(club: Club, state: HandState, name: str) -> int:
         those = listed(state.hand.opening.names)
         raise Refusal(f"{club.name(player)} was not in hand {state.number}. It was {those}.")
     return players.index(player)
+
+
+def _revokes(hand: Hand) -> Iterator[Flag]:
+    moves = [place for place, event in enumerate(hand.events) if isinstance(event, Move)]
+    for place, event in enumerate(hand.events):
+        if not isinstance(event, RevokeProved):
+            continue
+        deal = hand.deals[place]
+        try:
+            run = decide(deal, replace(read(deal.game, deal.names, event.said), seat=event.seat))
+        except Refusal:
+            continue
+        story, known = hand.events[:place] + run.events, hands_known(run.deal)
+        for step in event.steps:
+            found = proving_card(hand.opening, story, known, step)
+            card = found[1] if found else None
+            held = f": {deal.names[found[0]]} held the {show(found[1])}" if found else ""
+            yield Flag(bisect_right(moves, step), f"Revoke{held}", card)
+            if step == event.steps[0]:
+                proved = f"The {show(card)} proves the revoke" if card else "The revoke is proved"
+                yield Flag(bisect_right(moves, place), proved, card)
 
 
 def _gaps(state: HandState) -> list[str]:

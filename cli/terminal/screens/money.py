@@ -32,16 +32,21 @@ def balances(plan: Settlement) -> Iterator[RenderableType]:
 
 
 def payments(plan: Settlement) -> list[str]:
-    """A line for each payment, and for each person whom nobody can pay yet."""
+    """A line for each payment, for each person whom nobody can pay yet, and for remainders."""
     show = Currency(plan.currency).show
     lines = [
         f"{due.payer or 'The box'} pays {due.payee or 'the box'} {show(due.amount)}"
         for due in plan.payments
     ]
-    return lines + [
+    lines += [
         f"{name} waits for {show(amount)}: more chips were cashed than were bought"
         for name, amount in plan.waiting.items()
     ]
+    left = (
+        f"{name} {'is owed' if n > 0 else 'owes'} {show(abs(n))}"
+        for name, n in plan.remainders.items()
+    )
+    return lines + [f"Left for later: {', '.join(left)}"] * bool(plan.remainders)
 
 
 def statement(rows: Sequence[StatementRow], currency: Currency) -> RenderableType:

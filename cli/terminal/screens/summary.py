@@ -2,39 +2,67 @@
 
 from cli.terminal.screens.money import payments
 from cli.terminal.screens.status import chip_value, chips_worth, difference, night_title
-from ledger import Currency, Settlement, Status
+from games.core.names import counted
+from ledger import Currency, Item, NightStatement, PlayerStatement
+
+MOST_CHANGES = 5
+RECEIPT = "Keep the receipt below. With it, `casekeeper audit` shows if the book was rewritten."
 
 
-def summary(night: Status, plan: Settlement, receipt: str) -> list[str]:
-    show = Currency(night.currency).show
-    lines = [f"{night_title(night)} ({chip_value(night.chip, night.currency)})"]
-    lines += ["The night is still open. Results so far:", ""] if night.open else [""]
-    for name, line in sorted(night.players.items(), key=lambda pair: -pair[1].result):
-        worth = f" ({show(line.result * night.chip, signed=True)})" if night.chip else ""
-        lines.append(f"{name} {line.result:+,}{worth}" if line.result else f"{name} even")
-    left = (
-        [f"{'In' if night.open else 'Left in'} the pot: {chips_worth(night.pots, night)}."]
-        if night.pots
-        else []
-    )
-    left += [difference(night)] if night.difference else []
-    lines += ["", *left] if left else []
-    if night.open or plan.in_play:
+def summary(statement: NightStatement, receipt: str) -> list[str]:
+    night = statement.night
+    about = chip_value(night.chip, night.currency) if statement.in_chips else "imported"
+    title = [f"{night_title(night)} ({about})"]
+    title += ["The night is still open. Results so far:"] * night.open
+    players = [line for player in statement.players for line in _player(statement, player)]
+    pot = f"{'In' if night.open else 'Left in'} the pot: {chips_worth(night.pots, night)}."
+    left = [pot] * bool(night.pots) + [difference(night)] * bool(night.difference)
+    parts = title, players, left, _changes(statement), _settling(statement), [RECEIPT, receipt]
+    return [line for part in parts if part for line in ("", *part)][1:]
+
+
+def itemised(items: list[Item], currency: Currency) -> str:
+    return ", ".join(f"{item.what} {currency.show(item.amount, signed=True)}" for item in items)
+
+
+def _player(statement: NightStatement, player: PlayerStatement) -> list[str]:
+    """Their result and, if more than that decides what they pay or get, how it leads there."""
+    currency, chips = Currency(statement.night.currency), player.chips.result
+    net = currency.show(player.net, signed=True)
+    worth = f" ({net})" if statement.night.chip else ""
+    result = f"{chips:+,}{worth}" if statement.in_chips else net
+    lines = [f"{player.name} {result if chips else 'even' if player.played else 'did not play'}"]
+    parts = [item for item in player.items if item.part == "result"]
+    if any(item.amount != player.net for item in parts):
+        lines[0] += f": {itemised(parts, currency)}"
+    rest = [item for item in player.items if item.part != "result"]
+    if rest and statement.final:
+        due = f"{'gets' if player.balance > 0 else 'owes'} {currency.show(abs(player.balance))}"
+        lines.append(f"  {itemised(rest, currency)}, so {due if player.balance else 'is square'}")
+    return lines
+
+
+def _changes(statement: NightStatement) -> list[str]:
+    standing = [change for change in statement.changes if change.stands]
+    lines = [
+        f"- {'Late entry: ' * (change.kind == 'late entry')}{change.what}"
+        for change in standing[-MOST_CHANGES:]
+    ]
+    if more := len(standing) - len(lines):
+        lines.append(f"- and {counted(more, 'earlier change')}")
+    return lines and ["Changed afterwards:", *lines]
+
+
+def _settling(statement: NightStatement) -> list[str]:
+    night, plan = statement.night, statement.plan
+    if not statement.final:
         # Balances leave out the chips in play, so a plan made of them would be wrong.
         money = night.chip or any(plan.balances.values())
-        lines += ["", "Payments are worked out when the open night closes."] if money else []
-    else:
-        lines += _settling(night, plan)
-    return [*lines, "", receipt]
-
-
-def _settling(night: Status, plan: Settlement) -> list[str]:
-    lines = []
+        return ["Payments are worked out when the open night closes."] if money else []
+    lines = ["Nobody owes anything."] if night.chip else []
     if due := payments(plan):
-        lines += ["", "To settle up, over all nights:", *due]
+        lines = ["To settle up, over all nights:", *due]
         lines += [] if plan.fewest else ["(These may not be the fewest payments.)"]
-    elif night.chip:
-        lines += ["", "Nobody owes anything."]
     if plan.held > 0:
         lines.append(f"{Currency(plan.currency).show(plan.held)} stays in the box.")
     return lines

@@ -1,0 +1,141 @@
+"""Everything that has changed the figures after the fact."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from ledger.bank.club import Club, NightTurned
+from ledger.bank.corrections import entry_line
+from ledger.bank.effects import tell_entry
+from ledger.bank.entries import Corrected, Imported, Merged
+from ledger.bank.entry_state import entry_state
+from ledger.bank.night_state import Night, NightClosed
+from ledger.bank.posting import Entry, root_of
+from ledger.store.codec import decode
+from ledger.store.store import Store
+
+ChangeKind = Literal["fix", "void", "ruling", "late entry", "merge", "import"]
+
+
+class Change(Struct):
+    """`what` is the change in a sentence, and `was` is what a fix put right. `fate` says what has
+    since become of the change itself. `hand` is the one that it concerns, if any."""
+
+    entry: int
+    time: str
+    night: int | None
+    kind: ChangeKind
+    what: str
+    was: str | None
+    stands: bool
+    fate: str
+    hand: int | None
+
+
+def changes(store: Store) -> list[Change]:
+    """Fixes, voids, rulings, late entries, merges and imports, over all nights."""
+    return list(changes_among(store, range(1, store.count(Entry) + 1)))
+
+
+def changes_among(store: Store, numbers: Iterable[int], night: int = 0) -> Iterator[Change]:
+    """The changes among these entries. With a `night`, an import tells of that night alone."""
+    closings: dict[int, int] = {}
+    for number in numbers:
+        entry = store.get(Entry, number)
+        if not (kind := _kind(store, entry, closings)):
+            continue
+        made, root = entry.made, root_of(store, entry)
+        line, was = entry_line(store, number), None
+        what, stands = line.what, not line.voided_by
+        fate = "" if stands else f"voided by entry {line.voided_by}"
+        if not isinstance(made, Corrected):
+            state = entry_state(store, number)
+            what, was, stands, fate = state.what, state.was, state.stands, state.fate
+        elif made.amount is not None and (before := root.before(number)):
+            was = tell_entry(store, before)
+        if isinstance(made, Imported):
+            what += _replaced(store, number, made, night)
+        of, hand = night or _night_of(store, root), getattr(root.made, "hand", None)
+        yield Change(number, line.time, of, kind, what, was, stands, fate, hand)
+
+
+def _kind(store: Store, entry: Entry, closings: dict[int, int]) -> ChangeKind | None:
+    match made := entry.made:
+        case Corrected(amount=amount):
+            return "void" if amount is None else "fix"
+        case Merged():
+            return "merge"
+        case Imported():
+            return "import"
+    if entry_line(store, entry.number).ruling:
+        return "ruling"
+    if made.night and made.night not in closings:
+        found = "originator_id = ? AND topic = ?", Night(made.night).stream, NightClosed.topic
+        closings[made.night] = next((row.transaction for row in store.database.select(*found)), 0)
+    closed = closings.get(made.night)
+    return "late entry" if closed and _transaction(store, entry.number) > closed else None
+
+
+def _transaction(store: Store, number: int) -> float:
+    row = store.database.row(Entry(number).stream)
+    return row.transaction if row else float("inf")
+
+
+def _night_of(store: Store, entry: Entry) -> int | None:
+    """The one night that an entry is for, or else the last that had opened when it was made."""
+    if nights := list(entry.made.nights):
+        return None if nights[1:] else nights[0]
+    last = "originator_id = ? AND topic = ? AND position + 0 < ? ORDER BY originator_version DESC"
+    position = entry_line(store, entry.number).event
+    for row in store.database.select(
+        f"{last} LIMIT 1", Club(1).stream, NightTurned.topic, position
+    ):
+        if isinstance(turned := decode(row.topic, row.body), NightTurned):
+            return turned.night
+    return None
+
+
+def _replaced(store: Store, number: int, new: Imported, only: int) -> str:
+    """Whose results an import changed, if its command voided another to make way for it."""
+    club, told = store.get(Club), []
+
+    def nets(imported: Imported, night: int) -> Counter[str]:
+        found: Counter[str] = Counter()
+        for player, bought, cashed in imported.results[night]:
+            found[club.name(player)] += (cashed - bought) * imported.origins[night].value
+        return found
+
+    def show(amount: int) -> str:
+        return club.currency.show(amount, signed=True)
+
+    for old in _voided_with(store, number):
+        for night in [only] if only else new.results:
+            if was := _same_night(store, old, new, night):
+                before, after = nets(old, was), nets(new, night)
+                moved = [n for n in {**after, **before} if before[n] != after[n]]
+                each = ", ".join(f"{n} from {show(before[n])} to {show(after[n])}" for n in moved)
+                told += [f". It replaces night {was}: {each}"] if moved else []
+    return "".join(told)
+
+
+def _voided_with(store: Store, number: int) -> Iterator[Imported]:
+    together = _transaction(store, number)
+    while (number := number - 1) and _transaction(store, number) == together:
+        entry = store.get(Entry, number)
+        root = root_of(store, entry).made
+        if isinstance(entry.made, Corrected) and isinstance(root, Imported):
+            yield root
+
+
+def _same_night(store: Store, old: Imported, new: Imported, night: int) -> int | None:
+    """A replaced night keeps its number if it can. If not, the old one is left struck out."""
+    if night in old.results:
+        return night
+    date, sittings = store.get(Night, night).opened.date, set(new.origins[night].sittings)
+    for number, origin in old.origins.items():
+        was = store.get(Night, number)
+        if was.struck and (was.opened.date == date or sittings & set(origin.sittings)):
+            return number
+    return None
