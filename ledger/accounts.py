@@ -3,12 +3,14 @@
 An account is stored as text, such as "stack:3", and only this file spells or reads that text.
 """
 
+from collections.abc import Mapping
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple, NewType
+from typing import NamedTuple, NewType, TypeVar
 
 Account = NewType("Account", str)
-Balances = dict[str, int]
+Balances = dict[Account, int]
+_Text = TypeVar("_Text", bound=str)
 
 
 class Kind(StrEnum):
@@ -91,7 +93,7 @@ def night_money(night: int) -> Account:
 
 
 @lru_cache(maxsize=4096)
-def parts(account: str) -> tuple[Kind | str, int]:
+def parts(account: str) -> tuple[Kind, int]:
     """An account's kind, and the number of its player, table or night, or else 0."""
     kind, _, number = account.partition(":")
     if number and not (number.isdecimal() and len(number) < 10):
@@ -101,10 +103,10 @@ def parts(account: str) -> tuple[Kind | str, int]:
 
 @lru_cache(maxsize=4096)
 def kind_of(account: str) -> Kind:
-    return Kind(parts(account)[0])
+    return parts(account)[0]
 
 
-def of_kind(balances: Balances, kind: Kind) -> dict[int, int]:
+def of_kind(balances: Mapping[_Text, int], kind: Kind) -> dict[int, int]:
     """The balances of one kind, by the number of their player, table or night."""
     return {parts(a)[1]: amount for a, amount in balances.items() if kind_of(a) is kind}
 
