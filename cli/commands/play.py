@@ -1,4 +1,4 @@
-"""LocalTable down to a game: for chips in the book, or for practice."""
+"""Sitting down to a game: for chips in the book, or for practice."""
 
 from __future__ import annotations
 
@@ -54,11 +54,18 @@ pace_option = click.option(
     "play femkort",
     "play spoil-five Ann Ben Cy --real --rule ante=2",
     "play thirteen Ann --bot Ben --bot Cy --bot Dee",
+    "play pot --called Guts --chips book",
     "play",
 )
 @click.argument("game", required=False)
 @click.argument("names", nargs=-1)
 @click.option("--real/--dealt", default=None, help="Real cards, or dealt by the program.")
+@click.option(
+    "--chips",
+    type=click.Choice(["real", "book"]),
+    help="Real chips, or the book's, of which nobody stakes more than they have.",
+)
+@click.option("--called", metavar="NAME", help="What a game with no cards of its own is called.")
 @click.option("--dealer", metavar="NAME", help="Who deals first.")
 @click.option("--bot", "bots", multiple=True, metavar="NAME", help="The computer plays this seat.")
 @rule_option
@@ -72,6 +79,8 @@ def play(
     game: str | None,
     names: tuple[str, ...],
     real: bool | None,
+    chips: str | None,
+    called: str | None,
     dealer: str | None,
     bots: tuple[str, ...],
     rules: dict[str, str],
@@ -83,13 +92,13 @@ def play(
 ) -> None:
     """Run a table, or resume the one that is open.
 
-    With no names, everyone who has chips sits down. The cards and the house rules are as last
+    With no names, everyone who has chips sits down. The cards, chips and house rules are as last
     time. Lines come from the terminal or a pipe, and `help` at the table lists them.
     """
     from cli.terminal.table.local import LocalTable
 
     if game is None:
-        if real is not None or dealer or bots or rules or seed is not None:
+        if real is not None or chips or called or dealer or bots or rules or seed is not None:
             raise click.UsageError("A table keeps what it opened with. Name a game for a new one.")
         table, notes = _resumed(host, number)
     elif number:
@@ -104,6 +113,8 @@ def play(
                 bots=[host.player(name) for name in bots],
                 rules=rules,
                 seed=seed,
+                chips=chips,
+                called=called,
             ),
             [],
         )

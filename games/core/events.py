@@ -213,6 +213,21 @@ class AntePaid(Event, frozen=True):
         return f"{names} ante {self.chips} each." if before else f"{names} antes {self.chips}."
 
 
+class PaidIn(Event, frozen=True):
+    """Someone who joined while the pot rode pays their share. `short` could not be paid."""
+
+    topic = "deal.paid-in/1"
+    seat: int
+    chips: int
+    short: int = 0
+
+    def payments(self, deal: Deal[Any]) -> Sequence[Payment]:
+        return [Payment(self.seat, POT, self.chips, "share of a riding pot")] * bool(self.chips)
+
+    def tell(self, deal: Deal[Any]) -> str:
+        return f"{deal.names[self.seat]} pays in {self.chips} to play for the riding pot."
+
+
 class PotWon(Event, frozen=True):
     topic = "deal.pot-won/1"
     seat: int

@@ -13,7 +13,7 @@ from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.moves import SpoilNamed, WinnerNamed
 from games.core.names import quoted
-from games.core.referee import decide, read
+from games.core.referee import decide, read, verbs
 from games.core.words import PLAY
 
 # The names that a move's `usage` may have in it.
@@ -41,7 +41,7 @@ def possible_lines(deal: Deal[Any]) -> list[Control]:
     offered = [each for seat in actors for each in game.controls(deal, seat)]
     found = []
     kinds: tuple[type[Move], ...] = (WinnerNamed, SpoilNamed, *game.moves)
-    for kind in kinds:
+    for kind in (kind for kind in kinds if verbs(game)[kind.verb] is kind):
         seats = [NOBODY] if kind.by_table else actors or deal.seats
         if declared := [c for c in offered if c.verb == kind.verb and (c.form or c.amount)]:
             found += declared

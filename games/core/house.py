@@ -102,6 +102,9 @@ class Choice(HouseRule[str], frozen=True, kw_only=True):
 House: TypeAlias = Sequence[HouseRule[Any]]
 
 ANTE = Number("ante", 1, "What each player pays into the pot; 0 plays for nothing.")
+PAY_IN = YesNo("pay-in", False, "Whoever joins while a pot rides first pays in a player's share.")
+# What each seat must pay into a riding pot. It is carried to one deal only, in any game.
+PAY_IN_DUE = "pay-in-due"
 
 
 def standard_rules(house: House, version: int) -> Rules:

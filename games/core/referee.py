@@ -14,12 +14,13 @@ from games.core.events import (
     CardsDealt,
     ChipsReturned,
     Move,
+    PaidIn,
     Scored,
     SecretsKept,
     ShuffleCommitted,
 )
 from games.core.game import Game, Run
-from games.core.house import stored_rules
+from games.core.house import PAY_IN_DUE, stored_rules
 from games.core.lookup import find_game
 from games.core.moves import (
     SHARED_MOVES,
@@ -80,6 +81,10 @@ def begin(
         if run.deal.afford(seat, ante) < ante:
             raise Refusal(f"{opening.names[seat]} cannot pay the ante of {ante}.")
         run.record(AntePaid(seat, ante))
+    for seat, due in enumerate(opening.carried.seats.get(PAY_IN_DUE, ())):
+        if due and opening.pot:
+            paid = run.deal.afford(seat, due)
+            run.record(PaidIn(seat, paid, due - paid))
     for seat in run.deal.seats:
         if size := game.hand_size(opening, seat):
             run.record(CardsDealt(seat, (holds or {}).get(seat) or run.top(size)))
@@ -90,9 +95,11 @@ def begin(
 def carried_on(deal: Deal[Any]) -> Carried:
     """What a finished deal leaves to the next, without the numbers that are 0."""
     assert deal.ended
-    kept = deal.opening.carried if deal.ended.outcome == "misdeal" else deal.game.carry(deal)
+    if deal.ended.outcome == "misdeal":
+        return deal.opening.carried
+    kept = deal.game.carry(deal)
     table = {name: number for name, number in kept.table.items() if number}
-    seats = {name: numbers for name, numbers in kept.seats.items() if any(numbers)}
+    seats = {name: each for name, each in kept.seats.items() if any(each) and name != PAY_IN_DUE}
     return Carried(table, seats) if table or seats else NOTHING_CARRIED
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from games.core.deal import Antes, Opening
 from games.core.errors import Refusal, Unreadable
 from games.core.events import Move
-from games.core.house import Choice, Number, choose_rules
+from games.core.house import PAY_IN_DUE, Choice, Number, choose_rules
 from games.core.lookup import find_game
 from games.core.names import clean_name, exact_key, unquoted
 from games.core.referee import read
@@ -29,7 +29,7 @@ _POT = Number("pot", 0, "The chips carried in.")
 _ANTES = Choice("antes", "all", "Who antes in the first deal.", choices=get_args(Antes))
 _CHIPS = Choice("chips", "book", "Whether `stacks` are limits.", choices=("book", "real"))
 # The settings that say how the table stands, as against its house rules.
-_STANDING = ("dealer", "pot", "scores", "stacks", "antes", "chips", "called")
+_STANDING = ("dealer", "pot", "scores", "stacks", "antes", "chips", "called", PAY_IN_DUE)
 
 
 class BadLine(Exception):
@@ -169,7 +169,7 @@ def _with(opening: Opening, key: str, text: str) -> Opening:
     pattern = r"-?\d{1,15}" if key == "scores" else r"\d{1,15}"
     if len(numbers) != len(opening.names) or not all(re.fullmatch(pattern, n) for n in numbers):
         raise Unreadable(f"{key} is one whole number for each player, in their order.")
-    if key in game.seats_carry:
+    if key in (*game.seats_carry, PAY_IN_DUE):
         seats = carried.seats | {key: tuple(map(int, numbers))}
         return replace(opening, carried=replace(carried, seats=seats))
     return replace(opening, **{key: tuple(map(int, numbers))})

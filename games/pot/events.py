@@ -195,7 +195,9 @@ class NetsGiven(Move, frozen=True):
         if deal.rules["banker"]:
             # Losers pay first, so that the bank can pay the winners.
             others = sorted((net, seat) for seat, net in left.items() if seat != deal.dealer)
-            ends = (((seat, deal.dealer) if n < 0 else (deal.dealer, seat), n) for n, seat in others)
+            ends = (
+                ((seat, deal.dealer) if n < 0 else (deal.dealer, seat), n) for n, seat in others
+            )
             return [Payment(*pair, abs(net), "net result") for pair, net in ends if net]
         paid = []
         for loser in left:

@@ -72,7 +72,9 @@ class PotTable(Game[State]):
         short = re.fullmatch(r'(".*"|“.*”|[^:]+?)(?:\s*:\s*|\s+)(\d+)', line)
         if not short or short[1].split()[-1].lower() in verbs(self):
             return line
-        return line if line.lower().startswith(("net ", "winner ")) else f"{short[1]}: bet {short[2]}"
+        return (
+            line if line.lower().startswith(("net ", "winner ")) else f"{short[1]}: bet {short[2]}"
+        )
 
     def open_play(self, run: Run[State]) -> None:
         # Otherwise the antes wait for the first line, since a `net` takes none.

@@ -15,6 +15,8 @@ from ledger.store.chain import Row
 NEVER = 2**62
 _UNDO = "deal.taken-back/1"
 
+_OPENINGS = ("hand.opened/1", "hand.opened/2")
+
 
 def later_changes(state: AuditState, covered: list[int]) -> Iterator[Change]:
     """`covered` are the positions of the receipts that hold."""
@@ -49,7 +51,7 @@ def _change(state: AuditState, row: Row, names: dict[int, int]) -> tuple[int, st
     kind = "release" if isinstance(made, e.Released) else "forgotten entry"
     match made:
         case e.HandRuled() | e.ChipsRuled():
-            since, kind = _first(reader, "hand", made.hand, "hand.opened/1"), "ruling"
+            since, kind = min(_first(reader, "hand", made.hand, t) for t in _OPENINGS), "ruling"
         case e.Merged():
             since, kind = min(names[made.player], names[made.into]), "merge"
     say = e.Wording(state.club, 0)

@@ -1,5 +1,7 @@
 """What lasts from night to night: the people, their money, and pots carried over."""
 
+from typing import Literal
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -92,12 +94,20 @@ class PlanKept(Fact, frozen=True):
 
 
 class TableHabit(Fact, frozen=True):
-    """How the last table was played, which is how the next will be unless it is told."""
+    """How the last table was played, which is how the next will be unless it is told. `game` is
+    a table's `kind`."""
 
     topic = "book.table-habit/1"
     game: str
     rules: Rules
     real: bool
+
+
+class ChipsHabit(Fact, frozen=True):
+    """Whose chips the next tables stake, unless they are told."""
+
+    topic = "book.chips-habit/1"
+    chips: Literal["real", "book"]
 
 
 class Person(Struct, frozen=True):
@@ -125,6 +135,7 @@ class Club(Aggregate):
     plan: tuple[tuple[int, int, int], ...] = ()
     house_rules: dict[str, Rules] = {}
     real_cards: bool = False
+    chips: Literal["", "real", "book"] = ""
 
     def apply(self, event: Fact) -> None:
         match event:
@@ -154,6 +165,8 @@ class Club(Aggregate):
                 self.plan = payments
             case TableHabit(game, rules, real):
                 self.house_rules[game], self.real_cards = rules, real
+            case ChipsHabit(chips):
+                self.chips = chips
 
     @property
     def currency(self) -> Currency:

@@ -19,19 +19,20 @@ from ledger.store.store import Store
 PotFate = Literal["carry", "refund", "split"]
 
 
-def take_over(store: Store, night: Night, table: int, game: str) -> dict[int, int]:
+def take_over(store: Store, night: Night, table: int, kind: str) -> dict[int, int]:
     """Move the pots waiting for a game onto a new table, and say who paid them in."""
     club = store.get(Club)
     stakes: Counter[int] = Counter()
     for old in tables_of(store, night):
-        if old.ended and old.opened.game == game and (chips := night.pot(old.number)):
+        if old.ended and old.opened.kind == kind and (chips := night.pot(old.number)):
             post_chips(
                 store, night, [Transfer(pot(old.number), pot(table), chips, Reason.POT_RIDES)]
             )
             stakes.update(apportion(chips, old.standing.stakes))
     for held in list(club.pots.values()):
         unit = night.value or 1
-        if held.game == game and bool(held.value) == bool(night.value) and held.worth >= unit:
+        alike = store.get(TableState, held.table).opened.kind == kind
+        if alike and bool(held.value) == bool(night.value) and held.worth >= unit:
             chips, left = divmod(held.worth, unit)
             store.record(club, replace(held, worth=left))
             post_chips(

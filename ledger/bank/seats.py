@@ -3,27 +3,38 @@ so that the bank can use it without loading one."""
 
 from typing import Literal
 
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec import Struct, field
+from msgspec.structs import astuple, replace
 
 from games.core.errors import Refusal
 from games.core.facts import Fact
-from games.core.house import House, Rules, stored_rules
+from games.core.house import PAY_IN_DUE, House, Rules, stored_rules
 from ledger.bank.night_state import Night
 from ledger.store.aggregate import Aggregate
 from ledger.store.store import Store
 
 
-class Handover(Struct, frozen=True):
+class Handover(Struct, frozen=True, omit_defaults=True):
     """What one deal leaves to the next, by player. `stakes` is who paid what into the pot."""
 
     dealer: int
-    antes: Literal["all", "dealer", "none"] = "all"
-    scores: dict[int, int] = {}
-    stakes: dict[int, int] = {}
+    # A default from a lambda is stored all the same, as the format requires of these.
+    antes: Literal["all", "dealer", "none"] = field(default_factory=lambda: "all")
+    scores: dict[int, int] = field(default_factory=dict)
+    stakes: dict[int, int] = field(default_factory=dict)
+    # What the game carries from deal to deal, by name: for the table, and for each player.
+    table: dict[str, int] = {}
+    players: dict[str, dict[int, int]] = {}
+
+    @property
+    def carries(self) -> bool:
+        return bool(self.table or self.players)
 
 
 class TableOpened(Fact, frozen=True):
+    """`chips` is blank where real cards mean real chips. `follows` is the table whose players
+    have turned to this game, by dealer's choice."""
+
     topic = "table.opened/1"
     night: int
     game: str
@@ -33,6 +44,46 @@ class TableOpened(Fact, frozen=True):
     real: bool = False
     bots: tuple[int, ...] = ()
     seeded: bool = False
+    chips: Literal["", "real", "book"] = ""
+    called: str = ""
+    follows: int = 0
+
+    @property
+    def kind(self) -> str:
+        """Which game this is, telling Guts from blackjack. A riding pot waits for the same kind."""
+        return game_kind(self.game, self.called)
+
+    @property
+    def real_chips(self) -> bool:
+        return self.chips == "real" if self.chips else self.real
+
+    def versioned(self) -> "TableOpened":
+        """This event under the lowest version of its topic that has the fields in use."""
+        later = self.chips or self.called or self.follows or self.standing.carries
+        return (TableOpened2 if later else TableOpened)(*astuple(self))
+
+
+class TableOpened2(TableOpened, frozen=True):
+    topic = "table.opened/2"
+
+
+def game_kind(game: str, called: str) -> str:
+    return f"{game}:{called}" if called else game
+
+
+class RulesChanged(Fact, frozen=True):
+    """All the house rules, as they are from the next deal."""
+
+    topic = "table.rules-changed/1"
+    rules: Rules
+
+
+class PayInOwed(Fact, frozen=True):
+    """Someone has come to a riding pot, and pays this into it as the next deal begins."""
+
+    topic = "table.pay-in-owed/1"
+    player: int
+    chips: int
 
 
 class SeedKept(Fact, frozen=True):
@@ -74,6 +125,13 @@ class HandOver(Fact, frozen=True):
     standing: Handover
     taken_back: bool = False
 
+    def versioned(self) -> "HandOver":
+        return (HandOver2 if self.standing.carries else HandOver)(*astuple(self))
+
+
+class HandOver2(HandOver, frozen=True):
+    topic = "table.hand-over/2"
+
 
 class TableEnded(Fact, frozen=True):
     topic = "table.ended/1"
@@ -85,6 +143,7 @@ class TableState(Aggregate):
 
     opened: TableOpened = TableOpened(0, "", {}, (), Handover(0))
     standing: Handover = Handover(0)
+    house: Rules = {}
     seed: str | None = None
     draws: tuple[tuple[int, str], ...] = ()
     # Everyone who has sat here, clockwise. Someone who comes back gets their old place.
@@ -97,6 +156,10 @@ class TableState(Aggregate):
     live: int = 0
     ended: bool = False
 
+    def __post_init__(self) -> None:
+        # A snapshot does not keep the version of the topic.
+        self.opened = self.opened.versioned()
+
     def apply(self, event: Fact) -> None:
         match event:
             case HandBegun(hand):
@@ -105,8 +168,14 @@ class TableState(Aggregate):
             case HandOver(_, standing):
                 self.live, self.standing = 0, standing
             case TableOpened():
-                self.opened, self.standing = event, event.standing
+                self.opened, self.standing, self.house = event, event.standing, event.rules
                 self.places, self.bots = list(event.players), list(event.bots)
+            case RulesChanged(rules):
+                self.house = rules
+            case PayInOwed(player, chips):
+                carried = self.standing.players
+                owed = carried.get(PAY_IN_DUE, {}) | {player: chips}
+                self.standing = replace(self.standing, players=carried | {PAY_IN_DUE: owed})
             case SeedKept(seed):
                 self.seed = seed
             case DealerDrawn(_, draws):
@@ -126,7 +195,7 @@ class TableState(Aggregate):
 
     def rules(self, house: House) -> Rules:
         """The table's house rules, including any that its game has gained since it opened."""
-        return stored_rules(house, self.opened.rules)
+        return stored_rules(house, self.house)
 
     def next_standing(self) -> Handover:
         """If whoever was to deal has left, the deal passes on."""

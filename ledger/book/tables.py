@@ -25,14 +25,20 @@ class TableMethods(BookPart):
         bots: Sequence[str] = (),
         rules: Mapping[str, str] | None = None,
         seed: str | None = None,
+        chips: str | None = None,
+        called: str | None = None,
     ) -> Table:
-        """Seat those named, or everyone with chips. `real` and the house rules are as last time
-        unless given; rules are written as in a hand file, such as `{"ante": "2"}`."""
+        """Seat those named, or everyone with chips. `real`, `chips` (`real` or `book`) and the
+        house rules are as last time unless given. Rules are written as in a hand file, such as
+        `{"ante": "2"}`. `called` names a game that has no cards of its own."""
         from ledger.tables.seating import open_table
 
         typed = {rule: str(value) for rule, value in (rules or {}).items()}
         with self._store.writing():
-            return self.table(open_table(self._store, game, names, real, dealer, bots, typed, seed))
+            number = open_table(
+                self._store, game, names, real, dealer, bots, typed, seed, chips, called
+            )
+            return self.table(number)
 
     def table(self, number: int) -> Table:
         from ledger.tables.table import Table

@@ -13,7 +13,7 @@ A = TypeVar("A", bound=Aggregate)
 
 EVERY = 50
 # Raise this when an aggregate's fields or their meaning change: older snapshots are then ignored.
-EDITION = 3
+EDITION = 4
 _CREATE = "CREATE TABLE snapshots (stream TEXT PRIMARY KEY, state TEXT, seal TEXT)"
 _SELECT = "SELECT state, seal FROM snapshots WHERE stream = ?"
 _PUT = (

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from games.core.deal import POT, Opening
+from games.core.deal import NOTHING_CARRIED, POT, Carried, Opening
 from games.core.errors import Refusal
 from games.core.events import Event, Move, StacksChanged
 from games.core.hand import Hand, TakenBack
@@ -36,6 +36,13 @@ class CannotAnte(Refusal):
         self.names = names
 
 
+def takes_word(table: TableState) -> bool:
+    """Whether the program deals nothing here: the cards are real, or the game has none and no
+    computer plays it."""
+    opened = table.opened
+    return opened.real or not (find_game(opened.game).has_cards or table.bots or opened.seeded)
+
+
 def next_deal(store: Store, table: TableState) -> tuple[Opening, Handover]:
     """How the table's next hand would open."""
     club, night = store.get(Club), store.get(Night, table.opened.night)
@@ -45,19 +52,27 @@ def next_deal(store: Store, table: TableState) -> tuple[Opening, Handover]:
         if newcomers or (game.has_partners and len(players) != len(standing.scores)):
             # The game cannot go on with these people, so a new one starts for the same pot.
             standing = replace(standing, antes="all", scores={})
+    real, real_chips = takes_word(table), table.opened.real_chips
+    seats = {
+        name: tuple(each.get(p, 0) for p in players) for name, each in standing.players.items()
+    }
+    seats = {name: numbers for name, numbers in seats.items() if any(numbers)}
     opening = Opening(
         game=game.name,
         names=tuple(club.name(player) for player in players),
         rules=table.rules(game.house_rules),
         dealer=players.index(standing.dealer),
-        cards="real" if table.opened.real else "dealt",
+        cards="real" if real else "dealt",
         scores=tuple(standing.scores.get(player, 0) for player in players),
         pot=night.pot(table.number),
         antes=standing.antes,
         stacks=tuple(night.stack(player) for player in players),
         version=game.version,
+        chips="" if real == real_chips else "real" if real_chips else "book",
+        called=table.opened.called,
+        carried=Carried(standing.table, seats) if standing.table or seats else NOTHING_CARRIED,
     )
-    return opening, standing
+    return replace(opening, dealer=game.place_dealer(opening)), standing
 
 
 def deal(store: Store, table: TableState, secrets: Secrets | None = None) -> HandState:
@@ -68,17 +83,19 @@ def deal(store: Store, table: TableState, secrets: Secrets | None = None) -> Han
         find_game(opening.game).check_seating(len(opening.names), opening.rules)
     except Refusal as refusal:
         raise Refusal(f"{refusal} Use `join NAME` or `leave NAME`.") from None
-    if table.opened.real:
+    if not opening.real_chips:
+        _check_antes(opening)
+    if opening.cards == "real":
         secrets = None
     else:
-        _check_antes(opening)
         secrets = secrets or Secrets(draw_secret(table.seed, table.dealt))
         _check_secrets(secrets)
     events = begin(opening, secrets).events
     state, players, night = store.new(HandState), tuple(table.seats), table.opened.night
-    store.record(state, HandOpened(table.number, night, players, opening, standing, table.last))
+    opened = HandOpened(table.number, night, players, opening, standing, table.last)
+    store.record(state, opened.versioned())
     store.record(table, HandBegun(state.number))
-    store.record(store.get(Night, night), HandDealt(state.number, players, table.opened.real))
+    store.record(store.get(Night, night), HandDealt(state.number, players, opening.real_chips))
     _record(store, table, state, events)
     return state
 
@@ -140,7 +157,7 @@ def _record(store: Store, table: TableState, state: HandState, events: Iterable[
                 transfer = Transfer(account(payer), account(payee), chips, why)
                 post_chips(store, night, [transfer], hand=state.number)
     if not state.live:
-        store.record(table, HandOver(state.number, state.standing(), state.taken_back))
+        store.record(table, HandOver(state.number, state.standing(), state.taken_back).versioned())
 
 
 def _cover(store: Store, state: HandState, cover: ShortfallCovered) -> None:

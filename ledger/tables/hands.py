@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
-from games.core.deal import Deal, Opening, Payment
+from games.core.deal import Carried, Deal, Opening, Payment
 from games.core.errors import NewerRules
 from games.core.events import Event
 from games.core.facts import Fact
 from games.core.hand import Hand, TakenBack
+from games.core.referee import carried_on
 from ledger.bank.club import Club
 from ledger.bank.seats import Handover
 from ledger.store.aggregate import Aggregate
@@ -29,6 +30,15 @@ class HandOpened(Fact, frozen=True):
     opening: Opening
     standing: Handover
     previous: int = 0
+
+    def versioned(self) -> "HandOpened":
+        """This event under the lowest version of its topic that has the fields in use."""
+        later = self.opening.chips or self.opening.called or self.standing.carries
+        return (HandOpened2 if later else HandOpened)(*astuple(self))
+
+
+class HandOpened2(HandOpened, frozen=True):
+    topic = "hand.opened/2"
 
 
 class ShortfallCovered(Fact, frozen=True):
@@ -67,7 +77,7 @@ class HandState(Aggregate):
             case ShortfallCovered(step, player, chips):
                 self.covered[step, player] = self.covered.get((step, player), 0) + chips
                 # What an undo takes from a stack is no stake, and has no step that stands.
-                if chips > 0 and step < len(self.hand.events) and not self.deal.dealt:
+                if chips > 0 and step < len(self.hand.events) and self.deal.opening.real_chips:
                     self.hand.note_short(self.opened.players.index(player), chips)
 
     @property
@@ -93,7 +103,21 @@ class HandState(Aggregate):
             {} if deal.winners else before.scores | dict(zip(players, deal.scores, strict=True))
         )
         dealer = players[deal.ended.dealer]
-        return Handover(dealer, deal.ended.antes, scores, dict(+stakes) if deal.pot else {})
+        carried = carried_on(deal)
+        paid_in = dict(+stakes) if deal.pot else {}
+        by_player = _by_player(carried, players, before)
+        return Handover(dealer, deal.ended.antes, scores, paid_in, carried.table, by_player)
+
+
+def _by_player(
+    carried: Carried, players: Sequence[int], before: Handover
+) -> dict[str, dict[int, int]]:
+    """What is carried for each player. Those who were away keep theirs, and no 0 is kept."""
+    kept = {}
+    for name in {**before.players, **carried.seats}:
+        now = dict(zip(players, carried.seats.get(name, (0,) * len(players)), strict=True))
+        kept[name] = {p: n for p, n in (before.players.get(name, {}) | now).items() if n}
+    return {name: numbers for name, numbers in kept.items() if numbers}
 
 
 def named(store: Store, state: HandState) -> Hand:

@@ -1,26 +1,33 @@
 """Opening a table, and taking or leaving a seat at it."""
 
 import secrets
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from typing import Any
+
+from msgspec.structs import replace
 
 from games.core.errors import Refusal
-from games.core.house import choose_rules
+from games.core.game import Game
+from games.core.house import PAY_IN, choose_rules
 from games.core.lookup import find_game
-from games.core.names import listed
+from games.core.names import clean_name, find_name, listed
 from games.core.shuffle import draw_for_deal
 from ledger.bank import pots
-from ledger.bank.club import Club, TableHabit
+from ledger.bank.club import ChipsHabit, Club, TableHabit
 from ledger.bank.lookup import clean_note, night_to_enter, people_of
 from ledger.bank.night_state import Night, TableSet
 from ledger.bank.seats import (
     DealerDrawn,
     Handover,
+    PayInOwed,
     Seated,
     SeedKept,
     TableEnded,
     TableOpened,
     TableState,
+    game_kind,
     stand_up,
     table_of,
     tables_of,
@@ -44,11 +51,13 @@ def open_table(
     bots: Sequence[str],
     typed_rules: Mapping[str, str],
     seed: str | None,
+    chips: str | None = None,
+    called: str | None = None,
 ) -> int:
     club, night, game = store.get(Club), night_to_enter(store), find_game(game_name)
-    rules = choose_rules(
-        game.house_rules, game.version, typed_rules, club.house_rules.get(game.name)
-    )
+    called = spelt_as_before(club, game, called)
+    kind = game_kind(game.name, called)
+    rules = choose_rules(game.house_rules, game.version, typed_rules, club.house_rules.get(kind))
     computers = club.find_all(list(bots))
     players = club.find_all(list(names)) or [p for p in night.players if night.stack(p)]
     players = people_of(club, players + computers)
@@ -56,6 +65,10 @@ def open_table(
         real = club.real_cards and not computers and seed is None
     if real and (computers or seed is not None):
         raise Refusal("--bot and --seed need the program to deal. Leave out --real.")
+    if chips not in (None, "real", "book"):
+        raise Refusal(f"The chips are real or book, not {chips!r}.")
+    if chips == "real" and computers:
+        raise Refusal("The computer cannot play real chips. Leave out --chips real.")
     if not players:
         raise Refusal("Nobody has chips yet. `buy-in --all` sells everyone some.")
     game.check_seating(len(players), rules)
@@ -68,35 +81,54 @@ def open_table(
 
     table, drawn = store.new(TableState), None
     seed = seed and clean_note(seed)
-    if not (dealer or real):
+    if game.has_cards and not (dealer or real):
         secret = draw_secret(seed, "dealer")
         pack = game.pack(len(players))
         seat, draws = draw_for_deal(pack, len(players), bytes.fromhex(secret), game.draw_worth)
         first, drawn = players[seat], DealerDrawn(secret, draws)
-    stakes = pots.take_over(store, night, table.number, game.name)
+    stakes = pots.take_over(store, night, table.number, kind)
     standing = Handover(first, game.first_antes(rules, night.pot(table.number)), {}, stakes)
-    seats = tuple(players)
-    store.record(
-        table,
-        TableOpened(
-            night.number,
-            game.name,
-            rules,
-            seats,
-            standing,
-            real,
-            tuple(computers),
-            seed is not None,
-        ),
+    opened = TableOpened(
+        night.number,
+        game.name,
+        rules,
+        tuple(players),
+        standing,
+        real,
+        tuple(computers),
+        seed is not None,
+        called=called,
     )
+    wanted = "book" if computers else chips or club.chips
+    if wanted and (wanted == "real") != real:
+        opened = replace(opened, chips="book" if real else "real")
+    store.record(table, opened.versioned())
     if seed is not None:
         store.record(table, SeedKept(seed), hidden=True)
     if drawn:
         store.record(table, drawn)
     store.record(night, TableSet(table.number))
-    if (rules, real) != (club.house_rules.get(game.name), club.real_cards):
-        store.record(club, TableHabit(game.name, rules, real))
+    keep_habits(store, opened)
+    if chips and chips != club.chips:
+        store.record(club, ChipsHabit("real" if chips == "real" else "book"))
     return table.number
+
+
+def spelt_as_before(club: Club, game: Game[Any], called: str | None) -> str:
+    """What a game is called, so that `guts` and `Guts` are one game in the standings."""
+    if called is None:
+        return ""
+    if game.has_cards:
+        raise Refusal(f"{game.title} has its own name. --called is for a table with no cards.")
+    name = clean_name(called)
+    known = [kind.partition(":")[2] for kind in club.house_rules if ":" in kind]
+    return name if (place := find_name(name, known)) is None else known[place]
+
+
+def keep_habits(store: Store, opened: TableOpened) -> None:
+    club = store.get(Club)
+    if (opened.rules, opened.real) != (club.house_rules.get(opened.kind), club.real_cards):
+        store.record(club, TableHabit(opened.kind, opened.rules, opened.real))
 
 
 def _leave_other_table(store: Store, night: Night, player: int) -> None:
@@ -120,6 +152,8 @@ def join(store: Store, table: TableState, name: str, bot: bool) -> str:
         raise Refusal(f"{name} is at this table already.")
     if bot and table.opened.real:
         raise Refusal("The computer cannot play real cards.")
+    if bot and table.opened.real_chips:
+        raise Refusal("The computer cannot play real chips.")
     if len(seats) >= allowed[-1]:
         raise Refusal(f"{game.title} takes at most {allowed[-1]} players. Someone must `leave`.")
     under_way = game.antes_once and standing.antes == "none" and len(seats) in allowed
@@ -127,7 +161,31 @@ def join(store: Store, table: TableState, name: str, bot: bool) -> str:
         raise Refusal(f"A game of {game.title} is under way. {name} can join when it is won.")
     _leave_other_table(store, store.get(Night, table.opened.night), player)
     store.record(table, Seated(player, bot))
-    return f"{name} joins the table."
+    news = [f"{name} joins the table."]
+    if pot := store.get(Night, table.opened.night).pot(table.number):
+        due = ask_to_pay_in(store, table, player, len(table.seats) - 1)
+        terms = f"pays in {due:,} to play for it" if due else "plays for it too"
+        news.append(f"A pot of {pot:,} is riding, and {name} {terms}.")
+    return " ".join([*news, *waiting_pots(store, table)])
+
+
+def ask_to_pay_in(store: Store, table: TableState, player: int, others: int) -> int:
+    """Where the house rule is on, a newcomer with no chips in the riding pot owes as much as it
+    holds for each of the others, rounded up. Says how much that is."""
+    pot = store.get(Night, table.opened.night).pot(table.number)
+    if not (pot and table.house.get(PAY_IN.name)) or player in table.standing.stakes:
+        return 0
+    due = -(-pot // max(others, 1))
+    store.record(table, PayInOwed(player, due))
+    return due
+
+
+def waiting_pots(store: Store, table: TableState) -> list[str]:
+    night, waiting = store.get(Night, table.opened.night), Counter[str]()
+    for other in tables_of(store, night):
+        if other.ended and (chips := night.pot(other.number)):
+            waiting[other.opened.called or find_game(other.opened.game).title] += chips
+    return [f"A pot of {chips:,} waits for {title}." for title, chips in waiting.items()]
 
 
 def leave(store: Store, table: TableState, name: str) -> str:

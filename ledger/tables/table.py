@@ -1,6 +1,6 @@
 """An open table, as the terminal, the phones and other programs run it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
@@ -19,7 +19,7 @@ from games.core.words import find_seat
 from ledger.bank.club import Club
 from ledger.bank.seats import TableState
 from ledger.store.store import Store
-from ledger.tables import dealing, seating
+from ledger.tables import choosing, dealing, seating
 from ledger.tables.hands import HandState, find_hand
 from ledger.tables.shortfalls import BookedHand
 
@@ -102,7 +102,7 @@ class Table:
             return Look(
                 table=self.number,
                 game=find_game(opened.game),
-                real=opened.real,
+                real=dealing.takes_word(table),
                 seeded=opened.seeded,
                 ended=table.ended,
                 bots=frozenset(map(club.name, table.bots)),
@@ -132,7 +132,7 @@ class Table:
     def _in_progress(self, table: TableState) -> HandState:
         if table.live:
             return find_hand(self._store, table.live)
-        if not table.opened.real:
+        if not dealing.takes_word(table):
             raise Refusal("No deal is in progress. `deal` begins the next.")
         return dealing.deal(self._store, table)
 
@@ -165,6 +165,24 @@ class Table:
     def leave(self, name: str) -> str:
         with self._open() as table:
             return seating.leave(self._store, table, name)
+
+    def change_rules(self, rules: Mapping[str, str]) -> str:
+        """Change house rules from the next deal. They are written as in a hand file."""
+        with self._open() as table:
+            return choosing.change_rules(self._store, table, rules)
+
+    def change_game(
+        self, game: str, called: str | None = None, rules: Mapping[str, str] | None = None
+    ) -> "Table":
+        """Dealer's choice. This table ends, and its players go on at the one that is returned."""
+        with self._open() as table:
+            number = choosing.change_game(self._store, table, game, called, rules or {})
+            return Table(self._store, number)
+
+    def waiting_pots(self) -> list[str]:
+        """The pots that ride in tonight's other games, in a sentence each."""
+        with self._store.reading():
+            return seating.waiting_pots(self._store, self._store.get(TableState, self.number))
 
     def excuse_computers(self, short: dealing.CannotAnte) -> str:
         """Computers that cannot ante leave, if the game can go on without them."""

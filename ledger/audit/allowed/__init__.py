@@ -24,11 +24,11 @@ from ledger.audit.allowed.rule import CHECKED_IN, RULES, check_allowed, checked_
 from ledger.bank.club import MoneyMoved, NightTurned
 from ledger.bank.entries import CorrectionNoted
 from ledger.bank.night_state import ChipsMoved, HandDealt, TableSet
-from ledger.bank.seats import HandBegun, HandOver
+from ledger.bank.seats import HandBegun, HandOver, HandOver2
 
 # Each of these follows from another event, and must be just what that event calls for.
 checked_in("transfers", ChipsMoved, MoneyMoved, NightTurned, CorrectionNoted)
-checked_in("tables", TableSet, HandDealt, HandBegun, HandOver)
+checked_in("tables", TableSet, HandDealt, HandBegun, HandOver, HandOver2)
 
 __all__ = [
     "CHECKED_IN",

@@ -3,24 +3,28 @@
 from collections import Counter
 from hashlib import sha256
 
+from games.core.house import PAY_IN, stored_rules
 from games.core.lookup import find_game
 from games.core.shares import apportion
 from ledger import accounts
 from ledger.audit.allowed.rule import Unmet, current, note, rule, unseated
 from ledger.audit.state.book import AuditState
-from ledger.bank.club import TableHabit
+from ledger.bank.club import ChipsHabit, TableHabit
 from ledger.bank.night_state import NightClosed
 from ledger.bank.seats import (
     DealerDrawn,
+    PayInOwed,
+    RulesChanged,
     Seated,
     SeedKept,
     TableEnded,
     TableOpened,
+    TableOpened2,
     Unseated,
 )
 
 
-@rule(TableOpened)
+@rule(TableOpened, TableOpened2)
 def table_opened(state: AuditState, number: int, event: TableOpened) -> Unmet:
     club, players = state.club, event.players
     if not (club.open and club.night == event.night):
@@ -31,17 +35,38 @@ def table_opened(state: AuditState, number: int, event: TableOpened) -> Unmet:
         yield "the dealer and the computers to be among the players"
     if event.real and (event.bots or event.seeded):
         yield "no computer or seed with real cards"
+    if event != event.versioned() or event.chips == ("real" if event.real else "book"):
+        yield "the lowest version of the topic, and no chips that the cards imply"
+    if event.real_chips and event.bots:
+        yield "no computer with real chips"
+    yield from note(event.called)
+    if event.follows:
+        yield from _same_company(state, number, event)
     if event.seeded:
         state.expect_kind("its seed", SeedKept)
     if not state.audit.chips_only:
-        from games.core.house import stored_rules
-
         game = find_game(event.game)
         rules = stored_rules(game.house_rules, event.rules)
         if game.name != event.game or len(players) not in game.seatings(rules):
             yield "a game for that many players"
+        if event.called and game.has_cards:
+            yield "a name only for a game with no cards"
     if state.audit.ok:
         yield from _pots_taken(state, event)
+
+
+def _same_company(state: AuditState, number: int, event: TableOpened) -> Unmet:
+    """Dealer's choice changes the game and nothing else."""
+    if not 0 < event.follows < number:
+        yield "an earlier table to follow"
+    old = state.table(event.follows)
+    was = old.opened
+    if not old.ended or was.kind == event.kind or was.night != event.night:
+        yield f"table {event.follows} to have ended tonight, with another game"
+    if (tuple(old.seats), old.next_standing().dealer) != (event.players, event.standing.dealer):
+        yield f"the seats and the next dealer of table {event.follows}"
+    if (was.real, was.chips, was.seeded) != (event.real, event.chips, event.seeded):
+        yield f"the cards and chips of table {event.follows}"
 
 
 def _pots_taken(state: AuditState, event: TableOpened) -> Unmet:
@@ -50,17 +75,18 @@ def _pots_taken(state: AuditState, event: TableOpened) -> Unmet:
     for table, chips in state.pots_taken:
         old = state.table(table)
         alike = bool(state.night(old.opened.night).value) == bool(night.value)
-        if not (old.ended and alike and old.opened.game == event.game):
+        if not (old.ended and alike and old.opened.kind == event.kind):
             yield f"a table that can take the pot of table {table}"
         stakes.update(apportion(chips, old.standing.stakes))
     if +stakes != event.standing.stakes:
         yield f"the stakes {dict(+stakes)} in the pot"
     for table in night.tables:
         waiting = table not in state.open_tables and night.chips.get(accounts.pot(table))
-        if waiting and state.table(table).opened.game == event.game:
+        if waiting and state.table(table).opened.kind == event.kind:
             yield f"it to take the pot of table {table}"
     for held in state.club.pots.values():
         alike = held.game == event.game and bool(held.value) == bool(night.value)
+        alike = alike and state.table(held.table).opened.called == event.called
         if alike and held.worth >= (night.value or 1):
             yield f"it to take the pot of table {held.table}"
 
@@ -68,12 +94,48 @@ def _pots_taken(state: AuditState, event: TableOpened) -> Unmet:
 @rule(TableHabit)
 def habit(state: AuditState, _: int, event: TableHabit) -> Unmet:
     opened = state.table_made
-    if not opened or event != TableHabit(opened.game, opened.rules, opened.real):
+    if not opened or event != TableHabit(opened.kind, opened.rules, opened.real):
         yield "the game, rules and cards of a table that has just opened"
 
 
 def _just_opened(state: AuditState, number: int) -> bool:
     return state.table_made is not None and number == state.last_table
+
+
+@rule(ChipsHabit)
+def chips_habit(state: AuditState, _: int, event: ChipsHabit) -> Unmet:
+    opened = state.table_made
+    if not opened or opened.real_chips != (event.chips == "real"):
+        yield "the chips of a table that has just opened"
+
+
+@rule(RulesChanged)
+def rules_changed(state: AuditState, number: int, event: RulesChanged) -> Unmet:
+    table = state.table(number)
+    if table.ended:
+        yield "a table that has not ended"
+    if not state.audit.chips_only:
+        game = find_game(table.opened.game)
+        rules = stored_rules(game.house_rules, event.rules)
+        if len(table.seats) not in game.seatings(rules):
+            yield "rules for that many players"
+
+
+@rule(PayInOwed)
+def pay_in_owed(state: AuditState, number: int, event: PayInOwed) -> Unmet:
+    yield from _between_hands(state, number)
+    table = state.table(number)
+    if not table.house.get(PAY_IN.name) or event.player not in table.seats:
+        yield "someone at a table with the house rule pay-in"
+    if not state.is_sure(table.opened.night):
+        return
+    earlier = state.table_made is table.opened and state.last_played(table.opened)
+    others = len(earlier.seats) if earlier else len(table.seats) - 1
+    pot = state.night(table.opened.night).chips.get(accounts.pot(number), 0)
+    if event.player in table.standing.stakes or not pot:
+        yield "a riding pot that has none of their chips"
+    if not pot <= event.chips * max(others, 1) < pot + max(others, 1):
+        yield f"a share of {pot} among {others}, rounded up"
 
 
 @rule(SeedKept)
@@ -113,8 +175,13 @@ def seated(state: AuditState, number: int, event: Seated) -> Unmet:
     table = state.table(number)
     if event.bot and table.opened.real:
         yield "no computer with real cards"
+    if event.bot and table.opened.real_chips:
+        yield "no computer with real chips"
     if state.audit.chips_only or not state.is_sure(table.opened.night):
         return
+    rides = state.night(table.opened.night).chips.get(accounts.pot(number))
+    if rides and table.house.get(PAY_IN.name) and event.player not in table.standing.stakes:
+        state.expect_kind("the newcomer to owe a share", PayInOwed, player=event.player)
     game, standing, taken = find_game(table.opened.game), table.standing, len(table.seats)
     seatings = game.seatings(table.rules(game.house_rules))
     if taken >= seatings[-1]:

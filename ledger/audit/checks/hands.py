@@ -1,5 +1,6 @@
 """One hand played again by the rules, from its own stream and nothing else."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import sha256
 from operator import add
@@ -17,8 +18,9 @@ from games.core.game import Run
 from games.core.hand import Hand, TakenBack
 from games.core.lookup import find_game
 from games.core.moves import SHARED_MOVES, MisdealCalled, RevokeProved
-from games.core.referee import begin, decide, read
+from games.core.referee import begin, carried_on, decide, read
 from ledger import accounts
+from ledger.audit.checks.side_pots import side_pot_faults
 from ledger.audit.findings import Problem, brief
 from ledger.audit.reading import Reader, fact_of, unreadable
 from ledger.bank.seats import Handover
@@ -247,6 +249,9 @@ class _HandCheck:
             if self.at > 1:
                 raise self._stop(f"expected no event, found {self._show(facts[self.at])}.")
             return
+        if run.deal.ended and run.deal.game.stakes.fixed:
+            for fault in side_pot_faults(hand.deal, run):
+                self._fault(fault)
         for event, after in zip(run.events, run.deals, strict=True):
             if self.at == len(rows) or rows[self.at].transaction != transaction:
                 if self.at == len(rows) and self.checked.until != NEVER:
@@ -294,11 +299,19 @@ class _HandCheck:
             stakes, scores = dict(before.stakes), dict(before.scores)
             for player, net, score in zip(players, deal.net, deal.scores, strict=True):
                 stakes[player], scores[player] = stakes.get(player, 0) - net, score
+            carried, kept = carried_on(deal), defaultdict[str, dict[int, int]](dict)
+            for name, numbers in before.players.items():
+                for player in numbers.keys() - players:
+                    kept[name][player] = numbers[player]
+            for name, each in carried.seats.items():
+                kept[name] |= {p: n for p, n in zip(players, each, strict=True) if n}
             left = Handover(
                 players[deal.ended.dealer],
                 deal.ended.antes,
                 {} if deal.winners else scores,
                 {player: chips for player, chips in stakes.items() if chips > 0 and deal.pot},
+                carried.table,
+                dict(kept),
             )
             self.checked.overs[self.rows[self.at - 1].position] = left, False
         elif self.hand.taken_back and not self.hand.events:

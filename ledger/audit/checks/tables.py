@@ -5,6 +5,7 @@ from itertools import repeat
 
 from msgspec.structs import asdict, replace
 
+from games.core.deal import Carried
 from games.core.facts import Fact
 from games.core.house import standard_rules, stored_rules
 from games.core.lookup import find_game
@@ -124,7 +125,10 @@ class TableCheck:
         state.expect(opened.night, TableSet(number))
         pot = state.night(opened.night).chips.get(accounts.pot(number), 0)
         rules = stored_rules(game.house_rules, opened.rules)
-        due = replace(opened.standing, antes=game.first_antes(rules, pot), scores={})
+        dealer, stakes = opened.standing.dealer, opened.standing.stakes
+        due = Handover(dealer, game.first_antes(rules, pot), {}, stakes)
+        if (earlier := state.last_played(opened)) and bool(earlier.standing.stakes) == bool(stakes):
+            due = replace(earlier.standing, dealer=dealer, stakes=stakes)
         if due != opened.standing:
             state.fault_in_night(
                 opened.night, f"Expected a table to open at {due}, found {show(opened)}."
@@ -173,7 +177,7 @@ class TableCheck:
             if position in checked.undone:
                 self._check_undo(hand, *checked.undone[position])
         if position in checked.overs:
-            self.over = HandOver(hand.number, *checked.overs[position])
+            self.over = HandOver(hand.number, *checked.overs[position]).versioned()
 
     def _open(self, row: Row) -> OpenHand | None:
         state, number, opened = self.state, stream_number(row.stream), fact_of(row)
@@ -197,7 +201,7 @@ class TableCheck:
         for player, net in zip(opened.players, checked.net, strict=False):
             figures.score(player, opened.opening.game, 1, net)
         state.expect(opened.table, HandBegun(number))
-        real = opened.opening.cards == "real"
+        real = opened.opening.real_chips
         state.expect(opened.night, HandDealt(number, opened.players, real))
         if table := self.tables.get(opened.table):
             state.audit.seeded += table.opened.seeded
@@ -213,7 +217,15 @@ class TableCheck:
         if game.antes_once and standing.antes == "none":
             regulars = standing.scores.keys()
             if regulars != set(players) if game.has_partners else not regulars >= set(players):
-                standing = Handover(standing.dealer, "all", {}, standing.stakes)
+                standing = replace(standing, antes="all", scores={})
+        opened, opening = table.opened, hand.opened.opening
+        real = opened.real or not (game.has_cards or table.bots or opened.seeded)
+        by_seat = {
+            name: tuple(numbers.get(player, 0) for player in players)
+            for name, numbers in standing.players.items()
+            if numbers.keys() & players
+        }
+        placed = replace(opening, dealer=players.index(standing.dealer))
         due = {
             "night": night.number,
             "players": tuple(players),
@@ -221,15 +233,19 @@ class TableCheck:
             "previous": table.last,
             "game": game.name,
             "rules": table.rules(game.house_rules),
-            "cards": "real" if table.opened.real else "dealt",
+            "cards": "real" if real else "dealt",
+            "chips": "" if real == opened.real_chips else "book" if real else "real",
+            "called": opened.called,
+            "carried": Carried(standing.table, by_seat),
+            "topic": hand.opened.versioned().topic,
             "stacks": tuple(night.chips.get(accounts.stack(player), 0) for player in players),
             "pot": night.chips.get(accounts.pot(table.number), 0),
-            "dealer": players.index(standing.dealer),
+            "dealer": game.place_dealer(placed),
             "scores": tuple(standing.scores.get(player, 0) for player in players),
             "antes": standing.antes,
             "standing": standing,
         }
-        found = asdict(hand.opened) | asdict(hand.opened.opening)
+        found = asdict(hand.opened) | asdict(opening) | {"topic": hand.opened.topic}
         found["rules"] = standard_rules(game.house_rules, 1) | found["rules"]
         if wrong := [key for key in due if due[key] != found[key]]:
             both = (f"{key} {due[key]}, found {brief(found[key])}" for key in wrong)
@@ -261,7 +277,7 @@ class TableCheck:
         held, due = night.chips.get(stack, 0), 0
         if self.due:
             payer, _, chips = self.due[0]
-            if payer == stack and (hand.opened.opening.cards == "real" or self.cancels is not None):
+            if payer == stack and (hand.opened.opening.real_chips or self.cancels is not None):
                 due = max(0, chips - held)
         elif self.cancels is not None and cover.step >= self.cancels:
             due = -min(hand.covered.get(key, 0), held)

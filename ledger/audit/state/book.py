@@ -224,6 +224,16 @@ class AuditState:
                     table.apply(fact)
         return table
 
+    def last_played(self, opened: TableOpened) -> TableState | None:
+        """The table at which the same company last played this game, by dealer's choice."""
+        number = opened.follows
+        while number > 0:
+            table = self.table(number)
+            if table.opened.kind == opened.kind:
+                return table
+            number = table.opened.follows if table.opened.follows < number else 0
+        return None
+
     def entry(self, number: int) -> EntryHistory:
         if number not in self.entries:
             (position, made), *rest = self.events_of("entry", number)

@@ -1,0 +1,86 @@
+"""Dealer's choice: changing a table's house rules, or its game, between deals.
+
+A table has one game and one pot. So a change of game ends the table and opens another for the same
+seats, and a riding pot stays behind until a table of its own game takes it.
+"""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from games.core.errors import Refusal
+from games.core.house import choose_rules
+from games.core.lookup import find_game
+from games.core.names import listed
+from ledger.bank import pots
+from ledger.bank.club import Club
+from ledger.bank.night_state import Night, TableSet
+from ledger.bank.seats import (
+    Handover,
+    RulesChanged,
+    SeedKept,
+    TableEnded,
+    TableState,
+    game_kind,
+)
+from ledger.store.store import Store
+from ledger.tables.seating import ask_to_pay_in, draw_secret, keep_habits, spelt_as_before
+
+
+def change_rules(store: Store, table: TableState, typed: Mapping[str, str]) -> str:
+    game = find_game(table.opened.game)
+    old = table.rules(game.house_rules)
+    new = choose_rules(game.house_rules, game.version, typed, old)
+    if new == old:
+        return "The house rules are like that already."
+    game.check_seating(len(table.seats), new)
+    store.record(table, RulesChanged(new))
+    changed = (rule for rule in game.house_rules if new[rule.name] != old[rule.name])
+    now = listed(f"{rule.name}={rule.write(new[rule.name])}" for rule in changed)
+    return f"From the next {game.stakes.deal}, {now}."
+
+
+def change_game(
+    store: Store, table: TableState, name: str, called: str | None, typed: Mapping[str, str]
+) -> int:
+    """A game that these players left earlier goes on with its rules, scores and pot."""
+    club, night, game = store.get(Club), store.get(Night, table.opened.night), find_game(name)
+    called = spelt_as_before(club, game, called)
+    kind, old = game_kind(game.name, called), table.opened
+    if table.live:
+        raise Refusal("The game can change when this deal has ended, or on `misdeal`.")
+    if kind == old.kind:
+        raise Refusal(f"The game is {called or game.title} already. `rule KEY=VALUE` changes it.")
+    earlier = _last_played(store, table, kind)
+    usual = earlier.rules(game.house_rules) if earlier else club.house_rules.get(kind)
+    rules = choose_rules(game.house_rules, game.version, typed, usual)
+    game.check_seating(len(table.seats), rules)
+
+    store.record(table, TableEnded())
+    new, dealer = store.new(TableState), table.next_standing().dealer
+    stakes = pots.take_over(store, night, new.number, kind)
+    standing = Handover(dealer, game.first_antes(rules, night.pot(new.number)), {}, stakes)
+    # Unless another table has played for its pot meanwhile, a game resumes where it stopped.
+    if earlier and bool(stakes) == bool(earlier.standing.stakes):
+        standing = replace(earlier.standing, dealer=dealer, stakes=stakes)
+    players, bots = tuple(table.seats), tuple(p for p in table.bots if p in table.seats)
+    opened = replace(old, game=game.name, rules=rules, players=players, standing=standing)
+    opened = replace(opened, bots=bots, called=called, follows=table.number).versioned()
+    store.record(new, opened)
+    if table.seed is not None:
+        store.record(new, SeedKept(draw_secret(table.seed, "next game")), hidden=True)
+    store.record(night, TableSet(new.number))
+    if typed or kind not in club.house_rules:
+        keep_habits(store, opened)
+    for player in players:
+        if earlier and player not in earlier.seats:
+            ask_to_pay_in(store, new, player, len(earlier.seats))
+    return new.number
+
+
+def _last_played(store: Store, table: TableState, kind: str) -> TableState | None:
+    while table.opened.follows:
+        table = store.get(TableState, table.opened.follows)
+        if table.opened.kind == kind:
+            return table
+    return None
