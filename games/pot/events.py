@@ -20,7 +20,7 @@ class State(Struct, frozen=True):
     # Whether the hand has had its antes, and whether anyone has bet since.
     begun: bool = False
     betting: bool = False
-    # The seats that said `all-in`. With real chips, the others are so only as far as the book knows.
+    # The seats that said `all-in`. With real chips, the book only supposes that of others.
     said_all_in: frozenset[int] = frozenset()
     # What was won in this hand's pots.
     won: int = 0

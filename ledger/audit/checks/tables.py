@@ -2,6 +2,7 @@
 
 from collections import deque
 from itertools import repeat
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
@@ -245,7 +246,8 @@ class TableCheck:
             "antes": standing.antes,
             "standing": standing,
         }
-        found = asdict(hand.opened) | asdict(opening) | {"topic": hand.opened.topic}
+        found: dict[str, Any] = asdict(hand.opened) | asdict(opening)
+        found["topic"] = hand.opened.topic
         found["rules"] = standard_rules(game.house_rules, 1) | found["rules"]
         if wrong := [key for key in due if due[key] != found[key]]:
             both = (f"{key} {due[key]}, found {brief(found[key])}" for key in wrong)
