@@ -187,35 +187,15 @@ def practice(
 
 def _run(local: LocalTable, notes: list[str], pace: float) -> None:
     from cli.terminal.table import has_screen, run_table
+    from cli.terminal.table.choosing import introduction
 
-    host, introduction = local.host, _introduction(local)
-    host.say(*introduction, *notes)
+    host, lines = local.host, introduction(local, resumed=not local.new)
+    host.say(*lines, *notes)
     if has_screen(host):
         # The first line is in the heading of the screen.
-        local.preface, local.notes = introduction[1:], notes
+        local.preface, local.notes = lines[1:], notes
     run_table(local, pace)
     refused = {"error": "\n".join(local.errors)} if local.errors else {}
     host.emit(refused, table=local.table.number, hands=local.hands)
     if refused:
         click.get_current_context().exit(1)
-
-
-def _introduction(local: LocalTable) -> list[str]:
-    from games.core.cards import show
-    from games.core.house import changed_rules
-
-    look = local.look
-    assert look.next
-    opening, game = look.next, look.game
-    changed = changed_rules(game.house_rules, opening.version, opening.rules)
-    rules = ", ".join(f"{rule}={value}" for rule, value in changed.items()) or "standard"
-    cards = "Real cards" if look.real else "Dealt by the program"
-    table = f"Table {look.table}{'' if local.new else ' resumes'}"
-    lines = [
-        f"{table}: {game.title} for {listed(opening.names)}.",
-        f"{cards}{' from a seed, as a demonstration' * look.seeded}. House rules: {rules}.",
-    ]
-    if local.new and look.draws:
-        draws = ", ".join(f"{name} {show(card)}" for name, card in look.draws)
-        lines.append(f"The draw for dealer: {draws}. {opening.names[opening.dealer]} deals.")
-    return lines

@@ -19,6 +19,7 @@ from ledger import Effect
 )
 @click.argument("hand", type=NUMBER)
 @click.option("--award", multiple=True, metavar="NAME", help="Give the pot to; repeat to split it.")
+@click.option("--pot", type=NUMBER, metavar="N", help="Award only this pot; 1 is the main pot.")
 @click.option("--void", is_flag=True, help="Give everyone back what the hand cost them.")
 @click.option("--move", nargs=3, metavar="FROM TO CHIPS", help="For spoiled and Faro hands too.")
 @confirmations.why
@@ -29,6 +30,7 @@ def ruling(
     host: Host,
     hand: int,
     award: tuple[str, ...],
+    pot: int | None,
     void: bool,
     move: tuple[str, str, str] | None,
     why: str | None,
@@ -38,10 +40,13 @@ def ruling(
     """Decide a dispute, tonight or weeks later.
 
     A ruling moves results and balances. Stacks, counts and payments stay as they are. A later
-    --award or --void on the same hand takes the place of an earlier one.
+    --award or --void on the same hand takes the place of an earlier one. With side pots, --award
+    gives only what that player could win, and --pot leaves the other pots as they stand.
     """
     if bool(award) + void + bool(move) != 1:
         raise click.UsageError("Give one of --award NAME, --void and --move FROM TO CHIPS.")
+    if pot and not award:
+        raise click.UsageError("--pot goes with --award NAME.")
     book = host.book()
     night = book.status(book.replay(hand).night)
     names = [host.player(name) for name in (move[:2] if move else award)]
@@ -51,7 +56,7 @@ def ruling(
     def rule() -> Effect:
         if move:
             return book.rule_chips(hand, names[0], names[1], chips, reason)
-        return book.void_hand(hand, reason) if void else book.award_hand(hand, names, reason)
+        return book.void_hand(hand, reason) if void else book.award_hand(hand, names, reason, pot)
 
     if preview or (host.can_ask and not yes):
         with book.rehearsal():

@@ -156,8 +156,12 @@ class Deal(Struct, Generic[S], frozen=True):
 
     def stack(self, seat: int) -> int | None:
         """What a seat has to play with. Fixed stakes leave out chips bought during the deal."""
-        brought = self.opening.stacks if self.game.stakes.fixed else self.brought
-        return None if brought is None else max(0, brought[seat] + self.net[seat])
+        if self.brought is None:
+            return None
+        brought, first = self.brought[seat], self.opening.stacks
+        if first and self.game.stakes.fixed:
+            brought = first[seat] if self.opening.real_chips else min(brought, first[seat])
+        return max(0, brought + self.net[seat])
 
     def afford(self, seat: int, chips: int) -> int:
         """As much of this as the seat can pay. With real chips the book's stack may be stale,

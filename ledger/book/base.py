@@ -8,6 +8,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from ledger.bank.effects import Effect, effect
 from ledger.store.store import Store
+from ledger.tables.fixed_stakes import check_none_taken_off
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -50,6 +51,7 @@ def entering(
     def with_effect(store: Store, /, *args: P.args, **kwargs: P.kwargs) -> Effect:
         since = len(store.pending)
         function(store, *args, **kwargs)
+        check_none_taken_off(store, [placed.event for placed in store.pending[since:]])
         return effect(store, since)
 
     return command(with_effect)

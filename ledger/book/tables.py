@@ -61,11 +61,14 @@ class TableMethods(BookPart):
         with self._store.reading():
             return replay(self._store, hand, name)
 
-    def award_hand(self, hand: int, names: Sequence[str], why: str) -> Effect:
-        """Rule that a hand's pot belongs to these players, in equal shares."""
+    def award_hand(
+        self, hand: int, names: Sequence[str], why: str, pot: int | None = None
+    ) -> Effect:
+        """Rule that a hand's pot belongs to these players, in equal shares. With side pots they
+        get those that they could win, or only the one numbered `pot`, where 1 is the main pot."""
         from ledger.tables import rulings
 
-        return entering(rulings.award)(self, hand, names, why)
+        return entering(rulings.award)(self, hand, names, why, pot)
 
     def void_hand(self, hand: int, why: str) -> Effect:
         """Rule that a hand does not count."""

@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 
 from games.core.errors import Refusal
-from games.core.events import PotWon
 from games.core.names import listed
 from games.core.shares import apportion, share
 from games.handfile.reading import BadLine, decode, read_file
 from ledger.bank.club import Club
-from ledger.bank.entries import ChipsRuled, HandRuled, Recalled
+from ledger.bank.entries import ChipsRuled, HandRuled, PotsRuled, Recalled
 from ledger.bank.lookup import clean_note
-from ledger.bank.posting import enter
+from ledger.bank.night_state import Night
+from ledger.bank.posting import enter, standing_entries
 from ledger.money import whole
 from ledger.store.store import Store
 from ledger.tables.hands import HandState, find_hand
+from ledger.tables.pots import PaidPot, paid_pots
 from ledger.tables.replays import seat_of
 
 
@@ -31,18 +32,54 @@ def _no_pot(hand: int) -> Refusal:
     return Refusal(f"Nobody took a pot in hand {hand}, so rule with --move FROM TO CHIPS.")
 
 
-def award(store: Store, hand: int, names: Sequence[str], why: str) -> None:
+def award(store: Store, hand: int, names: Sequence[str], why: str, pot: int | None = None) -> None:
     state, club = _finished(store, hand), store.get(Club)
-    players = state.opened.players
+    players, paid = state.opened.players, paid_pots(state.hand.events, len(state.deal.names))
     seats = {seat_of(club, state, name) for name in names}
-    won = [event for event in state.hand.events if isinstance(event, PotWon)]
-    if not (won and seats):
+    if not (paid and seats):
         raise _no_pot(hand) if seats else Refusal("Name who is awarded the hand.")
-    winners = [players[seat] for seat in state.deal.seats if seat in seats]
-    changes = Counter(share(sum(event.chips for event in won), winners))
-    for event in won:
-        changes[players[event.seat]] -= event.chips
-    _rule(store, state, winners, changes, why)
+    if pot is not None and not 1 <= pot <= len(paid):
+        has = f"pots 1 to {len(paid)}, of which 1 is the main pot" if paid[1:] else "only pot 1"
+        raise Refusal(f"Hand {hand} has {has}.")
+    in_order = [seat for seat in state.deal.seats if seat in seats]
+    awards = {1: tuple(players[seat] for seat in in_order)}
+    if paid[1:]:
+        awards = _pots_within_reach(state, paid, in_order, pot)
+        if pot:
+            awards = dict(sorted((_pots_ruled(store, state) | awards).items()))
+    changes = Counter[int]()
+    for number, takers in awards.items():
+        changes.update(share(paid[number - 1].chips, takers))
+        changes.subtract({players[seat]: n for seat, n in paid[number - 1].shares.items()})
+    winners = dict.fromkeys(player for takers in awards.values() for player in takers)
+    _rule(store, state, list(winners), changes, why, awards if paid[1:] else None)
+
+
+def _pots_within_reach(
+    state: HandState, paid: list[PaidPot], seats: list[int], only: int | None
+) -> dict[int, tuple[int, ...]]:
+    """Each pot goes to those of the seats who could win it, and every seat must get something."""
+    pots = {number: pot for number, pot in enumerate(paid, 1) if only in (None, number)}
+    for seat in seats:
+        if not any(seat in pot.eligible for pot in pots.values()):
+            names = state.deal.names
+            those = listed((names[s] for s in next(iter(pots.values())).eligible), "or")
+            raise Refusal(
+                f"{names[seat]} could not win {f'pot {only}' if only else 'any pot'} of hand "
+                f"{state.number}. Award it to {those}, or rule with --move FROM TO CHIPS."
+            )
+    players = state.opened.players
+    takers = {n: tuple(players[s] for s in seats if s in pot.eligible) for n, pot in pots.items()}
+    return {number: those for number, those in takers.items() if those}
+
+
+def _pots_ruled(store: Store, state: HandState) -> dict[int, tuple[int, ...]]:
+    """The pots of the ruling that stands, which a ruling on another pot takes over."""
+    entries = (entry for _, entry in standing_entries(store, store.get(Night, state.opened.night)))
+    rulings = [
+        each for each in entries if isinstance(each, HandRuled) and each.hand == state.number
+    ]
+    return rulings[-1].pots if rulings and isinstance(rulings[-1], PotsRuled) else {}
 
 
 def void(store: Store, hand: int, why: str) -> None:
@@ -65,11 +102,17 @@ def void(store: Store, hand: int, why: str) -> None:
 
 
 def _rule(
-    store: Store, state: HandState, winners: list[int], changes: Counter[int], why: str
+    store: Store,
+    state: HandState,
+    winners: list[int],
+    changes: Counter[int],
+    why: str,
+    pots: dict[int, tuple[int, ...]] | None = None,
 ) -> None:
     moved = {player: chips for player, chips in changes.items() if chips}
     why = clean_note(why, needed=True)
-    enter(store, HandRuled(state.opened.night, state.number, tuple(winners), moved, why), "last")
+    ruling = state.opened.night, state.number, tuple(winners), moved, why
+    enter(store, PotsRuled(*ruling, pots) if pots else HandRuled(*ruling), "last")
 
 
 def move(store: Store, hand: int, giver: str, taker: str, chips: int, why: str) -> None:

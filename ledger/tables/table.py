@@ -12,7 +12,7 @@ from games.core.events import Move
 from games.core.game import Game
 from games.core.hand import Hand
 from games.core.lookup import find_game
-from games.core.names import listed
+from games.core.names import listed, name_key
 from games.core.referee import blank
 from games.core.shuffle import Secrets
 from games.core.words import find_seat
@@ -178,6 +178,13 @@ class Table:
         with self._open() as table:
             number = choosing.change_game(self._store, table, game, called, rules or {})
             return Table(self._store, number)
+
+    def game_called(self, name: str) -> str | None:
+        """The game that the players have called by this name before, if any."""
+        with self._store.reading():
+            kinds = [kind.partition(":") for kind in self._store.get(Club).house_rules]
+        alike = (game for game, _, called in kinds if called and name_key(called) == name_key(name))
+        return next(alike, None)
 
     def waiting_pots(self) -> list[str]:
         """The pots that ride in tonight's other games, in a sentence each."""

@@ -149,6 +149,12 @@ FORGERIES = [
     (table, t.Unseated(DEE), "someone who is at that table"),
     (table, t.HandBegun(1), "only an undo to reopen"),
     (live, t.HandOver(2, NEW), "the hand to go on"),
+    (live, t.HandOver2(2, t.Handover(ANN, table={"x": 1})), "the hand to go on"),
+    (just_open, t.TableOpened2(1, "femkort", {}, (ANN, BEN), NEW, True, called="Guts"), "no cards"),
+    (table, t.RulesChanged({"ante": -1}), "does not know the house rule"),
+    (table, t.PayInOwed(BEN, 5), "the house rule pay-in"),
+    (table, c.ChipsHabit("book"), "the chips of a table that has just opened"),
+    (table, e.PotsRuled(1, 1, (BEN,), {}, "x", {2: (BEN,)}), "pots of that hand"),
     (table, t.TableEnded(), "the night to close, or a player to move"),
 ]
 

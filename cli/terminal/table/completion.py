@@ -8,6 +8,7 @@ from prompt_toolkit.document import Document
 from cli.terminal.screens.blocks import encodable
 from cli.terminal.table.choices import controls
 from cli.terminal.table.input import NOT_AT_A_TABLE, LineHandler
+from games.catalogue import GAMES
 from games.core.cards import UNKNOWN, as_card
 from games.core.forms import form_of
 from games.core.names import quoted
@@ -39,6 +40,10 @@ class TableCompleter(Completer):
         form = form_of(moves[first]).replace("|", " ").split()[1:] if first in moves else []
         if first in (*local.host.commands, "join") and first not in moves:
             return [quoted(name) for name in local.book.status().players]
+        if first == "game":
+            return list(GAMES)
+        if first == "rule":
+            return [f"{rule.name}=" for rule in local.look.game.house_rules]
         if first in ("leave", "show", "sit") or "NAME" in form:
             return names
         deal = local.session.known_to(local.viewer)

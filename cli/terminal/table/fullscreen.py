@@ -233,6 +233,8 @@ class FullScreen:
         local, look = self.local, self.local.look
         if self._behind or look.ended:
             words = "…"
+        elif self.handler.asking:
+            words = "Winner of that pot"
         elif not look.live:
             deals = (
                 "Enter deals" if local.enter_deals else f"`deal` begins a {look.game.stakes.deal}"

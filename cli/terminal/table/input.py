@@ -11,25 +11,28 @@ from cli.session import drafts
 from cli.terminal.console.lines import split
 from cli.terminal.screens.rules import lines_of
 from cli.terminal.screens.table import draw_plainly
+from cli.terminal.table import choosing
 from cli.terminal.table.choices import controls
 from cli.terminal.table.local import LocalTable
 from cli.terminal.table.refusals import explained, unknown_line
 from cli.terminal.table.screen import screen_of
 from cli.terminal.table.subcommands import Subcommand
 from games.core.deal import NOBODY
-from games.core.errors import Refusal, UnknownLine, Unreadable
+from games.core.errors import Incomplete, Refusal, UnknownLine, Unreadable
 from games.core.names import unquoted
 from games.core.referee import verbs
 from games.core.words import find_seat, split_outside_quotes, uncommented
 from games.handfile.reading import NEXT_DEAL
 
-WORDS = ("deal", "join", "leave", "show", "hide", "look", "undo", "help", "quit")
+WORDS = ("deal", "join", "leave", "game", "rule", "show", "hide", "look", "undo", "help", "quit")
 NOT_AT_A_TABLE = ("play", "practice", "serve", "demo", "restore")
 HELP = """\
 deal            begin the next hand that the program deals (or: Enter)
 show, hide      see your hand on a shared screen, or put it away (or: Enter)
 join NAME       sit down between deals; with --bot the computer plays
 leave NAME      sit out between deals, and keep the chips
+game NAME       dealer's choice: another game next, such as `game pot --called Guts`
+rule KEY=VALUE  change a house rule from the next deal
 misdeal         void this deal
 undo            take back the last line or bank entry
 look            print all of the table
@@ -51,6 +54,8 @@ class LineHandler:
         self._just_dealt = local.new
         # The line that `hint` has just suggested, for Tab to type.
         self.hinted = ""
+        # What the last line left open, which the next may answer with names alone.
+        self.asking: Incomplete | None = None
 
     @property
     def words(self) -> list[str]:
@@ -74,6 +79,9 @@ class LineHandler:
             if self.screen and not typed.strip():
                 self._enter()
             return None
+        asked, self.asking = self.asking, None
+        if asked and self._is_name(split_outside_quotes(line, ",")[0].split(" then ")[0]):
+            line = f"{asked.start} {line}"
         first, _, rest = " ".join(line.split()).partition(" ")
         word, just_dealt, self._just_dealt = first.lower(), self._just_dealt, False
         if self._drafted(line, word):
@@ -103,9 +111,12 @@ class LineHandler:
 
     def _named(self, line: str) -> bool:
         """Whether the line begins `Ann:`, though Ann's name may begin like a command."""
-        name, *said = split_outside_quotes(line, ":")
+        name, *said = split_outside_quotes(self.local.look.game.spell_out(line), ":")
+        return bool(said) and self._is_name(name)
+
+    def _is_name(self, name: str) -> bool:
         try:
-            return bool(said) and find_seat(name, self.local.session.names) != NOBODY
+            return find_seat(name, self.local.session.names) != NOBODY
         except Unreadable:
             return False
 
@@ -119,6 +130,10 @@ class LineHandler:
             if not name and len(local.session.people) == 1:
                 name = local.session.names[local.session.people[0]]
             local.notes.append(local.table.leave(self._person(name, "leave")))
+        elif word == "game":
+            choosing.change_game(local, rest)
+        elif word == "rule":
+            choosing.change_rules(local, rest)
         elif word == "show":
             self._show(rest)
         elif word == "hide":
@@ -231,6 +246,10 @@ class LineHandler:
                 raise Unreadable(f"The computer plays {local.session.names[move.seat]}'s seat.")
             local.table.play(move)
         except Refusal as refusal:
+            if isinstance(refusal, Incomplete) and self.screen:
+                self.asking = refusal
+                local.notes.append(refusal.question)
+                return
             why = str(refusal)
             if isinstance(refusal, UnknownLine):
                 words = [*verbs(local.look.game), *self.words, *local.host.commands]

@@ -53,6 +53,12 @@ class LocalTable:
             self.shown = NOBODY
         return True
 
+    def move_to(self, table: Table) -> None:
+        """Go on at the table that has taken this one's place."""
+        self.table, self.shown, self.preface = table, NOBODY, []
+        self.session = Session(self.book, table, self.session.real_time)
+        self.look = self.session.look
+
     # Who is who
 
     @property

@@ -11,7 +11,7 @@ from games.core.shares import apportion, share
 from ledger.audit.allowed.entries import amount
 from ledger.audit.allowed.rule import Unmet, current, known, note, rule
 from ledger.audit.state.book import AuditState
-from ledger.bank.entries import ChipsRuled, HandRuled, Recalled
+from ledger.bank.entries import ChipsRuled, HandRuled, PotsRuled, Recalled
 
 if TYPE_CHECKING:
     from ledger.tables.hands import HandState
@@ -49,7 +49,7 @@ def chips_ruled(state: AuditState, number: int, entry: ChipsRuled) -> Unmet:
         state.stale_rulings[number] = entry.hand
 
 
-@rule(HandRuled)
+@rule(HandRuled, PotsRuled)
 def hand_ruled(state: AuditState, number: int, entry: HandRuled) -> Unmet:
     yield from _finished(state, entry)
     yield from known(state, entry.winners)
@@ -57,12 +57,30 @@ def hand_ruled(state: AuditState, number: int, entry: HandRuled) -> Unmet:
     state.rulings[entry.hand].append(number)
     if not (played := _played(state, entry)):
         return
+    from games.betting.events import PotAwarded
     from games.core.events import PotWon
 
     deal, players = played.deal, played.opened.players
-    if entry.winners:
+    pots = [e for e in played.hand.events if isinstance(e, PotAwarded) and any(e.shares.values())]
+    if isinstance(entry, PotsRuled):
+        if len(pots) < 2 or not entry.pots or not entry.pots.keys() <= set(range(1, len(pots) + 1)):
+            yield "pots of that hand, and one with side pots"
+        if set(entry.winners) != {player for takers in entry.pots.values() for player in takers}:
+            yield "the winners to be those who are given a pot"
+        due = Counter[int]()
+        for place, takers in entry.pots.items():
+            pot = pots[place - 1]
+            may = [players[seat] for seat in deal.seats if seat in pot.eligible]
+            if not takers or takers != tuple(player for player in may if player in takers):
+                yield f"pot {place} to go to players who could win it, from the dealer's left"
+            due.update(share(sum(pot.shares.values()), takers))
+            due.subtract({players[seat]: chips for seat, chips in pot.shares.items()})
+    elif entry.winners:
+        if len(pots) > 1:
+            yield "a hand with side pots to be awarded pot by pot"
         winners = [players[seat] for seat in deal.seats if players[seat] in entry.winners]
         won = [event for event in played.hand.events if isinstance(event, PotWon)]
+        won += [PotWon(seat, chips) for pot in pots for seat, chips in pot.shares.items()]
         if not won or tuple(winners) != entry.winners:
             yield "a pot that was won to go to players of that hand, from the dealer's left"
         due = Counter(share(sum(event.chips for event in won), winners))

@@ -13,7 +13,7 @@ from ledger.bank.entries.chips import (
     Gave,
     Released,
 )
-from ledger.bank.entries.disputes import ChipsRuled, HandRuled, Recalled
+from ledger.bank.entries.disputes import ChipsRuled, HandRuled, PotsRuled, Recalled
 from ledger.bank.entries.entered import Entered, Wording
 from ledger.bank.entries.imported import Imported, ImportedThroughBox
 from ledger.bank.entries.money import Paid, Spent
@@ -34,6 +34,7 @@ __all__ = [
     "ImportedThroughBox",
     "Merged",
     "Paid",
+    "PotsRuled",
     "Recalled",
     "Released",
     "Spent",

@@ -35,6 +35,18 @@ class HandRuled(Entered, frozen=True):
         return f"Ruling: hand {self.hand} is {fate}{noted(self.why)}"
 
 
+class PotsRuled(HandRuled, frozen=True):
+    """A hand with side pots is awarded pot by pot. `pots` are numbered from 1, the main pot, and
+    those that are left out stay as played."""
+
+    topic = "entry.pots-ruled/1"
+    pots: dict[int, tuple[int, ...]]
+
+    def tell(self, say: Wording) -> str:
+        fates = (f"pot {n} to {listed(map(say.name, those))}" for n, those in self.pots.items())
+        return f"Ruling: hand {self.hand} is awarded, {', '.join(fates)}{noted(self.why)}"
+
+
 class ChipsRuled(Entered, frozen=True):
     topic = "entry.chips-ruled/1"
     unit = "chips"
