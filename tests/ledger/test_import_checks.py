@@ -66,6 +66,10 @@ def nets(done):
         ("Ann,12,-3,5|Ben,-4,9,-8|Cy,-8,-6,3", {"date": DAY}),
         (LONG + "|@03,Dee,5,9", {"ignore": ("dee",)}),
         (LONG + "|Total,,60,60", {}),
+        ("#,Ann,Ben,Cy|1,5,-2,-3|2,9,-1,-8|,14,-3,-11", {"date": DAY}),
+        ("Date,Note,Ann,Ben,Cy|@03,,5,-2,-3|@10,,6,1,-7|@11,So far,11,-1,-10|@17,,3,-2,-1", {}),
+        ("date,Ann,Ben,Cy|2025-04-11_1930,5,-2,-3|1745004600,9,-1,-8", {}),
+        ("date,name,total_buyin,total_winnings|@03,Ann,20,34|@03,Ben,20,17|@03,Cy,20,9", {}),
     ],
 )
 def test_read_without_a_question(bring, text, options):
@@ -90,6 +94,12 @@ TWO_TABLES = "{},Date,Name,Net|A,@03,Ann,14|A,@03,Ben,-3|A,@03,Cy,-11|B,@03,Di,5
         ),
         (DOWN.format("Total", 14, -3, -21), "Cy has -21, not -11", {"accept": ("totals",)}),
         (LONG + "|Total,,80,80", "--accept totals", {"accept": ("totals",)}),
+        ("Date,Name,net_cents|@03,Ann,1400|@03,Ben,-300|@03,Cy,-1100", "--unit", {"unit": CENT}),
+        (
+            "No,Date,Name,Net|1,@03,Ann,14|2,@03,Ben,-3|3,@03,Cy,-11|4,@03,Cy,-11",
+            "--repeats",
+            {"repeats": "drop"},
+        ),
         (RUNNING, "running totals", {"figures": "running"}),
         ("Date,Ann,Ben,Cy|@03,3,-3,|@10,14,,-11", "running totals", {"figures": "running"}),
         (

@@ -2,20 +2,22 @@
 question for the host."""
 
 import datetime
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from games.core.names import name_key
 from ledger.exchange.sheets.amounts import NOISE, ZERO
-from ledger.exchange.sheets.headings import says_running
+from ledger.exchange.sheets.headings import says_cents, says_running
 from ledger.exchange.sheets.messages import some
 from ledger.exchange.sheets.options import ImportOptions
 from ledger.exchange.sheets.sheet import Sheet, SheetNight, SheetResult
 
+_ODDS = 12
 _CENT = Decimal("0.011")
 
 
@@ -61,7 +63,8 @@ def checked(
         return nights
     kept = _without_totals(sheet, nights, options)
     sums = _sums(kept)
-    proven = len(kept) < len(nights) or any(_agree(each.amounts, sums) for each in totals)
+    summed = len(kept) < len(nights) or any(q.yes == "totals" for q in sheet.unclear)
+    proven = summed or any(_agree(each.amounts, sums) for each in totals)
     if not any(result.bought for night in kept for result in night.results.values()):
         if options.figures:
             sheet.heeded.add("figures")
@@ -75,6 +78,9 @@ def checked(
                 "figures",
             )
             return kept
+    if options.unit is None and any(says_cents(x) for row in sheet.rows[:3] for x in row[:20]):
+        question = f"{sheet.title} speaks of cents. What is 1 in it worth?"
+        sheet.ask(question, "Say so with --unit 0.01 or --unit 1.", "unit")
     check_totals(sheet, totals, [_sums(kept)], options)
     far_off = [n for n in kept if 4 * abs(n.gap) > sum(map(abs, n.nets.values())) + NOISE]
     if len(kept) > 2 and 2 * len(far_off) > len(kept) and not sheet.questions:
@@ -122,7 +128,9 @@ def check_totals(
     totals = [each for each in totals if each.amounts]
     failed = [each for each in totals if all(_differing(each.amounts, way) for way in sums)]
     for each in failed:
-        if ratio := _ratio(each.amounts, sums[0]):
+        ratio = _ratio(each.amounts, sums[0])
+        # Twice the sum is a total that takes in other totals.
+        if ratio and not (ratio == 2 and len(totals) > 1):
             told = f"the totals in {each.where} are {ratio:f} times what the figures add up to."
             if options.unit is None:
                 way_out = f"Say so with --unit {ratio:f}, or --unit 1 if the figures are money."
@@ -144,20 +152,38 @@ def check_totals(
 def _without_totals(
     sheet: Sheet, nights: list[SheetNight], options: ImportOptions
 ) -> list[SheetNight]:
-    """A first or last night that gives everyone the sum of their others is a line of totals."""
-    for night, rest in ((nights[-1], nights[:-1]), (nights[0], nights[1:])) if nights[2:] else ():
-        nets, sums = night.nets, _sums(rest)
-        if any(abs(nets.get(key, ZERO) - sums[key]) > NOISE for key in {*nets, *sums}):
-            continue
-        # Among two players or over two nights, it can happen by chance.
-        signs = (sum(map(bool, nets.values())) > 2) + (len(rest) > 2) + night.set_apart
-        told = f"{night.where} gives everyone the sum of their other results."
-        if signs > 1 and "totals" not in options.accept:
-            sheet.warn(f"{told} It is left out as totals. If it is not, use --accept totals.")
-            return rest
-        if signs:
-            sheet.doubt("totals", f"{told} If it holds totals, delete it or --ignore it.", options)
-    return nights
+    """A night that gives everyone the sum of those before it, or after, is a line of totals."""
+    totals = set()
+    for order in (nights, nights[::-1]):
+        for night, covered in _summing([each for each in order if id(each) not in totals]):
+            # Among two players, over two nights or in mid-season, it can happen by chance.
+            several = sum(map(bool, night.nets.values())) > 2
+            signs = several + 2 * night.set_apart + (covered > 2 and night is order[-1])
+            told = f"{night.where} gives everyone the sum of {covered:,} other results."
+            if signs > 1 and "totals" not in options.accept:
+                way_out = "It is left out as totals. If it is not, use --accept totals."
+                sheet.warn(f"{told} {way_out}", kind="totals")
+                totals.add(id(night))
+            elif signs:
+                sheet.doubt("totals", f"{told} If it holds totals, delete it.", options)
+    return [night for night in nights if id(night) not in totals]
+
+
+def _summing(nights: list[SheetNight]) -> Iterator[tuple[SheetNight, int]]:
+    """Each night that is the sum of all before it, or of all since the last such, and how many."""
+    runs: list[Counter[str]] = [Counter(), Counter()]
+    counts = [0, 0]
+    for night in nights:
+        nets = {key: round(net * 1000) for key, net in night.nets.items()}
+        for run, count in zip(runs, counts, strict=True):
+            if count > 1 and all(run[key] == nets.get(key, 0) for key in chain(nets, run)):
+                yield night, count
+                runs[1], counts[1] = Counter(), 0
+                break
+        else:
+            for n, run in enumerate(runs):
+                run.update(nets)
+                counts[n] += 1
 
 
 def _in_order(nights: list[SheetNight]) -> list[SheetNight]:
@@ -195,10 +221,10 @@ def _look_running(sheet: Sheet, nights: list[SheetNight], totals: list[StatedTot
     nets = [night.nets for night in _in_order(nights)]
     if any(before.keys() - after.keys() for before, after in pairwise(nets)):
         return False
-    pairs = [(n, after[key]) for before, after in pairwise(nets) for key, n in before.items()]
-    moved, size = sum(abs(b - a) for a, b in pairs), sum(abs(b) for _, b in pairs)
-    most = Decimal("0.5") if len(pairs) < 9 else Decimal("0.7")
-    return len(pairs) > 5 and moved < most * size
+    size, moved = (sum(n * n for x in each for n in x.nets.values()) for each in (nights, steps))
+    free = sum(len(night) - 1 for night in nets)
+    # How much likelier the figures are as sums of random steps than as random nets.
+    return len(nets) > 2 and moved > 0 and free / 2 * math.log(size / moved) > math.log(_ODDS)
 
 
 def check_dates(sheet: Sheet, written: Iterable[datetime.date], options: ImportOptions) -> None:

@@ -32,6 +32,7 @@ _FILLERS = re.compile(
     r"|mo|di|mi|do|fr|sa|so|\w+(tag|dag)|mittwoch|(lun|mar|mercre|jeu|vendre|same)di|dimanche"
 )
 _TIME = re.compile(
+    r"(?<=\d{4}-\d\d-\d\d)[t_ ][0-2]\d[.h]?[0-5]\d$|"
     r"(?:t|\s+)\d{1,2}(?::\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]\.?m\.?)?|\s*[ap]m)"
     r"\s*(?:z|utc|gmt|[a-z]{1,2}[sd]?t)?\s*(?:[-+]\d\d:?\d\d|[-+]\d\d)?$"
 )
@@ -109,11 +110,14 @@ def _day(text: str) -> _Spelt | None:
 
 
 def _under_heading(cell: str) -> _Spelt | None:
-    """In a column of dates a bare number is one too: 20250124, or a spreadsheet's day count."""
+    """In a column of dates a bare number is one too: 20250124, a day count or a Unix time."""
     if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", cell):
         return _Spelt(int(found[1]), int(found[2]), int(found[3]))
     if found := re.fullmatch(r"([345]\d{4})([.,]\d+)?", cell):
         day = datetime.date(1899, 12, 30) + datetime.timedelta(int(found[1]))
+        return _Spelt(day.year, day.month, day.day)
+    if found := re.fullmatch(r"(1\d{9})(\d{3})?", cell):
+        day = datetime.date.fromtimestamp(int(found[1]))
         return _Spelt(day.year, day.month, day.day)
     return _spelt(cell)
 

@@ -76,7 +76,7 @@ def _decode(sheet: Sheet, data: bytes, encoding: str | None) -> str:
     if not data.startswith(tuple(_MARKS)):
         sheet.heeded.add("encoding")
     encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), encoding)
-    if not encoding and b"\0" in data[:200]:
+    if not encoding and 10 * data[:200].count(0) > len(data[:200]):
         encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
     try:
         if encoding:

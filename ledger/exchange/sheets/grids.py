@@ -80,6 +80,8 @@ def find_pad(sheet: Sheet, options: ImportOptions) -> Grid | None:
     peek = Amounts(sheet, (), None).peek
     for row in header_rows(sheet, options)[:10]:
         cells = sheet.rows[row][:_SAMPLE]
+        if ("date", 0) in map(role_of, cells) and sum(map(bool, cells)) > 2:
+            return None
         below = range(row + 1, min(row + 30, len(sheet.rows)))
         people = [c for c, cell in enumerate(cells) if _is_person(sheet, cell)]
         people = [c for c in people if any(is_amount(sheet.cell(r, c)) for r in below)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from games.core.names import name_key
 from ledger.exchange.sheets.amounts import NOISE, is_amount
-from ledger.exchange.sheets.headings import is_group, is_payment
+from ledger.exchange.sheets.headings import hints_at_total, is_group, is_payment
 from ledger.exchange.sheets.messages import some
 from ledger.exchange.sheets.options import ImportOptions
 from ledger.exchange.sheets.sheet import Sheet, SheetNight, SheetResult
@@ -54,6 +54,7 @@ def gather(
             continue
         if (key, group) not in nights:
             apart = row > header + 2 and not any(sheet.rows[row - 1])
+            apart |= any(hints_at_total(sheet.cell(row, c)) for c in spare)
             nights[key, group] = SheetNight(date, where=sheet.line(row), set_apart=apart, key=key)
         if not nights[key, group].add(result):
             told = f"{result.name} is listed twice on {date}. The figures are added together."

@@ -98,7 +98,7 @@ _TELLING = re.compile(r"[%#?]|\b(chips|count|times|paid|owed|running|cum|av|all|
 # A rank below that of any heading that is known as it stands.
 LOOSE = 9
 # How many ranks of each role keep their meaning with Total before or after them.
-_SUMMED = {"buy-in": 3, "rebuy": 1, "cash-out": 5, "net": 1}
+_SUMMED = {"buy-in": 3, "rebuy": 1, "cash-out": 5, "net": 1, "winnings": 2}
 _TOTAL = (
     "totals?|sub ?totals?|sums?|summe|summa|gesamt|gesamtsumme|insgesamt|totaal|totale|totalt"
     "|totales|totaux|somme|suma|soma|razem|yhteensa|итого|checksum|averages?|avg|ytd|cumulative"
@@ -150,7 +150,7 @@ def _words(text: str) -> str:
 @lru_cache(maxsize=4096)
 def key(heading: str) -> str:
     """A heading without its case, spacing, punctuation, unit or hint of a date's form."""
-    unit = rf"\b(in )?({CODES}|kr|euros?|dollars)$|\b[dmy]{{2,4}} [dmy]{{2,4}} [dmy]{{2,4}}$"
+    unit = rf"\b(in )?({CODES}|kr|euros?|dollars|cents|pence)$|\b[dmy]{{2,4}} [dmy]{{2,4}} [dmy]{{2,4}}$"
     words = _words(heading)
     return (re.sub(unit, "", words) or words).replace(" ", "")
 
@@ -221,6 +221,15 @@ def is_group(heading: str) -> bool:
 
 def is_payment(label: str) -> bool:
     return bool(_PAYMENT.fullmatch(_words(label)))
+
+
+def says_cents(heading: str) -> bool:
+    """`Net (cents)` and `All in cents` do, but a remark on `25 cents blinds` does not."""
+    return bool(re.search(r"(?<!\d) (cents|pence|pennies)$", _words(heading)))
+
+
+def hints_at_total(remark: str) -> bool:
+    return is_summary(remark) or bool(re.search(r"balance|bilan|so far|to date", _words(remark)))
 
 
 def says_running(title: str) -> bool:

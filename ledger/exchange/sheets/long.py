@@ -2,7 +2,7 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from decimal import Decimal
 from itertools import pairwise
 
@@ -50,7 +50,10 @@ def read_long(columns: Columns, options: ImportOptions) -> SheetReading:
         days = {row: dates[sheet.cell(dated, date)] for row, dated in rows.items()}
     keys = _night_keys(columns, days, ours)
     keys = {row: (keys[row], game_in(sheet.cell(dated, date))) for row, dated in rows.items()}
-    cells = {r: (keys[r], *(x for c, x in enumerate(sheet.rows[r]) if c != date)) for r in rows}
+    # Rows that were pasted twice may have been numbered afresh.
+    undated = (c for c in range(len(headings)) if c != date)
+    compared = [c for c in undated if c in figures.used or not _counts_up(sheet, c, rows)]
+    cells = {row: (keys[row], *(sheet.cell(row, c) for c in compared)) for row in rows}
     keys = {row: keys[row] for row in without_repeats(sheet, cells, options)}
     surname, results = columns.one("surname"), []
     chips: dict[Hashable, Decimal] = {}
@@ -143,6 +146,11 @@ def _player_rows(
     if not rows:
         raise Refusal(f"{sheet.title} has headings but no results under them.")
     return rows
+
+
+def _counts_up(sheet: Sheet, column: int, rows: Iterable[int]) -> bool:
+    cells = (sheet.cell(row, column)[:20] for row in rows)
+    return all(a.isdecimal() and b.isdecimal() and int(a) < int(b) for a, b in pairwise(cells))
 
 
 def _is_label(sheet: Sheet, who: str, day: str) -> bool:

@@ -163,7 +163,7 @@ class SheetNight:
     chip: Decimal | None = None
     sittings: tuple[str, ...] = ()
     progress: tuple[int, ...] = ()
-    # Its place in the sheet, and whether it alone has an empty row above it.
+    # Its place in the sheet, and whether a gap or a remark sets it alone apart, as totals are.
     where: str = ""
     set_apart: bool = False
     key: Hashable = None

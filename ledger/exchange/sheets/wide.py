@@ -82,6 +82,8 @@ def read_wide(grid: Grid, options: ImportOptions) -> SheetReading:
     nights = list(gather(sheet, grid.header, spare, results, options).values())
     if grid.nights_down:
         check_payments(sheet, nets, spare, options)
+        if nights and grid.side >= 0 and not sheet.cell(rows[-1], grid.side):
+            nights[-1].set_apart = bool(sheet.cell(rows[0], grid.side))
     else:
         for night in nights:
             assert isinstance(night.key, int)
