@@ -15,7 +15,8 @@ NOISE = Decimal("0.0004")
 _NOTHING = re.compile(r"[-\s]*|n/?a|x|dnp|absent|away", re.IGNORECASE)
 
 
-@lru_cache(maxsize=4096)
+# Room for every cell of the largest import, since each is looked at several times.
+@lru_cache(maxsize=2**18)
 def _spelt(cell: str) -> Written | None:
     written = parse_amount(cell)
     if not written or (written.mark and not KNOWN_MARK.fullmatch(written.mark)):

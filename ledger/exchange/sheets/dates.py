@@ -84,7 +84,7 @@ def _day(text: str) -> _Spelt | None:
         return _Spelt(int(found[1]), int(found[2]), int(found[3]))
     text = re.sub(r"^(game|night|week|session) ?#?\d{1,3}[\s:(–-]+", "", text)
     text = re.sub("[年月日]", "/", re.sub("[\u0300-\u036f]", "", _TIME.sub("", text)))
-    if not re.fullmatch(r"[\w'(][\w\s.,/'()-]*", text) or re.fullmatch(r"\(?\d+[.,]\d+\)?", text):
+    if not re.fullmatch(r"[\w'(][\w\s.,/'()-]*", text) or re.fullmatch(r"\(?\d+[.,]\d+[)-]?", text):
         return None
     words = [word for word in re.findall(r"[^\W\d]+", text) if not _FILLERS.fullmatch(word)]
     numbers = re.findall(r"\d+", text)

@@ -207,12 +207,10 @@ class AmountColumns:
             self.sheet.heeded.add("stake")
             self.notes.append(f"{told} as a count, at {stake} each")
             return priced
+        if min(filter(None, buys.values()), default=2) > 1:
+            return buys
         extras = (n for column in self.extras for n in self._column(column, nights).values())
-        bought = sum(buys.values()) + sum(map(abs, extras))
-        if (
-            sum(outs.values()) <= Decimal("1.9") * bought
-            or min(filter(None, buys.values()), default=2) > 1
-        ):
+        if sum(outs.values()) <= Decimal("1.9") * (sum(buys.values()) + sum(map(abs, extras))):
             return buys
         if nets:
             self.buy, self.out, self.extras = None, None, []

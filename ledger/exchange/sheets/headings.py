@@ -124,6 +124,9 @@ _REMARK = re.compile(
     r"|type|gametype|weekday|month|year|hours|duration|time|ort|notiz|bemerkung|lieu|lugar|id"
     r"|description|category|currency|cost|hand|hands|deal|handno|dealer"
 )
+_UNIT = re.compile(
+    rf"\b(in )?({CODES}|kr|euros?|dollars|cents|pence)$|\b[dmy]{{2,4}} [dmy]{{2,4}} [dmy]{{2,4}}$"
+)
 _GROUP = re.compile(r"(poker|home)?(group|club|league|crew|circle|gruppe|groupe|grupo)(name|id)?")
 _PAYMENT = re.compile(
     r"(re)?payments?|repaid|paid back|pay ?back|settle(d|ment|s)?( up| all balances)?|transfer"
@@ -150,9 +153,8 @@ def _words(text: str) -> str:
 @lru_cache(maxsize=4096)
 def key(heading: str) -> str:
     """A heading without its case, spacing, punctuation, unit or hint of a date's form."""
-    unit = rf"\b(in )?({CODES}|kr|euros?|dollars|cents|pence)$|\b[dmy]{{2,4}} [dmy]{{2,4}} [dmy]{{2,4}}$"
     words = _words(heading)
-    return (re.sub(unit, "", words) or words).replace(" ", "")
+    return (_UNIT.sub("", words) or words).replace(" ", "")
 
 
 @lru_cache(maxsize=4096)
