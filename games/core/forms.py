@@ -29,9 +29,10 @@ def ruled_out(view: Deal[Any], move: Move) -> str:
     return ""
 
 
-def form_of(kind: type[Move]) -> str:
+def form_of(kind: type[Move], usage: str = "") -> str:
     """A kind of line with capitals for what is filled in: `swap CARD for CARD`."""
-    words = ("CARD" if as_card(word.partition("=")[0]) else word for word in _usage(kind).split())
+    usage = usage or _usage(kind)
+    words = ("CARD" if as_card(word.partition("=")[0]) else word for word in usage.split())
     return kind.form or _SAMPLE_NAME.sub("NAME", re.sub("CARD( CARD)+", "CARDS", " ".join(words)))
 
 
@@ -46,16 +47,26 @@ def possible_lines(deal: Deal[Any]) -> list[Control]:
         if declared := [c for c in offered if c.verb == kind.verb and (c.form or c.amount)]:
             found += declared
             continue
-        for line, move in _examples(deal, _usage(kind)):
+        examples = ((usage, *each) for usage in _usages(kind) for each in _examples(deal, usage))
+        for usage, line, move in examples:
             legal = any(not ruled_out(deal, replace(move, seat=seat)) for seat in seats)
             if legal or (kind.verb == PLAY and actors):
-                found.append(Control(line, "", form=form_of(kind)))
+                found.append(Control(line, "", form=form_of(kind, usage)))
                 break
     return found
 
 
 def _usage(kind: type[Move]) -> str:
     return kind.usage.rpartition(": ")[2]
+
+
+def _usages(kind: type[Move]) -> Iterator[str]:
+    """A move's usage and, if that ends in several cards, the same with fewer."""
+    words = _usage(kind).split()
+    yield " ".join(words)
+    while len(words) > 2 and all(map(as_card, words[-2:])):
+        words.pop()
+        yield " ".join(words)
 
 
 def _examples(deal: Deal[Any], usage: str) -> Iterator[tuple[str, Move]]:

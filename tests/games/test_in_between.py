@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from games.core.errors import Refusal
+from games.core.forms import possible_lines
 from games.core.lookup import find_game
 from games.core.referee import begin, decide, read, seated
 from games.handfile.judging import judge
@@ -131,6 +132,14 @@ def test_the_stake_picker_stops_at_the_pot_or_the_stack(stack, marks):
 def test_the_computer_bets_only_with_the_odds(rule, cards, line):
     deal = deal_after(f"posts-double = {rule}; pot = 10; stacks = 50, 9", f"turn {cards}")
     assert GAME.choose(deal.view(0), 0, Random(0), False).line(deal.names, named=False) == line
+
+
+@pytest.mark.parametrize(
+    ("lines", "form"), [("turn 4 4", "turn CARDS"), ("turn 4 J; bet 1", "turn CARD")]
+)
+def test_the_prompt_asks_for_as_many_cards_as_are_due(lines, form):
+    offered = possible_lines(deal_after("", lines))
+    assert [each.form for each in offered if each.verb == "turn"] == [form]
 
 
 def test_the_scene_keeps_a_third_card_in_sight_when_the_next_turn_begins():
