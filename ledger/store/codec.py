@@ -32,7 +32,7 @@ _AREAS = {
 _SALT = re.compile(rb'^\{"salt":"[0-9a-f]{32}",')
 
 
-class Placed(NamedTuple):
+class StreamEvent(NamedTuple):
     """An event at its place in its stream."""
 
     originator_id: str
@@ -111,6 +111,6 @@ class Codec(Mapper[str]):
         stream, version, event, hidden = domain_event
         return StoredEvent(stream, version, event.topic, encode(event, hidden))
 
-    def to_domain_event(self, stored_event: StoredEvent) -> Placed:
+    def to_domain_event(self, stored_event: StoredEvent) -> StreamEvent:
         event = decode(stored_event.topic, stored_event.state)
-        return Placed(str(stored_event.originator_id), stored_event.originator_version, event)
+        return StreamEvent(str(stored_event.originator_id), stored_event.originator_version, event)

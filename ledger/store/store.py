@@ -16,7 +16,7 @@ from games.core.facts import Fact
 from ledger.store import snapshots
 from ledger.store.aggregate import Aggregate, stream_name, stream_number
 from ledger.store.chain import Head
-from ledger.store.codec import Codec, Placed
+from ledger.store.codec import Codec, StreamEvent
 from ledger.store.database import Database
 from ledger.store.errors import Damaged, Repeated
 from ledger.store.interrupts import interrupt_safe
@@ -48,7 +48,7 @@ class Store(Application[str]):
         self.clock = clock
         self.until = until
         super().__init__()
-        self.pending: list[Placed] = []
+        self.pending: list[StreamEvent] = []
         self._lock = database.lock
         self._writing: bool | None = None
         self._command = ""
@@ -246,7 +246,7 @@ class Store(Application[str]):
 
     def record(self, aggregate: Aggregate, event: Fact, hidden: bool = False) -> None:
         assert self._writing, "outside a write"
-        self.pending.append(Placed(aggregate.stream, aggregate.version + 1, event, hidden))
+        self.pending.append(StreamEvent(aggregate.stream, aggregate.version + 1, event, hidden))
         aggregate.apply(event)
         aggregate.version += 1
 
