@@ -37,7 +37,6 @@ if TYPE_CHECKING:
     from ledger.log import Logged as Logged
     from ledger.money import Ambiguous as Ambiguous
     from ledger.money import Currency as Currency
-    from ledger.money import whole as whole
     from ledger.reports.changes import Change as Change
     from ledger.reports.hands import HandLine as HandLine
     from ledger.reports.history import HistoryRow as HistoryRow

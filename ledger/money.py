@@ -112,6 +112,10 @@ class Currency(NamedTuple):
         """A chip's worth, checked before it can be stored."""
         return self.checked(worth, "A chip's worth", 0, DEAREST_CHIP)
 
+    def checked_buy_in(self, chips: int) -> int:
+        """A night's usual buy-in, likewise."""
+        return whole(chips, "A buy-in")
+
     def is_money(self, typed: str) -> bool:
         """Whether this is a figure with a currency's sign or code, the book's or another."""
         mark, rest = split_mark(typed)

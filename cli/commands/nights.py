@@ -17,7 +17,6 @@ from ledger import (
     NoBook,
     PotFate,
     UnknownName,
-    whole,
 )
 
 COLOURS = "white=1,red=5,blue=10"
@@ -56,7 +55,7 @@ def open_night(
     money = Currency.named(currency) if currency else money
     worth = None if chip is None else arguments.money(host, chip, money)
     value = value if worth is None else money.checked_chip(worth)
-    usual = whole(arguments.chips(host, buy_in, value, money), "A buy-in") if buy_in else None
+    usual = money.checked_buy_in(arguments.chips(host, buy_in, value, money)) if buy_in else None
     settings: dict[str, Any] = {
         "buy_in": usual,
         "date": arguments.day(date) if date else None,

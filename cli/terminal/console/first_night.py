@@ -9,7 +9,7 @@ from cli.running import run_command
 from games.core.errors import Refusal
 from games.core.names import clean_name, unquoted
 from games.core.words import split_outside_quotes
-from ledger import Currency, whole
+from ledger import Currency
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ def first_night(host: Host) -> None:
     buy_in = _ask(
         host,
         "How many chips is a buy-in?",
-        lambda answer: whole(currency.read_chips(answer, chip), "A buy-in"),
+        lambda answer: currency.checked_buy_in(currency.read_chips(answer, chip)),
         "100",
     )
     # A fourth decimal keeps 1.250 dinars from being queried as a thousand and more.
