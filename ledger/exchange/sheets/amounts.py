@@ -12,12 +12,16 @@ from ledger.exchange.sheets.sheet import NumericCell, Sheet
 ZERO = Decimal(0)
 # Smaller than any coin, and larger than any float's noise.
 NOISE = Decimal("0.0004")
+# Most cells, which need none of the general parser's work.
+_PLAIN = re.compile(r"-?[0-9]{1,15}(?:(\.)[0-9]{1,2})?")
 _NOTHING = re.compile(r"[-\s]*|n/?a|x|dnp|absent|away", re.IGNORECASE)
 
 
 # Room for every cell of the largest import, since each is looked at several times.
 @lru_cache(maxsize=2**18)
 def _spelt(cell: str) -> Written | None:
+    if plain := _PLAIN.fullmatch(cell):
+        return Written(Decimal(cell), "", plain[1] or "")
     written = parse_amount(cell)
     if not written or (written.mark and not KNOWN_MARK.fullmatch(written.mark)):
         return None
