@@ -1,0 +1,1 @@
+"""Poker: one engine, and a short declaration for each variant."""

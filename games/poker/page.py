@@ -1,0 +1,20 @@
+"""A variant's how-to-play page, put together from the parts in `pages`."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+
+from games.poker.state import Street
+
+
+def page(aim: str, streets: Sequence[Street], split: bool) -> str:
+    family = "stud" if streets[0].up else "draw" if streets[-1].draw else "board"
+    names = (family, *["low"] * split, "betting")
+    parts = [_part(name).partition("\n\n|") for name in names]
+    prose = [text for text, _, _ in parts]
+    lines = [f"|{rows}" for _, _, rows in (parts[-1], *parts[:-1])]
+    return "\n\n".join([aim, *prose, "\n".join(lines)]) + "\n"
+
+
+def _part(name: str) -> str:
+    """Some paragraphs, and then rows for the table of lines."""
+    return (files("games.poker") / "pages" / f"{name}.md").read_text("utf-8").strip()

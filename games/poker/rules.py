@@ -1,0 +1,227 @@
+"""The rules that all the poker games share."""
+
+import re
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import ClassVar
+
+from games.betting.events import HandsRanked
+from games.betting.rounds import Round
+from games.betting.wagers import Wagers
+from games.core.cards import PACK, UNKNOWN, Card, Cards, rank
+from games.core.controls import Control
+from games.core.deal import NOTHING_CARRIED, Carried, Opening, without
+from games.core.errors import Refusal
+from games.core.events import Move
+from games.core.game import Game, Run
+from games.core.house import Rules
+from games.core.names import counted, listed
+from games.core.scene import Scene
+from games.core.showdown import Showdown
+from games.core.stakes import TABLE_STAKES
+from games.core.words import split_outside_quotes
+from games.poker import blinds, computer, controls, dealing, odds, page, scene, showdown
+from games.poker.bets import Bet, BroughtIn, Called, Checked, Folded, Raised, WentAllIn
+from games.poker.betting import priced, to_bet
+from games.poker.events import (
+    BoardTurned,
+    CardsGot,
+    Discarded,
+    LowsRanked,
+    Mucked,
+    Showed,
+    StoodPat,
+)
+from games.poker.ranking import Ranking
+from games.poker.state import BOARD, Judge, PokerDeal, State, Street, Terms, brings_in, contenders
+
+_BETS = (Folded, Checked, Called, Bet, Raised, WentAllIn, BroughtIn)
+# Other ways that people say a verb.
+_SAID = {
+    **dict.fromkeys(["flop", "turn", "river"], "board"),
+    **dict.fromkeys(["all in", "allin"], "all-in"),
+    **dict.fromkeys(["stand pat", "stand"], "pat"),
+    **{"bring in": "bring-in", "complete": "raise", "show": "shows", "draw": "discard"},
+}
+_OTHER_VERB = re.compile(rf"\s*({'|'.join(_SAID)})(?!\S)", re.IGNORECASE | re.ASCII)
+
+
+class Poker(Game[State]):
+    # What a variant declares, besides its name, title, players and house rules.
+    aim: ClassVar[str]
+    cards: ClassVar[Cards] = PACK
+    streets: ClassVar[tuple[Street, ...]]
+    rankings: ClassVar[tuple[Ranking, ...]]
+    uses: ClassVar[int] = 0
+
+    open_zones = frozenset({"board", "up", "shown"})
+    score = "pots won"
+    stakes = TABLE_STAKES
+    keeps_folded_cards = True
+    table_carries = (blinds.ORBIT,)
+    seats_carry = (blinds.PAID,)
+
+    def __init_subclass__(cls) -> None:
+        stud, draw = bool(cls.streets[0].up), cls.streets[-1].draw
+        cls.moves = (
+            *(_BETS if stud else _BETS[:-1]),
+            *((Discarded, StoodPat) if draw else (BoardTurned,)),
+            *((CardsGot,) if stud or draw else ()),
+            *(Showed, Mucked, HandsRanked),
+            *((LowsRanked,) if cls.rankings[1:] else ()),
+        )
+
+    def plan(self, rules: Rules) -> tuple[tuple[Street, ...], str]:
+        """The streets and the limit under these house rules."""
+        return self.streets, rules["limit"]
+
+    def terms(self, rules: Rules) -> Terms:
+        (streets, limit), bet = self.plan(rules), rules["blinds"][1]
+        wild = rules.get("wild")
+        wilds = frozenset(card for card in PACK if rank(card) in wild) if wild else frozenset()
+        judge, late = Judge(self.rankings, self.uses, wilds), 2 * bet if limit == "fixed" else bet
+        return Terms(streets, judge, limit, bet, late, min(rules.get("bring-in", 0), bet))
+
+    def pack(self, players: int) -> Cards:
+        return self.cards
+
+    def hand_size(self, opening: Opening, seat: int) -> int:
+        return 0 if seat in Wagers.at_start(opening).folded else self.streets[0].down
+
+    def start(self, opening: Opening) -> State:
+        wagers, due = Wagers.at_start(opening), ("",) * len(opening.names)
+        return State(self.terms(opening.rules), wagers, Round(wagers.put, (), 0), due=due)
+
+    def carry(self, deal: PokerDeal) -> Carried:
+        return NOTHING_CARRIED if deal.state.terms.stud else blinds.carried(deal.opening)
+
+    def place_dealer(self, opening: Opening) -> int:
+        return opening.dealer if self.streets[0].up else blinds.button(opening)
+
+    def spell_out(self, line: str) -> str:
+        *name, said = split_outside_quotes(line, ":")
+        if found := _OTHER_VERB.match(said):
+            return ":".join([*name, _SAID[found[1].lower()] + said[found.end() :]])
+        return line
+
+    def open_play(self, run: Run[State]) -> None:
+        if len(contenders(run.deal)) < 2:
+            raise Refusal("Poker needs two players with chips. `buy-in NAME` sells more.")
+        blinds.post(run)
+        dealing.carry_on(run)
+
+    def actors(self, view: PokerDeal) -> Sequence[int]:
+        state = view.state
+        if state.showdown:
+            return contenders(view)
+        return state.drawing[:1] or to_bet(view)
+
+    def speakers(self, view: PokerDeal, move: Move) -> Sequence[int]:
+        if isinstance(move, CardsGot):
+            return [seat for seat in contenders(view) if view.state.due[seat]]
+        return contenders(view) if isinstance(move, Showed) else self.actors(view)
+
+    def decide(self, run: Run[State], move: Move) -> None:
+        deal, state = run.deal, run.deal.state
+        if isinstance(move, Folded) and state.showdown:
+            move = Mucked(move.seat)
+        drawn = isinstance(move, (Discarded, StoodPat))
+        if not (drawn or isinstance(move, _BETS)):
+            self._hear(run, move)
+            return
+        if state.showdown or drawn != bool(state.drawing):
+            raise Refusal(f"Nobody can {move.verb} now: {self.awaits(deal)}.")
+        self.check_turn(deal, move.seat)
+        if not drawn:
+            run.record(priced(deal, move))
+        else:
+            run.record(self._checked_draw(deal, move))
+            if not run.state.drawing:
+                dealing.replace_discards(run)
+        dealing.carry_on(run)
+
+    def _checked_draw(self, deal: PokerDeal, move: Move) -> Move:
+        if not (isinstance(move, Discarded) and move.cards):
+            return StoodPat(move.seat)
+        if deal.dealt and UNKNOWN in move.cards:
+            raise Refusal("Name the cards to throw, as in `discard KH 9C`.")
+        if len(move.cards) > (held := len(deal.hand(move.seat))):
+            raise Refusal(f"{deal.names[move.seat]} holds only {counted(held, 'card')}.")
+        return move
+
+    def _hear(self, run: Run[State], move: Move) -> None:
+        """A line about real cards: what they were, or who had the best of them."""
+        deal = run.deal
+        if deal.dealt:
+            raise Refusal(f"`{move.verb}` is for real cards: {self.awaits(deal)}.")
+        if not move.by_table and move.seat not in contenders(deal):
+            raise Refusal(f"{deal.names[move.seat]} is out of this hand.")
+        match move:
+            case BoardTurned():
+                move = _new_board(deal, move)
+            case CardsGot() if len(move.cards) > (due := len(deal.state.due[move.seat])):
+                name = deal.names[move.seat]
+                raise Refusal(f"{name} is due {counted(due, 'card')}, not {len(move.cards)}.")
+            case Showed() | Mucked() if not deal.state.showdown:
+                raise Refusal(f"The betting is not over: {self.awaits(deal)}.")
+            case LowsRanked():
+                showdown.check_places(deal, move.ranking)
+        run.record(move)
+        if type(move) is HandsRanked:
+            showdown.settle_by_word(run, move.ranking)
+        else:
+            showdown.settle_if_known(run)
+
+    def notice_hand(self, run: Run[State], seat: int) -> None:
+        if run.state.drew.get(seat) or (run.state.terms.streets[-1].draw and run.state.street > 1):
+            raise Refusal("`holds` is too late after a draw. At the showdown, say `shows`.")
+        showdown.settle_if_known(run)
+
+    def repeats(self, deal: PokerDeal, move: Move) -> bool:
+        return showdown.agrees(deal, move)
+
+    def awaits(self, view: PokerDeal) -> str:
+        state = view.state
+        if state.showdown:
+            return "the showdown: `winner NAME`, or the cards"
+        names = listed((view.names[seat] for seat in self.actors(view)), "or")
+        return f"{names} to {'draw' if state.drawing else 'bring in' if brings_in(view) else 'act'}"
+
+    def offers(self, view: PokerDeal, seat: int) -> Sequence[Move]:
+        return controls.offers(view, seat)
+
+    def controls(self, view: PokerDeal, seat: int) -> list[Control]:
+        return controls.controls(view, seat) if seat in self.actors(view) else []
+
+    def task(self, view: PokerDeal, seat: int) -> str:
+        return controls.task(view, seat)
+
+    def choose(self, view: PokerDeal, seat: int, luck: Random, quick: bool) -> Move | None:
+        return computer.choose(view, seat, luck, quick)
+
+    def scene(self, view: PokerDeal) -> Scene:
+        return scene.scene(view)
+
+    def sort_key(self, view: PokerDeal, card: Card) -> tuple[int, ...]:
+        return -self.rankings[0].heights[card], "SHCD".index(card[-1])
+
+    def page(self) -> str:
+        return page.page(self.aim, self.streets, bool(self.rankings[1:]))
+
+    def compare(self, hands: Mapping[str, Cards], board: Cards, rules: Rules) -> Showdown:
+        return odds.compare(self.terms(rules), self.cards, hands, board)
+
+
+def _new_board(deal: PokerDeal, move: BoardTurned) -> BoardTurned:
+    """The cards that a `board` line adds. It may begin by saying again those that are known."""
+    known = without(deal.cards(BOARD), (UNKNOWN,) * 5)
+    again = len(move.cards) > len(known) and set(move.cards[: len(known)]) == set(known)
+    cards = move.cards[len(known) :] if again else move.cards
+    if len(cards) > (room := len(deal.cards(BOARD)) - len(known)):
+        raise Refusal(
+            f"The board has {counted(room, 'card')} to name, not {len(cards)}: "
+            f"{deal.game.awaits(deal)}."
+        )
+    # Naming a card where it lies already would otherwise pass unnoticed.
+    deal.require(BOARD, (*known, *cards))
+    return BoardTurned(move.seat, cards)

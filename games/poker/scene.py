@@ -1,0 +1,74 @@
+"""How a poker table lies: the board, the cards that show, the bets and the pots."""
+
+from games.betting.rounds import bets
+from games.betting.scene import pots_shown, wagers_shown
+from games.core.cards import UNKNOWN, Card, Cards
+from games.core.scene import Area, Scene, Spot
+from games.poker.naming import holding
+from games.poker.showdown import leaders, worths
+from games.poker.state import BOARD, PokerDeal, cards_of, contenders, shown_of, up_of
+
+_LIMITS = {"none": "No limit", "pot": "Pot limit", "fixed": "Fixed limit"}
+
+
+def scene(view: PokerDeal) -> Scene:
+    state, winning = view.state, _winning(view)
+
+    def row(cards: Cards, places: int = 0) -> tuple[tuple[Spot, ...]]:
+        ordered = sorted(cards, key=lambda card: card == UNKNOWN)
+        spots = [Spot((card,), marked=card in winning) for card in ordered]
+        return ((*spots, *[Spot()] * (places - len(spots))),)
+
+    places, board = sum(street.board for street in state.terms.streets), view.cards(BOARD)
+    areas = [Area("Board", row(board, places))] if places or board else []
+    for seat in contenders(view):
+        if cards := view.cards(shown_of(seat)) + view.cards(up_of(seat)):
+            areas.append(Area(view.names[seat], row(cards), seat=seat))
+    return Scene(
+        areas=tuple(areas or [Area("Stock", ((Spot((UNKNOWN,)),),), small=True)]),
+        facts=_facts(view),
+        seats=tuple(_note(view, seat) for seat in range(len(view.names))),
+        pots=pots_shown(view),
+        wagers=wagers_shown(view, bets(view), state.round.highest),
+    )
+
+
+def _facts(view: PokerDeal) -> tuple[str, ...]:
+    state, terms = view.state, view.state.terms
+    street = "showdown" if state.showdown else terms.streets[state.street].name
+    stakes = f"{terms.small_bet}/{terms.big_bet}" if terms.limit == "fixed" else ""
+    facts = [street.capitalize(), f"{_LIMITS[terms.limit]} {stakes}".strip()]
+    # A PHH record has its own blinds, which are no house rule.
+    if not (terms.stud or terms.as_written):
+        facts.append("Blinds {}/{}".format(*view.rules["blinds"]))
+    if terms.judge.wild:
+        facts.append(f"Wild: {', '.join(view.rules['wild'])}")
+    return tuple(facts)
+
+
+def _note(view: PokerDeal, seat: int) -> str:
+    """The name of a seat's hand, if this view can see it; or else how many cards it drew."""
+    state, cards = view.state, cards_of(view, seat)
+    if seat in state.mucked:
+        return "mucked"
+    if seat in state.wagers.folded:
+        return ""
+    board = view.cards(BOARD)
+    if len(cards) >= state.terms.streets[0].down and UNKNOWN not in cards + board:
+        return holding(state.terms.judge, cards, board)
+    if seat in state.drew and seat not in state.drawing:
+        return f"drew {state.drew[seat]}" if state.drew[seat] else "stood pat"
+    return ""
+
+
+def _winning(view: PokerDeal) -> set[Card]:
+    """The cards that make the best hands, once every hand that is left has been shown."""
+    judge, seats = view.state.terms.judge, contenders(view)
+    if not view.ended or any(view.hand(seat) for seat in seats):
+        return set()
+    return {
+        card
+        for ranking in judge.rankings
+        for seat in leaders(worths(view, ranking, seats))
+        for card in judge.best(ranking, cards_of(view, seat), view.cards(BOARD))
+    }

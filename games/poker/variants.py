@@ -1,0 +1,107 @@
+"""The ten games. Each is a pack, some streets and a way of ranking hands."""
+
+from games.core.cards import ACE_HIGH, PACK, rank
+from games.core.house import Rules
+from games.poker.house import DRAWS, STUD, USUAL, WILD, with_blinds
+from games.poker.ranking import ACE_TO_FIVE, BADUGI, DEUCE_TO_SEVEN, EIGHT_OR_BETTER, HIGH, SHORT
+from games.poker.rules import Poker
+from games.poker.state import Street
+
+BOARD = (Street("the flop", board=3), Street("the turn", board=1), Street("the river", board=1))
+ONE_DRAW = (Street("the draw", draw=True),)
+THREE_DRAWS = tuple(Street(f"the {nth} draw", draw=True) for nth in ("first", "second", "last"))
+
+
+class Holdem(Poker):
+    name, title = "holdem", "Texas Hold'em"
+    aim = "Make the best five cards from your two and the five on the board."
+    players = range(2, 11)
+    streets = (Street("before the flop", down=2), *BOARD)
+    rankings = (HIGH,)
+    house_rules = with_blinds("none")
+
+
+class ShortDeck(Holdem):
+    name, title = "short-deck", "Short Deck"
+    aim = "Hold'em with no card below a six. A flush beats a full house, and A-6-7-8-9 is straight."
+    cards = tuple(card for card in PACK if ACE_HIGH[rank(card)] >= 6)
+    rankings = (SHORT,)
+
+
+class Omaha(Poker):
+    name, title = "omaha", "Omaha"
+    aim = "Make the best hand from exactly two of your four cards and three from the board."
+    players = range(2, 11)
+    streets = (Street("before the flop", down=4), *BOARD)
+    rankings = (HIGH,)
+    uses = 2
+    house_rules = with_blinds("pot")
+
+
+class OmahaEight(Omaha):
+    name, title = "omaha-8", "Omaha High-Low"
+    aim = "Omaha, with half the pot for the best low. Each half takes exactly two of your cards."
+    rankings = (HIGH, EIGHT_OR_BETTER)
+    house_rules = with_blinds("fixed")
+
+
+class Stud(Poker):
+    name, title = "stud", "Seven-Card Stud"
+    aim = "Make the best five of your own seven cards, four of which everyone sees."
+    players = range(2, 9)
+    streets = (
+        Street("third street", down=2, up=1),
+        *(Street(f"{nth} street", up=1) for nth in ("fourth", "fifth", "sixth")),
+        Street("seventh street", down=1),
+    )
+    rankings = (HIGH,)
+    house_rules = STUD
+
+
+class StudEight(Stud):
+    name, title = "stud-8", "Stud High-Low"
+    aim = "Seven-card stud, with half the pot for the best low."
+    rankings = (HIGH, EIGHT_OR_BETTER)
+
+
+class Razz(Stud):
+    name, title = "razz", "Razz"
+    aim = "Seven-card stud for the lowest hand. Aces are low; straights and flushes do not count."
+    rankings = (ACE_TO_FIVE,)
+
+
+class Draw(Poker):
+    name, title = "draw", "Five-Card Draw"
+    aim = "Make the best five cards, with one chance to change any of them."
+    players = range(2, 9)
+    streets = (Street("before the draw", down=5), *ONE_DRAW)
+    rankings = (HIGH,)
+    house_rules = with_blinds("none", WILD)
+
+
+class DeuceSeven(Draw):
+    name, title = "deuce-seven", "Deuce-to-Seven"
+    aim = "Draw to the worst poker hand. Aces are high, so the best is 7-5-4-3-2 in mixed suits."
+    rankings = (DEUCE_TO_SEVEN,)
+    house_rules = with_blinds(USUAL, DRAWS, WILD)
+
+    def plan(self, rules: Rules) -> tuple[tuple[Street, ...], str]:
+        draws, usual = (ONE_DRAW, "none") if rules["draws"] == 1 else (THREE_DRAWS, "fixed")
+        return (self.streets[0], *draws), usual if rules["limit"] == USUAL else rules["limit"]
+
+
+class Badugi(Draw):
+    name, title = "badugi", "Badugi"
+    aim = (
+        "Draw three times for four low cards of different ranks and suits. Aces are low, and "
+        "any four such cards beat any three."
+    )
+    streets = (Street("before the draw", down=4), *THREE_DRAWS)
+    rankings = (BADUGI,)
+    house_rules = with_blinds("fixed", WILD)
+
+
+VARIANTS = {
+    game.name: game()
+    for game in (Holdem, ShortDeck, Omaha, OmahaEight, Stud, StudEight, Razz, Draw, DeuceSeven, Badugi)
+}
