@@ -1,5 +1,18 @@
 """The games there are. `games.core.lookup` imports each one when it is asked for."""
 
+# The variants in `games.poker`. Every other game has a folder of its own.
+POKER = (
+    "holdem",
+    "short-deck",
+    "omaha",
+    "omaha-8",
+    "stud",
+    "stud-8",
+    "razz",
+    "draw",
+    "deuce-seven",
+    "badugi",
+)
 GAMES = (
     "spoil-five",
     "faro",
@@ -9,4 +22,7 @@ GAMES = (
     "kemps",
     "trash",
     "in-between",
+    *POKER,
 )
+# Every game, but with hold'em standing for all of poker.
+ONE_PER_FAMILY = tuple(name for name in GAMES if name not in POKER[1:])

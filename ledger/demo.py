@@ -3,14 +3,14 @@
 import datetime
 from random import Random
 
-from games.catalogue import GAMES
+from games.catalogue import ONE_PER_FAMILY
 from games.core.lookup import find_game
 from ledger.book import Book
 
 PLAYERS = ("Ann", "Ben", "Cy", "Dee")
 BUY_IN = 200
 # Deals a night of each game. Those that take long have fewer.
-DEALS = {"spoil-five": 3, "femkort": 3, "thirteen": 2, "kemps": 2}
+DEALS = {"spoil-five": 3, "femkort": 3, "thirteen": 2, "kemps": 2, "holdem": 3}
 
 
 def play_demo_night(book: Book, date: datetime.date, seed: str) -> None:
@@ -20,7 +20,7 @@ def play_demo_night(book: Book, date: datetime.date, seed: str) -> None:
         book.open_night(PLAYERS, chip=10, buy_in=BUY_IN, date=date)
         book.buy_in(PLAYERS[:2], cash=True)
         book.buy_in(PLAYERS[2:])
-    for game in GAMES:
+    for game in ONE_PER_FAMILY:
         with book.transaction():
             _play_table(book, game, luck)
     with book.transaction():
@@ -38,11 +38,14 @@ def _play_table(book: Book, game: str, luck: Random) -> None:
     if short := [name for name in names if stacks[name].stack < BUY_IN // 4]:
         book.buy_in(short)
     known = {rule.name for rule in found.house_rules}
-    rules = {"ante": "5"} if "ante" in known else {}
+    rules = {} if "blinds" in known or "ante" not in known else {"ante": "5"}
     table = book.open_table(
         game, names, real=False, bots=names, rules=rules, seed=f"{luck.getrandbits(64):x}"
     )
     for _ in range(DEALS.get(game, 1)):
+        stacks = book.status().players
+        if broke := [name for name in names if not stacks[name].stack]:
+            book.buy_in(broke)
         table.deal()
         while table.play_computer(quick=True):
             pass

@@ -1,7 +1,7 @@
 """What a game must say about itself, and the means by which it says what a move leads to."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import ClassVar, Generic, TypeVar
 
@@ -25,6 +25,7 @@ from games.core.house import House, Rules
 from games.core.names import listed
 from games.core.scene import Scene
 from games.core.shares import share
+from games.core.showdown import Showdown
 from games.core.shuffle import shuffled
 from games.core.stakes import Stakes
 
@@ -86,7 +87,7 @@ class Run(Generic[S]):
         usual: Antes = "none" if deal.game.antes_once and not deal.winners else "all"
         dealer = deal.left_of(deal.dealer) if dealer is None else dealer
         self.record(DealEnded(outcome, dealer, antes or usual))
-        if deal.secrets:
+        if deal.secrets and not deal.game.keeps_folded_cards:
             self.record(SecretsRevealed(deal.secrets))
 
 
@@ -113,6 +114,8 @@ class Game(ABC, Generic[S]):
     antes_once: ClassVar[bool] = False
     # Whether a card shown later can prove that an earlier line broke a rule.
     has_hindsight: ClassVar[bool] = False
+    # Whether cards that were not shown stay private after the deal, and so its secrets too.
+    keeps_folded_cards: ClassVar[bool] = False
     # What a tap on a spot may do, where there is a choice.
     tools: ClassVar[tuple[Tool, ...]] = ()
     # The verb by which any chosen cards may be sent, where `offers` leaves some plays out.
@@ -212,7 +215,18 @@ class Game(ABC, Generic[S]):
         """End the deal with no winner, unless known play rules that out."""
         raise Refusal(f"A deal of {self.title} cannot be spoiled. `misdeal` voids it.")
 
+    def compare(self, hands: Mapping[str, Cards], board: Cards, rules: Rules) -> Showdown:
+        """Which of these hands wins and why or, with cards to come, the chances of each."""
+        raise Refusal(f"{self.title} has no showdown. `rules {self.name}` says how it is won.")
+
     # For the players
+
+    def page(self, name: str) -> str:
+        """The game's page of this name in Markdown, or nothing. `rules` says how to play."""
+        from importlib.resources import files
+
+        file = files(f"games.{self.name.replace('-', '_')}") / f"{name}.md"
+        return file.read_text("utf-8") if file.is_file() else ""
 
     @abstractmethod
     def awaits(self, view: Deal[S]) -> str:

@@ -27,6 +27,10 @@ def game_name(typed: str) -> str:
 
 @cache
 def find_game(typed: str) -> Game[Any]:
-    folder = game_name(typed).replace("-", "_")
-    game: Game[Any] = import_module(f"games.{folder}.rules").GAME
+    name = game_name(typed)
+    game: Game[Any] = (
+        import_module("games.poker.variants").VARIANTS[name]
+        if name in catalogue.POKER
+        else import_module(f"games.{name.replace('-', '_')}.rules").GAME
+    )
     return game

@@ -1,7 +1,7 @@
 """The lines of a round of betting. The referee fills in what each costs before it is recorded."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 from msgspec.structs import replace
 
@@ -144,6 +144,7 @@ class DeadAntePaid(Event, frozen=True):
     """An ante paid for the whole table. It joins the main pot, and is no part of a seat's stake."""
 
     topic = "poker.dead-ante-paid/1"
+    dead: ClassVar[bool] = True
     seat: int
     chips: int
     all_in: bool = False

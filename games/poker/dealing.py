@@ -52,9 +52,8 @@ def _return_uncalled(run: Run[State]) -> None:
 
 
 def begin_street(run: Run[State], number: int) -> None:
-    street, seats = run.state.terms.streets[number], ()
-    if street.up or (street.down and number):
-        seats = still_in(run.deal)
+    street = run.state.terms.streets[number]
+    seats = still_in(run.deal) if street.up or (street.down and number) else ()
     shared = bool(number and street.down) and len(seats) >= _TOO_MANY_FOR_STUD
     if seats and not shared:
         _restock(run, len(seats))

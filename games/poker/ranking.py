@@ -88,7 +88,9 @@ class High(Ranking):
         if wilds or (tally + 0x3333) & 0x8888:
             suited = ([_HIGH[card] for card in cards if card[-1] == each] for each in SUITS)
             flushes = [self._flush(ranks, wilds) for ranks in suited if len(ranks) + wilds >= 5]
-            return max([self._unsuited(tuple(sorted(map(_HIGH.__getitem__, cards))), wilds), *flushes])
+            return max(
+                [self._unsuited(tuple(sorted(map(_HIGH.__getitem__, cards))), wilds), *flushes]
+            )
         try:
             return self._plain[tally >> 16]
         except KeyError:
@@ -181,10 +183,10 @@ class Badugi(Ranking):
         return ()
 
 
-HIGH = High()
+HIGH: Ranking = High()
 # With 36 cards a flush is rarer than a full house, and beats it.
-SHORT = High(6, (*range(FLUSH), FULL_HOUSE, FLUSH, QUADS, STRAIGHT_FLUSH, FIVE))
-EIGHT_OR_BETTER = AceToFive(8)
-ACE_TO_FIVE = AceToFive()
-DEUCE_TO_SEVEN = DeuceToSeven()
-BADUGI = Badugi()
+SHORT: Ranking = High(6, (*range(FLUSH), FULL_HOUSE, FLUSH, QUADS, STRAIGHT_FLUSH, FIVE))
+EIGHT_OR_BETTER: Ranking = AceToFive(8)
+ACE_TO_FIVE: Ranking = AceToFive()
+DEUCE_TO_SEVEN: Ranking = DeuceToSeven()
+BADUGI: Ranking = Badugi()

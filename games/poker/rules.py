@@ -32,7 +32,7 @@ from games.poker.events import (
     Showed,
     StoodPat,
 )
-from games.poker.ranking import Ranking
+from games.poker.ranking import EIGHT_OR_BETTER, Ranking
 from games.poker.state import BOARD, Judge, PokerDeal, State, Street, Terms, brings_in, contenders
 
 _BETS = (Folded, Checked, Called, Bet, Raised, WentAllIn, BroughtIn)
@@ -41,7 +41,10 @@ _SAID = {
     **dict.fromkeys(["flop", "turn", "river"], "board"),
     **dict.fromkeys(["all in", "allin"], "all-in"),
     **dict.fromkeys(["stand pat", "stand"], "pat"),
-    **{"bring in": "bring-in", "complete": "raise", "show": "shows", "draw": "discard"},
+    "bring in": "bring-in",
+    "complete": "raise",
+    "show": "shows",
+    "draw": "discard",
 }
 _OTHER_VERB = re.compile(rf"\s*({'|'.join(_SAID)})(?!\S)", re.IGNORECASE | re.ASCII)
 
@@ -51,7 +54,10 @@ class Poker(Game[State]):
     aim: ClassVar[str]
     cards: ClassVar[Cards] = PACK
     streets: ClassVar[tuple[Street, ...]]
-    rankings: ClassVar[tuple[Ranking, ...]]
+    ranking: ClassVar[Ranking]
+    # Whether half the pot goes to an eight-or-better low.
+    splits: ClassVar[bool] = False
+    # How many of a player's own cards must play, if that is fixed.
     uses: ClassVar[int] = 0
 
     open_zones = frozenset({"board", "up", "shown"})
@@ -68,7 +74,7 @@ class Poker(Game[State]):
             *((Discarded, StoodPat) if draw else (BoardTurned,)),
             *((CardsGot,) if stud or draw else ()),
             *(Showed, Mucked, HandsRanked),
-            *((LowsRanked,) if cls.rankings[1:] else ()),
+            *((LowsRanked,) if cls.splits else ()),
         )
 
     def plan(self, rules: Rules) -> tuple[tuple[Street, ...], str]:
@@ -79,7 +85,8 @@ class Poker(Game[State]):
         (streets, limit), bet = self.plan(rules), rules["blinds"][1]
         wild = rules.get("wild")
         wilds = frozenset(card for card in PACK if rank(card) in wild) if wild else frozenset()
-        judge, late = Judge(self.rankings, self.uses, wilds), 2 * bet if limit == "fixed" else bet
+        rankings = (self.ranking, EIGHT_OR_BETTER) if self.splits else (self.ranking,)
+        judge, late = Judge(rankings, self.uses, wilds), 2 * bet if limit == "fixed" else bet
         return Terms(streets, judge, limit, bet, late, min(rules.get("bring-in", 0), bet))
 
     def pack(self, players: int) -> Cards:
@@ -203,10 +210,10 @@ class Poker(Game[State]):
         return scene.scene(view)
 
     def sort_key(self, view: PokerDeal, card: Card) -> tuple[int, ...]:
-        return -self.rankings[0].heights[card], "SHCD".index(card[-1])
+        return -self.ranking.heights[card], "SHCD".index(card[-1])
 
-    def page(self) -> str:
-        return page.page(self.aim, self.streets, bool(self.rankings[1:]))
+    def page(self, name: str) -> str:
+        return page.page(self.aim, self.streets, self.splits) if name == "rules" else ""
 
     def compare(self, hands: Mapping[str, Cards], board: Cards, rules: Rules) -> Showdown:
         return odds.compare(self.terms(rules), self.cards, hands, board)

@@ -1,7 +1,7 @@
 """How a poker table lies: the board, the cards that show, the bets and the pots."""
 
 from games.betting.rounds import bets
-from games.betting.scene import pots_shown, wagers_shown
+from games.betting.scenes import pots_shown, wagers_shown
 from games.core.cards import UNKNOWN, Card, Cards
 from games.core.scene import Area, Scene, Spot
 from games.poker.naming import holding
@@ -29,7 +29,7 @@ def scene(view: PokerDeal) -> Scene:
         facts=_facts(view),
         seats=tuple(_note(view, seat) for seat in range(len(view.names))),
         pots=pots_shown(view),
-        wagers=wagers_shown(view, bets(view), state.round.highest),
+        wagers=wagers_shown(view, bets(view)),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from games.betting.events import HandsRanked
 from games.betting.events import Ranking as Places
 from games.betting.pots import cut, pot_name
-from games.betting.settling import award, best, check_names
+from games.betting.showdown import award, best, check_names
 from games.betting.wagers import able
 from games.core.cards import UNKNOWN
 from games.core.deal import NOBODY

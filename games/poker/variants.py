@@ -1,9 +1,11 @@
 """The ten games. Each is a pack, some streets and a way of ranking hands."""
 
+from typing import ClassVar
+
 from games.core.cards import ACE_HIGH, PACK, rank
 from games.core.house import Rules
 from games.poker.house import DRAWS, STUD, USUAL, WILD, with_blinds
-from games.poker.ranking import ACE_TO_FIVE, BADUGI, DEUCE_TO_SEVEN, EIGHT_OR_BETTER, HIGH, SHORT
+from games.poker.ranking import ACE_TO_FIVE, BADUGI, DEUCE_TO_SEVEN, HIGH, SHORT
 from games.poker.rules import Poker
 from games.poker.state import Street
 
@@ -17,7 +19,7 @@ class Holdem(Poker):
     aim = "Make the best five cards from your two and the five on the board."
     players = range(2, 11)
     streets = (Street("before the flop", down=2), *BOARD)
-    rankings = (HIGH,)
+    ranking = HIGH
     house_rules = with_blinds("none")
 
 
@@ -25,7 +27,7 @@ class ShortDeck(Holdem):
     name, title = "short-deck", "Short Deck"
     aim = "Hold'em with no card below a six. A flush beats a full house, and A-6-7-8-9 is straight."
     cards = tuple(card for card in PACK if ACE_HIGH[rank(card)] >= 6)
-    rankings = (SHORT,)
+    ranking = SHORT
 
 
 class Omaha(Poker):
@@ -33,7 +35,7 @@ class Omaha(Poker):
     aim = "Make the best hand from exactly two of your four cards and three from the board."
     players = range(2, 11)
     streets = (Street("before the flop", down=4), *BOARD)
-    rankings = (HIGH,)
+    ranking = HIGH
     uses = 2
     house_rules = with_blinds("pot")
 
@@ -41,7 +43,7 @@ class Omaha(Poker):
 class OmahaEight(Omaha):
     name, title = "omaha-8", "Omaha High-Low"
     aim = "Omaha, with half the pot for the best low. Each half takes exactly two of your cards."
-    rankings = (HIGH, EIGHT_OR_BETTER)
+    splits = True
     house_rules = with_blinds("fixed")
 
 
@@ -54,35 +56,35 @@ class Stud(Poker):
         *(Street(f"{nth} street", up=1) for nth in ("fourth", "fifth", "sixth")),
         Street("seventh street", down=1),
     )
-    rankings = (HIGH,)
+    ranking = HIGH
     house_rules = STUD
 
 
 class StudEight(Stud):
     name, title = "stud-8", "Stud High-Low"
     aim = "Seven-card stud, with half the pot for the best low."
-    rankings = (HIGH, EIGHT_OR_BETTER)
+    splits = True
 
 
 class Razz(Stud):
     name, title = "razz", "Razz"
     aim = "Seven-card stud for the lowest hand. Aces are low; straights and flushes do not count."
-    rankings = (ACE_TO_FIVE,)
+    ranking = ACE_TO_FIVE
 
 
 class Draw(Poker):
     name, title = "draw", "Five-Card Draw"
     aim = "Make the best five cards, with one chance to change any of them."
     players = range(2, 9)
-    streets = (Street("before the draw", down=5), *ONE_DRAW)
-    rankings = (HIGH,)
+    streets: ClassVar[tuple[Street, ...]] = (Street("before the draw", down=5), *ONE_DRAW)
+    ranking = HIGH
     house_rules = with_blinds("none", WILD)
 
 
 class DeuceSeven(Draw):
     name, title = "deuce-seven", "Deuce-to-Seven"
     aim = "Draw to the worst poker hand. Aces are high, so the best is 7-5-4-3-2 in mixed suits."
-    rankings = (DEUCE_TO_SEVEN,)
+    ranking = DEUCE_TO_SEVEN
     house_rules = with_blinds(USUAL, DRAWS, WILD)
 
     def plan(self, rules: Rules) -> tuple[tuple[Street, ...], str]:
@@ -97,11 +99,22 @@ class Badugi(Draw):
         "any four such cards beat any three."
     )
     streets = (Street("before the draw", down=4), *THREE_DRAWS)
-    rankings = (BADUGI,)
+    ranking = BADUGI
     house_rules = with_blinds("fixed", WILD)
 
 
 VARIANTS = {
     game.name: game()
-    for game in (Holdem, ShortDeck, Omaha, OmahaEight, Stud, StudEight, Razz, Draw, DeuceSeven, Badugi)
+    for game in (
+        Holdem,
+        ShortDeck,
+        Omaha,
+        OmahaEight,
+        Stud,
+        StudEight,
+        Razz,
+        Draw,
+        DeuceSeven,
+        Badugi,
+    )
 }

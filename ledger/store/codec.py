@@ -25,6 +25,7 @@ _AREAS = {
     "hand": "ledger.tables.hands",
     "deal": "games.core.hand",
     "betting": "games.betting.events",
+    "poker": "games.poker.events",
     "trick": "games.core.tricks",
 }
 

@@ -13,7 +13,7 @@ from random import Random
 import msgspec
 import pytest
 
-from games.catalogue import GAMES
+from games.catalogue import ONE_PER_FAMILY
 from ledger import Book
 from ledger.bank.club import Club
 from ledger.store import snapshots
@@ -406,7 +406,7 @@ def test_a_damaged_index_is_found_though_every_event_is_sound(file, problems):
 def test_the_script_follows_every_games_shuffle(night, place):
     night.add_players(["Dee"])
     night.buy_in("Dee")
-    tables = [(game, 2 if game == "trash" else 4) for game in GAMES] + [("carousel", 2)]
+    tables = [(game, 2 if game == "trash" else 4) for game in ONE_PER_FAMILY] + [("carousel", 2)]
     for game, seats in tables:
         names = ["Ann", "Ben", "Cy", "Dee"][:seats]
         finish(night.open_table(game, names, bots=names, seed="1"))

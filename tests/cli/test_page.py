@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from cli.web.page import document
-from games.catalogue import GAMES
+from games.catalogue import ONE_PER_FAMILY
 from games.core.cards import show
 
 NASTY = "</script><img src=x onerror=alert(1)>"
@@ -82,7 +82,7 @@ def test_every_game_replays_in_a_browser_at_phone_width(book, report, tmp_path):
     if not chromium:
         pytest.skip("no Chromium on the PATH, so the page is not tried in a browser")
     playwright = pytest.importorskip("playwright.sync_api")
-    for games in (GAMES[:1], GAMES[1:]):
+    for games in (ONE_PER_FAMILY[:1], ONE_PER_FAMILY[1:]):
         book.open_night(NAMES, chip=10, buy_in=500)
         book.buy_in(None)
         for game in games:
@@ -102,7 +102,7 @@ def test_every_game_replays_in_a_browser_at_phone_width(book, report, tmp_path):
         assert " ".join(steps[1].told) in hand.locator(".told").inner_text()
         tab.keyboard.press("ArrowLeft")
         assert f"Step 1 of {len(steps)}" in hand.locator(".told").inner_text()
-        for number in range(1, len(GAMES) + 1):
+        for number in range(1, len(ONE_PER_FAMILY) + 1):
             tab.goto(f"{url}#hand-{number}")
             widest = tab.locator(f"#hand-{number} input").evaluate(
                 """slider => Math.max(...Array.from({length: +slider.max + 1}, (_, step) => {

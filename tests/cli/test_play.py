@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from games.catalogue import GAMES
+from games.catalogue import ONE_PER_FAMILY
 from games.core.cards import show
 from games.core.forms import ruled_out
 from games.core.shuffle import Secrets
@@ -166,7 +166,7 @@ def test_the_lines_of_a_hand_file_can_be_piped_in(casekeeper, book, name):
     assert stacks(book) == {name: 100 + net for name, net in chips.items()}
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ONE_PER_FAMILY)
 def test_practice_needs_no_book_and_gives_hints(casekeeper, place, game):
     ran = casekeeper(f"practice {game} --seed 1", "hint\nhelp\nbuy-in Player 7\n")
     assert "Hint:" in ran.out
@@ -181,7 +181,7 @@ def test_practice_cannot_reach_the_book(casekeeper, night, place):
     assert "2 to 8" in casekeeper("practice femkort --players 9", code=1).err
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ONE_PER_FAMILY)
 def test_rules_gives_the_lines_and_the_house_rules(casekeeper, game):
     page = casekeeper(f"rules {game}").out
     assert "Meaning" in page

@@ -6,7 +6,7 @@ from cli.terminal.screens.replay import step_screen
 from cli.terminal.screens.table import draw_table
 from cli.terminal.table.local import LocalTable
 from cli.terminal.table.screen import screen_of
-from games.catalogue import GAMES
+from games.catalogue import ONE_PER_FAMILY
 from games.core.lookup import find_game
 from ledger import Book
 
@@ -28,7 +28,7 @@ def check(screen):
         assert all(inline([card]).plain in text for card in cards if card != "??")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ONE_PER_FAMILY)
 def test_the_fullest_table_fits_80_by_24(game):
     names = [f"{chr(65 + seat)}lexandra" for seat in range(find_game(game).players[-1])]
     with Book(":memory:", create=True) as book:

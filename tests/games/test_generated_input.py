@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.catalogue import GAMES
+from games.catalogue import ONE_PER_FAMILY
 from games.core.cards import JOKER, PACK, RANKS, UNKNOWN, read_card, show
 from games.core.errors import NewerRules, Refusal, Unreadable
 from games.core.house import Choice, Number, YesNo, changed_rules, choose_rules, stored_rules
@@ -98,7 +98,7 @@ def lines(draw, name):
     return " ".join([draw(st.sampled_from(("", "Ann:", '"Lee, Jr." :', "mary ann:"))), *words])
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", ONE_PER_FAMILY)
 @given(data=st.data())
 def test_a_line_is_refused_or_reads_back_from_its_own_writing(name, data):
     game = find_game(name)
@@ -127,7 +127,7 @@ def check_verdict(verdict, text):
     assert verdict.line or verdict.verdict != "illegal"
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", ONE_PER_FAMILY)
 @given(data=st.data())
 def test_an_edited_hand_file_gets_a_verdict_that_loses_no_chip(name, data):
     unseen = data.draw(st.booleans())
@@ -153,7 +153,7 @@ def test_any_bytes_get_a_verdict(head, data):
 
 
 @given(
-    st.sampled_from(GAMES),
+    st.sampled_from(ONE_PER_FAMILY),
     st.sampled_from(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")),
     st.sampled_from(("\n", "\r\n", "\r")),
     st.sampled_from((str, str.lower)),

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from games.catalogue import GAMES
+from games.catalogue import GAMES, ONE_PER_FAMILY
 from games.core.cards import PACK, UNKNOWN
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
@@ -21,7 +21,9 @@ from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge
 from games.handfile.writing import write
 
-pytestmark = [pytest.mark.parametrize("name", GAMES), pytest.mark.parametrize("seed", range(4))]
+# The variants of one family share an engine, so one seed each is enough.
+CASES = [(name, seed) for name in GAMES for seed in range(4 if name in ONE_PER_FAMILY else 1)]
+pytestmark = pytest.mark.parametrize(("name", "seed"), CASES)
 
 SETTINGS = ("game", "version", "players", "dealer", "pot", "scores", "stacks", "antes")
 NAMES = ("Lee, Jr.", "Mary Ann", "Åsa", "[red]x", 'A "B" #1', "J.R.", "Sam (host)", "a=b:c")
@@ -62,6 +64,8 @@ def positions(name, seed, deals=2, every=1):
     opening = replace(opening, version=max(1, opening.version - seed % 2 * (seed + 1) // 2))
     for _ in range(deals):
         if any(opening.stacks[seat] < ante for seat, ante in antes_due(opening).items()):
+            return
+        if find_game(name).stakes.fixed and sum(map(bool, opening.stacks)) < 2:
             return
         hand = deal_hand(opening, luck)
         for count, _ in enumerate(play_out(hand, mixed_play, luck)):

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from games.catalogue import GAMES
+from games.catalogue import ONE_PER_FAMILY
 from games.core.lookup import find_game
 from ledger import Book, Refusal
 from ledger.audit import workers
@@ -141,20 +141,22 @@ class Club:
 def play(book, seed, nights=3, lines=60):
     club = Club(book, seed)
     for night in range(nights):
-        games = [GAMES[(seed + night // 2 + step) % len(GAMES)] for step in (0, 0, 2)]
+        games = [
+            ONE_PER_FAMILY[(seed + night // 2 + step) % len(ONE_PER_FAMILY)] for step in (0, 0, 2)
+        ]
         club.night(games, lines)
 
 
 def test_random_nights_pass():
     seen = Counter()
-    for seed in range(len(GAMES)):
+    for seed in range(len(ONE_PER_FAMILY)):
         with Book(":memory:", create=True) as book:
             play(book, seed)
             full, chips = book.audit(), book.audit(chips_only=True)
             assert (full.problems, chips.problems, full.notes) == ([], [], []), seed
             assert full.ok and full.events == chips.events == book.position
             seen.update(event.topic.split("/")[0] for event in book.log())
-    assert {topic.split(".")[0] for topic in seen} >= set(GAMES)
+    assert {topic.split(".")[0] for topic in seen} >= {*ONE_PER_FAMILY, "poker"} - {"holdem"}
     assert set(seen) >= {
         "deal.taken-back",
         "deal.misdeal-called",

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from games.catalogue import GAMES
+from games.catalogue import ONE_PER_FAMILY
 from games.core.lookup import find_game
 from games.core.sparring import at_random
 from games.handfile.judging import judge
@@ -35,7 +35,7 @@ def random_move(table, luck):
         table.play(move.line(view.names))
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ONE_PER_FAMILY)
 def test_a_reopened_book_shows_the_live_table_at_every_move(book, place, game):
     names = ["Ann", "Ben", "Cy", "Dee"][: min(4, find_game(game).players[-1])]
     book.open_night(names, chip=5)

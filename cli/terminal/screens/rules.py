@@ -1,7 +1,6 @@
 """How a game is played: its own page, and its house rules."""
 
 import re
-from importlib.resources import files
 from typing import Any
 
 from rich.console import Group, RenderableType
@@ -15,7 +14,7 @@ from games.core.names import listed
 
 
 def page_of(game: Game[Any]) -> str:
-    return (files(f"games.{game.name.replace('-', '_')}") / "rules.md").read_text("utf-8")
+    return game.page("rules")
 
 
 def seating_of(game: Game[Any]) -> str:
