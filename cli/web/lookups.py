@@ -1,6 +1,5 @@
 """What a phone can look up: its own chips, the rules, and finished hands."""
 
-from importlib.resources import files
 from typing import Any
 
 import msgspec
@@ -58,10 +57,8 @@ def rules(book: Book, name: str, table: int) -> dict[str, Any]:
 
 def _how_to_play(game: Game[Any]) -> str:
     """The game's page, with `touch.md` in place of its closing table of lines to type."""
-    folder = files(type(game).__module__.rpartition(".")[0])
-    text = folder.joinpath("rules.md").read_text("utf-8").partition("\n| Line |")[0]
-    touch = folder.joinpath("touch.md")
-    return f"{text}\n## On a phone\n\n{touch.read_text('utf-8')}" if touch.is_file() else text
+    text, touch = game.page("rules").partition("\n| Line |")[0], game.page("touch")
+    return f"{text}\n## On a phone\n\n{touch}" if touch else text
 
 
 def hands(book: Book) -> list[dict[str, Any]]:

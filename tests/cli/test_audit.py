@@ -412,7 +412,8 @@ def test_the_script_follows_every_games_shuffle(night, place):
         finish(night.open_table(game, names, bots=names, seed="1"))
     ran = script(File(place).export())
     assert ran.stderr == ""
-    assert f"{len(tables)} shuffles" in ran.stdout
+    # Hold'em keeps its secret while the night is open.
+    assert f"{len(tables) - 1} shuffles" in ran.stdout
 
 
 @pytest.mark.both_stores

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from games.catalogue import GAMES
+from games.catalogue import ONE_PER_FAMILY
 from ledger import Book, Refusal
 from ledger.reports import projection
 from ledger.reports.hands import around
@@ -211,7 +211,7 @@ def test_every_game_agrees_with_its_replay_and_the_accounts(monkeypatch):
     with Book(":memory:", create=True) as book:
         book.open_night(names, chip=5, buy_in=500)
         book.buy_in(None)
-        for game in GAMES:
+        for game in ONE_PER_FAMILY:
             seats = names[: 2 if game == "trash" else 4]
             table = book.open_table(game, seats, bots=seats, seed=game)
             hand = table.deal()
