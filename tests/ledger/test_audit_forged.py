@@ -17,6 +17,7 @@ from ledger.bank import entries as e
 from ledger.bank import night_state as n
 from ledger.bank import seats as t
 from ledger.bank.posting import Entry, enter
+from ledger.tables import dealing
 
 ANN, BEN, CY, DEE = 1, 2, 3, 4
 DAY = datetime.date(2025, 1, 24)
@@ -226,3 +227,10 @@ def test_a_ruling_that_outlived_its_hand_as_the_first_release_allowed_is_noted(
     assert found.ok and "Entry 5 is a ruling on hand 1" in found.notes[0]
     book.void(5, "as the audit says")
     assert book.audit().notes == []
+
+
+def test_a_top_up_must_name_the_payment_that_needed_it(book, monkeypatch):
+    cover = dealing.ShortfallCovered
+    monkeypatch.setattr(dealing, "ShortfallCovered", lambda _, *rest: cover(9, *rest))
+    book.open_table("femkort", real=True, rules={"ante": 101}).play("winner Ann")
+    assert "expected step 0, found step 9" in book.audit().problems[0].message

@@ -42,6 +42,8 @@ class CheckedHand(Struct):
     abandoned: bool = False
     # The transfers that an event calls for; None where the event is itself wrong.
     transfers: dict[int, list[tuple[str, str, int]] | None] = {}
+    # For each of those events, how many stood before it.
+    steps: dict[int, int] = {}
     # The stacks that a line was decided with.
     stacks: dict[int, tuple[int, ...]] = {}
     # For a misdeal or an undo, the first step that it cancels.
@@ -198,7 +200,7 @@ class _HandCheck:
                 hand.deals[keep].net != deal.net,
             )
             del self.positions[keep:]
-            self._expect(row, hand.add(fact))
+            self._expect(row, len(hand.events), hand.add(fact))
             self.at += 1
             self._note_if_over()
         elif isinstance(fact, StacksChanged) and not deal.ended:
@@ -262,7 +264,7 @@ class _HandCheck:
             if found != event:
                 self._differ(event, found, before)
             elif after.net is not before.net:
-                self._expect(row, event.payments(before))
+                self._expect(row, len(hand.events), event.payments(before))
             hand.events.append(event)
             hand.deals.append(after)
             self.positions.append(row.position)
@@ -286,7 +288,8 @@ class _HandCheck:
         self._fault(f"expected {self._show(event, True)}, found {self._show(found, True)}.")
         self.checked.transfers[self.rows[self.at].position] = None
 
-    def _expect(self, row: Row, payments: Sequence[Payment]) -> None:
+    def _expect(self, row: Row, step: int, payments: Sequence[Payment]) -> None:
+        self.checked.steps[row.position] = step
         ends = self.accounts
         self.checked.transfers[row.position] = [
             (ends[payer], ends[payee], chips) for payer, payee, chips, _ in payments if chips

@@ -281,6 +281,9 @@ class TableCheck:
             payer, _, chips = self.due[0]
             if payer == stack and (hand.opened.opening.real_chips or self.cancels is not None):
                 due = max(0, chips - held)
+            if cover.step != (step := hand.checked.steps.get(self.cause)):
+                message = f"Hand {hand.number}: expected step {step}, found step {cover.step}."
+                state.fault_in_night(night.number, message)
         elif self.cancels is not None and cover.step >= self.cancels:
             due = -min(hand.covered.get(key, 0), held)
         if cover.chips != due or hand is not self.hand:
