@@ -182,7 +182,7 @@ class CutCalled(Move, frozen=True):
         return f"{deal.names[self.seat]} cuts {others}."
 
     def control(self, view: Deal[State]) -> Control:
-        whom = view.names[self.against] if len(view.names) > 4 else ""
+        whom = "" if self.against == NOBODY else view.names[self.against]
         return self.control_with(view, label="Cut!", tone="call", note=whom)
 
 

@@ -8,6 +8,7 @@ from cli.terminal.screens.table import draw_plainly
 from cli.terminal.table.input import LineHandler
 from cli.terminal.table.local import LocalTable
 from cli.terminal.table.screen import screen_of
+from cli.web import seats_taken
 from games.core.errors import Refusal
 from games.core.referee import DISPUTE_CHOICES
 
@@ -22,6 +23,9 @@ class Pipe:
 
     def run(self) -> None:
         local, number = self.local, 0
+        # Players may still be taking their seats on phones, so the first deal is theirs to ask for.
+        if local.session.people and not local.practice and seats_taken(local.book) is not None:
+            local.new = False
         if local.look.live:
             self._draw()
         elif not local.new or local.look.real:
