@@ -25,17 +25,19 @@ SLOW_LINK = """{
     window.fetch = async (...request) => {
         await wait();
         const answer = await quick(...request);
-        const late = new TransformStream({ transform: (part, on) => wait().then(() => on.enqueue(part)) });
-        return new Response(answer.body.pipeThrough(late), answer);
+        const transform = (part, onward) => wait().then(() => onward.enqueue(part));
+        return new Response(answer.body.pipeThrough(new TransformStream({ transform })), answer);
     };
 }"""
 PLACE = """(node) => {
     const box = node.getBoundingClientRect();
     return { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 };
 }"""
-TAP = """([place, when]) => void setTimeout(() => document
-    .elementFromPoint(place.clientX, place.clientY)
-    .dispatchEvent(new MouseEvent("click", { ...place, bubbles: true, detail: 1 })), when - Date.now())"""
+TAP = """([place, when]) => {
+    const tap = new MouseEvent("click", { ...place, bubbles: true, detail: 1 });
+    const touch = () => document.elementFromPoint(place.clientX, place.clientY).dispatchEvent(tap);
+    setTimeout(touch, when - Date.now());
+}"""
 
 
 def tap_in_turn(gap, *taps):
