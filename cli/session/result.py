@@ -1,8 +1,10 @@
 """What a finished hand came to, in a few large words."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.core.deal import Deal
 from games.core.names import counted, listed
@@ -37,6 +39,14 @@ def result_of(deal: Deal[Any], viewer: str) -> Result:
     return Result(
         "" if ahead == [viewer] and luck > 0 else headline, detail, own, luck, bool(deal.winners)
     )
+
+
+def ruled_result(deal: Deal[Any], viewer: str, now: Mapping[str, int]) -> Result:
+    """As `result_of`, for a hand whose chips a ruling has since made `now`."""
+    assert deal.ended
+    net, ended = tuple(now.get(name, 0) for name in deal.names), replace(deal.ended, outcome="won")
+    ruled = replace(deal, net=net, scores=deal.opening.scores, winners=(), ended=ended)
+    return replace(result_of(ruled, viewer), detail="As ruled after the hand")
 
 
 def _they(deal: Deal[Any], seats: list[int], verb: str) -> str:
@@ -88,4 +98,4 @@ def _own(deal: Deal[Any], seat: int, points: list[int]) -> tuple[str, int]:
         return "You lose the game", -1
     if net < 0 and not any(points):
         return f"You leave {counted(-net, 'chip')} in the {deal.game.stakes.place}", 0
-    return "You break even" if deal.game.stakes.banked else "No score for you", 0
+    return "You break even" if deal.game.stakes.banked or not any(points) else "No score for you", 0

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from cli.session.result import ruled_result
 from cli.session.session import Session
 from cli.web.keys import Keys
 from cli.web.moves import seat_of
@@ -45,6 +46,8 @@ class Views:
         self.position = -1
         self.sessions: dict[int, Session] = {}
         self._starts: dict[int, Start] = {}
+        # For finished hands on show that a ruling has changed, each player's chips now.
+        self._ruled: dict[int | None, dict[str, int]] = {}
         # For each table, how far its hand had got and when the computer may next move.
         self._pauses: dict[int, tuple[tuple[int | None, int], float]] = {}
         # The table that watchers see unless they choose, and when it last moved.
@@ -69,6 +72,9 @@ class Views:
             for look in (session.look for session in sessions.values())
             if look.hand and not look.real
         }
+        over = [s.look.hand for s in sessions.values() if s.look.hand and not s.look.live]
+        results = {hand: self.book.replay(hand).result for hand in over}
+        self._ruled = {hand: it.now for hand, it in results.items() if it.now != it.played}
         self._free_lost_names()
         self.position = position
         self.sessions = {number: each for number, each in sessions.items() if each.look.next}
@@ -151,6 +157,9 @@ class Views:
         look, view = session.look, session.view(seat_of(session, name))
         view.seats = [replace(s, by=s.by or phones.get(s.name, "")) for s in view.seats]
         view.story = view.story[-STORY:]
+        if view.result and (now := self._ruled.get(look.hand)):
+            view.result = ruled_result(look.view(), name, now)
+            view.seats = [replace(s, net=now.get(s.name, 0), winner=False) for s in view.seats]
         shown: dict[str, Any] = msgspec.to_builtins(view)
         names = look.view().names
         if view.seat != NOBODY and look.hand and name in names:

@@ -163,6 +163,15 @@ def test_a_result_says_who_won_and_the_viewers_part_first(club):
     ]
 
 
+def test_a_ruling_changes_the_result_on_show(club, phone):
+    ann = phone("Ann")
+    club.open_table("femkort", NAMES[:3], real=True).play("winner Ben")
+    club.award_hand(1, ["Ann"], "Ben revoked")
+    shown = ann.table(club)
+    assert shown["result"]["own"] == "You win 2 chips"
+    assert [seat["net"] for seat in shown["seats"]] == [2, -1, -1]
+
+
 def test_every_card_that_completes_a_play_is_on_offer(club):
     table = club.open_table("thirteen", NAMES[:4], real=True)
     table.play("Ann: holds 3S 4C 4D 5D 7H 7S 9C 9D JH JS KC KD 2H")
