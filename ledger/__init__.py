@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from games.core.errors import Refusal as Refusal
-    from ledger.amounts import Written as Written
-    from ledger.amounts import parse_amount as parse_amount
     from ledger.audit.findings import Audit as Audit
     from ledger.audit.findings import Problem as Problem
     from ledger.bank.club import UnknownName as UnknownName

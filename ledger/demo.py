@@ -9,8 +9,6 @@ from ledger.book import Book
 
 PLAYERS = ("Ann", "Ben", "Cy", "Dee")
 BUY_IN = 200
-# Deals a night of each game. Those that take long have fewer.
-DEALS = {"spoil-five": 3, "femkort": 3, "thirteen": 2, "kemps": 2, "holdem": 3}
 
 
 def play_demo_night(book: Book, date: datetime.date, seed: str) -> None:
@@ -42,7 +40,7 @@ def _play_table(book: Book, game: str, luck: Random) -> None:
     table = book.open_table(
         game, names, real=False, bots=names, rules=rules, seed=f"{luck.getrandbits(64):x}"
     )
-    for _ in range(DEALS.get(game, 1)):
+    for _ in range(found.demo_deals):
         stacks = book.status().players
         if broke := [name for name in names if not stacks[name].stack]:
             book.buy_in(broke)

@@ -6,7 +6,6 @@ import glob
 import re
 from collections.abc import Callable
 from contextlib import nullcontext
-from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +17,7 @@ from cli.commands.base import command, show_all
 from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import counted, listed
-from ledger import Currency, Written, parse_amount
+from ledger import Currency
 
 if TYPE_CHECKING:
     from ledger import Book, ImportOptions, ImportResult, Unclear
@@ -34,17 +33,6 @@ CHOICES = {
 }
 CHECKS = click.Choice(("totals", "sums", "dates", "payments"), case_sensitive=False)
 YEAR = click.IntRange(1901, 2199)
-
-
-def worth(text: str) -> Written:
-    """An amount above nothing. It may be finer than any coin, as a tournament chip is."""
-    written = parse_amount(text)
-    if not written or written.exponent or not Decimal("1e-9") <= written.value < 10**9:
-        raise click.UsageError(f"{text!r} is not an amount above nothing. Write it like 0.01 or 1.")
-    if written.doubtful:
-        whole = written.value
-        raise click.UsageError(f"Is {text} {whole} or {whole / 1000:.4f}? Type one of those.")
-    return written
 
 
 def _pairs(pairs: tuple[str, ...]) -> dict[str, str]:
@@ -175,8 +163,10 @@ def _with(options: ImportOptions, option: str, text: str) -> ImportOptions:
     """The options with one more, as it was typed."""
     if option not in ("unit", "stake"):
         return replace(options, **{option: _value(option, text)})
-    written = worth(text)
-    return replace(options, marks=(*options.marks, written.mark), **{option: written.value})
+    try:
+        return options.with_amount(option, text)
+    except Refusal as unreadable:
+        raise click.UsageError(str(unreadable)) from None
 
 
 def _value(option: str, text: str) -> object:

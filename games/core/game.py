@@ -107,6 +107,8 @@ class Game(ABC, Generic[S]):
     score: ClassVar[str]
     stakes: ClassVar[Stakes] = Stakes()
     has_cards: ClassVar[bool] = True
+    # How many deals `demo` plays in a night. A game of long deals has one.
+    demo_deals: ClassVar[int] = 1
     has_turns: ClassVar[bool] = True
     has_target: ClassVar[bool] = False
     has_partners: ClassVar[bool] = False

@@ -30,6 +30,7 @@ class Femkort(TrickGame[State]):
     moves = (CardPlayed, RedealAsked, RedealAgreed, RedealRefused)
     open_zones = frozenset({"trick", "taken"})
     score = "deals won"
+    demo_deals = 3
     has_target = True
 
     def start(self, opening: Opening) -> State:

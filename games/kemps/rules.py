@@ -51,6 +51,7 @@ class Kemps(Game[State]):
     )
     open_zones = frozenset({"grid", "swept", "shown"})
     score = "points"
+    demo_deals = 2
     has_turns = False
     has_target = True
     has_partners = True

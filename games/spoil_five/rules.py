@@ -43,6 +43,7 @@ class SpoilFive(TrickGame[State]):
     moves = (CardPlayed, TrumpsTurned, Robbed, RobDeclined, Stopped, Jinked)
     open_zones = frozenset({"trick", "taken", "turned"})
     score = "pots won"
+    demo_deals = 3
 
     def first_antes(self, rules: Rules, pot: int) -> Antes:
         return _antes_after_spoil(rules) if pot else "all"

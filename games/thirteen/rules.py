@@ -50,6 +50,7 @@ class Thirteen(Game[State]):
     moves = (CardsPlayed, Passed, CardsLeft)
     open_zones = frozenset({"pile", "cleared", "shown"})
     score = "deals won"
+    demo_deals = 2
     free_verb = CardsPlayed.verb
     has_hindsight = True
 

@@ -4,8 +4,10 @@ import datetime
 from decimal import Decimal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from games.core.errors import Refusal
+from games.core.errors import Refusal, Unreadable
+from ledger.amounts import parse_amount
 
 
 class ImportOptions(Struct, frozen=True, kw_only=True):
@@ -36,6 +38,18 @@ class ImportOptions(Struct, frozen=True, kw_only=True):
     accept: tuple[str, ...] = ()
     # The currency signs or codes that were typed with `unit` and `stake`.
     marks: tuple[str, ...] = ()
+
+    def with_amount(self, option: str, text: str) -> "ImportOptions":
+        """These options with `unit` or `stake` as someone typed it. It may be finer than any coin,
+        as a tournament chip is."""
+        written = parse_amount(text)
+        if not written or written.exponent or not Decimal("1e-9") <= written.value < 10**9:
+            raise Unreadable(f"{text!r} is not an amount above nothing. Write it like 0.01 or 1.")
+        if written.doubtful:
+            whole = written.value
+            raise Unreadable(f"Is {text} {whole} or {whole / 1000:.4f}? Type one of those.")
+        marked = replace(self, marks=(*self.marks, written.mark))
+        return replace(marked, **{option: written.value})
 
 
 class Unclear(Refusal):
