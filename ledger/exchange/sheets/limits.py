@@ -16,7 +16,7 @@ MOST = {
     "cells": 1_000_000,
     "filled cells": 250_000,
     "results": 20_000,
-    "nights": 5_000,
+    "nights": 2_500,
     "nights on one date": 200,
     "names": 2_000,
 }
