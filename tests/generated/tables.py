@@ -6,6 +6,7 @@ from tests.generated.story import common_step, step
 HANDS = {
     "femkort": [["winner {}"], ["winner {}"], ["misdeal"]],
     "spoil-five": [["winner {}"], ["spoiled"], ["spoiled"]],
+    "pot": [["ante 5", "winner {}"], ["ante 1", "ride"], ["misdeal"]],
     "faro": [["soda 5", "{}: bet 20 K", "{}: bet 3 4", "turn 4 K"], ["turn 9 K"], ["misdeal"]],
 }
 
