@@ -22,6 +22,7 @@ GAMES = (
     "kemps",
     "trash",
     "in-between",
+    "pot",
     *POKER,
 )
 # Every game, but with hold'em standing for all of poker.

@@ -25,8 +25,10 @@ def judged(lines, stacks="10, 50, 100, 100", settings=""):
             "winner Ann then Ben",
             (19, 2, 1, -22),
         ),
-        ("ante 5; winner Ben; ---; Ann: match; Ben: call; Cy: fold; Mary Jo: fold; winner Ann",
-         (0, 10, -5, -5)),
+        (
+            "ante 5; winner Ben; ---; Ann: match; Ben: call; Cy: fold; Mary Jo: fold; winner Ann",
+            (0, 10, -5, -5),
+        ),
         ("net Mary Jo +7, Ann -3, Ben − 4", (-3, -4, 0, 7)),
     ],
 )
