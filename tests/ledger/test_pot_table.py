@@ -115,10 +115,3 @@ def test_whoever_joins_a_riding_pot_is_told_and_may_have_to_pay_in_once(book):
     assert (book.status().players["Eve"].stack, table.look().next.pot) == (17, 12)
     assert judge(book.replay(3).file).chips["Eve"] == -3
     assert is_clean(book)
-
-
-def test_dealers_choice_from_a_pipe(casekeeper, night):
-    lines = "ante 5\nride\ngame femkort ante=2\nwinner Ben\nrule ante=3\nwinner Cy\ngame guts\n"
-    ran = casekeeper("play pot --real --called Guts", lines + "winner Ann\n")
-    assert "A pot of 15 waits for Guts." in ran.out
-    assert [line.result for line in night.status().players.values()] == [5, -4, -1]

@@ -251,7 +251,7 @@ class _HandCheck:
             if self.at > 1:
                 raise self._stop(f"expected no event, found {self._show(facts[self.at])}.")
             return
-        if run.deal.ended and run.deal.game.stakes.fixed:
+        if run.deals[-1].ended and hand.deal.game.stakes.fixed:
             for fault in side_pot_faults(hand.deal, run):
                 self._fault(fault)
         for event, after in zip(run.events, run.deals, strict=True):

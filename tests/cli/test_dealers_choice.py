@@ -1,0 +1,8 @@
+"""Dealer's choice at the command line."""
+
+
+def test_dealers_choice_from_a_pipe(casekeeper, night):
+    lines = "ante 5\nride\ngame femkort ante=2\nwinner Ben\nrule ante=3\nwinner Cy\ngame guts\n"
+    ran = casekeeper("play pot --real --called Guts", lines + "winner Ann\n")
+    assert "A pot of 15 waits for Guts." in ran.out
+    assert [line.result for line in night.status().players.values()] == [5, -4, -1]
