@@ -36,7 +36,7 @@ def is_clean(book):
 def test_stakes_are_fixed_as_the_hand_begins(book):
     table = play(book.open_table("pot", real=True, chips="book"), "ante 1")
     book.buy_in("Ann", 400)
-    with pytest.raises(Refusal, match="1 to 9, not 400. Chips bought during a hand play from"):
+    with pytest.raises(Refusal, match=r"1 to 9, not 400. Chips bought during a hand play from"):
         table.play("Ann 400")
     with pytest.raises(Refusal, match="Ben is still in hand 1 with 49"):
         book.give("Ben", "Cy", 5)
@@ -74,7 +74,7 @@ def test_a_ruling_gives_only_what_a_player_could_win_and_pots_are_ruled_one_by_o
     assert results() == [30, -50, -60, 80]
     book.award_hand(1, ["Ben", "Cy"], "misread", pot=2)
     assert results() == [30, 10, 0, -40]
-    with pytest.raises(Refusal, match="Ann could not win pot 3 of hand 1. Award it to Cy or Dee"):
+    with pytest.raises(Refusal, match=r"Ann could not win pot 3 of hand 1. Award it to Cy or Dee"):
         book.award_hand(1, ["Ann"], "misread", pot=3)
     with pytest.raises(Refusal, match="has pots 1 to 3"):
         book.award_hand(1, ["Cy"], "misread", pot=4)

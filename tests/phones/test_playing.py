@@ -8,6 +8,7 @@ import pytest
 from cli.web import secrets_for, shuffling
 from games.catalogue import GAMES
 from games.core.cards import PIPS
+from games.core.lookup import find_game
 from games.core.shuffle import commitment
 from games.kemps import signals
 from tests.phones.clients import NAMES, eventually
@@ -30,7 +31,7 @@ def cards_in(text):
     return set(re.findall(r"(?<![\w-])(?:10|[2-9JQKA])[SHDC](?![\w-])", text))
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [game for game in GAMES if find_game(game).has_cards])
 def test_a_seat_is_sent_no_hidden_card_and_no_live_secret(club, phone, game):
     # With two players Carousel has one pack, so a card seen is not also a card hidden.
     table, phones = seated(club, phone, game, 2 if game in ("trash", "carousel") else 4, seed="7")
