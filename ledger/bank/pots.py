@@ -28,7 +28,7 @@ def take_over(store: Store, night: Night, table: int, kind: str) -> dict[int, in
             post_chips(
                 store, night, [Transfer(pot(old.number), pot(table), chips, Reason.POT_RIDES)]
             )
-            stakes.update(apportion(chips, old.standing.stakes))
+            stakes.update(apportion(chips, old.handover.stakes))
     for held in list(club.pots.values()):
         unit = night.value or 1
         alike = store.get(TableState, held.table).opened.kind == kind
@@ -53,10 +53,10 @@ def settle_pots(store: Store, night: Night, fate: PotFate) -> None:
         if fate == "carry":
             _carry(store, night, table)
         elif fate == "refund":
-            _release(store, night, table, table.standing.stakes)
+            _release(store, night, table, table.handover.stakes)
         else:
             # Someone who paid in under two names, since merged, has one share.
-            payers = {store.get(Club).main(player): player for player in table.standing.stakes}
+            payers = {store.get(Club).main(player): player for player in table.handover.stakes}
             _release(store, night, table, dict.fromkeys(payers.values(), 1))
 
 
@@ -64,7 +64,7 @@ def _carry(store: Store, night: Night, table: TableState) -> None:
     club, number = store.get(Club), table.number
     if chips := night.pot(number):
         worth = chips * (night.value or 1) + (club.pots[number].worth if number in club.pots else 0)
-        game, stakes = table.opened.game, table.standing.stakes
+        game, stakes = table.opened.game, table.handover.stakes
         store.record(club, PotHeld(number, night.number, game, night.value, worth, stakes))
         post_chips(
             store, night, [Transfer(pot(number), CARRIED_OUT, chips, Reason.POT_CARRIED_OUT)]

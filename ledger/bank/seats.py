@@ -40,7 +40,7 @@ class TableOpened(Fact, frozen=True):
     game: str
     rules: Rules
     players: tuple[int, ...]
-    standing: Handover
+    handover: Handover = field(name="standing")
     real: bool = False
     bots: tuple[int, ...] = ()
     seeded: bool = False
@@ -59,7 +59,7 @@ class TableOpened(Fact, frozen=True):
 
     def versioned(self) -> "TableOpened":
         """This event under the lowest version of its topic that has the fields in use."""
-        later = self.chips or self.called or self.follows or self.standing.carries
+        later = self.chips or self.called or self.follows or self.handover.carries
         return (TableOpened2 if later else TableOpened)(*astuple(self))
 
 
@@ -122,11 +122,11 @@ class HandBegun(Fact, frozen=True):
 class HandOver(Fact, frozen=True):
     topic = "table.hand-over/1"
     hand: int
-    standing: Handover
+    handover: Handover = field(name="standing")
     taken_back: bool = False
 
     def versioned(self) -> "HandOver":
-        return (HandOver2 if self.standing.carries else HandOver)(*astuple(self))
+        return (HandOver2 if self.handover.carries else HandOver)(*astuple(self))
 
 
 class HandOver2(HandOver, frozen=True):
@@ -142,7 +142,7 @@ class TableState(Aggregate):
     snapshots = True
 
     opened: TableOpened = TableOpened(0, "", {}, (), Handover(0))
-    standing: Handover = Handover(0)
+    handover: Handover = field(default=Handover(0), name="standing")
     house: Rules = {}
     seed: str | None = None
     draws: tuple[tuple[int, str], ...] = ()
@@ -165,17 +165,17 @@ class TableState(Aggregate):
             case HandBegun(hand):
                 self.dealt += hand > self.last
                 self.live, self.last = hand, max(hand, self.last)
-            case HandOver(_, standing):
-                self.live, self.standing = 0, standing
+            case HandOver(_, handover):
+                self.live, self.handover = 0, handover
             case TableOpened():
-                self.opened, self.standing, self.house = event, event.standing, event.rules
+                self.opened, self.handover, self.house = event, event.handover, event.rules
                 self.places, self.bots = list(event.players), list(event.bots)
             case RulesChanged(rules):
                 self.house = rules
             case PayInOwed(player, chips):
-                carried = self.standing.players
+                carried = self.handover.players
                 owed = carried.get(PAY_IN_DUE, {}) | {player: chips}
-                self.standing = replace(self.standing, players=carried | {PAY_IN_DUE: owed})
+                self.handover = replace(self.handover, players=carried | {PAY_IN_DUE: owed})
             case SeedKept(seed):
                 self.seed = seed
             case DealerDrawn(_, draws):
@@ -197,12 +197,12 @@ class TableState(Aggregate):
         """The table's house rules, including any that its game has gained since it opened."""
         return stored_rules(house, self.house)
 
-    def next_standing(self) -> Handover:
+    def next_handover(self) -> Handover:
         """If whoever was to deal has left, the deal passes on."""
-        place = self.places.index(self.standing.dealer)
+        place = self.places.index(self.handover.dealer)
         after = self.places[place:] + self.places[:place]
-        dealer = next((p for p in after if p not in self.away), self.standing.dealer)
-        return replace(self.standing, dealer=dealer)
+        dealer = next((p for p in after if p not in self.away), self.handover.dealer)
+        return replace(self.handover, dealer=dealer)
 
     def unfinished(self) -> str:
         return (

@@ -57,14 +57,14 @@ def change_game(
     game.check_seating(len(table.seats), rules)
 
     store.record(table, TableEnded())
-    new, dealer = store.new(TableState), table.next_standing().dealer
+    new, dealer = store.new(TableState), table.next_handover().dealer
     stakes = pots.take_over(store, night, new.number, kind)
-    standing = Handover(dealer, game.first_antes(rules, night.pot(new.number)), {}, stakes)
+    handover = Handover(dealer, game.first_antes(rules, night.pot(new.number)), {}, stakes)
     # Unless another table has played for its pot meanwhile, a game resumes where it stopped.
-    if earlier and bool(stakes) == bool(earlier.standing.stakes):
-        standing = replace(earlier.standing, dealer=dealer, stakes=stakes)
+    if earlier and bool(stakes) == bool(earlier.handover.stakes):
+        handover = replace(earlier.handover, dealer=dealer, stakes=stakes)
     players, bots = tuple(table.seats), tuple(p for p in table.bots if p in table.seats)
-    opened = replace(old, game=game.name, rules=rules, players=players, standing=standing)
+    opened = replace(old, game=game.name, rules=rules, players=players, handover=handover)
     opened = replace(opened, bots=bots, called=called, follows=table.number).versioned()
     store.record(new, opened)
     if table.seed is not None:

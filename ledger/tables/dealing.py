@@ -46,39 +46,39 @@ def takes_word(table: TableState) -> bool:
 def next_deal(store: Store, table: TableState) -> tuple[Opening, Handover]:
     """How the table's next hand would open."""
     club, night = store.get(Club), store.get(Night, table.opened.night)
-    game, players, standing = find_game(table.opened.game), table.seats, table.next_standing()
-    if game.antes_once and standing.antes == "none":
-        newcomers = set(players) - set(standing.scores)
-        if newcomers or (game.has_partners and len(players) != len(standing.scores)):
+    game, players, handover = find_game(table.opened.game), table.seats, table.next_handover()
+    if game.antes_once and handover.antes == "none":
+        newcomers = set(players) - set(handover.scores)
+        if newcomers or (game.has_partners and len(players) != len(handover.scores)):
             # The game cannot go on with these people, so a new one starts for the same pot.
-            standing = replace(standing, antes="all", scores={})
+            handover = replace(handover, antes="all", scores={})
     real, real_chips = takes_word(table), table.opened.real_chips
     seats = {
-        name: tuple(each.get(p, 0) for p in players) for name, each in standing.players.items()
+        name: tuple(each.get(p, 0) for p in players) for name, each in handover.players.items()
     }
     seats = {name: numbers for name, numbers in seats.items() if any(numbers)}
     opening = Opening(
         game=game.name,
         names=tuple(club.name(player) for player in players),
         rules=table.rules(game.house_rules),
-        dealer=players.index(standing.dealer),
+        dealer=players.index(handover.dealer),
         cards="real" if real else "dealt",
-        scores=tuple(standing.scores.get(player, 0) for player in players),
+        scores=tuple(handover.scores.get(player, 0) for player in players),
         pot=night.pot(table.number),
-        antes=standing.antes,
+        antes=handover.antes,
         stacks=tuple(night.stack(player) for player in players),
         version=game.version,
         chips="" if real == real_chips else "real" if real_chips else "book",
         called=table.opened.called,
-        carried=Carried(standing.table, seats) if standing.table or seats else NOTHING_CARRIED,
+        carried=Carried(handover.table, seats) if handover.table or seats else NOTHING_CARRIED,
     )
-    return replace(opening, dealer=game.place_dealer(opening)), standing
+    return replace(opening, dealer=game.place_dealer(opening)), handover
 
 
 def deal(store: Store, table: TableState, secrets: Secrets | None = None) -> HandState:
     if table.live:
         raise Refusal("This deal has not ended. Play on, or void it with `misdeal`.")
-    opening, standing = next_deal(store, table)
+    opening, handover = next_deal(store, table)
     try:
         find_game(opening.game).check_seating(len(opening.names), opening.rules)
     except Refusal as refusal:
@@ -92,7 +92,7 @@ def deal(store: Store, table: TableState, secrets: Secrets | None = None) -> Han
         _check_secrets(secrets)
     events = begin(opening, secrets).events
     state, players, night = store.new(HandState), tuple(table.seats), table.opened.night
-    opened = HandOpened(table.number, night, players, opening, standing, table.last)
+    opened = HandOpened(table.number, night, players, opening, handover, table.last)
     store.record(state, opened.versioned())
     store.record(table, HandBegun(state.number))
     store.record(store.get(Night, night), HandDealt(state.number, players, opening.real_chips))
@@ -157,7 +157,7 @@ def _record(store: Store, table: TableState, state: HandState, events: Iterable[
                 transfer = Transfer(account(payer), account(payee), chips, why)
                 post_chips(store, night, [transfer], hand=state.number)
     if not state.live:
-        store.record(table, HandOver(state.number, state.standing(), state.taken_back).versioned())
+        store.record(table, HandOver(state.number, state.handover(), state.taken_back).versioned())
 
 
 def _cover(store: Store, state: HandState, cover: ShortfallCovered) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec import field
 from msgspec.structs import astuple, replace
 
 from games.core.deal import Carried, Deal, Opening, Payment
@@ -28,12 +29,12 @@ class HandOpened(Fact, frozen=True):
     night: int
     players: tuple[int, ...]
     opening: Opening
-    standing: Handover
+    handover: Handover = field(name="standing")
     previous: int = 0
 
     def versioned(self) -> "HandOpened":
         """This event under the lowest version of its topic that has the fields in use."""
-        later = self.opening.chips or self.opening.called or self.standing.carries
+        later = self.opening.chips or self.opening.called or self.handover.carries
         return (HandOpened2 if later else HandOpened)(*astuple(self))
 
 
@@ -92,9 +93,9 @@ class HandState(Aggregate):
     def live(self) -> bool:
         return not (self.deal.ended or self.taken_back)
 
-    def standing(self) -> Handover:
+    def handover(self) -> Handover:
         """What this hand, now that it is over, leaves to the next."""
-        deal, players, before = self.deal, self.opened.players, self.opened.standing
+        deal, players, before = self.deal, self.opened.players, self.opened.handover
         if not deal.ended:
             return before
         stakes = Counter(before.stakes)

@@ -92,7 +92,7 @@ def void(store: Store, hand: int, why: str) -> None:
         parts = share(abs(growth), [players[seat] for seat in deal.seats])
         changes = Counter({player: -n if growth > 0 else n for player, n in parts.items()})
     else:
-        changes = Counter(apportion(deal.opening.pot, state.opened.standing.stakes))
+        changes = Counter(apportion(deal.opening.pot, state.opened.handover.stakes))
     changes.subtract(dict(zip(players, deal.net, strict=True)))
     if not any(deal.net) or (deal.pot and not any(changes.values())):
         raise Refusal(

@@ -87,13 +87,13 @@ def open_table(
         seat, draws = draw_for_deal(pack, len(players), bytes.fromhex(secret), game.draw_worth)
         first, drawn = players[seat], DealerDrawn(secret, draws)
     stakes = pots.take_over(store, night, table.number, kind)
-    standing = Handover(first, game.first_antes(rules, night.pot(table.number)), {}, stakes)
+    handover = Handover(first, game.first_antes(rules, night.pot(table.number)), {}, stakes)
     opened = TableOpened(
         night.number,
         game.name,
         rules,
         tuple(players),
-        standing,
+        handover,
         real,
         tuple(computers),
         seed is not None,
@@ -144,7 +144,7 @@ def open_tables(store: Store) -> list[TableState]:
 
 def join(store: Store, table: TableState, name: str, bot: bool) -> str:
     club, game = store.get(Club), find_game(table.opened.game)
-    player, seats, standing = club.find(name), table.seats, table.standing
+    player, seats, handover = club.find(name), table.seats, table.handover
     name, allowed = club.name(player), game.seatings(table.rules(game.house_rules))
     if table.live:
         raise Refusal(f"{name} can join when this deal has ended.")
@@ -156,8 +156,8 @@ def join(store: Store, table: TableState, name: str, bot: bool) -> str:
         raise Refusal("The computer cannot play real chips.")
     if len(seats) >= allowed[-1]:
         raise Refusal(f"{game.title} takes at most {allowed[-1]} players. Someone must `leave`.")
-    under_way = game.antes_once and standing.antes == "none" and len(seats) in allowed
-    if under_way and player not in standing.scores:
+    under_way = game.antes_once and handover.antes == "none" and len(seats) in allowed
+    if under_way and player not in handover.scores:
         raise Refusal(f"A game of {game.title} is under way. {name} can join when it is won.")
     _leave_other_table(store, store.get(Night, table.opened.night), player)
     store.record(table, Seated(player, bot))
@@ -173,7 +173,7 @@ def ask_to_pay_in(store: Store, table: TableState, player: int, others: int) -> 
     """Where the house rule is on, a newcomer with no chips in the riding pot owes as much as it
     holds for each of the others, rounded up. Says how much that is."""
     pot = store.get(Night, table.opened.night).pot(table.number)
-    if not (pot and table.house.get(PAY_IN.name)) or player in table.standing.stakes:
+    if not (pot and table.house.get(PAY_IN.name)) or player in table.handover.stakes:
         return 0
     due = -(-pot // max(others, 1))
     store.record(table, PayInOwed(player, due))

@@ -31,7 +31,7 @@ def released(state: AuditState, _: int, entry: Released) -> Unmet:
     if not chips or sum(entry.shares.values()) != chips:
         yield f"the {chips:,} chips held there to be given out, if there are any"
     if entry.account in pots:
-        stakes = state.table(pots[entry.account]).standing.stakes
+        stakes = state.table(pots[entry.account]).handover.stakes
         if entry.shares not in divisions(state, chips, stakes):
             yield "the pot to be refunded or split among those who paid it in"
         return
@@ -53,7 +53,7 @@ def pot_held(state: AuditState, _: int, held: PotHeld) -> Unmet:
         yield f"night {night.number} to have closed"
     if not state.is_sure(night.number):
         return
-    left = (night.number, table.opened.game, night.value, held.worth, table.standing.stakes)
+    left = (night.number, table.opened.game, night.value, held.worth, table.handover.stakes)
     if held != PotHeld(held.table, *left):
         yield f"the night, game, chip value and stakes of table {held.table}"
     worth = before.worth if before else 0

@@ -93,7 +93,7 @@ def hand_ruled(state: AuditState, number: int, entry: HandRuled) -> Unmet:
             for place, seat in enumerate(deal.seats):
                 due[players[seat]] += (each + (place < odd)) * (1 if sum(deal.net) > 0 else -1)
         else:
-            due.update(apportion(deal.opening.pot, played.opened.standing.stakes))
+            due.update(apportion(deal.opening.pot, played.opened.handover.stakes))
         if not any(deal.net) or (deal.pot and not any(due.values())):
             yield "a hand that left someone better or worse off than the rest"
     changes = {player: chips for player, chips in due.items() if chips}

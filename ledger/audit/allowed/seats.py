@@ -31,7 +31,7 @@ def table_opened(state: AuditState, number: int, event: TableOpened) -> Unmet:
         yield "the night that is open"
     yield from current(state, players)
     yield from unseated(state, players)
-    if not {event.standing.dealer, *event.bots} <= set(players):
+    if not {event.handover.dealer, *event.bots} <= set(players):
         yield "the dealer and the computers to be among the players"
     if event.real and (event.bots or event.seeded):
         yield "no computer or seed with real cards"
@@ -63,7 +63,7 @@ def _same_company(state: AuditState, number: int, event: TableOpened) -> Unmet:
     was = old.opened
     if not old.ended or was.kind == event.kind or was.night != event.night:
         yield f"table {event.follows} to have ended tonight, with another game"
-    if (tuple(old.seats), old.next_standing().dealer) != (event.players, event.standing.dealer):
+    if (tuple(old.seats), old.next_handover().dealer) != (event.players, event.handover.dealer):
         yield f"the seats and the next dealer of table {event.follows}"
     if (was.real, was.chips, was.seeded) != (event.real, event.chips, event.seeded):
         yield f"the cards and chips of table {event.follows}"
@@ -77,8 +77,8 @@ def _pots_taken(state: AuditState, event: TableOpened) -> Unmet:
         alike = bool(state.night(old.opened.night).value) == bool(night.value)
         if not (old.ended and alike and old.opened.kind == event.kind):
             yield f"a table that can take the pot of table {table}"
-        stakes.update(apportion(chips, old.standing.stakes))
-    if +stakes != event.standing.stakes:
+        stakes.update(apportion(chips, old.handover.stakes))
+    if +stakes != event.handover.stakes:
         yield f"the stakes {dict(+stakes)} in the pot"
     for table in night.tables:
         waiting = table not in state.open_tables and night.chips.get(accounts.pot(table))
@@ -132,7 +132,7 @@ def pay_in_owed(state: AuditState, number: int, event: PayInOwed) -> Unmet:
     earlier = state.table_made is table.opened and state.last_played(table.opened)
     others = len(earlier.seats) if earlier else len(table.seats) - 1
     pot = state.night(table.opened.night).chips.get(accounts.pot(number), 0)
-    if event.player in table.standing.stakes or not pot:
+    if event.player in table.handover.stakes or not pot:
         yield "a riding pot that has none of their chips"
     if not pot <= event.chips * max(others, 1) < pot + max(others, 1):
         yield f"a share of {pot} among {others}, rounded up"
@@ -180,14 +180,14 @@ def seated(state: AuditState, number: int, event: Seated) -> Unmet:
     if state.audit.chips_only or not state.is_sure(table.opened.night):
         return
     rides = state.night(table.opened.night).chips.get(accounts.pot(number))
-    if rides and table.house.get(PAY_IN.name) and event.player not in table.standing.stakes:
+    if rides and table.house.get(PAY_IN.name) and event.player not in table.handover.stakes:
         state.expect_kind("the newcomer to owe a share", PayInOwed, player=event.player)
-    game, standing, taken = find_game(table.opened.game), table.standing, len(table.seats)
+    game, handover, taken = find_game(table.opened.game), table.handover, len(table.seats)
     seatings = game.seatings(table.rules(game.house_rules))
     if taken >= seatings[-1]:
         yield "a free seat"
-    under_way = game.antes_once and standing.antes == "none" and taken in seatings
-    if under_way and event.player not in standing.scores:
+    under_way = game.antes_once and handover.antes == "none" and taken in seatings
+    if under_way and event.player not in handover.scores:
         yield "no newcomer while a game is under way"
 
 

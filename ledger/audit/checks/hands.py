@@ -298,7 +298,7 @@ class _HandCheck:
     def _note_if_over(self) -> None:
         deal, opened = self.hand.deals[-1], self.opened
         if deal.ended:
-            before, players = opened.standing, opened.players
+            before, players = opened.handover, opened.players
             stakes, scores = dict(before.stakes), dict(before.scores)
             for player, net, score in zip(players, deal.net, deal.scores, strict=True):
                 stakes[player], scores[player] = stakes.get(player, 0) - net, score
@@ -318,4 +318,4 @@ class _HandCheck:
             )
             self.checked.overs[self.rows[self.at - 1].position] = left, False
         elif self.hand.taken_back and not self.hand.events:
-            self.checked.overs[self.rows[self.at - 1].position] = opened.standing, True
+            self.checked.overs[self.rows[self.at - 1].position] = opened.handover, True

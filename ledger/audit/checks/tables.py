@@ -126,11 +126,11 @@ class TableCheck:
         state.expect(opened.night, TableSet(number))
         pot = state.night(opened.night).chips.get(accounts.pot(number), 0)
         rules = stored_rules(game.house_rules, opened.rules)
-        dealer, stakes = opened.standing.dealer, opened.standing.stakes
+        dealer, stakes = opened.handover.dealer, opened.handover.stakes
         due = Handover(dealer, game.first_antes(rules, pot), {}, stakes)
-        if (earlier := state.last_played(opened)) and bool(earlier.standing.stakes) == bool(stakes):
-            due = replace(earlier.standing, dealer=dealer, stakes=stakes)
-        if due != opened.standing:
+        if (earlier := state.last_played(opened)) and bool(earlier.handover.stakes) == bool(stakes):
+            due = replace(earlier.handover, dealer=dealer, stakes=stakes)
+        if due != opened.handover:
             state.fault_in_night(
                 opened.night, f"Expected a table to open at {due}, found {show(opened)}."
             )
@@ -139,7 +139,7 @@ class TableCheck:
         game, seats = find_game(opened.game), len(opened.players)
         key = bytes.fromhex(drawn.secret)
         seat, draws = draw_for_deal(game.pack(seats), seats, key, game.draw_worth)
-        due, found = (opened.players[seat], draws), (opened.standing.dealer, drawn.draws)
+        due, found = (opened.players[seat], draws), (opened.handover.dealer, drawn.draws)
         if due != found:
             self.state.fault(
                 f"The draw for dealer: expected player {due[0]} by {draws}, found player "
@@ -214,19 +214,19 @@ class TableCheck:
         return hand
 
     def _check_deal(self, hand: OpenHand, table: TableState, night: NightAccounts) -> None:
-        game, players, standing = find_game(table.opened.game), table.seats, table.next_standing()
-        if game.antes_once and standing.antes == "none":
-            regulars = standing.scores.keys()
+        game, players, handover = find_game(table.opened.game), table.seats, table.next_handover()
+        if game.antes_once and handover.antes == "none":
+            regulars = handover.scores.keys()
             if regulars != set(players) if game.has_partners else not regulars >= set(players):
-                standing = replace(standing, antes="all", scores={})
+                handover = replace(handover, antes="all", scores={})
         opened, opening = table.opened, hand.opened.opening
         real = opened.real or not (game.has_cards or table.bots or opened.seeded)
         by_seat = {
             name: tuple(numbers.get(player, 0) for player in players)
-            for name, numbers in standing.players.items()
+            for name, numbers in handover.players.items()
             if numbers.keys() & players
         }
-        placed = replace(opening, dealer=players.index(standing.dealer))
+        placed = replace(opening, dealer=players.index(handover.dealer))
         due = {
             "night": night.number,
             "players": tuple(players),
@@ -237,14 +237,14 @@ class TableCheck:
             "cards": "real" if real else "dealt",
             "chips": "" if real == opened.real_chips else "book" if real else "real",
             "called": opened.called,
-            "carried": Carried(standing.table, by_seat),
+            "carried": Carried(handover.table, by_seat),
             "topic": hand.opened.versioned().topic,
             "stacks": tuple(night.chips.get(accounts.stack(player), 0) for player in players),
             "pot": night.chips.get(accounts.pot(table.number), 0),
             "dealer": game.place_dealer(placed),
-            "scores": tuple(standing.scores.get(player, 0) for player in players),
-            "antes": standing.antes,
-            "standing": standing,
+            "scores": tuple(handover.scores.get(player, 0) for player in players),
+            "antes": handover.antes,
+            "handover": handover,
         }
         found: dict[str, Any] = asdict(hand.opened) | asdict(opening)
         found["topic"] = hand.opened.topic
