@@ -77,8 +77,9 @@ def _examples(deal: Deal[Any], usage: str) -> Iterator[tuple[str, Move]]:
     spares = [unseen[start : start + size] for start in range(0, len(unseen), 10)]
     for spare in ([], *spares, in_view[:1] + unseen[:1]) if size else ([],):
         words = [spare.pop() if spare and as_card(word) else word for word in usage.split()]
-        for name in deal.names if _SAMPLE_NAME.search(usage) else deal.names[:1]:
-            line = " ".join(quoted(name) if _SAMPLE_NAME.match(word) else word for word in words)
+        for seat in range(-1, len(deal.names) - 1) if _SAMPLE_NAME.search(usage) else (0,):
+            names = (quoted(deal.names[each]) for each in deal.after(seat))
+            line = " ".join(next(names) if _SAMPLE_NAME.match(word) else word for word in words)
             try:
                 yield line, read(deal.game, deal.names, line)
             except Refusal:

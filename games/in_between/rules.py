@@ -9,7 +9,7 @@ from games.core.deal import NOBODY, Antes, Deal, Opening
 from games.core.errors import Refusal
 from games.core.events import Move, PotWon, Scored
 from games.core.game import Game, Run
-from games.core.house import ANTE, Rules, YesNo
+from games.core.house import ANTE, PAY_IN, Rules, YesNo
 from games.core.names import counted
 from games.core.scene import Scene
 from games.in_between.computer import stake
@@ -47,7 +47,7 @@ def largest_bet(deal: Deal[State], seat: int) -> int:
 
 class InBetween(Game[State]):
     name, title, players, score = "in-between", "In-Between", range(2, 11), "bets won"
-    house_rules = (ANTE, POSTS_DOUBLE)
+    house_rules = (ANTE, POSTS_DOUBLE, PAY_IN)
     moves = (CardsTurned, BetMade, Passed)
     open_zones = frozenset({SHOWN})
 

@@ -5,10 +5,12 @@ seats, and a riding pot stays behind until a table of its own game takes it.
 """
 
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
 from games.core.errors import Refusal
+from games.core.game import Game
 from games.core.house import choose_rules
 from games.core.lookup import find_game
 from games.core.names import listed
@@ -33,6 +35,7 @@ def change_rules(store: Store, table: TableState, typed: Mapping[str, str]) -> s
     new = choose_rules(game.house_rules, game.version, typed, old)
     if new == old:
         return "The house rules are like that already."
+    _check_not_under_way(game, table.handover)
     game.check_seating(len(table.seats), new)
     store.record(table, RulesChanged(new))
     changed = (rule for rule in game.house_rules if new[rule.name] != old[rule.name])
@@ -54,6 +57,8 @@ def change_game(
     earlier = _last_played(store, table, kind)
     usual = earlier.rules(game.house_rules) if earlier else club.house_rules.get(kind)
     rules = choose_rules(game.house_rules, game.version, typed, usual)
+    if earlier and rules != usual:
+        _check_not_under_way(game, earlier.handover)
     game.check_seating(len(table.seats), rules)
 
     store.record(table, TableEnded())
@@ -76,6 +81,12 @@ def change_game(
         if earlier and player not in earlier.seats:
             ask_to_pay_in(store, new, player, len(earlier.seats))
     return new.number
+
+
+def _check_not_under_way(game: Game[Any], handover: Handover) -> None:
+    """A game that is anted for once is one contest, and keeps its rules to the end."""
+    if game.antes_once and handover.antes == "none":
+        raise Refusal(f"A game of {game.title} is under way. Its rules can change when it is won.")
 
 
 def _last_played(store: Store, table: TableState, kind: str) -> TableState | None:

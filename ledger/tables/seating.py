@@ -121,6 +121,8 @@ def spelt_as_before(club: Club, game: Game[Any], called: str | None) -> str:
     if game.has_cards:
         raise Refusal(f"{game.title} has its own name. --called is for a table with no cards.")
     name = clean_name(called)
+    if name == "unrecorded":
+        raise Refusal("In the standings, `unrecorded` means something else. Choose another name.")
     known = [kind.partition(":")[2] for kind in club.house_rules if ":" in kind]
     return name if (place := find_name(name, known)) is None else known[place]
 

@@ -1,5 +1,6 @@
 """Steps at a pot table, dealer's choice, and what is true of side pots."""
 
+from games.handfile.judging import judge
 from tests.generated.story import common_step, law, step
 
 LINES = ("{} {n}", "{}: all-in", "{}: all-in", "{}: all-in {n}", "{}: call", "{}: fold", "ante {n}")
@@ -61,11 +62,20 @@ def nobody_all_in_wins_more_from_a_player_than_they_staked_against_them(book):
     for line in book.hands(game="pot"):
         if line.outcome != "won":
             continue
-        deal = book.replay(line.hand).steps[-1].deal
+        replay = book.replay(line.hand)
+        deal = replay.steps[-1].deal
         put = deal.state.wagers.put
         # Beside the stakes there is only a riding pot, and what newcomers paid into it.
         beside = deal.opening.pot + sum(deal.opening.carried.seats.get("pay-in-due", ()))
-        taken = sum(s.move.chips for s in book.replay(line.hand).steps[1:] if s.move.verb == "take")
+        taken = sum(s.move.chips for s in replay.steps[1:] if s.move.verb == "take")
         for seat in deal.state.wagers.all_in:
             most = sum(min(theirs, put[seat]) for theirs in put) - put[seat]
             assert deal.net[seat] <= most + beside + taken
+
+
+@law
+def the_last_pot_hand_judges_as_a_file_to_what_the_book_paid(book):
+    for line in book.hands(game="pot", last=1):
+        verdict = judge(book.replay(line.hand).file)
+        # Merging two people who sat in one hand is refused, so their names differ.
+        assert line.outcome == "live" or (verdict.reason, verdict.chips) == (None, line.chips)

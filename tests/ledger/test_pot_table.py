@@ -115,3 +115,11 @@ def test_whoever_joins_a_riding_pot_is_told_and_may_have_to_pay_in_once(book):
     assert (book.status().players["Eve"].stack, table.look().next.pot) == (17, 12)
     assert judge(book.replay(3).file).chips["Eve"] == -3
     assert is_clean(book)
+
+
+def test_a_game_that_is_anted_for_once_keeps_its_rules_to_the_end(book):
+    table = play(book.open_table("kemps", real=True), "winner Ann")
+    with pytest.raises(Refusal, match="Kemps is under way"):
+        table.change_rules({"ante": "2"})
+    with pytest.raises(Refusal, match="Kemps is under way"):
+        table.change_game("pot").change_game("kemps", rules={"ante": "2"})
