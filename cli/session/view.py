@@ -12,7 +12,7 @@ from games.core.controls import Control, Tool
 from games.core.deal import NOBODY, Deal, Opening
 from games.core.names import listed
 from games.core.referee import antes_due
-from games.core.scene import Area, Bet, Scene
+from games.core.scene import Area, Bet, Pot, Scene, Wager
 from games.core.stakes import Stakes
 from ledger import Replay
 
@@ -31,6 +31,7 @@ class Seat(Struct, frozen=True):
     acting: bool = False
     winner: bool = False
     resting: bool = False
+    wager: Wager | None = None
     # `computer`; or for someone with a phone, `awake` or `asleep`.
     by: str = ""
     gesture: str = ""
@@ -56,6 +57,7 @@ class TableView(Struct, kw_only=True, rename="camel"):
     areas: tuple[Area, ...] = ()
     facts: tuple[str, ...] = ()
     bets: tuple[Bet, ...] = ()
+    pots: tuple[Pot, ...] = ()
     case: dict[str, int] = {}
     # Which of the facts to make much of.
     notice: str = ""
@@ -104,6 +106,7 @@ def deal_view(deal: Deal[Any], acting: Collection[int] = (), face_up: bool = Fal
             acting=seat in acting,
             winner=seat in deal.winners,
             resting=seat in scene.resting and not deal.ended,
+            wager=scene.wagers[seat] if scene.wagers else None,
         )
         for seat, name in enumerate(deal.names)
     ]
@@ -161,6 +164,7 @@ def _view(deal: Deal[Any], seats: list[Seat], pot: int, scene: Scene) -> TableVi
         facts=(*scene.facts, scene.notice) if scene.notice else scene.facts,
         notice=scene.notice,
         bets=scene.bets,
+        pots=scene.pots,
         case=scene.case,
         drafts=bool(game.draft),
     )

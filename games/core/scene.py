@@ -33,7 +33,7 @@ class Area(Struct, frozen=True):
 
 
 class Bet(Struct, frozen=True):
-    """A seat's chips on the spot with this key or, with no key, in front of the seat."""
+    """A seat's chips on the spot with this key."""
 
     seat: int
     spot: str

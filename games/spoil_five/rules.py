@@ -232,7 +232,7 @@ class SpoilFive(TrickGame[State]):
         if not state.turned:
             return scene
         label = f"robbed by {view.names[state.claimant]}" if state.robbed else ""
-        turned = Area("Turned", ((Spot((state.turned,), label),),))
+        turned = Area("Turned", ((Spot((state.turned,), label),),), small=True)
         facts = [f"Trumps {PIPS[state.ranking.trumps]}"]
         if state.jinker != NOBODY:
             facts.append(f"{view.names[state.jinker]} has jinked")

@@ -9,8 +9,17 @@ const colour = (seat) => `.colour${seat % 8}`;
 const initial = (name) => [...name][0];
 
 function seat(table, player, place) {
-  const note = player.note || (player.held > 0 && !player.cards.length && `${player.held} in hand`);
-  const marks = { settled: !table.live && player.net !== 0, acting: player.acting, me: place === table.seat, winner: player.winner, resting: player.resting };
+  const { chips: staked, status } = player.wager ?? {};
+  const holding = player.held > 0 && !player.cards.length && !player.wager && `${player.held} in hand`;
+  const note = player.note || status || holding;
+  const marks = {
+    me: place === table.seat,
+    acting: player.acting,
+    winner: player.winner,
+    resting: player.resting || status === "out",
+    allin: status === "all in",
+    settled: !table.live && player.net !== 0,
+  };
   return h(`.seat${colour(place)}`, { class: marks },
     h(".who", null,
       h(`i.badge.${player.by || "here"}`, { title: BY[player.by] },
@@ -20,9 +29,10 @@ function seat(table, player, place) {
     h(".sums", null,
       h("span.stack", { title: "chips" }, player.stack),
       player.score !== 0 && h("span.score", { title: table.score }, `★${player.score}`)),
-    table.bets.filter((bet) => bet.seat === place && !bet.spot).map((bet) => h("i.staked", { title: "bet" }, bet.chips)),
     h(".note", { class: { gesture: player.gesture } },
-      marks.settled && gain(player.net), h("span", null, player.gesture || note)),
+      marks.settled && gain(player.net),
+      staked > 0 && h("i.staked", { title: "bet" }, staked),
+      h("span", null, player.gesture || note)),
     player.cards.length > 0 && h(".fan", null, player.cards.map((face) => card(face))));
 }
 
@@ -65,7 +75,7 @@ function spot(table, place, area, taps) {
 function area(table, { title, rows, shape, small, seat, deciding }, number, taps) {
   const drawn = rows.map((row) => row.map((place) => spot(table, place, number, taps)));
   const bare = !rows.flat().length;
-  return h(`section.area.${shape}`, { class: { small, deciding, own: seat >= 0 && seat === table.seat } },
+  return h(`section.area.${shape}`, { class: { small, deciding, held: seat >= 0, own: seat >= 0 && seat === table.seat } },
     h("h2", null, h("bdi", null, title)),
     shape === "row"
       ? h(".spots", null, drawn, bare && h("span.card.empty"))
@@ -80,6 +90,14 @@ const result = ({ own, luck, headline, detail, final }) =>
     own && headline && h("p", null, headline),
     detail && h("small", null, detail));
 
+/** The chips in the middle. Each of several pots has a dot for every seat that may win it. */
+function pots({ pot, pots, stakes, seats }) {
+  if (pots.length < 2) return pot > 0 && h("span.pot", null, `${stakes.middle} ${pot}`);
+  return pots.map((each, place) =>
+    h("span.pot", { title: each.seats.map((seat) => seats[seat].name).join(", ") },
+      `${place ? "Side" : "Main"} ${each.chips} `, each.seats.map((seat) => h(`i.dot${colour(seat)}`))));
+}
+
 export const emblem = () => h(".emblem", null, ["AS", "KH", "QC", "JD"].map((face) => card(face)));
 
 export const notice = (title, ...rest) => h(".felt.notice", null, emblem(), h("h1", null, title), rest);
@@ -89,7 +107,7 @@ export function felt(table, taps, welcome) {
   const seats = table.seats.map((player, place) => seat(table, player, place));
   seats.push(...seats.splice(0, (table.seat ?? -1) + 1));
   const facts = [
-    table.pot > 0 && h("span.pot", null, `${table.stakes.middle} ${table.pot}`),
+    pots(table),
     table.facts.map((fact) => h("span", { class: { loud: fact === table.notice } }, fact)),
     !table.awaits && table.seats.some(({ score }) => score) && h("span", null, `★ ${table.score}`),
     table.real && h("span", null, "Real cards"),

@@ -29,7 +29,7 @@ export async function ask(path, body, tries = 4, seat = token()) {
       const response = await fetch(`/api/${path}`, options);
       const answer = await response.json();
       if (response.ok) return answer;
-      throw new Refused(answer.error);
+      throw Object.assign(new Refused(answer.error), { status: response.status });
     } catch (error) {
       if (error instanceof Refused) throw error;
       if (tries > 1) await pause(700);

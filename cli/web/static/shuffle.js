@@ -1,7 +1,7 @@
 // This phone's part in each shuffle. What it is shown is kept, to be checked when the hand ends.
 
 import { keep, recall, redraw } from "./dom.js";
-import { Refused, ask, randomHex } from "./link.js";
+import { ask, randomHex } from "./link.js";
 import { commitment, verdict } from "./proof.js";
 
 const [KEPT, RETRY] = [60, 5000];
@@ -51,20 +51,20 @@ export function witness(table) {
 
 const [checking, failures] = [new Set(), new Map()];
 async function check({ round, hand }) {
-  if (checking.has(round)) return;
+  if (checking.has(round) || !find(round) || find(round).verdict) return;
   checking.add(round);
   try {
     const proof = await ask(`proof?hand=${hand}`);
     note(round, { verdict: verdict(find(round), proof) });
     redraw();
   } catch (error) {
-    const refused = error instanceof Refused;
-    const why = refused ? error.message : "The table did not answer. This phone will ask again.";
+    const refused = error.status === 409;
+    const why = refused ? error.message : "Its proof did not arrive, so this phone will ask again.";
     failures.set(round, { grade: "unknown", text: `The shuffle is not checked. ${why}` });
     redraw();
-    await new Promise((done) => setTimeout(done, RETRY));
-    checking.delete(round);
-    return refused || check({ round, hand });
+    // A refusal stands until the page is loaded again.
+    if (refused) return;
+    setTimeout(check, RETRY, { round, hand });
   }
   checking.delete(round);
 }
