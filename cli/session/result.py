@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from games.core.deal import Deal
 from games.core.names import counted, listed
 
-# More names than this make too long a headline.
-MOST_NAMED = 3
+# More names than this, or more letters in them, make too long a headline.
+MOST_NAMED, MOST_LETTERS = 3, 66
 _UNDECIDED = {"misdeal": "Misdeal", "redeal": "Redeal", "spoiled": "Spoiled: nobody wins"}
 
 
@@ -50,9 +50,10 @@ def ruled_result(deal: Deal[Any], viewer: str, now: Mapping[str, int]) -> Result
 
 
 def _they(deal: Deal[Any], seats: list[int], verb: str) -> str:
-    if len(seats) > MOST_NAMED:
+    names = listed(deal.names[seat] for seat in seats)
+    if len(seats) > MOST_NAMED or len(names) > MOST_LETTERS:
         return f"{len(seats)} players {verb}"
-    return f"{listed(deal.names[seat] for seat in seats)} {verb}{'s' * (len(seats) == 1)}"
+    return f"{names} {verb}{'s' * (len(seats) == 1)}"
 
 
 def _news(deal: Deal[Any], points: list[int]) -> tuple[str, str]:

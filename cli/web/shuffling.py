@@ -89,6 +89,8 @@ def proof(book: Book, hand: int, name: str) -> dict[str, Any]:
     """What a phone needs to check a finished hand's shuffle."""
     replay = book.replay(hand)
     first, last = replay.steps[0].deal, replay.steps[-1].deal
+    if first.game.keeps_folded_cards and not replay.secrets:
+        raise Refusal("Its proof would show folded cards.")
     if replay.live or not replay.secrets or name not in first.names:
         raise Refusal(f"Hand {hand} has no shuffle for this phone to check, or not yet.")
     seat = first.names.index(name)
