@@ -68,10 +68,11 @@ def test_taps_land_on_what_was_there_a_moment_ago(club, server, screen):
     ann.page.touchscreen.tap(*middle(ann, '[data-spot="high"]'))
     assert "choose Bet" in ann.text("#toast")
 
-    for _ in range(24):
-        if table.look().view().state.turns == 24:
-            ann.wait_for(".loud:has-text('pays 4 to 1')")
-        table.play("turn")
+    with club.transaction():
+        for _ in range(23):
+            table.play("turn")
+    ann.wait_for(".loud:has-text('pays 4 to 1')")
+    table.play("turn")
     ann.tap("nav >> text=Hands")
     ann.tap("text=Hand 2 · Faro")
     ann.wait_for("text=step 1 of")
