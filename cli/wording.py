@@ -5,14 +5,26 @@ from __future__ import annotations
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ledger import HandLine
+from games.core.house import changed_rules
 
-_MARKS = {"live": "live", "misdeal": "misdealt", "spoiled": "spoiled", "redeal": "redealt"}
+if TYPE_CHECKING:
+    from ledger import HandLine, Replay
 
 
 def marks(hand: HandLine) -> list[str]:
-    return [*filter(None, [_MARKS.get(hand.outcome)]), *["ruled"] * bool(hand.rulings)]
+    return hand.result.marks
+
+
+def house_rules(replay: Replay) -> str:
+    """The rules that were changed for a hand; or, if it is disputed, all of them."""
+    deal = replay.steps[0].deal
+    house = deal.game.house_rules
+    changed = changed_rules(house, deal.opening.version, deal.rules)
+    told = [f"{rule}={value}" for rule, value in changed.items()]
+    rest = [f"{r.name}={r.write(deal.rules[r.name])}" for r in house if r.name not in changed]
+    if replay.disputed and rest:
+        return "; ".join(filter(None, [", ".join(told), f"standard: {', '.join(rest)}"]))
+    return ", ".join(told) or "standard"
 
 
 def clock(time: str) -> str:

@@ -18,14 +18,17 @@ def report(host: Host, file: Path, night: int | None, hand: int | None) -> None:
 
     It needs no network, and reads well on a phone. Add #hand-12 to its address to open hand 12.
     """
-    from cli.web.page.document import hand_page, results_page
+    from cli.web.page.document import hand_page, night_page, season_page
     from ledger import saving
 
     if night and hand:
         raise click.UsageError("A page is of a night or of a hand. Leave out --night or --hand.")
     book, file = host.book(), file.expanduser()
     with saving(file) as out:
-        page = hand_page(book, hand) if hand else results_page(book, night)
+        if hand:
+            page = hand_page(book, hand)
+        else:
+            page = night_page(book, night) if night else season_page(book)
         out.write(page.html)
     host.emit(file=str(file), night=night, hands=page.hands, left_out=page.left_out)
     host.say(f"Wrote {file}: {page.title}, with {counted(len(page.hands), 'hand')} to replay.")

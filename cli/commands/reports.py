@@ -84,7 +84,7 @@ def history(host: Host, name: str, show_all: bool, **given: Any) -> None:
     elif not rows:
         host.say(f"No chips have moved for {name}{' in that span' * any(scope.values())}.")
     else:
-        host.draw(reports.history(host.page(rows, show_all)), "")
+        host.draw(reports.history(host.page(rows, show_all), book.currency), "")
         # One night is quick to total, however long the book is.
         night = scope["night"] or max(row.night for row in rows)
         if standing := book.standings(night=night, game=scope["game"]).get(name):

@@ -216,7 +216,10 @@ def _grid(view: Deal[State], seat: int) -> Area:
     for slot in range(1, slot_count(view.opening, seat) + 1):
         up = view.cards(showing(seat, slot))
         free = placing and not up and is_jack(view.cards(IN_PLAY)[0])
-        spots[slot - 1] = Spot(up or (UNKNOWN,), str(slot), key=str(slot), marked=free)
+        # A player's view hides these. A replay knows them, and shows them dimmed.
+        cards = up or view.cards(under(seat, slot)) or (UNKNOWN,)
+        down = not up and cards != (UNKNOWN,)
+        spots[slot - 1] = Spot(cards, str(slot), key=str(slot), marked=free, beaten=down)
     return Area(view.names[seat], (tuple(spots[:5]), tuple(spots[5:])), "grid", seat=seat)
 
 

@@ -128,9 +128,8 @@ class Fold:
         games[game] = before[0] + hands, before[1] + chips
 
     def _open_night(self, night: int, opened: NightOpened) -> None:
-        self._nights[night] = self._keep(
-            NightRow, night=night, date=opened.date, value=opened.value, struck=False, totals={}
-        )
+        facts = {"date": opened.date, "value": opened.value, "imported": bool(opened.imported)}
+        self._nights[night] = self._keep(NightRow, night=night, struck=False, totals={}, **facts)
         if opened.imported:
             # Someone whom a sheet lists at nothing moves no chip, but still played.
             for player, _, _ in self._first("entry", opened.imported).results.get(night, ()):

@@ -9,7 +9,7 @@ from sqlmodel import col, func, select
 from games.core.lookup import game_name
 from ledger.bank.club import Club
 from ledger.reasons import Reason, correction_of, read_why
-from ledger.reports.models import ChipRow
+from ledger.reports.models import ChipRow, NightRow
 from ledger.reports.projection import consult
 from ledger.reports.scope import during, ids_of
 from ledger.reports.session import ReportSession
@@ -17,7 +17,8 @@ from ledger.store.store import Store
 
 
 class HistoryRow(Struct):
-    """`stack` is what that night's stack then was. A ruling or a share leaves it as it is."""
+    """`stack` is what that night's stack then was. A ruling or a share leaves it as it is.
+    An imported night had no chips: its figures are so many times `unit`, which is money."""
 
     event: int
     time: str
@@ -27,6 +28,7 @@ class HistoryRow(Struct):
     what: str
     chips: int
     stack: int
+    unit: int | None = None
 
 
 def history(
@@ -51,6 +53,9 @@ def history(
             found += session.read(mine.order_by(col(ChipRow.event).desc()).limit(last))
         found = sorted(found, key=lambda move: move.event)[-(last or 0) :]
         joint = _joint_stacks(session, ids) if len(ids) > 1 else {}
+        span = [move.night for move in found] or [0]
+        within = NightRow.imported, col(NightRow.night).between(min(span), max(span))
+        units = {row.night: row.value for row in session.read(select(NightRow).where(*within))}
         return [
             HistoryRow(
                 move.event,
@@ -61,6 +66,7 @@ def history(
                 _what(club, move),
                 move.chips,
                 joint.get(move.event, move.stack),
+                units.get(move.night) or None,
             )
             for move in found
         ]

@@ -8,7 +8,7 @@ import msgspec
 from sqlmodel import JSON, BigInteger, Field, Index, MetaData, SQLModel, Text, TypeDecorator
 
 # Raise this when a table or the meaning of a column changes: older tables are then rebuilt.
-EDITION = 2
+EDITION = 3
 
 
 def _big(**options: Any) -> Any:
@@ -68,6 +68,7 @@ class NightRow(Model, table=True):
     night: int = _big(primary_key=True)
     date: datetime.date
     value: int = _big()
+    imported: bool
     struck: bool
     # By player. A model for each would make a long season's standings three times as slow.
     totals: dict[int, Total] = Field(sa_type=_Totals)

@@ -37,6 +37,7 @@ class NightResult(Struct):
     net: int = 0
     chips: int = 0
     bought: int = 0
+    imported: bool = False
 
 
 class Standing(Struct):
@@ -50,6 +51,8 @@ class Standing(Struct):
     games: dict[str, GameResult]
     # In the order of their dates.
     results: list[NightResult]
+    # What all these chips were worth. None if that varied, or if some were only imported money.
+    chip: int | None = None
 
 
 def standings(
@@ -97,7 +100,7 @@ def _gather(
                 if only not in (None, part):
                     continue
                 if number not in results[name]:
-                    results[name][number] = NightResult(number, date, value)
+                    results[name][number] = NightResult(number, date, value, imported=row.imported)
                 result = results[name][number]
                 result.net += net
                 result.chips += chips
@@ -129,4 +132,6 @@ def _standing(results: list[NightResult], games: dict[str, GameResult]) -> Stand
     ranked = sorted(results, key=lambda result: (result.net, result.chips))
     net, chips = sum(result.net for result in results), sum(result.chips for result in results)
     games = dict(sorted(games.items(), key=lambda item: (item[0] == UNRECORDED, item[0])))
-    return Standing(net, chips, len(results), ranked[-1], ranked[0], games, results)
+    values = {None if result.imported and result.chip else result.chip for result in results}
+    chip = values.pop() if len(values) == 1 else None
+    return Standing(net, chips, len(results), ranked[-1], ranked[0], games, results, chip)

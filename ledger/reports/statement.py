@@ -74,7 +74,7 @@ def _lines(club: Club, night: NightRow | None, moves: list[MoneyRow]) -> Iterabl
             continue
         first = parts[0]
         what = _SUMMED[key] if isinstance(key, Reason) else _what(club, first, amount)
-        if night and any(total.imported for total in night.totals.values()):
+        if night and night.imported:
             what += " in" * (key is Reason.BUY_IN)
         elif night and key in (Reason.BUY_IN, Reason.CASH_OUT):
             what += f" {counted(abs(amount) // night.value, 'chip')}"

@@ -8,13 +8,12 @@ from cli.session.view import known_hand, step_view
 from cli.terminal.screens.blocks import Block
 from cli.terminal.screens.cards import inline, sentence
 from cli.terminal.screens.table import Screen
-from cli.wording import clock
+from cli.wording import clock, house_rules
 from games.core.cards import Cards
 from games.core.deal import Deal
-from games.core.house import changed_rules
 from games.core.names import listed
 from games.handfile.judging import Verdict
-from ledger import EntryLine, Replay
+from ledger import EntryState, Replay
 
 
 def known_hands(deal: Deal[Any]) -> dict[str, Cards]:
@@ -24,8 +23,7 @@ def known_hands(deal: Deal[Any]) -> dict[str, Cards]:
 
 def heading(replay: Replay) -> Block:
     deal = replay.steps[0].deal
-    rules = changed_rules(deal.game.house_rules, deal.opening.version, deal.rules)
-    house = ", ".join(f"{rule}={value}" for rule, value in rules.items()) or "standard"
+    house = house_rules(replay)
     title = f"Hand {replay.hand} · {deal.game.title} · night {replay.night} · {clock(replay.time)}"
     lines = [f"{listed(deal.names)}; {deal.names[deal.dealer]} deals. House rules: {house}."]
     lines += [f"Only what {replay.viewer} knew is shown."] if replay.viewer else []
@@ -39,6 +37,7 @@ def account(replay: Replay) -> Block:
             lines.append(
                 Text.assemble(("" if place else str(number)).rjust(3), "  ", sentence(words))
             )
+        lines += [sentence(f"     ! {flag}", "yellow") for flag in _flags(replay, number)]
         hands = known_hands(deal)
         seats = (
             Text.assemble(
@@ -53,13 +52,13 @@ def account(replay: Replay) -> Block:
 
 def afterword(replay: Replay) -> Block:
     deal = replay.steps[-1].deal
-    net = ", ".join(f"{name} {chips:+,}" for name, chips in zip(deal.names, deal.net, strict=True))
     stakes = deal.game.stakes
     left = f"{deal.pot:,} left {'on' if stakes.banked else 'in'} the {stakes.place}"
-    lines = [f"{'So far' if replay.live else 'Result'}: {net}; {left}."]
-    lines += rulings(replay)
+    result, state = replay.result, "So far" if replay.live else "Result"
+    marks = f" ({', '.join(result.marks)})" if result.marks and not replay.live else ""
+    lines = [f"{state}{marks}: {_nets(result.now)}; {left}.", *rulings(replay)]
     for recalled in replay.recollections:
-        lines.append(f"A recollection, not the record ({_entry(recalled.entry)})")
+        lines.append(f"A recollection, not the record ({_entry(recalled.state)})")
         lines += [f"    {line}" for line in recalled.text.expandtabs().splitlines() if line.strip()]
         lines.append(f"  As remembered, it is {verdict_of(recalled.verdict)}")
     if replay.commitment:
@@ -75,12 +74,22 @@ def afterword(replay: Replay) -> Block:
 
 
 def rulings(replay: Replay) -> list[str]:
-    return [f"Ruling ({_entry(ruling)})" for ruling in replay.rulings]
+    result = replay.result
+    played = [f"As played: {_nets(result.played)}."] * (result.now != result.played)
+    return played + [f"{ruling.what} ({_entry(ruling, False)})" for ruling in result.rulings]
 
 
-def _entry(line: EntryLine) -> str:
-    void = f", voided by entry {line.voided_by}" if line.voided_by else ""
-    return f"entry {line.entry}, {clock(line.time)}{void}: {line.what}"
+def _nets(chips: dict[str, int]) -> str:
+    return ", ".join(f"{name} {net:+,}" for name, net in chips.items())
+
+
+def _entry(entry: EntryState, whole: bool = True) -> str:
+    told = ", ".join(filter(None, [f"entry {entry.entry}", clock(entry.time), entry.fate]))
+    return f"{told}: {entry.what}" if whole else told
+
+
+def _flags(replay: Replay, step: int) -> list[str]:
+    return [f"{flag.what}." for flag in replay.flags if flag.step == step]
 
 
 def verdict_of(verdict: Verdict) -> str:
@@ -92,7 +101,9 @@ def step_screen(replay: Replay, number: int) -> Screen:
     view, notes = step_view(replay, number), [] if number else replay.gaps
     if number == len(replay.steps) - 1:
         remembered = ["A recollection is attached. q shows it."] * bool(replay.recollections)
-        notes = [*replay.gaps, *rulings(replay), *remembered]
+        now = [f"Now: {_nets(replay.result.now)}."] * bool(replay.result.rulings)
+        notes = [*replay.gaps, *now, *rulings(replay), *remembered]
+    notes = [*_flags(replay, number), *notes]
     view.story = [words for step in replay.steps[: number + 1] for words in step.told]
     title = f"{view.title} · hand {replay.hand}" + f" · as {replay.viewer}" * bool(replay.viewer)
     return Screen(view, title, message=[sentence(note, "yellow") for note in notes])

@@ -10,7 +10,7 @@ from rich.text import Text
 from cli.host import safe
 from cli.terminal.screens.charts import bar, sparkline
 from cli.terminal.screens.lists import Cell, listing, signed
-from cli.wording import clock, marks
+from cli.wording import clock
 from games.core.lookup import game_name
 from ledger import UNRECORDED, Currency, GameResult, HandLine, HistoryRow, NightResult, Standing
 
@@ -23,11 +23,17 @@ def _times(times: Sequence[str]) -> Iterator[str]:
         day = shown[:10]
 
 
-def history(rows: Sequence[HistoryRow]) -> Table:
+def history(rows: Sequence[HistoryRow], currency: Currency) -> Table:
+    def figures(row: HistoryRow) -> tuple[Cell, Cell]:
+        if not row.unit:
+            return signed(row.chips), row.stack
+        money = currency.show(row.chips * row.unit, signed=True)
+        return signed(row.chips, money), currency.show(row.stack * row.unit)
+
     return listing(
         (">Time", ">Night", ">Hand", ">Entry", "What", ">Chips", ">Stack"),
         (
-            (time, row.night, row.hand, row.entry, row.what, signed(row.chips), row.stack)
+            (time, row.night, row.hand, row.entry, row.what, *figures(row))
             for row, time in zip(rows, _times([row.time for row in rows]), strict=True)
         ),
     )
@@ -36,16 +42,21 @@ def history(rows: Sequence[HistoryRow]) -> Table:
 def result(name: str, night: NightResult, game: str | None, currency: Currency) -> str:
     at = f" at {game_name(game)}" if game else ""
     worth = f" ({currency.show(night.net, signed=True)})" if night.chip else ""
-    return f"{name}'s result{at} on night {night.night}: {signed(night.chips)} in chips{worth}."
+    won = f"{signed(night.chips)} in chips{worth}"
+    won = currency.show(night.net, signed=True) if night.imported and night.chip else won
+    return f"{name}'s result{at} on night {night.night}: {won}."
 
 
 def hands(lines: Sequence[HandLine]) -> Table:
+    def nets(chips: Mapping[str, int]) -> Text:
+        return Text(", ").join(Text.assemble(safe(n), " ", signed(net)) for n, net in chips.items())
+
     def row(hand: HandLine, time: str) -> tuple[Cell, ...]:
-        chips = Text(", ").join(
-            Text.assemble(safe(name), " ", signed(net)) for name, net in hand.chips.items()
-        )
-        notes = marks(hand) + [f"{hand.pot:,} left"] * bool(hand.pot and hand.ended)
+        chips = nets(hand.result.now)
+        notes = hand.result.marks + [f"{hand.pot:,} left"] * bool(hand.pot and hand.ended)
         chips.append(f" ({', '.join(notes)})" if notes else "", "yellow")
+        if hand.result.now != hand.result.played:
+            chips.append(f"\nAs played: {nets(hand.result.played).plain}", "dim")
         return hand.hand, hand.night, time, hand.game, hand.played_for or None, chips
 
     times = _times([hand.time for hand in lines])
@@ -60,6 +71,8 @@ def standings(
     everyone = players.values()
     for_money = any(night.chip for standing in everyone for night in standing.results)
     season = len({night.night for standing in everyone for night in standing.results}) > 1
+    # Chips of different values are not added up.
+    alike = len(chips := {standing.chip for standing in everyone}) == 1 and None not in chips
     plain = console.options.ascii_only
 
     def size(of: Standing | NightResult | GameResult) -> int:
@@ -73,7 +86,8 @@ def standings(
     def cells(name: str, standing: Standing) -> dict[str, Cell]:
         row: dict[str, Cell] = {"Player": name}
         row |= {">Net": figure(standing)} if for_money else {}
-        row |= {">Chips": signed(standing.chips), ">Nights": standing.nights}
+        row |= {">Chips": signed(standing.chips)} if alike else {}
+        row |= {">Nights": standing.nights}
         if not season:
             return row | {"": bar(size(standing), most, 10, plain)}
         running = list(accumulate(map(size, standing.results)))

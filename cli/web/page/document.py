@@ -1,24 +1,23 @@
 """Putting the page together."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
 from importlib.resources import files
 from itertools import accumulate
 from typing import NamedTuple
 
-from cli.web.page import replays
+from cli.web.page import replays, results
 from cli.web.page.chart import chart
-from cli.web.page.markup import Html, note, person, section, signed, tag
-from cli.wording import clock
+from cli.web.page.markup import Html, note, section, tag
 from games.core.errors import Refusal
-from games.core.names import counted, listed
-from ledger import Book, Currency, EntryLine, Standing
+from games.core.names import counted
+from ledger import Book, Currency, Standing
 
 # Replays stop at whichever comes first, so that the page can be sent in a chat.
 MOST_HANDS = 200
 MOST_LETTERS = 3_000_000
-MOST_CORRECTIONS = 200
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
 
 
@@ -35,35 +34,49 @@ def hand_page(book: Book, number: int) -> Page:
     replay = book.replay(number)
     if replay.live:
         raise Refusal(f"Hand {number} is still in play, so its cards stay hidden. Finish it first.")
-    line = next((line for line in book.hands(night=replay.night) if line.hand == number), None)
     title, about = f"Hand {number}", f"Night {replay.night} · {_day(replay.date)}"
-    body = [tag("section", replays.hand(replay, line, alone=True))]
+    body = [tag("section", replays.hand(replay, alone=True))]
     return Page(title, _document(book, title, about, body), [number])
 
 
-def results_page(book: Book, night: int | None) -> Page:
-    """One night, or with None the whole season."""
-    players, currency = book.standings(night=night), book.currency
-    dates = sorted({(r.date, r.night) for player in players.values() for r in player.results})
-    for_money = any(result.chip for player in players.values() for result in player.results)
-    if night:
-        status = book.status(night)
-        title, about = f"Night {night}", _day(status.date) + " · still open" * status.open
-        lines = _night_chart(book, night, players)
-    else:
-        span = " to ".join(dict.fromkeys(_day(day) for day, _ in dates[:1] + dates[-1:]))
-        title, about = "The season", counted(len(dates), "night") + (span and f" · {span}")
-        lines = _season_chart(players, dates, currency if for_money else None)
-        if len(dates) == 1:
-            lines = _night_chart(book, dates[0][1], players)
-    shown, left_out, hands = _hands(book, night)
-    body = [
-        section("Results", "results", _results(book, night, players, for_money)),
-        section("Who pays whom", "payments", _payments(book)),
-        *([section("How it went", "chart", lines)] if lines else []),
-        section("Corrections and rulings", "corrections", _corrections(book.entries(night), shown)),
-        section("Hands", "hands", hands),
-    ]
+def night_page(book: Book, number: int) -> Page:
+    statement = book.night_statement(number)
+    night, (shown, left_out, hands) = statement.night, _hands(book, number)
+    for_money = night.chip or any(player.items for player in statement.players)
+    players = [player.name for player in statement.players if player.played]
+    parts = {
+        ("Who pays whom", "payments"): results.night_payments(statement) if for_money else [],
+        ("Results", "results"): results.night_results(statement),
+        ("From cards to payment", "accounts"): results.accounts(statement),
+        ("How it went", "chart"): _night_chart(book, number, players) if statement.in_chips else [],
+        ("Changed afterwards", "corrections"): results.changes(statement.changes, shown, False),
+        ("Entries", "entries"): [results.entries(statement.entries)] * bool(statement.entries),
+        ("Hands", "hands"): hands,
+    }
+    title, about = f"Night {number}", _day(night.date) + " · still open" * night.open
+    body = [section(*heading, part) for heading, part in parts.items() if part]
+    return Page(title, _document(book, title, about, body), shown, left_out)
+
+
+def season_page(book: Book) -> Page:
+    players, (shown, left_out, hands) = book.standings(), _hands(book, None)
+    played = [result for player in players.values() for result in player.results]
+    dates = sorted({(result.date, result.night) for result in played})
+    currency = book.currency if any(result.chip for result in played) else None
+    lines = _season_chart(players, dates, currency)
+    if len(dates) == 1 and not played[0].imported:
+        lines = _night_chart(book, dates[0][1], list(players))
+    now = datetime.now().isoformat()
+    parts = {
+        ("Results", "results"): results.season_results(players, currency),
+        ("Who pays whom", "payments"): results.all_payments(book.settle(), now),
+        ("How it went", "chart"): lines,
+        ("Changed afterwards", "corrections"): results.changes(book.changes(), shown, True),
+        ("Hands", "hands"): hands,
+    }
+    span = " to ".join(dict.fromkeys(_day(day) for day, _ in dates[:1] + dates[-1:]))
+    title, about = "The season", counted(len(dates), "night") + (span and f" · {span}")
+    body = [section(*heading, part) for heading, part in parts.items() if part]
     return Page(title, _document(book, title, about, body), shown, left_out)
 
 
@@ -106,71 +119,13 @@ def _day(day: date) -> str:
     return f"{day.day} {day:%b %Y}"
 
 
-def _results(
-    book: Book, night: int | None, players: Mapping[str, Standing], for_money: bool
-) -> Iterator[Html]:
-    currency = book.currency
-    sizes = {name: player.net if for_money else player.chips for name, player in players.items()}
-    most = max(map(abs, sizes.values()), default=0) or 1
-
-    def row(name: str, player: Standing) -> Html:
-        size, bought = sizes[name], player.best.bought
-        detail = f"bought {bought:,}" if night else counted(player.nights, "night")
-        won = [signed(player.chips), " chips · "] if for_money else []
-        bar = tag(f"i.{'up' if size > 0 else 'down'}", style=f"width:{50 * abs(size) / most:.1f}%")
-        return tag(
-            "li",
-            tag("span.who", tag("b", person(name)), tag("small", won, detail)),
-            tag("span.bar", bar),
-            tag("strong", signed(size, currency.show(size, signed=True) if for_money else None)),
-        )
-
-    if not players:
-        yield note("Nobody has played yet.")
-        return
-    yield tag("ol.results.panel", (row(*player) for player in players.items()))
-    if not for_money:
-        yield note("In chips, which were not played for money.")
-    if night:
-        status = book.status(night)
-        if status.pots:
-            yield note(f"Left in the pot: {counted(status.pots, 'chip')}.")
-        if gap := status.difference:
-            yield note(
-                f"The count is {counted(abs(gap), 'chip')} {'short' if gap > 0 else 'over'}."
-            )
-
-
-def _payments(book: Book) -> Iterator[Html]:
-    plan, show = book.settle(), book.currency.show
-    rows = [
-        tag(
-            "li",
-            tag(
-                "span",
-                tag("b", person(due.payer or "The box")),
-                " pays ",
-                tag("b", person(due.payee or "the box")),
-            ),
-            tag("strong", show(due.amount)),
-        )
-        for due in plan.payments
-    ]
-    yield tag("ul.payments.panel", rows) if rows else note("Nobody owes anything.")
-    remarks = ["This settles all nights so far, with expenses and past payments."] * bool(rows)
-    remarks += [f"{show(plan.held)} stays held for a pot or a difference."] * (plan.held > 0)
-    remarks += ["A night is still open, so these figures will change."] * bool(plan.in_play)
-    if remarks:
-        yield note(" ".join(remarks))
-
-
-def _night_chart(book: Book, night: int, players: Mapping[str, Standing]) -> list[Html]:
+def _night_chart(book: Book, night: int, players: Sequence[str]) -> list[Html]:
     moments = book.progress(night)
     if not (moments and players):
         return []
     lines = {name: [0, *(moment.results.get(name, 0) for moment in moments)] for name in players}
     times = ["start", *(moment.time[11:16] for moment in moments)]
-    caption = note("Chips won or lost, after each hand, count and ruling.")
+    caption = note("Chips won or lost, after each hand, count and ruling, with mistakes put right.")
     return [*chart(lines, times, lambda chips: f"{chips:+,}" if chips else "0"), caption]
 
 
@@ -193,30 +148,6 @@ def _season_chart(
     return [*chart(lines, ["start", *(_day(day) for day, _ in nights)], show), caption]
 
 
-def _corrections(entries: Sequence[EntryLine], hands: list[int]) -> Iterator[Html]:
-    """Each mistake, what put it right, and the rulings."""
-    corrections = {by for line in entries for by in (line.voided_by, *line.fixed_by)}
-
-    def row(line: EntryLine) -> Html:
-        fate = f" · fixed by entry {listed(map(str, line.fixed_by))}" * bool(line.fixed_by)
-        fate = f" · voided by entry {line.voided_by}" if line.voided_by else fate
-        link = [" ", tag("a", "Replay", href=f"#hand-{line.ruling}")] * (line.ruling in hands)
-        return tag(
-            "li",
-            tag("small", f"Entry {line.entry} · {clock(line.time)}{fate}"),
-            tag("s" if fate else "span", line.what),
-            link,
-        )
-
-    found = [e for e in entries if e.voided_by or e.fixed_by or e.entry in corrections or e.ruling]
-    if not found:
-        yield note("None. Every entry stands as it was made.")
-        return
-    yield tag("ul.entries.panel", map(row, found[-MOST_CORRECTIONS:]))
-    if len(found) > MOST_CORRECTIONS:
-        yield note(f"The latest {MOST_CORRECTIONS} of {len(found):,}.")
-
-
 def _hands(book: Book, night: int | None) -> tuple[list[int], int, list[Html]]:
     """The hands that fit, how many do not, and the markup. Disputed ones have first claim."""
     lines = book.hands(night=night)
@@ -226,7 +157,7 @@ def _hands(book: Book, night: int | None) -> tuple[list[int], int, list[Html]]:
     for line in sorted(finished, key=lambda line: (not line.rulings, -line.hand))[:MOST_HANDS]:
         if letters > MOST_LETTERS:
             break
-        drawn[line.hand] = replays.hand(book.replay(line.hand), line)
+        drawn[line.hand] = replays.hand(book.replay(line.hand))
         letters += len(drawn[line.hand])
     left_out, shown = len(finished) - len(drawn), sorted(drawn)
     notes = [
@@ -241,14 +172,20 @@ def _hands(book: Book, night: int | None) -> tuple[list[int], int, list[Html]]:
     nights: dict[int, list[Html]] = {}
     for line in (line for line in finished if line.hand in drawn):
         nights.setdefault(line.night, []).append(drawn[line.hand])
+    played = Counter(line.night for line in finished)
     folded = [
-        tag("details.night", tag("summary", _heading(book, number, len(hands))), hands)
+        tag(
+            "details.night",
+            tag("summary", _heading(book, number, played[number], len(hands))),
+            hands,
+        )
         for number, hands in nights.items()
     ]
     hands = folded if len(nights) > 1 else [drawn[hand] for hand in shown]
     return shown, left_out, [note(opening), *notes, *hands]
 
 
-def _heading(book: Book, night: int, hands: int) -> list[str]:
+def _heading(book: Book, night: int, hands: int, shown: int) -> list[str]:
     about = f" {_day(book.status(night).date)} · {counted(hands, 'hand')}"
+    about += f", {shown:,} shown" * (shown < hands)
     return [tag("b", f"Night {night}"), tag("small", about)]

@@ -1,9 +1,15 @@
 """HTML in which text stays text unless it was made here."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 
 from games.core.names import printable
+
+# Words in the scripts that run from right to left, such as Arabic and Hebrew.
+_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+_RIGHT_TO_LEFT = re.compile(f"{_LETTER}+(?:[ '\u200c\u200d-]+{_LETTER}+)*")
+_TEXT_ONLY = "title", "text", "bdi"
 
 
 class Html(str):
@@ -20,8 +26,14 @@ def tag(name: str, *children: str | Iterable[str], **attributes: object) -> Html
         if value is not None
     )
     parts = (part for child in children for part in ([child] if isinstance(child, str) else child))
-    inside = "".join(p if isinstance(p, Html) else escape(printable(p), False) for p in parts)
+    inside = "".join(p if isinstance(p, Html) else _text(p, name) for p in parts)
     return Html(f"<{name}{written}>{inside}</{name}>")
+
+
+def _text(text: str, element: str) -> str:
+    """Right-to-left words are isolated, or they would change places with the numbers after them."""
+    safe = escape(printable(text), False)
+    return safe if element in _TEXT_ONLY else _RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", safe)
 
 
 def signed(amount: int, text: str | None = None) -> Html:

@@ -1,6 +1,7 @@
 """A finished hand on the page. Its story is plain HTML, for viewers that run no script, and the
 script draws the table at each step from the data beside it."""
 
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -8,8 +9,9 @@ from msgspec.structs import replace
 
 from cli.session.view import step_view
 from cli.web.page.markup import Html, note, person, signed, tag
-from cli.wording import marks
-from ledger import HandLine, Replay
+from cli.web.page.results import entry_row
+from cli.wording import house_rules
+from ledger import Replay
 
 
 class _Pieces:
@@ -41,34 +43,45 @@ def _data(replay: Replay) -> Html:
     return tag("script", Html(text), type="application/json")
 
 
-def hand(replay: Replay, line: HandLine | None, alone: bool = False) -> Html:
-    """There is no `line` for a hand that was wholly taken back."""
-    deal = replay.steps[-1].deal
-    badges = marks(line) if line else ["taken back"]
+def hand(replay: Replay, alone: bool = False) -> Html:
+    result, game = replay.result, replay.steps[0].deal.game
+    badges = result.marks + ["revoke"] * bool(replay.flags)
     gaps = replay.gaps + ["A demonstration: the cards were dealt from a seed."] * replay.seeded
-    nets = sorted(zip(deal.names, deal.net, strict=True), key=lambda seat: -seat[1])
     summary = tag(
         "summary",
-        tag("b", f"Hand {replay.hand} · {deal.game.title}"),
+        tag("b", f"Hand {replay.hand} · {game.title}"),
         (tag(f"span.badge.{badge.split()[0]}", badge) for badge in badges),
         tag("small", replay.time[11:16]),
-        tag("span.nets", (tag("span", person(name), " ", signed(net)) for name, net in nets)),
+        tag("span.nets", _nets(result.now)),
+        [tag("span.nets.was", "As played:", _nets(result.played))] * (result.now != result.played),
     )
-    rulings = [
-        tag("p.ruling", f"{ruling.what} (entry {ruling.entry})")
-        if not ruling.voided_by
-        else note(tag("s", ruling.what), f" Voided by entry {ruling.voided_by}.")
-        for ruling in replay.rulings
-    ]
-    recalled = [
-        tag(
+    rulings = [tag("ul.entries.ruling", map(entry_row, result.rulings))] * bool(result.rulings)
+    house = [note(f"House rules: {house_rules(replay)}.")] * replay.disputed
+    story = tag("ol.story", (_step(replay, number) for number in range(len(replay.steps))))
+    parts = rulings, house, map(note, gaps), story, _recollections(replay), _data(replay)
+    body = tag("div.replay", *parts)
+    return tag("details.hand", summary, body, id=f"hand-{replay.hand}", open="" if alone else None)
+
+
+def _nets(chips: Mapping[str, int]) -> Iterator[Html]:
+    for name, net in sorted(chips.items(), key=lambda seat: -seat[1]):
+        yield tag("span", person(name), " ", signed(net))
+
+
+def _step(replay: Replay, number: int) -> Html:
+    flags = (tag("mark", f.what, data_card=f.card) for f in replay.flags if f.step == number)
+    return tag("li", " ".join(replay.steps[number].told), flags)
+
+
+def _recollections(replay: Replay) -> Iterator[Html]:
+    for memory in replay.recollections:
+        state, judged = memory.state, f". Judged {memory.verdict.verdict}."
+        heading = (
+            [state.what, judged] if state.stands else [tag("s", state.what), f", {state.fate}."]
+        )
+        yield tag(
             "details",
-            tag("summary", f"{memory.entry.what}. Judged {memory.verdict.verdict}."),
+            tag("summary", heading),
             note("This is someone's memory, not the record. ", memory.verdict.reason or ""),
             tag("div.file", (tag("div", row) for row in memory.text.splitlines())),
         )
-        for memory in replay.recollections
-    ]
-    story = tag("ol.story", (tag("li", " ".join(step.told)) for step in replay.steps))
-    body = tag("div.replay", rulings, map(note, gaps), story, recalled, _data(replay))
-    return tag("details.hand", summary, body, id=f"hand-{replay.hand}", open="" if alone else None)

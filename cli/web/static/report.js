@@ -29,7 +29,9 @@ function prepare(hand) {
     back.setAttribute("aria-disabled", at === 0);
     next.setAttribute("aria-disabled", at === last);
     patch(cloth, [felt(unpack(pieces, steps[at]))]);
-    told.replaceChildren(h("small", null, `Step ${at + 1} of ${last + 1}`), lines[at].textContent);
+    told.replaceChildren(h("small", null, `Step ${at + 1} of ${last + 1}`), ...lines[at].cloneNode(true).childNodes);
+    const proofs = [...lines[at].querySelectorAll("mark")].map((mark) => mark.dataset.card);
+    for (const face of cloth.querySelectorAll(".card")) face.classList.toggle("picked", proofs.includes(face.dataset.key));
     lines.forEach((line, place) => line.classList.toggle("now", place === at));
   }
   const move = (by) => show(Number(slider.value) + by);
@@ -37,10 +39,7 @@ function prepare(hand) {
   back.onclick = () => move(-1);
   next.onclick = () => move(1);
   slider.oninput = () => move(0);
-  hand.onkeydown = (event) => {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (by && event.target !== slider) move(by);
-  };
+  hand.move = move;
   lines.forEach((line, place) => {
     line.onclick = () => {
       show(place);
@@ -49,22 +48,43 @@ function prepare(hand) {
   });
   // The controls come first, so that they stay under the thumb while the table changes size.
   const whole = h("details", null, h("summary", null, "The whole hand in words"));
-  story.replaceWith(h(".controls", null, back, slider, next), told, table, whole);
+  const jumps = [...story.querySelectorAll("mark")].map((mark) =>
+    h("button.jump", { onclick: () => show(lines.indexOf(mark.parentElement)) }, h("span", null, ...mark.cloneNode(true).childNodes)));
+  story.replaceWith(...jumps, h(".controls", null, back, slider, next), told, table, whole);
   whole.append(story);
   show(0);
 }
 
-function followLink() {
-  const hand = document.getElementById(location.hash.slice(1));
+// The hand that was last opened or touched.
+let chosen;
+
+function openHand(address) {
+  const hand = document.getElementById(address.slice(1));
   if (!hand || !hand.matches(".hand")) return;
   for (let fold = hand; fold; fold = fold.parentElement.closest("details")) fold.open = true;
   prepare(hand);
   hand.scrollIntoView();
+  chosen = hand;
+}
+
+/** The arrow keys step through that hand or, once it is out of sight, through one that is in sight. */
+function onKey(event) {
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!by || event.altKey || event.metaKey || event.target.matches?.("input")) return;
+  const inSight = [...document.querySelectorAll(".hand[open]")].filter((hand) => {
+    const { top, bottom, height } = hand.getBoundingClientRect();
+    return height && bottom > 0 && top < innerHeight;
+  });
+  (inSight.includes(chosen) ? chosen : inSight[0])?.move?.(by);
 }
 
 for (const hand of document.querySelectorAll(".hand")) {
   hand.addEventListener("toggle", () => prepare(hand));
+  hand.addEventListener("click", () => (chosen = hand));
   prepare(hand);
 }
-addEventListener("hashchange", followLink);
-followLink();
+// A link to where the address already points changes no hash.
+for (const link of document.querySelectorAll("a[href^='#hand-']")) link.onclick = () => openHand(link.hash);
+addEventListener("hashchange", () => openHand(location.hash));
+addEventListener("keydown", onKey);
+openHand(location.hash);
