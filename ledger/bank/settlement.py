@@ -52,15 +52,15 @@ def _parties(club: Club, money: Balances) -> dict[int, int]:
 
 
 def _rounded(parties: dict[int, int], unit: int) -> dict[int, int]:
-    """Each balance as a neighbouring multiple, the nearest that still add up to nothing. The box
-    is never rounded to more than it should pay."""
-    odd = sorted(
-        (who for who, owed in parties.items() if owed % unit),
-        key=lambda who: (who != THE_BOX or parties[who] > 0, -(parties[who] % unit), parties[who]),
-    )
-    up = odd[: sum(owed % unit for owed in parties.values()) // unit]
-    rounded = {who: (owed // unit + (who in up)) * unit for who, owed in parties.items()}
-    return {who: owed for who, owed in rounded.items() if owed}
+    """As much of each balance as can be settled in multiples, with nobody paying or getting more
+    than is due. What the other side cannot match is spread over those who would wait for least."""
+    whole = {
+        who: abs(owed) // unit * (unit if owed > 0 else -unit) for who, owed in parties.items()
+    }
+    while extra := sum(whole.values()):
+        side = (who for who in whole if whole[who] * extra > 0)
+        whole[min(side, key=lambda p: abs(parties[p] - whole[p]))] -= unit if extra > 0 else -unit
+    return {who: owed for who, owed in whole.items() if owed}
 
 
 def _plan(club: Club, parties: dict[int, int]) -> tuple[list[Payment], bool]:

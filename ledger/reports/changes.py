@@ -9,7 +9,7 @@ from msgspec import Struct
 from ledger.bank.club import Club, NightTurned
 from ledger.bank.corrections import entry_line
 from ledger.bank.effects import tell_entry
-from ledger.bank.entries import Corrected, Imported, Merged
+from ledger.bank.entries import Corrected, Imported, Merged, Recalled
 from ledger.bank.entry_state import entry_state
 from ledger.bank.night_state import Night, NightClosed
 from ledger.bank.posting import Entry, root_of
@@ -69,6 +69,8 @@ def _kind(store: Store, entry: Entry, closings: dict[int, int]) -> ChangeKind | 
             return "merge"
         case Imported():
             return "import"
+        case Recalled():
+            return None
     if entry_line(store, entry.number).ruling:
         return "ruling"
     if made.night and made.night not in closings:

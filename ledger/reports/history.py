@@ -16,7 +16,7 @@ from ledger.reports.session import ReportSession
 from ledger.store.store import Store
 
 
-class HistoryRow(Struct):
+class HistoryRow(Struct, omit_defaults=True):
     """`stack` is what that night's stack then was. A ruling or a share leaves it as it is.
     An imported night had no chips: its figures are so many times `unit`, which is money."""
 

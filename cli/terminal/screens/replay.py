@@ -80,7 +80,7 @@ def rulings(replay: Replay) -> list[str]:
 
 
 def _nets(chips: dict[str, int]) -> str:
-    return ", ".join(f"{name} {net:+,}" for name, net in chips.items())
+    return ", ".join(f"{name} {net:+,}" if net else f"{name} 0" for name, net in chips.items())
 
 
 def _entry(entry: EntryState, whole: bool = True) -> str:

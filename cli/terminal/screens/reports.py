@@ -52,11 +52,12 @@ def hands(lines: Sequence[HandLine]) -> Table:
         return Text(", ").join(Text.assemble(safe(n), " ", signed(net)) for n, net in chips.items())
 
     def row(hand: HandLine, time: str) -> tuple[Cell, ...]:
-        chips = nets(hand.result.now)
-        notes = hand.result.marks + [f"{hand.pot:,} left"] * bool(hand.pot and hand.ended)
+        result = hand.result
+        chips = nets(result.played)
+        if result.now != result.played:
+            chips = Text.assemble("Now: ", nets(result.now), (f"\nAs played: {chips.plain}", "dim"))
+        notes = result.marks + [f"{hand.pot:,} left"] * bool(hand.pot and hand.ended)
         chips.append(f" ({', '.join(notes)})" if notes else "", "yellow")
-        if hand.result.now != hand.result.played:
-            chips.append(f"\nAs played: {nets(hand.result.played).plain}", "dim")
         return hand.hand, hand.night, time, hand.game, hand.played_for or None, chips
 
     times = _times([hand.time for hand in lines])

@@ -17,6 +17,8 @@ def night_title(night: Status) -> str:
 
 def chips_worth(chips: int, night: Status) -> str:
     worth = Currency(night.currency).show(chips * night.chip)
+    if night.imported and night.chip:
+        return worth
     return counted(chips, "chip") + (f" ({worth})" if night.chip else "")
 
 
@@ -33,7 +35,9 @@ def difference(night: Status) -> str:
 
 def status(night: Status) -> Iterator[RenderableType]:
     state = "open" if night.open else "imported" if night.imported else "closed"
-    about = f" · {state} · {chip_value(night.chip, night.currency)}"
+    # An imported night had no chips: its figures are money, in the sheet's smallest unit.
+    money = night.imported and night.chip
+    about = f" · {state}" + ("" if money else f" · {chip_value(night.chip, night.currency)}")
     yield Text.assemble((night_title(night), "bold"), (about, "dim"))
     show, lines = Currency(night.currency).show, night.players
     order = list(lines) if night.open else sorted(lines, key=lambda name: -lines[name].result)
@@ -51,6 +55,10 @@ def status(night: Status) -> Iterator[RenderableType]:
             for worth in (lines[name].result * night.chip for name in order)
         ],
     }
+    if money:
+        columns[">Bought"] = [show(lines[name].bought * money) for name in order]
+        columns[">Cashed"] = [show(lines[name].cashed * money) for name in order]
+        columns[">Result"] = columns.pop(">Worth")
     columns = {h: cells for h, cells in columns.items() if any(c is not None for c in cells)}
     yield ""
     yield listing(columns, zip(*columns.values(), strict=True)) if lines else "Nobody is here yet."
@@ -78,17 +86,21 @@ def nights(found: Sequence[Status]) -> RenderableType:
 def _row(night: Status) -> list[Cell]:
     best = max(night.players.items(), key=lambda pair: pair[1].result, default=None)
     way = "missing" if night.difference > 0 else "over"
+    gap = abs(night.difference)
     notes = {
         "open": night.open,
         "imported": night.imported,
         f"pot {night.pots:,}": night.pots,
-        f"{abs(night.difference):,} {way}": night.difference,
+        f"{chips_worth(gap, night) if night.imported else format(gap, ',')} {way}": gap,
     }
+    show, money = Currency(night.currency).show, night.imported and night.chip
+    won = best[1].result if best else 0
+    gain = show(won * money, signed=True) if money else f"{won:+,}"
     return [
         str(night.night),
         str(night.date),
-        Currency(night.currency).show(night.chip) if night.chip else "",
+        show(night.chip) if night.chip and not money else "",
         len(night.players),
-        f"{best[0]} {best[1].result:+,}" if best and best[1].result > 0 else "",
+        f"{best[0]} {gain}" if best and won > 0 else "",
         ", ".join(note for note, true in notes.items() if true),
     ]

@@ -21,7 +21,7 @@ def summary(statement: NightStatement, receipt: str) -> list[str]:
     return [line for part in parts if part for line in ("", *part)][1:]
 
 
-def itemised(items: list[Item], currency: Currency) -> str:
+def _itemised(items: list[Item], currency: Currency) -> str:
     return ", ".join(f"{item.what} {currency.show(item.amount, signed=True)}" for item in items)
 
 
@@ -34,16 +34,17 @@ def _player(statement: NightStatement, player: PlayerStatement) -> list[str]:
     lines = [f"{player.name} {result if chips else 'even' if player.played else 'did not play'}"]
     parts = [item for item in player.items if item.part == "result"]
     if any(item.amount != player.net for item in parts):
-        lines[0] += f": {itemised(parts, currency)}"
+        lines[0] += f": {_itemised(parts, currency)}"
     rest = [item for item in player.items if item.part != "result"]
     if rest and statement.final:
         due = f"{'gets' if player.balance > 0 else 'owes'} {currency.show(abs(player.balance))}"
-        lines.append(f"  {itemised(rest, currency)}, so {due if player.balance else 'is square'}")
+        lines.append(f"  {_itemised(rest, currency)}, so {due if player.balance else 'is square'}")
     return lines
 
 
 def _changes(statement: NightStatement) -> list[str]:
-    standing = [change for change in statement.changes if change.stands]
+    # Of a change that was itself fixed, the fix says it all.
+    standing = [c for c in statement.changes if c.stands and (c.kind == "fix" or not c.was)]
     lines = [
         f"- {'Late entry: ' * (change.kind == 'late entry')}{change.what}"
         for change in standing[-MOST_CHANGES:]

@@ -42,7 +42,7 @@ def hand_page(book: Book, number: int) -> Page:
 def night_page(book: Book, number: int) -> Page:
     statement = book.night_statement(number)
     night, (shown, left_out, hands) = statement.night, _hands(book, number)
-    for_money = night.chip or any(player.items for player in statement.players)
+    for_money = night.chip or any(statement.plan.balances.values()) or statement.debts.payments
     players = [player.name for player in statement.players if player.played]
     parts = {
         ("Who pays whom", "payments"): results.night_payments(statement) if for_money else [],
@@ -81,7 +81,10 @@ def season_page(book: Book) -> Page:
 
 
 def _document(book: Book, title: str, about: str, body: list[Html]) -> str:
-    style, felt = _source("report.css"), tag("style", _source("cards.css", "felt.css"))
+    style, felt = (
+        _source("report.css"),
+        tag("style", _source("cards.css", "felt.css", "report-felt.css")),
+    )
     # The phones' modules, made one script, since a page that stands alone cannot import.
     modules = _source("dom.js", "cards.js", "felt.js", "report.js")
     script = Html(re.sub(r"^(import .*\n|// .*\n|export )", "", modules, flags=re.MULTILINE))

@@ -70,7 +70,7 @@ def _nets(chips: Mapping[str, int]) -> Iterator[Html]:
 
 def _step(replay: Replay, number: int) -> Html:
     flags = (tag("mark", f.what, data_card=f.card) for f in replay.flags if f.step == number)
-    return tag("li", " ".join(replay.steps[number].told), flags)
+    return tag("li", " ".join(replay.steps[number].told).replace("`", ""), flags)
 
 
 def _recollections(replay: Replay) -> Iterator[Html]:

@@ -29,6 +29,11 @@ function prepare(hand) {
     back.setAttribute("aria-disabled", at === 0);
     next.setAttribute("aria-disabled", at === last);
     patch(cloth, [felt(unpack(pieces, steps[at]))]);
+    const [whole, middle] = [".felt", ".middle"].map((part) => cloth.querySelector(part));
+    for (let zoom = 1; zoom > 0.6; zoom -= 0.07) {
+      middle.style.zoom = zoom;
+      if (whole.scrollWidth <= whole.clientWidth) break;
+    }
     told.replaceChildren(h("small", null, `Step ${at + 1} of ${last + 1}`), ...lines[at].cloneNode(true).childNodes);
     const proofs = [...lines[at].querySelectorAll("mark")].map((mark) => mark.dataset.card);
     for (const face of cloth.querySelectorAll(".card")) face.classList.toggle("picked", proofs.includes(face.dataset.key));
