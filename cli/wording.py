@@ -8,11 +8,7 @@ from typing import TYPE_CHECKING
 from games.core.house import changed_rules
 
 if TYPE_CHECKING:
-    from ledger import HandLine, Replay
-
-
-def marks(hand: HandLine) -> list[str]:
-    return hand.result.marks
+    from ledger import Replay
 
 
 def house_rules(replay: Replay) -> str:

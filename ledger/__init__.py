@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from ledger.money import Currency as Currency
     from ledger.reports.changes import Change as Change
     from ledger.reports.hands import HandLine as HandLine
+    from ledger.reports.hands import HandPot as HandPot
     from ledger.reports.history import HistoryRow as HistoryRow
     from ledger.reports.night_statement import Item as Item
     from ledger.reports.night_statement import NightStatement as NightStatement

@@ -11,6 +11,8 @@ from cli.commands import arguments
 from cli.commands.base import NUMBER, command, show_all
 from cli.host import Host
 
+_HAND_KEYS = "hand", "night", "game", "players", "chips", "pot", "pots"
+
 
 def _filters(when: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     options = (
@@ -111,7 +113,7 @@ def hands(host: Host, player: str | None, at: str | None, show_all: bool, **give
     scope["player"] = player and host.player(player)
     found = book.hands(**scope, last=host.limit(show_all), at=clock)
     if host.json:
-        played = [_only(hand, "hand", "night", "game", "players", "chips", "pot") for hand in found]
+        played = [_only(hand, *_HAND_KEYS) for hand in found]
         host.emit(hands=played, details={hand.hand: hand for hand in found})
     elif not found:
         host.say("No hand fits that." if any(scope.values()) else "No hand has been played yet.")

@@ -6,7 +6,6 @@ import msgspec
 from markdown_it import MarkdownIt
 
 from cli.session.view import step_view
-from cli.wording import marks
 from games.catalogue import GAMES
 from games.core.errors import Refusal
 from games.core.game import Game
@@ -65,9 +64,9 @@ def hands(book: Book) -> list[dict[str, Any]]:
     return [
         {
             "hand": line.hand,
-            "title": find_game(line.game).title,
-            "chips": line.chips,
-            "marks": marks(line),
+            "title": line.called or find_game(line.game).title,
+            "chips": line.result.now,
+            "marks": line.result.marks,
         }
         for line in reversed(book.hands(last=ROWS))
         if line.outcome != "live"
@@ -80,8 +79,10 @@ def replay(book: Book, hand: int, step: int) -> dict[str, Any]:
         raise Refusal(f"Hand {hand} is still in play. It can be replayed once it has ended.")
     step = min(step, len(found.steps) - 1)
     shown: dict[str, Any] = msgspec.to_builtins(step_view(found, step))
+    rulings = [r.what + f" ({r.fate})" * bool(r.fate) for r in found.result.rulings]
+    shown["story"] += [flag.what for flag in found.flags if flag.step == step]
     return shown | {
         "step": step,
         "steps": len(found.steps),
-        "notes": [*found.gaps, *(f"Ruling: {ruling.what}" for ruling in found.rulings)],
+        "notes": [*found.gaps, *rulings],
     }

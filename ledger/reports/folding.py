@@ -6,11 +6,14 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
+import msgspec
 from sqlmodel import select
 
+from games.betting.events import PotAwarded
 from games.core.errors import Unreadable
-from games.core.events import DealEnded
+from games.core.events import DealEnded, PotWon
 from games.core.facts import TOPICS, Fact
+from games.core.hand import TakenBack
 from games.core.lookup import find_game
 from games.core.stakes import Stakes
 from ledger import accounts
@@ -18,7 +21,7 @@ from ledger.accounts import PLAYERS_CHIPS, Kind
 from ledger.bank.club import MoneyMoved
 from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported
 from ledger.bank.night_state import ChipsMoved, NightOpened, NightStruck
-from ledger.bank.seats import HandBegun, HandOver
+from ledger.bank.seats import HandBegun, HandOver, game_kind
 from ledger.reasons import Reason, read_why
 from ledger.reports.models import ChipRow, HandRow, Model, MoneyRow, NightRow, RulingRow, Total
 from ledger.reports.session import ReportSession, Values, WrongRows
@@ -30,7 +33,7 @@ from ledger.tables.hands import HandOpened
 from ledger.tables.outcomes import LIVE, TAKEN_BACK
 
 _BANK = (ChipsMoved, MoneyMoved, NightOpened, NightStruck, HandRuled, ChipsRuled)
-_TAKEN = (*_BANK, HandOpened, HandBegun, HandOver, DealEnded)
+_TAKEN = (*_BANK, HandOpened, HandBegun, HandOver, DealEnded, PotAwarded, PotWon, TakenBack)
 
 
 class Fold:
@@ -90,6 +93,10 @@ class Fold:
                 self._hand(hand)["outcome"] = LIVE
             case DealEnded(outcome):
                 self._hand(stream_number(stream))["outcome"] = outcome
+            case PotAwarded() | PotWon():
+                self._pay_pot(self._hand(stream_number(stream)), event)
+            case TakenBack():
+                self._hand(stream_number(stream))["pots"] = None
             case HandOver():
                 self._end_hand(time, event)
             case NightOpened():
@@ -136,12 +143,12 @@ class Fold:
                 self._total(night, player).imported = True
 
     def _open_hand(self, hand: int, time: str, opened: HandOpened) -> None:
-        utc = _utc(time)
+        utc, game = _utc(time), game_kind(opened.opening.game, opened.opening.called)
         self._hands[hand] = self._keep(
             HandRow,
             hand=hand,
             night=opened.night,
-            game=opened.opening.game,
+            game=game,
             real=opened.opening.cards == "real",
             outcome=LIVE,
             began=time,
@@ -152,9 +159,14 @@ class Fold:
             chips=[0] * len(opened.players),
             carried_in=opened.opening.pot,
             antes=0,
+            pots=[],
         )
         for player in opened.players:
-            self._score(opened.night, player, opened.opening.game, 1, 0)
+            self._score(opened.night, player, game, 1, 0)
+
+    def _pay_pot(self, hand: Values, paid: PotAwarded | PotWon) -> None:
+        if hand["pots"] is not None:
+            hand["pots"].append([paid.topic, msgspec.json.encode(paid).decode()])
 
     def _end_hand(self, time: str, over: HandOver) -> None:
         hand = self._hand(over.hand)
@@ -189,7 +201,7 @@ class Fold:
                 continue
             game = self._hand(hand)["game"] if hand else ""
             if side is Kind.POT and not hand:
-                game = self._first("table", other).game
+                game = self._first("table", other).kind
             if game and side is not Kind.UNRECORDED:
                 self._score(night, player, game, 0, chips)
                 if moved.hand:
@@ -245,7 +257,7 @@ class Fold:
 @cache
 def _place(game: str) -> str:
     try:
-        return find_game(game).stakes.place
+        return find_game(game.partition(":")[0]).stakes.place
     except Unreadable:
         return Stakes().place
 

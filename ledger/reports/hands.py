@@ -7,23 +7,33 @@ from typing import Any
 from msgspec import Struct
 from sqlmodel import col, func, or_, select
 
-from games.core.lookup import game_name
 from ledger.bank.club import Club
 from ledger.reports.models import HandRow, RulingRow
 from ledger.reports.projection import consult
-from ledger.reports.scope import during, ids_of
+from ledger.reports.scope import during, ids_of, kinds_of
 from ledger.reports.session import ReportSession
+from ledger.store.codec import decode
 from ledger.store.store import Store
+from ledger.tables.hands import find_hand
 from ledger.tables.outcomes import LIVE, TAKEN_BACK, HandResult, hand_result
+from ledger.tables.pots import paid_pots
 
 # How many minutes out someone's memory of a time may be.
 LEEWAY = 10
 _DAY = 24 * 60
 
 
+class HandPot(Struct):
+    """A pot as it was played."""
+
+    chips: int
+    eligible: list[str]
+    winners: list[str]
+
+
 class HandLine(Struct):
     """`chips` are as played, whatever was ruled later. `pot` is what was left in the middle, and
-    `played_for` is the antes and the pot carried in. `outcome` is live, won, played, spoiled,
+    `played_for` is the pots won, or the antes and pot carried in. `outcome` is live, won, played, spoiled,
     redeal or misdeal. `rulings` are the entries that stand, and `result` is what it all came to."""
 
     hand: int
@@ -39,6 +49,9 @@ class HandLine(Struct):
     time: str
     ended: str | None
     result: HandResult
+    pots: list[HandPot]
+    # What the players call the game, if it has no name of its own.
+    called: str
 
 
 def hands(
@@ -64,7 +77,7 @@ def hands(
                 or_(*(col(HandRow.players).contains(f" {p} ") for p in ids_of(club, player)))
             )
         if game:
-            where.append(HandRow.game == game_name(game))
+            where.append(col(HandRow.game).in_(kinds_of(club, game)))
         if isinstance(since, datetime):
             ended, moment = _comparable(HandRow.ended, HandRow.ended_utc, since)
             where.append(or_(ended >= moment, HandRow.outcome == LIVE))
@@ -93,21 +106,35 @@ def _line(store: Store, hand: HandRow, names: dict[str, str], rulings: list[int]
     players = [names[player] for player in hand.players.split()]
     chips = dict(zip(players, hand.chips, strict=True))
     result = hand_result(store, chips, hand.outcome, rulings)
+    game, _, called = hand.game.partition(":")
+    pots = _pots(store, hand, players)
     return HandLine(
         hand=hand.hand,
         night=hand.night,
-        game=hand.game,
+        game=game,
         players=players,
         chips=chips,
         pot=hand.carried_in - sum(hand.chips),
-        played_for=hand.carried_in + hand.antes,
+        played_for=max(hand.carried_in + hand.antes, sum(pot.chips for pot in pots)),
         outcome=hand.outcome,
         rulings=[ruling.entry for ruling in result.rulings if ruling.stands],
         real=hand.real,
         time=hand.began,
         ended=None if hand.outcome == LIVE else hand.ended,
         result=result,
+        pots=pots,
+        called=called,
     )
+
+
+def _pots(store: Store, hand: HandRow, players: list[str]) -> list[HandPot]:
+    events: list[Any] = [decode(topic, body.encode()) for topic, body in hand.pots or ()]
+    if hand.pots is None:
+        events = find_hand(store, hand.hand).hand.events
+    return [
+        HandPot(pot.chips, *([players[seat] for seat in sorted(seats)] for seats in pot))
+        for pot in paid_pots(events if hand.outcome != "misdeal" else (), len(players))
+    ]
 
 
 def around(lines: Sequence[HandLine], clock: time) -> list[HandLine]:

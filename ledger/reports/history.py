@@ -6,12 +6,11 @@ from typing import Any
 from msgspec import Struct
 from sqlmodel import col, func, select
 
-from games.core.lookup import game_name
 from ledger.bank.club import Club
 from ledger.reasons import Reason, correction_of, read_why
 from ledger.reports.models import ChipRow, NightRow
 from ledger.reports.projection import consult
-from ledger.reports.scope import during, ids_of
+from ledger.reports.scope import during, ids_of, kinds_of
 from ledger.reports.session import ReportSession
 from ledger.store.store import Store
 
@@ -46,7 +45,7 @@ def history(
         # Chips that went between two names of one person went nowhere.
         where: list[Any] = [col(ChipRow.other).not_in(ids)]
         where += during(ChipRow.night, store, night, since, until)
-        where += [ChipRow.game == game_name(game)] if game else []
+        where += [col(ChipRow.game).in_(kinds_of(club, game))] if game else []
         found: list[ChipRow] = []
         for player in ids:
             mine = select(ChipRow).where(ChipRow.player == player, *where)

@@ -1,4 +1,7 @@
-"""The tables that reports read. People are ids in them, and get their names on reading."""
+"""The tables that reports read. People are ids in them, and get their names on reading.
+
+A game is its kind, which has what the players call it too, as in `pot:Guts`.
+"""
 
 import datetime
 from dataclasses import dataclass, field
@@ -134,6 +137,8 @@ class HandRow(Model, table=True):
     chips: list[int] = Field(sa_type=JSON)
     carried_in: int = _big()
     antes: int = _big()
+    # The topic and body of each event that paid a pot; None once a line has been taken back.
+    pots: list[Any] | None = Field(sa_type=JSON)
 
 
 class RulingRow(Model, table=True):

@@ -1,10 +1,13 @@
-"""The nights and the people that a question is about."""
+"""The nights, games and people that a question is about."""
 
 from datetime import date
 from typing import Any
 
 from sqlmodel import col, select
 
+from games.core.errors import Unreadable
+from games.core.lookup import game_name
+from games.core.names import name_key
 from ledger.bank.club import Club
 from ledger.bank.lookup import find_night
 from ledger.reports.models import NightRow
@@ -36,3 +39,16 @@ def ids_of(club: Club, name: str) -> list[int]:
     """Someone, and everyone who was merged into them."""
     main = club.find(name)
     return [player for player in club.people if club.main(player) == main]
+
+
+def kinds_of(club: Club, typed: str) -> list[str]:
+    """The kinds of game that a name means: those that the players call so, or all of one game."""
+    kinds = {kind: kind.partition(":") for kind in club.house_rules}
+    called = [kind for kind, (_, _, name) in kinds.items() if name_key(name) == name_key(typed)]
+    try:
+        game = game_name(typed)
+    except Unreadable:
+        if called:
+            return called
+        raise
+    return [game, *called, *(kind for kind, (base, _, _) in kinds.items() if base == game)]

@@ -8,12 +8,11 @@ from typing import Any
 from msgspec import Struct
 from sqlmodel import select
 
-from games.core.lookup import game_name
 from ledger.bank.club import Club
 from ledger.bank.night_state import Night
 from ledger.reports.models import NightRow, Total
 from ledger.reports.projection import consult
-from ledger.reports.scope import nights
+from ledger.reports.scope import kinds_of, nights
 from ledger.reports.session import ReportSession
 from ledger.store.store import Store
 
@@ -63,10 +62,11 @@ def standings(
     until: datetime.date | None = None,
 ) -> dict[str, Standing]:
     """Everyone who played, the biggest winner first."""
-    only = game_name(game) if game else None
 
     def question(session: ReportSession) -> dict[str, Standing]:
-        return _gather(session, store.get(Club), nights(store, night, since, until), only)
+        club = store.get(Club)
+        only = kinds_of(club, game) if game else None
+        return _gather(session, club, nights(store, night, since, until), only)
 
     return consult(store, question)
 
@@ -87,7 +87,7 @@ def night_results(store: Store) -> Iterator[tuple[str, NightResult]]:
 
 
 def _gather(
-    session: ReportSession, club: Club, where: list[Any], only: str | None
+    session: ReportSession, club: Club, where: list[Any], only: list[str] | None
 ) -> dict[str, Standing]:
     names = {player: club.name(player) for player in club.people}
     results: dict[str, dict[int, NightResult]] = {name: {} for name in names.values()}
@@ -97,7 +97,7 @@ def _gather(
         for player, total in row.totals.items():
             name = names[player]
             for part, net, chips, hands in _parts(total, value):
-                if only not in (None, part):
+                if only and part not in only:
                     continue
                 if number not in results[name]:
                     results[name][number] = NightResult(number, date, value, imported=row.imported)
@@ -106,7 +106,7 @@ def _gather(
                 result.chips += chips
                 result.bought += total.bought if part == UNRECORDED else 0
                 if hands or chips or net:
-                    played = games[name].setdefault(part, GameResult())
+                    played = games[name].setdefault(part.split(":", 1)[-1], GameResult())
                     played.net += net
                     played.chips += chips
                     played.hands += hands

@@ -24,7 +24,8 @@ def known_hands(deal: Deal[Any]) -> dict[str, Cards]:
 def heading(replay: Replay) -> Block:
     deal = replay.steps[0].deal
     house = house_rules(replay)
-    title = f"Hand {replay.hand} · {deal.game.title} · night {replay.night} · {clock(replay.time)}"
+    game = deal.opening.called or deal.game.title
+    title = f"Hand {replay.hand} · {game} · night {replay.night} · {clock(replay.time)}"
     lines = [f"{listed(deal.names)}; {deal.names[deal.dealer]} deals. House rules: {house}."]
     lines += [f"Only what {replay.viewer} knew is shown."] if replay.viewer else []
     return [sentence(title, "bold"), *map(sentence, lines + replay.gaps)]

@@ -11,7 +11,6 @@ from cli.host import safe
 from cli.terminal.screens.charts import bar, sparkline
 from cli.terminal.screens.lists import Cell, listing, signed
 from cli.wording import clock
-from games.core.lookup import game_name
 from ledger import UNRECORDED, Currency, GameResult, HandLine, HistoryRow, NightResult, Standing
 
 
@@ -40,7 +39,7 @@ def history(rows: Sequence[HistoryRow], currency: Currency) -> Table:
 
 
 def result(name: str, night: NightResult, game: str | None, currency: Currency) -> str:
-    at = f" at {game_name(game)}" if game else ""
+    at = f" at {game}" if game else ""
     worth = f" ({currency.show(night.net, signed=True)})" if night.chip else ""
     won = f"{signed(night.chips)} in chips{worth}"
     won = currency.show(night.net, signed=True) if night.imported and night.chip else won
@@ -58,7 +57,7 @@ def hands(lines: Sequence[HandLine]) -> Table:
             chips = Text.assemble("Now: ", nets(result.now), (f"\nAs played: {chips.plain}", "dim"))
         notes = result.marks + [f"{hand.pot:,} left"] * bool(hand.pot and hand.ended)
         chips.append(f" ({', '.join(notes)})" if notes else "", "yellow")
-        return hand.hand, hand.night, time, hand.game, hand.played_for or None, chips
+        return hand.hand, hand.night, time, hand.called or hand.game, hand.played_for or None, chips
 
     times = _times([hand.time for hand in lines])
     table = listing((">Hand", ">Night", ">Time", "Game", ">Pot", "Chips"), map(row, lines, times))

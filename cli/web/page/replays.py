@@ -44,12 +44,12 @@ def _data(replay: Replay) -> Html:
 
 
 def hand(replay: Replay, alone: bool = False) -> Html:
-    result, game = replay.result, replay.steps[0].deal.game
+    result, deal = replay.result, replay.steps[0].deal
     badges = result.marks + ["revoke"] * bool(replay.flags)
     gaps = replay.gaps + ["A demonstration: the cards were dealt from a seed."] * replay.seeded
     summary = tag(
         "summary",
-        tag("b", f"Hand {replay.hand} · {game.title}"),
+        tag("b", f"Hand {replay.hand} · {deal.opening.called or deal.game.title}"),
         (tag(f"span.badge.{badge.split()[0]}", badge) for badge in badges),
         tag("small", replay.time[11:16]),
         tag("span.nets", _nets(result.now)),

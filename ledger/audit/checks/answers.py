@@ -155,7 +155,7 @@ def _reports(store: Store, club: Club, nights: Mapping[int, NightTotals]) -> Ite
 
     everyone = standings(store)
     games = {game for standing in everyone.values() for game in standing.games}
-    for only in (None, *(game for game in GAMES if game in own or game in games)):
+    for only in (None, *sorted({*filter(None, own), *(games & {*GAMES})} - {REST})):
         told = standings(store, game=only) if only else everyone
         rows = ((name, night) for name, standing in told.items() for night in standing.results)
         yield from compare(f"standings --game {only}" if only else "standings", only, rows)
@@ -165,7 +165,7 @@ def _reports(store: Store, club: Club, nights: Mapping[int, NightTotals]) -> Ite
         f"{name}'s hands of {game}": played.hands
         for name, standing in everyone.items()
         for game, played in standing.games.items()
-        if played.hands or game not in (*GAMES, REST)
+        if played.hands or game not in (*GAMES, REST, *own)
     }
     yield from ((0, said) for said in _differences("standings", due, found))
 

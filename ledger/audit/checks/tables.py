@@ -28,6 +28,7 @@ from ledger.bank.seats import (
     TableEnded,
     TableOpened,
     TableState,
+    game_kind,
 )
 from ledger.store.aggregate import stream_name, stream_number
 from ledger.store.chain import Row
@@ -200,7 +201,7 @@ class TableCheck:
         hand = self.hands[row.stream] = OpenHand(number, opened, checked)
         figures = state.totals[opened.night]
         for player, net in zip(opened.players, checked.net, strict=False):
-            figures.score(player, opened.opening.game, 1, net)
+            figures.score(player, game_kind(opened.opening.game, opened.opening.called), 1, net)
         state.expect(opened.table, HandBegun(number))
         real = opened.opening.real_chips
         state.expect(opened.night, HandDealt(number, opened.players, real))

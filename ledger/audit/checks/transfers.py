@@ -15,6 +15,7 @@ from ledger.audit.state.night import NightAccounts, is_pot_move, player_of
 from ledger.bank import entries as e
 from ledger.bank.club import MoneyMoved, NightTurned, PlayerAliased
 from ledger.bank.night_state import ChipsMoved, EntryBooked, NightClosed, NightStruck
+from ledger.bank.seats import game_kind
 
 # These move the same chips whatever the stacks are.
 _PLAIN = (e.BoughtIn, e.Gave, e.Released, e.ChipsRuled, e.Spent, e.Recalled)
@@ -143,10 +144,10 @@ class TransferCheck:
         ends = {moved.source: -moved.chips, moved.target: moved.chips}
         if isinstance(made, e.HandRuled | e.ChipsRuled) and accounts.UNRECORDED not in ends:
             opened: Any = next(state.events_of("hand", made.hand))[1]
-            game = opened.opening.game
+            game = game_kind(opened.opening.game, opened.opening.called)
         for account in ends:
             if kind_of(account) is Kind.POT:
-                game = state.table(parts(account)[1]).opened.game
+                game = state.table(parts(account)[1]).opened.kind
         for account, chips in ends.items() if game else ():
             if player := player_of(account):
                 state.totals[night.number].score(player, game, 0, chips)

@@ -77,7 +77,7 @@ def results(club: Club, nights: Mapping[int, NightTotals]) -> dict[str | None, E
     found: defaultdict[str | None, ExpectedResults] = defaultdict(dict)
     for number, night in nights.items():
         for player, game, _, part in () if night.struck else night.parts():
-            for only in (None, game):
+            for only in {None, *game.split(":", 1)}:
                 blank = ExpectedResult(part.date, part.value)
                 total = found[only].setdefault((club.name(player), number), blank)
                 total.money += part.money
@@ -91,5 +91,5 @@ def hands_played(club: Club, nights: Mapping[int, NightTotals]) -> Counter[tuple
     hands: Counter[tuple[str, str]] = Counter()
     for night in nights.values():
         for (player, game), (played, _) in night.games.items():
-            hands[club.name(player), game] += played
+            hands[club.name(player), game.split(":", 1)[-1]] += played
     return +hands
