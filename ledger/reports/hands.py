@@ -32,9 +32,9 @@ class HandPot(Struct):
 
 
 class HandLine(Struct):
-    """`chips` are as played, whatever was ruled later. `pot` is what was left in the middle, and
-    `played_for` is the pots won, or the antes and pot carried in. `outcome` is live, won, played, spoiled,
-    redeal or misdeal. `rulings` are the entries that stand, and `result` is what it all came to."""
+    """`chips` are as played, and `result` also has them as ruled. `pot` is what was left in the
+    middle, and `played_for` is the pots won or, if more, the antes and the pot carried in.
+    `outcome` is live, won, played, spoiled, redeal or misdeal. `rulings` are those that stand."""
 
     hand: int
     night: int

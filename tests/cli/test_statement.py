@@ -173,3 +173,22 @@ def test_the_nights_of_released_books_add_up(name, tmp_path):
                 assert sum(i.amount for i in player.items if i.part == "result") == player.net
             if name == "paid-import-1" and night.imported:
                 assert statement.debts.payments == []
+
+
+def test_a_game_is_reported_by_its_own_name_and_with_its_pots(night, casekeeper):
+    table = night.open_table("pot", called="Guts", chips="book", rules={"ante": 2})
+    table.play("winner Cy")
+    table.undo()
+    table.play("winner Ben")
+    night.open_table("femkort", real=True, rules={"ante": 1}).play("winner Ann")
+    everyone = ["Ann", "Ben", "Cy"]
+    assert [hand["pots"] for hand in casekeeper("hands --json").json["hands"]] == [
+        [{"chips": 6, "eligible": everyone, "winners": ["Ben"]}],
+        [{"chips": 3, "eligible": everyone, "winners": ["Ann"]}],
+    ]
+    for game in ("guts", "pot"):
+        assert list(night.standings(game=game)["Ben"].games) == ["Guts"]
+        assert [hand.called for hand in night.hands(game=game)] == ["Guts"]
+        assert sum(row.chips for row in night.history("Ben", game=game)) == 4
+    audit = night.audit()
+    assert (audit.problems, audit.notes) == ([], [])
