@@ -3,9 +3,10 @@
 import { surprise } from "./aim.js";
 import { dock, waiting } from "./dock.js";
 import { h, patch, redraw, toast } from "./dom.js";
-import { emblem, felt, fit, notice, story } from "./felt.js";
+import { felt, fit, story } from "./felt.js";
 import { listen, reconnect, television } from "./link.js";
 import { lobby, seated } from "./lobby.js";
+import { emblem, notice } from "./notice.js";
 import { PAGES, followBook, open, page, sheet } from "./pages.js";
 import { takePart, witness } from "./shuffle.js";
 import { follow, taps } from "./taps.js";

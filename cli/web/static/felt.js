@@ -98,10 +98,6 @@ function pots({ pot, pots, stakes, seats }) {
       `${place ? "Side" : "Main"} ${each.chips} `, each.seats.map((seat) => h(`i.dot${colour(seat)}`))));
 }
 
-export const emblem = () => h(".emblem", null, ["AS", "KH", "QC", "JD"].map((face) => card(face)));
-
-export const notice = (title, ...rest) => h(".felt.notice", null, emblem(), h("h1", null, title), rest);
-
 export function felt(table, taps, welcome) {
   // Clockwise from the left of whoever is looking, who comes last.
   const seats = table.seats.map((player, place) => seat(table, player, place));

@@ -2,8 +2,8 @@
 
 import { surprise } from "./aim.js";
 import { h, redraw, toast } from "./dom.js";
-import { notice } from "./felt.js";
 import { takeSeat } from "./link.js";
+import { notice } from "./notice.js";
 
 let [chosen, seating] = ["", false];
 
