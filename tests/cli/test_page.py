@@ -73,6 +73,12 @@ def test_a_long_season_keeps_ruled_and_late_hands(night, report, monkeypatch):
     assert re.findall('id="(hand-.)"', report("--hand 2")[1]) == ["hand-2"]
 
 
+def test_a_name_written_from_the_right_cannot_turn_a_sentence(night, report):
+    night.rename("Ann", "דוד לוי")
+    night.give("Ben", "דוד לוי", 15)
+    assert "Ben gives <bdi>דוד לוי</bdi> 15 chips" in report("--night 1")[1]
+
+
 def test_a_book_with_no_play_has_a_page(book, report):
     assert "Nobody has played yet" in report()[1]
 
@@ -88,6 +94,7 @@ def test_every_game_replays_in_a_browser_at_phone_width(book, report, tmp_path):
         for game in games:
             play(book, game, NAMES[:2] if game == "trash" else NAMES)
         book.close_night(pot="split")
+    book.rule_chips(1, "Ann", NASTY, 1, "peeked")
     report()
     url, requests, errors = (tmp_path / "document.html").as_uri(), [], []
     with playwright.sync_playwright() as driver:
@@ -102,6 +109,13 @@ def test_every_game_replays_in_a_browser_at_phone_width(book, report, tmp_path):
         assert " ".join(steps[1].told) in hand.locator(".told").inner_text()
         tab.keyboard.press("ArrowLeft")
         assert f"Step 1 of {len(steps)}" in hand.locator(".told").inner_text()
+        for _ in range(2):
+            hand.locator("> summary").click()
+            tab.get_by_role("link", name="Replay").click()
+            assert hand.locator(".told").is_visible()
+        tab.evaluate("document.activeElement.blur()")
+        tab.keyboard.press("ArrowRight")
+        assert f"Step 2 of {len(steps)}" in hand.locator(".told").inner_text()
         for number in range(1, len(ONE_PER_FAMILY) + 1):
             tab.goto(f"{url}#hand-{number}")
             widest = tab.locator(f"#hand-{number} input").evaluate(
