@@ -43,6 +43,7 @@ COMMANDS = {
         "hands": "reports",
         "replay": "replay",
         "judge": "judge",
+        "showdown": "showdown",
         "recall": "rulings",
         "ruling": "rulings",
     },

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +13,7 @@ import click
 from cli.commands.base import command
 from cli.host import Host
 from games.core.errors import Refusal
-from games.core.names import listed
+from games.core.names import counted, listed
 
 if TYPE_CHECKING:
     from games.handfile.judging import Verdict
@@ -24,36 +26,55 @@ STYLES = {"legal": "green", "unverifiable": "yellow", "illegal": "red", "unreada
     "files", nargs=-1, required=True, type=click.Path(readable=False), metavar="FILE..."
 )
 def judge(host: Host, files: tuple[str, ...]) -> None:
-    """Referee hand files. It needs no book.
+    """Referee hand files, and poker hands in PHH. It needs no book.
 
     A verdict is legal, illegal, unverifiable or unreadable. A FILE of - is standard input.
     """
     wrong = False
     for file in files:
-        verdict = _verdict(file)
-        wrong |= verdict.verdict in ("illegal", "unreadable")
-        host.emit({"file": file}, verdict)
-        place = f" at line {verdict.line}" if verdict.line else ""
-        host.say(f"{file}: {verdict.verdict}{place}", style=f"bold {STYLES[verdict.verdict]}")
-        host.say(*(f"  {line}" for line in _details(verdict)))
+        tally: Counter[str] = Counter()
+        for verdict in _verdicts(file):
+            host.emit({"file": file}, verdict)
+            tally[verdict.verdict] += 1
+            # Of many hands, only those with something wrong are listed.
+            hand = getattr(verdict, "hand", "") or ""
+            if not hand or verdict.reason:
+                _say(host, f"{file} [{hand}]" if hand else file, verdict)
+        if hand:
+            kinds = listed(f"{count:,} {kind}" for kind, count in tally.items())
+            host.say(f"{file}: {counted(tally.total(), 'hand')}, {kinds}", style="bold")
+        wrong |= bool(tally["illegal"] or tally["unreadable"])
     if wrong:
         click.get_current_context().exit(1)
 
 
-def _verdict(file: str) -> Verdict:
-    from games.handfile import judging
-    from games.handfile.reading import LARGEST_FILE
+def read_play(file: str) -> bytes:
+    """A file of play, or standard input, cut off just past the longest that is allowed."""
+    from games.handfile.files import LARGEST_PHH
     from ledger import open_to_read
 
+    if file == "-":
+        return sys.stdin.read(LARGEST_PHH + 1).encode(errors="replace")
     try:
-        if file == "-":
-            return judging.judge(sys.stdin.read(LARGEST_FILE + 1))
         with open_to_read(Path(file)) as opened:
-            return judging.judge(opened.read(LARGEST_FILE + 1))
+            return opened.read(LARGEST_PHH + 1)
     except OSError as error:
-        return judging.Verdict("unreadable", reason=f"Cannot read the file: {error.strerror}.")
+        raise Refusal(f"Cannot read the file: {error.strerror}.") from None
+
+
+def _verdicts(file: str) -> Iterable[Verdict]:
+    from games.handfile import files, judging
+
+    try:
+        return files.verdicts(read_play(file), file)
     except Refusal as refusal:
-        return judging.Verdict("unreadable", reason=str(refusal))
+        return [judging.Verdict("unreadable", reason=str(refusal))]
+
+
+def _say(host: Host, title: str, verdict: Verdict) -> None:
+    place = f" at line {verdict.line}" if verdict.line else ""
+    host.say(f"{title}: {verdict.verdict}{place}", style=f"bold {STYLES[verdict.verdict]}")
+    host.say(*(f"  {line}" for line in _details(verdict)))
 
 
 def _details(verdict: Verdict) -> list[str]:
@@ -61,5 +82,6 @@ def _details(verdict: Verdict) -> list[str]:
     if verdict.chips:
         chips = ", ".join(f"{name} {net:+,}" for name, net in verdict.chips.items())
         scores = ", ".join(f"{name} {score}" for name, score in verdict.scores.items())
-        lines += [f"Chips: {chips}; {verdict.pot:,} in the pot.", f"Scores: {scores}."]
+        unit = ", in hundredths" if getattr(verdict, "unit", 0) else ""
+        lines += [f"Chips{unit}: {chips}; {verdict.pot:,} in the pot.", f"Scores: {scores}."]
     return lines + [f"The game is won by {listed(verdict.winners)}."] * bool(verdict.winners)

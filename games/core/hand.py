@@ -1,7 +1,7 @@
 """One hand from its first event on: what stands, what a line adds, and what each seat is told."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from itertools import islice
 from random import Random
@@ -41,6 +41,13 @@ class Hand:
         self.deals: list[Deal[Any]] = [blank(opening)]
         self.opening = self.deal.opening
         self.taken_back: list[TakenBack] = []
+
+    @classmethod
+    def of(cls, opening: Opening, events: Iterable[Event]) -> "Hand":
+        hand = cls(opening)
+        for event in events:
+            hand.add(event)
+        return hand
 
     @property
     def deal(self) -> Deal[Any]:

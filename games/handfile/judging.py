@@ -10,6 +10,7 @@ from games.core.cards import UNKNOWN, Cards, show
 from games.core.deal import NOBODY, Deal, Opening, Shift, without
 from games.core.errors import Refusal, Unreadable
 from games.core.events import Event, Move, evolve
+from games.core.hand import Hand
 from games.core.hindsight import doubt, hands_known, offences, proof
 from games.core.moves import HandShown
 from games.core.referee import begin, check_hand, decide, next_opening, seated
@@ -27,10 +28,11 @@ class Verdict(Struct):
     winners: list[str] = []
 
 
-def judge(file: bytes | str, version: int | None = None) -> Verdict:
+def judge(file: bytes | str, version: int | None = None, keep: list[Hand] | None = None) -> Verdict:
     """Referee a hand file. After an illegal line the figures are those at which play stopped.
 
-    A file that states no version of the game's rules gets `version`, or else the latest.
+    A file that states no version of the game's rules gets `version`, or else the latest. Each deal
+    that is played is added to `keep`.
     """
     try:
         with at_line(None):
@@ -45,19 +47,23 @@ def judge(file: bytes | str, version: int | None = None) -> Verdict:
         scores=dict(zip(names, opening.scores, strict=True)),
     )
     try:
-        _judge_deals(opening, lines, verdict)
+        _judge_deals(opening, lines, verdict, keep)
     except BadLine as bad:
         verdict.verdict = "unreadable" if isinstance(bad.refusal, Unreadable) else "illegal"
         verdict.line, verdict.reason = bad.number, str(bad.refusal)
     return verdict
 
 
-def _judge_deals(opening: Opening, lines: list[Line], verdict: Verdict) -> None:
+def _judge_deals(
+    opening: Opening, lines: list[Line], verdict: Verdict, keep: list[Hand] | None
+) -> None:
     for moves, divider in _deals(lines):
         if verdict.winners:
             raise BadLine(moves[0][0], Refusal("The game has been won, and a file holds only one."))
         trial = _Trial(opening, moves)
         deal = trial.deal
+        if keep is not None:
+            keep.append(Hand.of(opening, trial.events))
         for seat, name in enumerate(deal.names):
             verdict.chips[name] += deal.net[seat]
             verdict.scores[name] = deal.scores[seat]

@@ -56,6 +56,11 @@ def at_line(number: int | None) -> Iterator[None]:
 def decode(data: bytes) -> str:
     if len(data) > LARGEST_FILE:
         raise _too_long(LARGEST_FILE, "bytes")
+    return text_of(data)
+
+
+def text_of(data: bytes) -> str:
+    """A file's text, in whichever encoding an editor saved it."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
     if b"\0" in data[:2]:

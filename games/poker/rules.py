@@ -166,6 +166,8 @@ class Poker(Game[State]):
         match move:
             case BoardTurned():
                 move = _new_board(deal, move)
+            case CardsGot() if deal.state.drawing:
+                raise Refusal(f"Everyone discards before cards are dealt: {self.awaits(deal)}.")
             case CardsGot() if len(move.cards) > (due := len(deal.state.due[move.seat])):
                 name = deal.names[move.seat]
                 raise Refusal(f"{name} is due {counted(due, 'card')}, not {len(move.cards)}.")

@@ -1,0 +1,1 @@
+"""PHH, the open format for poker hands: reading, judging and writing it."""
