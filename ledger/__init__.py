@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     from ledger.store.files import saving as saving
     from ledger.store.places import without_passwords as without_passwords
     from ledger.tables.dealing import CannotAnte as CannotAnte
+    from ledger.tables.file_replays import replay_file as replay_file
     from ledger.tables.outcomes import HandResult as HandResult
     from ledger.tables.replays import Flag as Flag
     from ledger.tables.replays import Replay as Replay

@@ -1,5 +1,6 @@
 """One round of betting: whose turn it is, and what they must put in to stay."""
 
+from operator import sub
 from typing import Any, Self
 
 from msgspec import Struct
@@ -71,8 +72,7 @@ def bet_of(deal: Deal[Any], seat: int) -> int:
 
 
 def bets(deal: Deal[Any]) -> list[int]:
-    pairs = zip(deal.state.wagers.put, deal.state.round.before, strict=True)
-    return [now - before for now, before in pairs]
+    return list(map(sub, deal.state.wagers.put, deal.state.round.before))
 
 
 def to_call(deal: Deal[Any], seat: int) -> int:

@@ -35,10 +35,10 @@ def wagers_of(deal: Deal[Any]) -> Wagers:
 def still_in(deal: Deal[Any]) -> tuple[int, ...]:
     """The seats that have not folded, clockwise from the dealer's left."""
     folded = wagers_of(deal).folded
-    return tuple(seat for seat in deal.seats if seat not in folded)
+    return tuple([seat for seat in deal.seats if seat not in folded]) if folded else deal.seats
 
 
 def able(deal: Deal[Any]) -> tuple[int, ...]:
     """The seats that are still in and not all in."""
-    all_in = wagers_of(deal).all_in
-    return tuple(seat for seat in still_in(deal) if seat not in all_in)
+    seats, all_in = still_in(deal), wagers_of(deal).all_in
+    return tuple([seat for seat in seats if seat not in all_in]) if all_in else seats

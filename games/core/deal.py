@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from msgspec import Struct, field
@@ -37,6 +39,7 @@ class Zone(NamedTuple):
 STOCK = Zone("stock")
 
 
+@cache
 def hand_of(seat: int) -> Zone:
     return Zone("hand", seat)
 
@@ -139,11 +142,11 @@ class Deal(Struct, Generic[S], frozen=True):
     @property
     def seats(self) -> tuple[int, ...]:
         """Every seat, clockwise from the dealer's left."""
-        return self.after(self.opening.dealer)
+        return _clockwise(len(self.net), self.opening.dealer)
 
     def after(self, seat: int) -> tuple[int, ...]:
         """Every seat, clockwise from the left of this one, which comes last."""
-        return (*range(seat + 1, len(self.net)), *range(seat + 1))
+        return _clockwise(len(self.net), seat)
 
     def left_of(self, seat: int) -> int:
         return (seat + 1) % len(self.net)
@@ -191,25 +194,30 @@ class Deal(Struct, Generic[S], frozen=True):
 
     def require(self, zone: Zone, cards: Cards) -> None:
         """Refuse unless these cards lie in the zone, or may be among its unknown ones."""
+        if self.zones.get(zone, ())[: len(cards)] == cards:
+            return
         there = list(self.cards(zone))
-        learnt: list[Card] = []
+        seen: list[Card] = []
         for card in cards:
             if card in there:
                 there.remove(card)
             elif card == UNKNOWN and there:
                 there.pop()
             elif UNKNOWN in there:
-                self._require_unseen(card, learnt)
+                seen = seen or list(chain.from_iterable(self.zones.values()))
+                self._require_unseen(card, seen)
                 there.remove(UNKNOWN)
-                learnt.append(card)
+                seen.append(card)
             elif zone.kind == "hand":
                 raise Refusal(f"{self.names[zone.seat]} does not hold the {show(card)}.")
             else:
                 raise Refusal(f"The {show(card)} is not in the {zone.kind}.")
 
-    def _require_unseen(self, card: Card, learnt: list[Card]) -> None:
+    def _require_unseen(self, card: Card, seen: list[Card]) -> None:
         pack = self.game.pack(len(self.net))
-        seen = learnt + [c for cards in self.zones.values() for c in cards if c != UNKNOWN]
+        # Nearly always it is a plain card, and neither it nor its bare rank has shown.
+        if card in pack and card not in seen and card[:-1] + "?" not in seen:
+            return
         if suit(card) != "?" and card not in pack:
             raise Refusal(f"This game's pack has no {show(card)}.")
         if suit(card) != "?" and seen.count(card) >= pack.count(card):
@@ -220,7 +228,13 @@ class Deal(Struct, Generic[S], frozen=True):
 
     def shifted(self, shift: Shift) -> Deal[S]:
         source, target, cards = shift
-        there, known = list(self.zones.get(source, ())), self.known
+        zones = self.zones.copy()
+        lying = zones.get(source, ())
+        if lying[: len(cards)] == cards:
+            zones[source] = lying[len(cards) :]
+            zones[target] = zones.get(target, ()) + cards
+            return replace(self, zones=zones)
+        there, known = list(lying), self.known
         for card in cards:
             if card in there:
                 there.remove(card)
@@ -233,7 +247,6 @@ class Deal(Struct, Generic[S], frozen=True):
             elif source in known:
                 known = known | {source: (*known[source], card)}
             there.remove(UNKNOWN)
-        zones = self.zones.copy()
         zones[source] = tuple(there)
         zones[target] = zones.get(target, ()) + cards
         return replace(self, zones=zones, known=known)
@@ -243,7 +256,13 @@ class Deal(Struct, Generic[S], frozen=True):
         chips = [*self.net, self.pot]
         chips[payment.payer] -= payment.chips
         chips[payment.payee] += payment.chips
-        return replace(self, net=tuple(chips[:-1]), pot=chips[-1])
+        pot = chips.pop()
+        return replace(self, net=tuple(chips), pot=pot)
+
+
+@cache
+def _clockwise(count: int, seat: int) -> tuple[int, ...]:
+    return (*range(seat + 1, count), *range(seat + 1))
 
 
 def without(cards: Iterable[Card], taken: Iterable[Card]) -> Cards:

@@ -173,9 +173,10 @@ class CardsDealt(Event, frozen=True):
         return [Shift(STOCK, zone, cards) for zone, cards in places.items()]
 
     def apply(self, deal: Deal[Any]) -> Deal[Any]:
-        places = deal.game.places(self.seat, self.cards)
-        known = {zone: tuple(c for c in cards if c != UNKNOWN) for zone, cards in places.items()}
-        return replace(deal, known=deal.known | known)
+        known = deal.known.copy()
+        for zone, cards in deal.game.places(self.seat, self.cards).items():
+            known[zone] = tuple(c for c in cards if c != UNKNOWN) if UNKNOWN in cards else cards
+        return replace(deal, known=known)
 
     def tell(self, deal: Deal[Any]) -> str:
         if set(self.cards) == {UNKNOWN}:

@@ -82,7 +82,7 @@ def _call(deal: PokerDeal, seat: int) -> Move:
 
 def _raise(deal: PokerDeal, move: Raised) -> Move:
     seat, terms, now = move.seat, deal.state.terms, deal.state.round
-    if brings_in(deal) and move.to == deal.afford(seat, terms.bring_in):
+    if brings_in(deal) and not terms.as_written and move.to == deal.afford(seat, terms.bring_in):
         return _bring_in(deal, seat)
     if isinstance(move, Bet) and now.highest and not now.partial:
         raise Refusal("There is a bet already, so say `raise` and the total.")

@@ -10,7 +10,7 @@ from games.betting.rounds import Round
 from games.betting.wagers import Wagers
 from games.core.cards import PACK, UNKNOWN, Card, Cards, rank
 from games.core.controls import Control
-from games.core.deal import NOTHING_CARRIED, Carried, Opening, without
+from games.core.deal import NOTHING_CARRIED, Carried, Opening
 from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.game import Game, Run
@@ -33,7 +33,7 @@ from games.poker.events import (
     StoodPat,
 )
 from games.poker.ranking import EIGHT_OR_BETTER, Ranking
-from games.poker.state import BOARD, Judge, PokerDeal, State, Street, Terms, brings_in, contenders
+from games.poker.state import BOARD, Judge, PokerDeal, State, Street, Terms, brings_in, contenders, discards_of
 
 _BETS = (Folded, Checked, Called, Bet, Raised, WentAllIn, BroughtIn)
 # Other ways that people say a verb.
@@ -166,7 +166,7 @@ class Poker(Game[State]):
         match move:
             case BoardTurned():
                 move = _new_board(deal, move)
-            case CardsGot() if deal.state.drawing:
+            case CardsGot() if deal.cards(discards_of(move.seat)):
                 raise Refusal(f"Everyone discards before cards are dealt: {self.awaits(deal)}.")
             case CardsGot() if len(move.cards) > (due := len(deal.state.due[move.seat])):
                 name = deal.names[move.seat]
@@ -223,7 +223,7 @@ class Poker(Game[State]):
 
 def _new_board(deal: PokerDeal, move: BoardTurned) -> BoardTurned:
     """The cards that a `board` line adds. It may begin by saying again those that are known."""
-    known = without(deal.cards(BOARD), (UNKNOWN,) * 5)
+    known = [card for card in deal.cards(BOARD) if card != UNKNOWN]
     again = len(move.cards) > len(known) and set(move.cards[: len(known)]) == set(known)
     cards = move.cards[len(known) :] if again else move.cards
     if len(cards) > (room := len(deal.cards(BOARD)) - len(known)):
@@ -232,5 +232,6 @@ def _new_board(deal: PokerDeal, move: BoardTurned) -> BoardTurned:
             f"{deal.game.awaits(deal)}."
         )
     # Naming a card where it lies already would otherwise pass unnoticed.
-    deal.require(BOARD, (*known, *cards))
+    if not set(known).isdisjoint(cards):
+        deal.require(BOARD, (*known, *cards))
     return BoardTurned(move.seat, cards)

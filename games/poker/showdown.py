@@ -67,6 +67,8 @@ def _rankings(deal: PokerDeal) -> tuple[Ranking, ...]:
 
 
 def settle_if_known(run: Run[State]) -> None:
+    if not run.state.showdown:
+        return
     seats = contenders(run.deal)
     if len(seats) == 1 or all(_is_known(run.deal, seat) for seat in seats):
         settle(run)

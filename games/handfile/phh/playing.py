@@ -9,7 +9,7 @@ from games.betting.limits import rivals_reach
 from games.betting.rounds import bet_of
 from games.betting.stakes import force, up_to
 from games.betting.wagers import able
-from games.core.cards import UNKNOWN, Cards
+from games.core.cards import UNKNOWN, Cards, show
 from games.core.deal import NOBODY, Opening
 from games.core.errors import Refusal, Unreadable
 from games.core.events import CardsDealt, Event, Move
@@ -178,7 +178,8 @@ class Playing:
             self._say(Raised(seat, int(amount)) if verb == "cbr" else _PLAIN[verb](seat))
         elif verb == "db":
             self._count_board(cards or ())
-            deal.require(BOARD, (*(c for c in deal.cards(BOARD) if c != UNKNOWN), *(cards or ())))
+            if again := set(cards or ()).intersection(deal.cards(BOARD)) - {UNKNOWN}:
+                raise Refusal(f"The {show(min(again))} is on the board already.")
             self._say(BoardTurned(NOBODY, cards or ()))
         elif verb == "dh":
             self.shown.clear()
