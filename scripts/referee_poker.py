@@ -114,8 +114,10 @@ def theirs_here(history, payoffs):
     if verdict.reason and "does not reopen" in verdict.reason:
         now, seat = hand.deal.state.round, hand.deal.state.round.waiting[0]
         # PokerKit differs only where no full bet or raise has yet been made.
-        if now.highest - now.faced[seat] < now.step == hand.deal.state.terms.smallest(
-            hand.deal.state.street
+        if (
+            now.highest - now.faced[seat]
+            < now.step
+            == hand.deal.state.terms.smallest(hand.deal.state.street)
         ):
             return REOPENING
     if verdict.reason or not hand.deal.ended:

@@ -14,6 +14,9 @@ from games.poker.dealing import begin_street
 from games.poker.state import State
 
 ORBIT, PAID = "orbit", "paid-orbit"
+# Whoever is to deal next is marked with the count of hands. If the deal has gone to someone else,
+# other games came in between, and the blinds start afresh from that dealer.
+HANDS, NEXT = "hands-played", "deals-after"
 
 
 def dealt_in(opening: Opening) -> list[int]:
@@ -29,12 +32,22 @@ def _last_to_pay(opening: Opening) -> int:
     return max((s for s, paid in enumerate(opening.carried_by(PAID)) if paid == orbit), default=-1)
 
 
+def _next_to_pay(opening: Opening) -> int:
+    seats, last = sorted(dealt_in(opening)), _last_to_pay(opening)
+    return next((seat for seat in seats if seat > last), seats[0])
+
+
 def button(opening: Opening) -> int:
-    seats = sorted(dealt_in(opening))
-    if ORBIT not in opening.carried.table or len(seats) < 2:
+    seats, hands = dealt_in(opening), opening.carried.table.get(HANDS)
+    named = [seat for seat, mark in enumerate(opening.carried_by(NEXT)) if mark == hands]
+    if (
+        not hands
+        or ORBIT not in opening.carried.table
+        or len(seats) < 2
+        or named not in ([], [opening.dealer])
+    ):
         return opening.dealer
-    big = next((place for place, seat in enumerate(seats) if seat > _last_to_pay(opening)), 0)
-    return seats[big - min(2, len(seats) - 1)]
+    return seats[seats.index(_next_to_pay(opening)) - min(2, len(seats) - 1)]
 
 
 def blind_seats(seats: list[int]) -> tuple[int, int]:
@@ -52,16 +65,20 @@ def _paid_up(opening: Opening) -> tuple[int, dict[int, int]]:
     return orbit, {seat: orbit - (seat > big) for seat in seats}
 
 
-def carried(opening: Opening) -> Carried:
+def carried(opening: Opening, dealer: int) -> Carried:
     orbit, paid = _paid_up(opening)
     seats = tuple(paid.get(seat, was) for seat, was in enumerate(opening.carried_by(PAID)))
-    return Carried({ORBIT: orbit}, {PAID: seats})
+    hands = opening.carried.table.get(HANDS, 0) + 1
+    marks = tuple(hands * (seat == dealer) for seat in range(len(seats)))
+    return Carried({ORBIT: orbit, HANDS: hands}, {PAID: seats, NEXT: marks})
 
 
 def _missed(opening: Opening) -> list[int]:
     """Those who were away when the big blind passed them, unless it is theirs now or next."""
     seats, was = dealt_in(opening), opening.carried_by(PAID)
     _, big = blind_seats(seats)
+    if ORBIT not in opening.carried.table or big != _next_to_pay(opening):
+        return []
     spared = (big, seats[(seats.index(big) + 1) % len(seats)])
     return [s for s, due in _paid_up(opening)[1].items() if 0 < was[s] < due and s not in spared]
 

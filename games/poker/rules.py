@@ -33,7 +33,17 @@ from games.poker.events import (
     StoodPat,
 )
 from games.poker.ranking import EIGHT_OR_BETTER, Ranking
-from games.poker.state import BOARD, Judge, PokerDeal, State, Street, Terms, brings_in, contenders, discards_of
+from games.poker.state import (
+    BOARD,
+    Judge,
+    PokerDeal,
+    State,
+    Street,
+    Terms,
+    brings_in,
+    contenders,
+    discards_of,
+)
 
 _BETS = (Folded, Checked, Called, Bet, Raised, WentAllIn, BroughtIn)
 # Other ways that people say a verb.
@@ -64,8 +74,8 @@ class Poker(Game[State]):
     score = "pots won"
     stakes = TABLE_STAKES
     keeps_folded_cards = True
-    table_carries = (blinds.ORBIT,)
-    seats_carry = (blinds.PAID,)
+    table_carries = (blinds.ORBIT, blinds.HANDS)
+    seats_carry = (blinds.PAID, blinds.NEXT)
 
     def __init_subclass__(cls) -> None:
         stud, draw = bool(cls.streets[0].up), cls.streets[-1].draw
@@ -100,7 +110,9 @@ class Poker(Game[State]):
         return State(self.terms(opening.rules), wagers, Round(wagers.put, (), 0), due=due)
 
     def carry(self, deal: PokerDeal) -> Carried:
-        return NOTHING_CARRIED if deal.state.terms.stud else blinds.carried(deal.opening)
+        if deal.state.terms.stud or not deal.ended:
+            return NOTHING_CARRIED
+        return blinds.carried(deal.opening, deal.ended.dealer)
 
     def place_dealer(self, opening: Opening) -> int:
         return opening.dealer if self.streets[0].up else blinds.button(opening)

@@ -25,7 +25,8 @@ def heading(replay: Replay) -> Block:
     deal = replay.steps[0].deal
     house = house_rules(replay)
     game = deal.opening.called or deal.game.title
-    title = f"Hand {replay.hand} · {game} · night {replay.night} · {clock(replay.time)}"
+    when = f" · night {replay.night} · {clock(replay.time)}" if replay.night else ""
+    title = f"Hand {replay.hand} · {game}{when}"
     lines = [f"{listed(deal.names)}; {deal.names[deal.dealer]} deals. House rules: {house}."]
     lines += [f"Only what {replay.viewer} knew is shown."] if replay.viewer else []
     return [sentence(title, "bold"), *map(sentence, lines + replay.gaps)]
@@ -42,7 +43,9 @@ def account(replay: Replay) -> Block:
         hands = known_hands(deal)
         seats = (
             Text.assemble(
-                f"{name} {deal.stack(seat)}", ": " * (name in hands), inline(hands.get(name, ()))
+                f"{name} {deal.stack(seat)}" if deal.brought else f"{name} {deal.net[seat]:+}",
+                ": " * (name in hands),
+                inline(hands.get(name, ())),
             )
             for seat, name in enumerate(deal.names)
         )
