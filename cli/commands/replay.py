@@ -37,7 +37,7 @@ def replay(
     if hand.removeprefix("-").isdecimal():
         if number:
             raise click.UsageError("--hand picks from a file. Give a book's hand by number alone.")
-        hand_number = NUMBER.convert(hand, None, None)
+        hand_number = NUMBER(hand) or 0
         found = host.book().replay(hand_number, host.player(name) if name else None)
     elif as_file or phh:
         raise click.UsageError("--file and --phh write a hand from the book. Give its number.")

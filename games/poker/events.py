@@ -85,7 +85,8 @@ class StreetBegun(Event, frozen=True):
         if self.shared:
             return "The pack has too few cards for everyone, so all share the last."
         street = self.plan(deal)
-        quiet = not self.street or (deal.dealt and street.board)
+        # The board's own line tells of it, unless there is betting to be done before it is named.
+        quiet = not self.street or (street.board and (deal.dealt or len(able(deal)) < 2))
         return "" if quiet else f"{street.name.capitalize()}."
 
 

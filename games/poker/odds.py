@@ -43,8 +43,10 @@ def compare(terms: Terms, pack: Cards, hands: Mapping[str, Cards], board: Cards)
         for name, cards, share in zip(names, known, shares, strict=False)
     }
     if any(lacking):
-        how = f"all {ways:,}" if ways <= MOST_TRIES else f"{MOST_TRIES:,} at random of the"
-        return Showdown([], holdings, f"Each hand's share of the pot over {how} ways to deal on.")
+        how = f"all {ways:,}" if ways <= MOST_TRIES else f"{MOST_TRIES:,} random"
+        return Showdown(
+            [], holdings, f"Average shares of the pot, over {how} ways to deal the rest."
+        )
     winners_ = [name for name, share in zip(names, shares, strict=True) if share]
     return Showdown(winners_, holdings, _why(judge, hands, board, next(iter(outcomes))))
 
