@@ -25,7 +25,13 @@ def bet(story):
         return
     look = table.look()
     seated = [f'"{name}"' for name in (look.view() if look.live else look.next).names]
-    for _ in range(story.number(1, 4)):
+    if not look.live and len(seated) > 2 and story.chance():
+        # Unequal all-ins make side pots.
+        short, _, *rest = (name.strip('"') for name in seated)
+        story.do(story.book.give, short, story.one_of(rest), story.number(1, 5))
+        story.do(table.play, f"{seated[0]}: all-in")
+        story.do(table.play, f"{seated[1]}: all-in")
+    for _ in range(story.number(0, 3)):
         line = story.one_of(LINES * 2 + RARER)
         line = line.format(story.one_of(seated), story.one_of(seated), n=story.one_of([2, 7, 40]))
         story.enter(table.play, line, undo=table.undo)
@@ -48,6 +54,17 @@ def dealers_choice(story):
             story.do(table.change_rules, story.one_of([{"ante": "3"}, {"pay-in": "yes"}]))
         else:
             story.do(table.change_game, story.one_of(["femkort", "spoil-five", "pot"]))
+
+
+@step
+def join_a_riding_pot(story):
+    if table := a_pot_table(story):
+        name = story.person()
+        story.do(table.change_rules, {"pay-in": "yes"})
+        story.do(table.leave, name)
+        story.do(table.play, "ante 2")
+        story.do(table.play, "ride")
+        story.do(table.join, name)
 
 
 @step
