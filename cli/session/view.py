@@ -155,7 +155,7 @@ def _view(deal: Deal[Any], seats: list[Seat], pot: int, scene: Scene) -> TableVi
     game = deal.game
     return TableView(
         game=game.name,
-        title=game.title,
+        title=deal.opening.called or game.title,
         score=game.score,
         stakes=game.stakes,
         seats=seats,
@@ -172,6 +172,8 @@ def _view(deal: Deal[Any], seats: list[Seat], pot: int, scene: Scene) -> TableVi
 
 def _reminder(opening: Opening, stakes: Stakes) -> str:
     dealer, due = opening.names[opening.dealer], antes_due(opening)
+    if stakes.fixed and opening.rules.get("ante"):
+        due = dict.fromkeys(range(len(opening.names)), opening.rules["ante"])
     if stakes.banked:
         return f"{dealer} banks the next {stakes.deal}."
     who = "everyone" if len(due) > 1 else listed(opening.names[seat] for seat in due)

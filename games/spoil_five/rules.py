@@ -10,7 +10,7 @@ from games.core.deal import NOBODY, Antes, Deal, Opening, hand_of
 from games.core.errors import Refusal, Revoke
 from games.core.events import Move, Scored
 from games.core.game import Run
-from games.core.house import ANTE, Rules, YesNo
+from games.core.house import ANTE, PAY_IN, Rules, YesNo
 from games.core.names import listed
 from games.core.scene import Area, Scene, Spot
 from games.core.tricks import CardPlayed, Trick, TrickGame
@@ -39,6 +39,7 @@ class SpoilFive(TrickGame[State]):
         YesNo("stop-at-three", False, "A player's third trick ends the deal.", True),
         YesNo("jinking", False, "With the first three tricks, stop, or jink for all five."),
         YesNo("all-ante-after-spoil", False, "After a spoil all ante, not just the dealer."),
+        PAY_IN,
     )
     moves = (CardPlayed, TrumpsTurned, Robbed, RobDeclined, Stopped, Jinked)
     open_zones = frozenset({"trick", "taken", "turned"})

@@ -20,7 +20,7 @@ def screen_of(local: LocalTable, after: int | None = None) -> Screen:
     opening = look.view().opening
     if look.real and not look.game.has_cards:
         kind = "real chips" if opening.real_chips else "the book's chips"
-    screen = Screen(view, f"{opening.called or view.title} · {hand} · {kind}")
+    screen = Screen(view, f"{view.title} · {hand} · {kind}")
     if seat != NOBODY and (view.live or after is not None) and set(view.cards) - {UNKNOWN}:
         owner = "Your" if len(session.people) == 1 else f"{session.names[seat]}'s"
         screen.owner = f"{owner} hand"
