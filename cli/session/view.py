@@ -173,7 +173,7 @@ def _view(deal: Deal[Any], seats: list[Seat], pot: int, scene: Scene) -> TableVi
 def _reminder(opening: Opening, stakes: Stakes) -> str:
     dealer, due = opening.names[opening.dealer], antes_due(opening)
     if stakes.fixed and opening.rules.get("ante"):
-        due = dict.fromkeys(range(len(opening.names)), opening.rules["ante"])
+        due = dict.fromkeys(range(len(opening.names)), int(opening.rules["ante"]))
     if stakes.banked:
         return f"{dealer} banks the next {stakes.deal}."
     who = "everyone" if len(due) > 1 else listed(opening.names[seat] for seat in due)
