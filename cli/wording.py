@@ -17,7 +17,8 @@ def house_rules(replay: Replay) -> str:
     house = deal.game.house_rules
     changed = changed_rules(house, deal.opening.version, deal.rules)
     told = [f"{rule}={value}" for rule, value in changed.items()]
-    rest = [f"{r.name}={r.write(deal.rules[r.name])}" for r in house if r.name not in changed]
+    standard = replay.rules.keys() - changed.keys()
+    rest = [f"{r.name}={r.write(deal.rules[r.name])}" for r in house if r.name in standard]
     if replay.disputed and rest:
         return "; ".join(filter(None, [", ".join(told), f"standard: {', '.join(rest)}"]))
     return ", ".join(told) or "standard"

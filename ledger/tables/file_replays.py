@@ -39,4 +39,5 @@ def replay_file(data: bytes, file: str, number: int = 1, name: str | None = None
         recollections=[],
         result=HandResult(verdict.chips, verdict.chips, [], []),
         flags=[],
+        rules=deals[0].opening.rules,
     )

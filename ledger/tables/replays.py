@@ -13,6 +13,7 @@ from games.core.errors import Refusal
 from games.core.events import Move, SecretsRevealed, ShuffleCommitted
 from games.core.hand import Hand, Step
 from games.core.hindsight import hands_known, proving_card
+from games.core.house import Rules
 from games.core.moves import RevokeProved, SpoilNamed, WinnerNamed
 from games.core.names import counted, listed
 from games.core.referee import decide, read
@@ -70,6 +71,8 @@ class Replay:
     recollections: list[Recollection]
     result: HandResult
     flags: list[Flag]
+    # The house rules that the game had when this hand was played.
+    rules: Rules
 
     @property
     def disputed(self) -> bool:
@@ -107,6 +110,7 @@ def replay(store: Store, number: int, name: str | None) -> Replay:
         ),
         secrets=next(revealed, None) if viewer is None else None,
         result=hand_result(store, dict(zip(deal.names, deal.net, strict=True)), outcome, rulings),
+        rules=state.opened.opening.rules,
         flags=list(_revokes(hand)),
         rulings=[entry_line(store, n) for n in rulings],
         recollections=[
