@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 import bench_audit
 import bench_hands
+import bench_poker
 
 from ledger import Book
 from ledger.store.backup import KEPT
@@ -236,6 +237,7 @@ def main() -> bool:
             moves(Path(scratch)),
             crowds(options.runs),
             (Result(*row) for row in bench_hands.rows()),
+            (Result(*row) for row in bench_poker.rows()),
             (Result(*row) for row in bench_audit.rows()),
             audits(faro, tenth, big, Path(scratch)),
         ):

@@ -162,15 +162,16 @@ class Deal(Struct, Generic[S], frozen=True):
         if self.brought is None:
             return None
         brought, first = self.brought[seat], self.opening.stacks
-        if first and self.game.stakes.fixed:
+        if first and first[seat] != brought and self.game.stakes.fixed:
             brought = first[seat] if self.opening.real_chips else min(brought, first[seat])
-        return max(0, brought + self.net[seat])
+        stack = brought + self.net[seat]
+        return stack if stack > 0 else 0
 
     def afford(self, seat: int, chips: int) -> int:
         """As much of this as the seat can pay. With real chips the book's stack may be stale,
         so it sets no limit."""
         stack = self.stack(seat)
-        return chips if stack is None or self.opening.real_chips else min(chips, stack)
+        return chips if stack is None or chips <= stack or self.opening.real_chips else stack
 
     def but(self, **changes: Any) -> Deal[S]:
         """This deal with changes to the game's own state."""

@@ -45,11 +45,12 @@ class Run(Generic[S]):
     def state(self) -> S:
         return self.deal.state
 
-    def record(self, event: Event) -> None:
-        """Add an event. It is refused if its cards cannot be where it takes them from."""
-        self.deal = evolve(self.deal, event, checked=True)
+    def record(self, event: Event, checked: bool = True) -> None:
+        """Add an event. It is refused if its cards cannot be where it takes them from, unless the
+        caller has made sure of that already."""
+        self.deal = deal = evolve(self.deal, event, checked)
         self.events.append(event)
-        self.deals.append(self.deal)
+        self.deals.append(deal)
 
     def top(self, count: int) -> Cards:
         """The next cards of the stock, when the program deals."""

@@ -164,6 +164,9 @@ def decide(deal: Deal[Any], move: Move) -> Run[Any]:
             return Run(deal)
         raise Refusal("This deal has ended.")
     run = Run(deal)
+    if not (deal.dispute or move.draws or type(move) in SHARED_MOVES):
+        deal.game.decide(run, move)
+        return run
     match move:
         case MisdealCalled():
             run.record(move)

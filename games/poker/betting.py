@@ -49,14 +49,16 @@ def choices(deal: PokerDeal, seat: int) -> str:
 
 def priced(deal: PokerDeal, move: Move) -> Move:
     """The move as it is recorded, or a refusal that says what was allowed."""
+    if isinstance(move, Folded) and not deal.state.terms.bring_in:
+        return move
     try:
         if isinstance(move, Raised):
             return _raise(deal, move)
         if isinstance(move, WentAllIn) or (isinstance(move, BroughtIn) and move.all_in):
             return _all_in(deal, move.seat, move.chips)
-        if brings_in(deal) != isinstance(move, BroughtIn):
-            raise Refusal("The bring-in comes first." if brings_in(deal) else "No bring-in is due.")
-        if isinstance(move, BroughtIn):
+        if (due := brings_in(deal)) != isinstance(move, BroughtIn):
+            raise Refusal("The bring-in comes first." if due else "No bring-in is due.")
+        if due:
             return _bring_in(deal, move.seat)
         if isinstance(move, Folded):
             return move

@@ -23,12 +23,12 @@ _TOO_MANY_FOR_STUD = 8
 
 def carry_on(run: Run[State]) -> None:
     """Record all that follows from the last line."""
-    state = run.state
+    state = run.deal.state
     if len(state.wagers.folded) + 1 == len(state.due):
         _return_uncalled(run)
         showdown.settle(run)
         return
-    while not run.state.drawing and is_over(run.deal):
+    while is_over(run.deal) and not run.state.drawing:
         _return_uncalled(run)
         if run.state.street + 1 == len(state.terms.streets):
             run.record(ShowdownReached())

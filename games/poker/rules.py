@@ -46,6 +46,7 @@ from games.poker.state import (
 )
 
 _BETS = (Folded, Checked, Called, Bet, Raised, WentAllIn, BroughtIn)
+_DRAWS = (Discarded, StoodPat)
 # Other ways that people say a verb.
 _SAID = {
     **dict.fromkeys(["flop", "turn", "river"], "board"),
@@ -81,7 +82,7 @@ class Poker(Game[State]):
         stud, draw = bool(cls.streets[0].up), cls.streets[-1].draw
         cls.moves = (
             *(_BETS if stud else _BETS[:-1]),
-            *((Discarded, StoodPat) if draw else (BoardTurned,)),
+            *(_DRAWS if draw else (BoardTurned,)),
             *((CardsGot,) if stud or draw else ()),
             *(Showed, Mucked, HandsRanked),
             *((LowsRanked,) if cls.splits else ()),
@@ -142,15 +143,16 @@ class Poker(Game[State]):
 
     def decide(self, run: Run[State], move: Move) -> None:
         deal, state = run.deal, run.deal.state
-        if isinstance(move, Folded) and state.showdown:
+        if state.showdown and isinstance(move, Folded):
             move = Mucked(move.seat)
-        drawn = isinstance(move, (Discarded, StoodPat))
-        if not (drawn or isinstance(move, _BETS)):
+        drawn = type(move) in _DRAWS
+        if not (drawn or type(move) in _BETS):
             self._hear(run, move)
             return
         if state.showdown or drawn != bool(state.drawing):
             raise Refusal(f"Nobody can {move.verb} now: {self.awaits(deal)}.")
-        self.check_turn(deal, move.seat)
+        if move.seat not in (state.drawing[:1] or to_bet(deal)):
+            self.check_turn(deal, move.seat)
         if not drawn:
             run.record(priced(deal, move))
         else:

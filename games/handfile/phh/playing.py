@@ -88,22 +88,19 @@ class Playing:
         if self.shown and not self.deal.ended:
             self._muck_unshown()
 
-    def _take(self, run: Run[Any]) -> None:
+    def _say(self, move: Move) -> None:
+        run = decide(self.deal, move)
         self.deal = run.deal
         self.events += run.events
 
-    def _say(self, move: Move) -> None:
-        self._take(decide(self.deal, move))
-
-    def _check_seat(self, seat: int) -> None:
-        if not 0 <= seat < len(self.record.names):
-            raise Refusal(f"The players are p1 to p{len(self.record.names)}.")
+    def _no_such_seat(self) -> Refusal:
+        return Refusal(f"The players are p1 to p{len(self.record.names)}.")
 
     def _deal(self) -> int:
         """Deal the first cards and post the forced bets. Gives how many actions that took."""
         record, run = self.record, Run(self.deal)
         run.record(BetsSized(record.small_bet, record.big_bet, record.bring_in))
-        first = run.state.terms.streets[0]
+        first, unseen = run.state.terms.streets[0], set(self.deal.game.pack(0))
         hands: list[Cards] = [()] * len(record.names)
         doors, taken = [], 0
         for self.place, (verb, seat, cards, _) in enumerate(record.actions):
@@ -111,7 +108,8 @@ class Playing:
                 break
             taken += 1
             if cards:
-                self._check_seat(seat)
+                if not 0 <= seat < len(hands):
+                    raise self._no_such_seat()
                 had, hands[seat] = len(hands[seat]), hands[seat] + cards
                 if len(hands[seat]) > first.down + first.up:
                     # With everyone all in from the antes, later streets follow at once.
@@ -121,14 +119,17 @@ class Playing:
                     hands[seat] = hands[seat][:had]
                     break
                 if had < first.down <= len(hands[seat]):
-                    run.record(CardsDealt(seat, hands[seat][: first.down]))
+                    hole = hands[seat][: first.down]
+                    left = len(unseen)
+                    unseen.difference_update(hole)
+                    run.record(CardsDealt(seat, hole), checked=left - len(unseen) != len(hole))
                 if len(hands[seat]) > first.down:
                     doors.append((self.place, CardsGot(seat, hands[seat][first.down :])))
         for seat, cards in enumerate(hands):
             if len(cards) < first.down:
                 run.record(CardsDealt(seat, cards + (UNKNOWN,) * (first.down - len(cards))))
         self._post(run)
-        self._take(run)
+        self.deal, self.events = run.deal, run.events
         for self.place, door in doors:
             self._say(door)
         return taken
@@ -159,8 +160,8 @@ class Playing:
         verb, seat, cards, amount = action
         deal, betting = self.deal, self.betting
         self.betting = verb in _PLAIN or verb == "cbr"
-        if verb != "db":
-            self._check_seat(seat)
+        if verb != "db" and not 0 <= seat < len(deal.net):
+            raise self._no_such_seat()
         if deal.ended:
             # A winner may show after the rest have folded, and a board be dealt after a muck.
             if verb != "sm" and (self.betting or verb == "sd" or not deal.state.showdown):

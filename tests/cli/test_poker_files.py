@@ -1,0 +1,163 @@
+"""`showdown`, and PHH in `judge` and `replay`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from games.handfile.files import verdicts
+
+HAND = """\
+variant = "NT"
+antes = [0, 0, 0]
+blinds_or_straddles = [1, 2, 0]
+min_bet = 2
+starting_stacks = [100, 60, 100]
+actions = [
+  "d dh p1 AhKd",  # the small blind
+  "d dh p2 ????",
+  "d dh p3 7c2s",
+  "p3 f",
+  "p1 cbr 6",
+  "p2 cc",
+  "d db As9h9c",
+  "p1 cbr 94",
+  "p2 cc",
+  "p1 sm -",
+  "p2 sm AcQd",
+  "d db 4d",
+  "d db 2h",
+]
+"""
+
+
+def verdict_on(text):
+    (verdict,) = verdicts(text if isinstance(text, bytes) else text.encode(), "hand.phh")
+    return verdict
+
+
+def test_showdown_says_who_wins_and_why(casekeeper, place):
+    line = 'showdown holdem --board "AS 9H 9C 4D 2S" Ann=AhKd "Ben=AC QD"'
+    assert "Ann wins: both have two pair, aces and nines; Ann's king plays" in casekeeper(line).out
+    answer = casekeeper(f"{line} --json").json
+    assert answer["winners"] == ["Ann"]
+    cards = ["AH", "AS", "9H", "9C", "KD"]
+    assert answer["hands"]["Ann"] == {
+        "name": "two pair, aces and nines",
+        "cards": cards,
+        "share": 1,
+    }
+    assert not Path(place).exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "shares"),
+    [
+        # Nine hearts less the two that pair the board.
+        ("holdem --board Qh7h2c3s Ann=AhKh Ben=QsQd", [7 / 44, 37 / 44]),
+        ("omaha-8 --board As2h7c8dKd Ann=4h3hKsKc Ben=3d4dQsQc", [0.75, 0.25]),
+        ("omaha --board 2h5h9hJhKd Ann=AhAs3c4c Ben=3h4hQsQc", [0, 1]),
+        ("deuce-seven Ann=As2h3d4c5s Ben=2s3h4d5c6s", [1, 0]),
+        ("draw --rule wild=2 Ann=2s2hAdAcAs Ben=9h10hJhQhKh", [1, 0]),
+    ],
+)
+def test_showdown_gives_each_hand_its_share(casekeeper, line, shares):
+    hands = casekeeper(f"showdown {line} --json").json["hands"]
+    assert [hand["share"] for hand in hands.values()] == pytest.approx(shares)
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("holdem Ann=AhKh Ben=AhQd", "given twice"),
+        ("holdem Ann=Ah Ben=QsQd", "A hand has 2 cards"),
+        ("short-deck Ann=2h2d Ben=QsQd", "pack has no 2♥"),
+        ("razz --board 2h3h4h Ann=Ah Ben=Qs", "no board"),
+        ("holdem --board AS 9H 9C Ann=AhKh", "put a board with spaces in quotes"),
+        ("femkort Ann=Ah Ben=Qs", "has no showdown"),
+    ],
+)
+def test_showdown_refuses_cards_that_cannot_be(casekeeper, line, reason):
+    assert reason in casekeeper(f"showdown {line} --json", code=1).json["error"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [HAND.encode(), HAND.encode("utf-8-sig"), HAND.replace("\n", "\r\n").encode("utf-16")],
+)
+def test_a_hand_is_judged_however_it_was_saved(saved):
+    assert verdict_on(saved).chips == {"p1": 60, "p2": -60, "p3": 0}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict", "line", "reason"),
+    [
+        (
+            "cbr 6",
+            "cbr 3",
+            "illegal",
+            11,
+            "`p1 cbr 3`: 3 is too little. p1 may fold, call 1 or raise",
+        ),
+        ("p3 f", "p1 f", "illegal", 10, "p3 to act"),
+        ("p3 f", "p4 f", "illegal", 10, "p1 to p3"),
+        ("7c2s", "7cAh", "illegal", 9, "A♥ has been seen"),
+        ('"d db As9h9c",', "", "illegal", 14, "the board is due 3 cards"),
+        ("db 4d", "db 9c", "illegal", 18, "on the board already"),
+        ("sm -", "sm AhAd", "illegal", 16, "does not hold the A♦"),
+        ("p3 f", "p3 jumps", "unreadable", None, "not a PHH action"),
+        ("7c2s", "7x2s", "unreadable", None, "not a card"),
+        ("min_bet = 2", "", "unreadable", None, "lacks `min_bet`"),
+        ("min_bet = 2", "min_bet = nan", "unreadable", None, "are numbers"),
+        ("min_bet = 2", "min_bet = 2.001", "unreadable", None, "finer"),
+        ("min_bet = 2", "min_bet 2", "unreadable", 4, "TOML"),
+        ("min_bet = 2", "a = " + "[" * 5000, "unreadable", None, "nest too deeply"),
+        ("min_bet = 2", "a" + ".a" * 40 + " = 1", "unreadable", None, "32 parts"),
+        ("[100, 60, 100]", "[100, 60]", "unreadable", None, "2 starting stacks"),
+        ('"NT"', '"XX"', "unreadable", None, "no variant"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_fault_is_named_with_its_line(old, new, verdict, line, reason):
+    found = verdict_on(HAND.replace(old, new))
+    assert (found.verdict, found.line) == (verdict, line)
+    assert reason in found.reason
+
+
+def test_a_mucked_hand_loses_and_a_file_may_stop_in_mid_hand():
+    assert verdict_on(HAND.replace("sm -", "sm")).chips["p1"] == -60
+    part = verdict_on(HAND.partition('"d db As')[0] + "]")
+    assert (part.verdict, part.pot, part.chips["p2"]) == ("legal", 12, -6)
+
+
+def test_a_file_of_hands_gives_a_line_for_each(casekeeper, tmp_path):
+    money = HAND.replace("[1, 2, 0]", "[0.5, 2, 0]") + 'players = ["Ann", "[red]B", "Cy"]\n'
+    path = tmp_path / "night.phhs"
+    path.write_text(f"[1]\n{HAND}\n[2]\n{money}\n[3]\n{HAND.replace('cbr 6', 'cbr 3')}")
+    first, second, third = map(
+        json.loads, casekeeper(f"judge {path} --json", code=1).out.splitlines()
+    )
+    assert "unit" not in first
+    assert (second["unit"], second["chips"]["[red]B"]) == (0.01, -6000)
+    assert path.read_text().splitlines()[third["line"] - 1] == '  "p1 cbr 3",'
+    assert "3 hands, 2 legal and 1 illegal" in casekeeper(f"judge {path}", code=1).out
+    assert "Ann takes the pot of 12000: both have" in casekeeper(f"replay {path} --hand 2").out
+    assert "last is 3" in casekeeper(f"replay {path} --hand 4 --json", code=1).json["error"]
+
+
+def test_a_hand_file_is_replayed_with_no_book(casekeeper, place):
+    path = Path(__file__).parents[1] / "games" / "hands" / "spoil-five-spoiled-twice.hand"
+    assert casekeeper(f"replay {path} --json").json["chips"] == {"Ann": -2, "Ben": -2, "Cy": 4}
+    assert not Path(place).exists()
+
+
+def test_a_hand_from_the_book_is_written_as_phh(casekeeper, night):
+    table = night.open_table("holdem", ["Ann", "Ben", "Cy"], real=True, chips="book")
+    showdown = ("all-in", "call", "fold")
+    for line in (*showdown, "board AS 9H 9C 4D 2S", "Ann: shows AH KD", "Cy: shows AC QD"):
+        table.play(line)
+    night.buy_in("Cy")
+    for line in (*showdown, "winner Ann"):
+        table.play(line)
+    assert verdict_on(casekeeper("replay 1 --phh").out).chips == night.replay(1).result.played
+    assert "needs the cards" in casekeeper("replay 2 --phh --json", code=1).json["error"]
