@@ -15,6 +15,8 @@ class Reason(StrEnum):
     CASH_OUT = "cash-out"
     CLOSING = "cashed out at closing"
     GIVE = "give"
+    LENT = "lent"
+    BORROWED = "borrowed"
     MERGE = "merge"
     UNRECORDED_PLAY = "unrecorded play"
     RULING = "ruling on hand"

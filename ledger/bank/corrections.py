@@ -20,9 +20,11 @@ from ledger.bank.entries import (
     Gave,
     HandRuled,
     Imported,
+    Lent,
     Merged,
+    TookOff,
 )
-from ledger.bank.lookup import clean_note, find_night, position_of
+from ledger.bank.lookup import check_not_cancelled, clean_note, find_night, position_of
 from ledger.bank.night_state import EntryBooked, Night, NightStruck, StackCorrectionBooked
 from ledger.bank.people import check_distinct
 from ledger.bank.posting import (
@@ -97,7 +99,7 @@ def undo(store: Store) -> None:
     saved in one transaction."""
     numbers = _made_with(store, _last_standing(store))
     if not numbers:
-        raise Refusal("There is no entry to undo. At a table, `undo` takes back a line of play.")
+        raise Refusal("There is no entry to undo. At a table, `undo` takes back the last move.")
     for number in reversed(numbers):
         cancel(store, number, Corrected.UNDO)
 
@@ -109,7 +111,10 @@ def _is_undo(entry: Entry) -> bool:
 def _last_standing(store: Store) -> int:
     for number in range(store.count(Entry), 0, -1):
         entry = store.get(Entry, number)
-        if not _is_undo(entry) and number not in root_of(store, entry).voided():
+        root = root_of(store, entry)
+        made = root.made
+        gone = made.night and store.get(Night, made.night).cancelled and not isinstance(made, Merged)
+        if not (gone or _is_undo(entry) or number in root.voided()):
             return number
     return 0
 
@@ -179,12 +184,14 @@ def _check_none_stranded(store: Store, root: Entry) -> None:
 
 def _correct(store: Store, root: Entry, target: int, amount: int | None, why: str) -> None:
     made, before = root.made, root.standing()
+    if not isinstance(made, Merged):
+        check_not_cancelled(store, made.night)
     correction = store.new(Entry)
     why = clean_note(why, needed=True)
     store.record(correction, Corrected(made.night, target, root.number, amount, why))
     prefix = correction_of(root.number)
     # Other corrections leave an older night's arithmetic, and so its figures, as they are.
-    moves_stacks = isinstance(made, BoughtIn | CashedOut | Counted | Gave | Merged)
+    moves_stacks = isinstance(made, BoughtIn | CashedOut | Counted | Gave | Lent | Merged | TookOff)
     booking = StackCorrectionBooked if moves_stacks else EntryBooked
     with rewriting(store, made.nights, correction.number, prefix):
         store.record(root, CorrectionNoted(correction.number, target, amount))
@@ -226,7 +233,7 @@ def _check_hand_unchanged(store: Store, ruling: Entry, hand: int) -> None:
         p.originator_id == stream for p in unsaved
     ):
         raise Refusal(
-            f"Entry {ruling.number} cannot stand again: a line of hand {hand} has been taken back "
+            f"Entry {ruling.number} cannot stand again: a move of hand {hand} has been taken back "
             f"since. `replay {hand}` shows what is left, and `ruling` decides it anew."
         )
 

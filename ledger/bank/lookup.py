@@ -13,10 +13,20 @@ LONGEST_NOTE = 500
 def find_night(store: Store, number: int | None) -> Night:
     """The night with that number; or else tonight, or the last."""
     if number is None:
-        number = store.get(Club).night or (store.count(Night) if store.until is None else 0)
+        number = store.get(Club).night or _last_imported(store)
         if not number:
             raise Refusal("The book has no night yet. `night open` starts one.")
     return store.find(Night, number, "`night list` shows them.")
+
+
+def _last_imported(store: Store) -> int:
+    numbers = range(store.count(Night) if store.until is None else 0, 0, -1)
+    return next((n for n in numbers if store.get(Night, n).opened.imported), 0)
+
+
+def check_not_cancelled(store: Store, number: int) -> None:
+    if number and store.get(Night, number).cancelled:
+        raise Refusal(f"Night {number} was cancelled, so it cannot change. `night open` starts one.")
 
 
 def night_to_enter(store: Store, number: int | None = None) -> Night:
@@ -30,6 +40,7 @@ def night_to_enter(store: Store, number: int | None = None) -> Night:
         )
         raise Refusal(f"No night is open. `night open` starts one{late}.")
     night = find_night(store, number)
+    check_not_cancelled(store, night.number)
     if night.struck:
         raise Refusal(f"Night {night.number} came from an import that has been voided.")
     return night

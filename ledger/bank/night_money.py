@@ -46,7 +46,8 @@ def night_money(store: Store, night: Night) -> NightMoney:
     moves = [e for _, e in later if isinstance(e, MoneyMoved) and e.night == night.number]
     if night.opened.imported:
         return NightMoney(moves + _paid_through_box(store, night), range(start, start), later)
-    turns = (at for at, e in later if isinstance(e, NightTurned) and e.night != night.number)
+    opened = ((at, e.night) for at, e in later if isinstance(e, NightTurned) and e.open)
+    turns = (at for at, n in opened if n != night.number and not store.get(Night, n).cancelled)
     end = next(turns, store.position + len(store.pending) + 1)
     return NightMoney(moves, range(start, end), later)
 

@@ -72,6 +72,12 @@ class NightClosed(Fact, frozen=True):
     topic = "night.closed/1"
 
 
+class NightCancelled(NightClosed, frozen=True):
+    """A night in which nothing stands is closed and struck out, for good."""
+
+    topic = "night.cancelled/1"
+
+
 class NightStruck(Fact, frozen=True):
     """The import that brought this night in was voided, or stands again."""
 
@@ -145,7 +151,7 @@ class Night(Aggregate):
             case TableSet(table):
                 self.tables.append(table)
             case NightClosed():
-                self.open = False
+                self.open, self.struck = False, isinstance(event, NightCancelled)
                 self.closed_before = 1 + max(
                     (m for m in self.timeline if isinstance(m, int)), default=0
                 )
@@ -165,6 +171,10 @@ class Night(Aggregate):
     @property
     def value(self) -> int:
         return self.opened.value
+
+    @property
+    def cancelled(self) -> bool:
+        return self.struck and not self.opened.imported
 
     def stack(self, player: int) -> int:
         return self.chips.get(accounts.stack(player), 0)

@@ -24,6 +24,7 @@ from ledger.bank.entries import (
     Entered,
     Imported,
 )
+from ledger.bank.lookup import check_not_cancelled
 from ledger.bank.night_state import ChipsMoved, EntryBooked, Night, Place, Play
 from ledger.bank.tally import Tally
 from ledger.reasons import Reason
@@ -59,6 +60,8 @@ class Entry(Aggregate):
 
     def standing(self) -> Entered | None:
         """The entry as its corrections leave it."""
+        if not self.corrections:
+            return self.made
         void = self.voided()
         if self.number in void:
             return None
@@ -91,7 +94,8 @@ def walk(
     store: Store, night: Night, tally: Tally
 ) -> Iterator[tuple[int | Play | None, list[Transfer]]]:
     """Take a tally along the timeline, giving each mark with the transfers that it now makes."""
-    too_late = _changed_too_late(store, night)
+    entries = {mark: store.get(Entry, mark) for mark in night.timeline if isinstance(mark, int)}
+    too_late = _changed_too_late(night, list(entries.values()))
     for mark in night.timeline:
         made = []
         if isinstance(mark, Play):
@@ -107,23 +111,23 @@ def walk(
         elif mark is None:
             made += tally.make(tally.close())
         else:
-            if entry := store.get(Entry, mark).standing():
+            if entry := entries[mark].standing():
                 tally.entry = mark
                 made += tally.make(entry.chip_transfers(tally))
-            made += tally.make(too_late.get(mark, ()))
+            if mark in too_late:
+                made += tally.make(too_late[mark])
         yield mark, made
 
 
-def _changed_too_late(store: Store, night: Night) -> dict[int, list[Transfer]]:
+def _changed_too_late(night: Night, entries: list[Entry]) -> dict[int, list[Transfer]]:
     """What someone has left with stays as it was. So whatever a buy-in has changed by since its
     buyer left, or the night closed, is unrecorded play."""
     left: dict[int, int] = {}
     changes = {}
-    for mark in reversed(night.timeline):
-        entry = store.get(Entry, mark) if isinstance(mark, int) else None
-        if entry and isinstance(entry.made, CashedOut) and entry.standing():
+    for entry in reversed(entries):
+        if isinstance(entry.made, CashedOut) and entry.standing():
             left[entry.made.player] = entry.number
-        elif entry and isinstance(entry.made, BoughtIn):
+        elif isinstance(entry.made, BoughtIn):
             player = entry.made.player
             if since := left.get(player, night.closed_before):
                 now, then = (
@@ -206,6 +210,7 @@ def chip_value(store: Store, entered: Entered) -> int:
 
 def enter(store: Store, entered: Entered, place: Place | None = None) -> int:
     """Book an entry and give its number. With a `place`, it may depend on the whole night."""
+    check_not_cancelled(store, entered.night)
     cash = list(entered.cash_transfers(chip_value(store, entered)))
     boxed = any(t.amount and accounts.BOX in (t.source, t.target) for t in cash)
     if boxed and entered.night and was_paid(store, store.get(Night, entered.night)):

@@ -49,6 +49,7 @@ class Status(Struct):
     players: dict[str, PlayerStatus]
     tables: list[TableStatus]
     imported: bool
+    cancelled: bool = False
 
 
 def status(store: Store, night: int | None = None) -> Status:
@@ -95,11 +96,12 @@ def status(store: Store, night: int | None = None) -> Status:
         players=lines,
         tables=tables,
         imported=bool(opened.imported),
+        cancelled=found.cancelled,
     )
 
 
 def nights(store: Store, last: int | None = None) -> list[Status]:
-    """Every night, or the `last` few, by number. Those of a voided import are left out."""
+    """Every night, or the `last` few, by number. Those cancelled or voided are left out."""
     found: list[Status] = []
     for number in range(store.count(Night), 0, -1):
         if len(found) == last:

@@ -12,7 +12,9 @@ from ledger.bank.entries import (
     Counted,
     CountedAsOne,
     Gave,
+    Lent,
     Spent,
+    TookOff,
     Wording,
 )
 from ledger.bank.lookup import clean_note, company, night_to_enter, people_of
@@ -31,8 +33,10 @@ def buy_in(
     *,
     cash: bool = False,
     night: int | None = None,
+    forgotten: bool = False,
 ) -> None:
-    """Sell chips, by default the night's usual buy-in. None for `names` is everyone present."""
+    """Sell chips, by default the night's usual buy-in. None for `names` is everyone present.
+    `forgotten` chips were handed over before the last count, so the stack stays as it is."""
     club, tonight = store.get(Club), night_to_enter(store, night)
     chips = whole(tonight.opened.buy_in if chips is None else chips, "A buy-in")
     if names is None:
@@ -46,10 +50,20 @@ def buy_in(
     if not players:
         raise Refusal("Nobody is at this night yet. Name who buys in.")
     for player in players:
-        if club.people[player].retired and tonight.open:
-            raise Refusal(f"{club.name(player)} has retired. `player add` brings them back.")
+        _check_may_buy(club, tonight, player)
+        had = tonight.stack(player)
+        gone = forgotten and player in run_through(store, tonight)[0].away
         bought = BoughtIn(tonight.number, _as_entered(club, tonight, player)[0], chips, cash)
         enter(store, bought, None if tonight.open else "first")
+        if gone and tonight.open:
+            cash_out(store, club.name(player), 0)
+        elif forgotten and tonight.open:
+            count(store, club.name(player), had)
+
+
+def _check_may_buy(club: Club, night: Night, player: int) -> None:
+    if club.people[player].retired and night.open:
+        raise Refusal(f"{club.name(player)} has retired. `player add` brings them back.")
 
 
 def cash_out(
@@ -59,10 +73,15 @@ def cash_out(
     *,
     cash: bool = False,
     night: int | None = None,
+    stay: bool = False,
 ) -> None:
-    """Someone leaves with the chips counted, or else with their stack. `cash` also pays what the
-    night leaves them owed, as far as the box can."""
+    """Someone leaves with the chips counted, or else with their stack. With `stay` they cash only
+    those chips, and play on. `cash` also pays what the night leaves them owed, as far as the box
+    can."""
     club, tonight = store.get(Club), night_to_enter(store, night)
+    if stay:
+        _take_off(store, tonight, name, chips, cash)
+        return
     # What a closed night forgot may be that someone came back, and left a second time.
     player = _still_there(store, tonight, name) if tonight.open else club.find(name)
     if chips is None and not tonight.open:
@@ -71,11 +90,30 @@ def cash_out(
         raise Refusal(f"{club.name(player)} has no chips tonight. `buy-in` sells some.")
     taken = tonight.stack(player) if chips is None else whole(chips, "A cash-out", least=0)
     stand_up(store, tonight, player)
-    paid = max(0, min(_owed(store, tonight, player, taken), club.box)) if cash else 0
+    instead = 0 if tonight.open else sum(_left_at_closing(store, tonight, player).values())
+    paid = max(0, min(_owed(store, tonight, player, taken, instead), club.box)) if cash else 0
     player, *others = _stacks_of(store, tonight, player)
     fields = tonight.number, player, taken, chips is not None, paid
     entry = CashedOutAsOne(*fields, others=tuple(others)) if others else CashedOut(*fields)
     enter(store, entry, None if tonight.open else "before-closing")
+
+
+def _take_off(store: Store, night: Night, name: str, chips: int | None, cash: bool) -> None:
+    club = store.get(Club)
+    player = _still_there(store, night, name) if night.open else club.find(name)
+    if chips is None:
+        raise Refusal(f"Say how many chips {club.name(player)} takes off the table.")
+    _check_has(club, night, player, whole(chips, "A cash-out"), "take off")
+    paid = max(0, min(_owed(store, night, player, chips), club.box)) if cash else 0
+    enter(store, TookOff(night.number, _as_entered(club, night, player)[0], chips, paid))
+
+
+def _check_has(club: Club, night: Night, player: int, chips: int, verb: str) -> None:
+    if chips > night.stack(player) and night.open:
+        raise Refusal(
+            f"{club.name(player)} has only {night.stack(player):,}, so cannot {verb} {chips:,}. "
+            "`buy-in` sells more, and `count` corrects a stack that is out of date."
+        )
 
 
 def _as_entered(club: Club, night: Night, player: int) -> list[int]:
@@ -97,12 +135,12 @@ def _stacks_of(store: Store, night: Night, player: int) -> list[int]:
     return list(left) or _as_entered(store.get(Club), night, player)[:1]
 
 
-def _owed(store: Store, night: Night, player: int, taken: int) -> int:
-    """What a night leaves someone owed once they have cashed these chips."""
+def _owed(store: Store, night: Night, player: int, taken: int, instead: int = 0) -> int:
+    """What a night leaves someone owed once they have cashed these chips. On a closed night, the
+    chips may take the place of others."""
     club = store.get(Club)
     now = club.by_player(club.money)[player]
     if not night.open:
-        instead = sum(_left_at_closing(store, night, player).values())
         return min(taken * night.value, now + (taken - instead) * night.value)
     unpaid = club.by_player(club.money_tonight)[player]
     since = now - club.by_player(club.money_before)[player]
@@ -141,12 +179,20 @@ def give(
     """Move chips from one stack to another: a side bet, or the pot of some other game."""
     club, tonight = store.get(Club), night_to_enter(store, night)
     source, target = club.find_all([giver, taker])
-    if whole(chips, "A gift") > tonight.stack(source) and tonight.open:
-        raise Refusal(
-            f"{club.name(source)} has only {tonight.stack(source):,}, so cannot give {chips:,}. "
-            "`buy-in` sells more, and `count` corrects a stack that is out of date."
-        )
+    _check_has(club, tonight, source, whole(chips, "A gift"), "give")
     enter(store, Gave(tonight.number, source, target, chips, clean_note(note)))
+
+
+def lend(
+    store: Store, giver: str, taker: str, chips: int, *, note: str = "", night: int | None = None
+) -> None:
+    """Move chips and the debt for them, as if the giver cashed them and the taker bought them."""
+    club, tonight = store.get(Club), night_to_enter(store, night)
+    both = club.find_all([giver, taker])
+    source, target = (_as_entered(club, tonight, player)[0] for player in both)
+    _check_has(club, tonight, source, whole(chips, "A loan"), "lend")
+    _check_may_buy(club, tonight, target)
+    enter(store, Lent(tonight.number, source, target, chips, clean_note(note)))
 
 
 def expense(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ledger.bank import corrections, night_commands, people, settlement, status, teller
+from ledger.bank import corrections, discrepancy, night_commands, people, settlement, status, teller
 from ledger.bank.club import Club
 from ledger.book.base import BookPart, command, entering, query
 from ledger.money import Currency
@@ -41,6 +41,7 @@ class BankMethods(BookPart):
     set_colours = command(night_commands.set_colours)
     close_night = entering(night_commands.close_night)
     resolve_night = entering(night_commands.resolve_night)
+    discrepancy = query(discrepancy.discrepancy)
     nights = query(status.nights)
     status = query(status.status)
 
@@ -50,6 +51,7 @@ class BankMethods(BookPart):
     cash_out = entering(teller.cash_out)
     count = entering(teller.count)
     give = entering(teller.give)
+    lend = entering(teller.lend)
     expense = entering(teller.expense)
     pay = entering(settlement.pay)
     pay_all = entering(settlement.pay_all)

@@ -54,6 +54,13 @@ class TableMethods(BookPart):
         with self._store.reading():
             return [self.table(table.number) for table in open_tables(self._store)]
 
+    def cancel_night(self) -> int:
+        """Drop the open night, if no entry or hand stands in it, and give its number."""
+        from ledger.tables.cancelling import cancel_night
+
+        with self._store.writing():
+            return cancel_night(self._store)
+
     def replay(self, hand: int, name: str | None = None) -> Replay:
         """A hand step by step: all of it, or what one player knew."""
         from ledger.tables.replays import replay

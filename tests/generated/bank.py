@@ -1,10 +1,12 @@
 """Steps at the bank: nights, people, entries, corrections and imports."""
 
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ledger import Refusal
 from ledger.exchange.importing import ImportOptions
-from tests.generated.story import NAMES, common_step, step
+from tests.generated.story import NAMES, common_step, figures, law, step
 
 POT_FATES = ["carry", "refund", "split"]
 
@@ -50,6 +52,40 @@ def count(story):
 @step
 def give(story):
     story.enter(story.book.give, *story.people(2, 2), story.amount(), night=story.night())
+
+
+@step
+def lend(story):
+    story.enter(story.book.lend, *story.people(2, 2), story.amount(), night=story.night())
+
+
+@step
+def take_off(story):
+    name, chips, cash = story.person(), story.amount(), story.chance()
+    story.enter(story.book.cash_out, name, chips, stay=True, cash=cash, night=story.night())
+
+
+@step
+def forgotten_buy_in(story):
+    story.enter(story.book.buy_in, story.person(), forgotten=True, night=story.night())
+
+
+@step
+def cancel_night(story):
+    """Cancelling is refused, or else leaves every figure as it was before the night opened."""
+    book, before = story.book, figures(story.book)
+    if story.is_open():
+        # The first night stays, since the laws ask about the last one.
+        if any(not night.open for night in book.nights()):
+            story.do(book.cancel_night)
+    else:
+        nights, tonight = book.nights(), book.status()
+        story.do(book.open_night, story.people(0, 3), chip=story.one_of([None, 7]))
+        if story.do(book.buy_in, None, cash=story.chance()):
+            story.do(book.undo)
+        assert story.do(book.cancel_night)
+        assert (book.nights(), book.status()) == (nights, tonight)
+    assert figures(book) == before
 
 
 @step
@@ -113,3 +149,20 @@ def import_a_night(story):
     box = story.book.box
     story.enter(import_rows, rows, owed=story.chance(), changed=story.one_of(["add", "replace"]))
     assert story.book.box == box
+
+
+@law
+def each_cause_of_a_difference_would_clear_it(book):
+    if not book.status().open:
+        return
+    found = book.discrepancy()
+    assert sum(player.gap for player in found.players) == -found.difference
+    for cause in found.causes:
+        with book.rehearsal(), suppress(Refusal):
+            if cause.remedy == "buy-in":
+                book.buy_in(cause.player, cause.chips, forgotten=True)
+            elif cause.remedy == "void":
+                book.void(cause.entry, "a slip")
+            elif cause.remedy == "fix":
+                book.fix(cause.entry, cause.chips, "a slip")
+            assert not (cause.remedy and book.status().difference), cause

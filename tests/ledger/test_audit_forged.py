@@ -64,6 +64,17 @@ def voided(book):
     book.void(1, "a slip")
 
 
+def only_an_expense(book):
+    book.expense("Ann", 900)
+    for entry in range(1, 5):
+        book.void(entry, "a slip")
+
+
+def cancelled(book):
+    book.undo()
+    book.cancel_night()
+
+
 def just_open(book):
     """Ann, Ben, Cy and Dee have bought 100 chips each, as entries 1 to 4."""
 
@@ -107,6 +118,12 @@ FORGERIES = [
     (table, n.HandDealt(2, (ANN, DEE)), "a cause in the same transaction"),
     (closed, n.NightClosed(), "night 1 to be open"),
     (table, n.NightClosed(), "table 1 to end first"),
+    (just_open, n.NightCancelled(), "holds no chips"),
+    (only_an_expense, n.NightCancelled(), "entry 5 to be void first"),
+    (just_open, e.Lent(1, ANN, BEN, 101), "no more than the lender's stack of 100"),
+    (just_open, e.TookOff(1, ANN, 101), "no more than the player's stack of 100"),
+    (just_open, e.TookOff(1, ANN, 50, 500), "a payment from the box from 0 to 0"),
+    (cancelled, e.Corrected(1, 8, 1, None, "x"), "a night that was not cancelled"),
     (closed, n.NightStruck(True), "an imported night"),
     (just_open, e.BoughtIn(1, ANN, 10**15), "an amount from 1"),
     (merged, e.BoughtIn(1, DEE, 5), "no name that has been merged"),

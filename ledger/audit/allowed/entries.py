@@ -34,7 +34,7 @@ def _of_a_night(state: AuditState, entry: e.Entered) -> Unmet:
     yield from amount(entry)
 
 
-def _of_a_stack(state: AuditState, entry: e.BoughtIn | e.CashedOut | e.Counted) -> Unmet:
+def _of_a_stack(state: AuditState, entry: e.BoughtIn | e.CashedOut | e.Counted | e.TookOff) -> Unmet:
     """A closed night keeps its stacks under the names that it had, though merged since."""
     yield from _of_a_night(state, entry)
     yield from (current if state.night(entry.night).open else known)(state, [entry.player])
@@ -87,12 +87,31 @@ def cashed_out(state: AuditState, _: int, entry: e.CashedOut) -> Unmet:
         there = player in map(state.club.main, night.players)
         if not (night.open and there and entry.chips == night.stack(player)):
             yield "a count, or else the stack of someone at an open night"
+    yield from _paid_out(state, night, entry)
+
+
+@rule(e.TookOff)
+def took_off(state: AuditState, _: int, entry: e.TookOff) -> Unmet:
+    yield from _of_a_stack(state, entry)
+    yield from _within_stack(state, entry, entry.player, "player")
+    yield from _paid_out(state, state.night(entry.night), entry)
+
+
+def _within_stack(
+    state: AuditState, entry: e.Gave | e.Lent | e.TookOff, player: int, role: str
+) -> Unmet:
+    night = state.night(entry.night)
+    if night.open and state.is_sure(night.number) and entry.chips > night.stack(player):
+        yield f"no more than the {role}'s stack of {night.stack(player):,}"
+
+
+def _paid_out(state: AuditState, night: NightAccounts, entry: e.CashedOut | e.TookOff) -> Unmet:
     if entry.paid and state.audit.ok:
         most = max(0, min(_owed(state, night, entry), state.club.box))
         yield from within("a payment from the box", entry.paid, 0, most)
 
 
-def _owed(state: AuditState, night: NightAccounts, entry: e.CashedOut) -> int:
+def _owed(state: AuditState, night: NightAccounts, entry: e.CashedOut | e.TookOff) -> int:
     """The most that a night can leave someone owed as they cash out."""
     club, worth = state.club, entry.chips * night.value
     if not night.open:
@@ -109,9 +128,18 @@ def gave(state: AuditState, _: int, entry: e.Gave) -> Unmet:
     yield from _of_a_night(state, entry)
     yield from current(state, [entry.giver, entry.taker])
     yield from note(entry.note)
-    night = state.night(entry.night)
-    if night.open and state.is_sure(night.number) and entry.chips > night.stack(entry.giver):
-        yield f"no more than the giver's stack of {night.stack(entry.giver):,}"
+    yield from _within_stack(state, entry, entry.giver, "giver")
+
+
+@rule(e.Lent)
+def lent(state: AuditState, _: int, entry: e.Lent) -> Unmet:
+    yield from _of_a_night(state, entry)
+    is_open = state.night(entry.night).open
+    yield from (current if is_open else known)(state, [entry.giver, entry.taker])
+    yield from note(entry.note)
+    yield from _within_stack(state, entry, entry.giver, "lender")
+    if is_open and state.club.people[entry.taker].retired:
+        yield "someone who has not retired"
 
 
 @rule(e.Spent)
@@ -179,6 +207,8 @@ def corrected(state: AuditState, _: int, entry: e.Corrected) -> Unmet:
     if isinstance(made, e.Corrected) or entry.night != made.night or not root.has(entry.entry):
         yield "a correction to name the first entry of its line, and that entry's night"
     yield from note(entry.why, needed=True)
+    if made.night and state.night(made.night).cancelled and not isinstance(made, e.Merged):
+        yield "a night that was not cancelled"
     if entry.amount is None:
         if root.is_void(entry.entry):
             yield "an entry that is not void already"

@@ -11,11 +11,13 @@ from ledger.bank.club import BookOpened, CurrencyChosen
 from ledger.bank.night_state import (
     ColoursSet,
     EntryBooked,
+    NightCancelled,
     NightClosed,
     NightOpened,
     NightStruck,
     StackCorrectionBooked,
 )
+from ledger.bank.seats import HandOver
 from ledger.money import DEAREST_CHIP
 
 
@@ -81,7 +83,8 @@ def entry_booked(state: AuditState, number: int, event: EntryBooked) -> Unmet:
         yield f"it to be booked {place}"
     if isinstance(event, StackCorrectionBooked):
         root = state.entry(made.root).made if isinstance(made, e.Corrected) else None
-        if not isinstance(root, e.BoughtIn | e.CashedOut | e.Counted | e.Gave | e.Merged):
+        moves = e.BoughtIn, e.CashedOut, e.Counted, e.Gave, e.Lent, e.Merged, e.TookOff
+        if not isinstance(root, moves):
             yield "a correction of an entry that moves stacks"
     if isinstance(made, e.Corrected) and state.is_sure(number):
         yield from merged_again(state, state.night(number), made)
@@ -95,6 +98,24 @@ def night_closed(state: AuditState, number: int, event: NightClosed) -> Unmet:
     for table in state.open_tables.values():
         if table.opened.night == number:
             yield f"table {table.number} to end first"
+
+
+@rule(NightCancelled)
+def night_cancelled(state: AuditState, number: int, event: NightCancelled) -> Unmet:
+    yield from night_closed(state, number, event)
+    night = state.night(number)
+    if night.opened.imported or any(night.chips.values()):
+        yield "a night that was opened at a table, and holds no chips"
+    for mark in night.timeline:
+        entry = state.entry(mark).standing() if isinstance(mark, int) else None
+        if entry and not isinstance(entry, e.Corrected | e.Merged):
+            yield f"entry {mark} to be void first"
+    ends = (fact for table in night.tables for _, fact in state.events_of("table", table))
+    taken_back = {end.hand: end.taken_back for end in ends if isinstance(end, HandOver)}
+    for hand in sorted(hand for hand in night.hands if not taken_back.get(hand)):
+        outcomes = [getattr(fact, "outcome", "") for _, fact in state.events_of("hand", hand)]
+        if [*filter(None, outcomes)][-1:] != ["misdeal"]:
+            yield f"hand {hand} to be a misdeal, or taken back"
 
 
 @rule(NightStruck)

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 
 def _finished(state: AuditState, entry: HandRuled | ChipsRuled | Recalled) -> Unmet:
-    if entry.hand not in state.night(entry.night).hands:
+    night = state.night(entry.night)
+    if entry.hand not in night.hands or night.cancelled:
         yield f"a hand of night {entry.night}"
     if any(table.live == entry.hand for table in state.open_tables.values()):
         yield "a hand that has ended"

@@ -18,7 +18,7 @@ from ledger.bank.night_state import ChipsMoved, EntryBooked, NightClosed, NightS
 from ledger.bank.seats import game_kind
 
 # These move the same chips whatever the stacks are.
-_PLAIN = (e.BoughtIn, e.Gave, e.Released, e.ChipsRuled, e.Spent, e.Recalled)
+_PLAIN = (e.BoughtIn, e.Gave, e.Lent, e.TookOff, e.Released, e.ChipsRuled, e.Spent, e.Recalled)
 
 
 class TransferCheck:
@@ -90,10 +90,14 @@ class TransferCheck:
         due.subtract(night.booked)
         return due
 
-    def closed(self, night: NightAccounts) -> None:
+    def closed(self, night: NightAccounts, cancelled: bool) -> None:
         state = self.state
         if night.opened.imported:
             state.arrived(night.number, NightClosed())
+        elif cancelled:
+            earlier = map(state.night, range(night.number - 1, 0, -1))
+            last = next((n.number for n in earlier if not (n.struck or n.opened.imported)), 0)
+            state.expect(1, NightTurned(last, False))
         elif state.club.night == night.number:
             state.expect(1, NightTurned(night.number, False))
         match = self.chips[night.number, 0]

@@ -89,6 +89,15 @@ def changes_of(
         case e.Gave():
             change.then(entry.giver, gaining(-entry.chips))
             change.then(entry.taker, gaining(entry.chips))
+        case e.TookOff():
+            change.fixed[accounts.cashed(entry.player)] += entry.chips
+            if not closed:
+                change.then(entry.player, gaining(-entry.chips))
+        case e.Lent():
+            change.move(accounts.bank(entry.taker), accounts.cashed(entry.giver), entry.chips)
+            if not closed:
+                change.then(entry.giver, gaining(-entry.chips))
+                change.then(entry.taker, gaining(entry.chips))
         case e.Released():
             for player, chips in entry.shares.items():
                 change.move(entry.account, accounts.cashed(player), chips)
@@ -119,7 +128,7 @@ def cash(entry: e.Entered | None, values: Mapping[int, int]) -> Counter[str]:
     match entry:
         case e.BoughtIn(cash=True):
             hand_over(entry.player, 0, entry.chips * values[entry.night])
-        case e.CashedOut():
+        case e.CashedOut() | e.TookOff():
             hand_over(0, entry.player, entry.paid)
         case e.Paid():
             hand_over(entry.payer, entry.payee, entry.amount)

@@ -11,6 +11,7 @@ from ledger.bank.night_state import (
     ChipsMoved,
     EntryBooked,
     HandDealt,
+    NightCancelled,
     NightClosed,
     NightOpened,
     NightStruck,
@@ -57,6 +58,10 @@ class NightAccounts:
     @property
     def value(self) -> int:
         return self.opened.value
+
+    @property
+    def cancelled(self) -> bool:
+        return self.struck and not self.opened.imported
 
     def stack(self, player: int) -> int:
         return self.chips.get(accounts.stack(player), 0)
@@ -113,6 +118,7 @@ class NightAccounts:
                 self.last_entry = max([0, *(m for m in self.timeline if isinstance(m, int))])
                 self._mark(None)
                 self.open, self._closing = False, -1
+                self.struck = isinstance(event, NightCancelled)
             case TableSet(table):
                 self.tables.append(table)
             case NightStruck(struck):

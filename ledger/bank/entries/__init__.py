@@ -11,7 +11,9 @@ from ledger.bank.entries.chips import (
     Counted,
     CountedAsOne,
     Gave,
+    Lent,
     Released,
+    TookOff,
 )
 from ledger.bank.entries.disputes import ChipsRuled, HandRuled, PotsRuled, Recalled
 from ledger.bank.entries.entered import Entered, Wording
@@ -32,11 +34,13 @@ __all__ = [
     "HandRuled",
     "Imported",
     "ImportedThroughBox",
+    "Lent",
     "Merged",
     "Paid",
     "PotsRuled",
     "Recalled",
     "Released",
     "Spent",
+    "TookOff",
     "Wording",
 ]

@@ -117,6 +117,53 @@ class Gave(Entered, frozen=True):
         return f"{giver} gives {taker} {say.chips(self.chips)}{noted(self.note)}"
 
 
+class TookOff(Entered, frozen=True):
+    """Some chips are cashed, and the player plays on. `paid` is the cash from the box."""
+
+    topic = "entry.took-off/1"
+    unit = "chips"
+    player: int
+    chips: int
+    paid: int = 0
+
+    def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        held = _holding(tally, self.player)
+        yield Transfer(held, cashed(self.player), self.chips, Reason.CASH_OUT)
+
+    def cash_transfers(self, value: int) -> Iterator[Transfer]:
+        yield Transfer(balance(self.player), BOX, self.paid, Reason.CASH_PAID_OUT)
+
+    def tell(self, say: Wording) -> str:
+        paid = f", is paid {say.money(self.paid)} from the box" if self.paid else ""
+        return f"{say.name(self.player)} cashes out {say.chips(self.chips)}{paid} and plays on"
+
+
+class Lent(Entered, frozen=True):
+    """As if the giver had cashed these chips and the taker had bought them on credit."""
+
+    topic = "entry.lent/1"
+    unit = "chips"
+    giver: int
+    taker: int
+    chips: int
+    note: str = ""
+
+    def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
+        tally.arrive(self.taker)
+        yield Transfer(bank(self.taker), _holding(tally, self.taker), self.chips, Reason.BORROWED)
+        yield Transfer(_holding(tally, self.giver), cashed(self.giver), self.chips, Reason.LENT)
+
+    def tell(self, say: Wording) -> str:
+        giver, taker = say.name(self.giver), say.name(self.taker)
+        return f"{giver} lends {taker} {say.chips(self.chips)}{noted(self.note)}"
+
+
+def _holding(tally: Tally, player: int) -> Account:
+    """Where someone's chips are. After the closing, what they left with stands, so a forgotten
+    entry explains part of the unrecorded play instead."""
+    return UNRECORDED if tally.closed else stack(player)
+
+
 class Released(Entered, frozen=True):
     """A pot or a difference that a night left is given out; negative shares are charged."""
 

@@ -1,0 +1,58 @@
+"""Dropping a night that was opened by mistake."""
+
+from games.core.errors import Refusal
+from games.core.names import listed
+from ledger.bank.club import Club, NightTurned
+from ledger.bank.entries import Corrected, Merged
+from ledger.bank.night_state import HandDealt, Night, NightCancelled
+from ledger.bank.posting import standing_entries
+from ledger.bank.seats import TableEnded, tables_of
+from ledger.store.codec import decode
+from ledger.store.store import Store
+from ledger.tables.hands import find_hand
+
+
+def cancel_night(store: Store) -> int:
+    """Drop the open night, and give its number. The one before is the last night again."""
+    club = store.get(Club)
+    if not club.open:
+        raise Refusal("No night is open, so there is none to cancel.")
+    night = store.get(Night, club.night)
+    if obstacle := _what_stands(store, night):
+        raise Refusal(f"Night {night.number} cannot be cancelled. {obstacle}")
+    for table in tables_of(store, night):
+        if not table.ended:
+            store.record(table, TableEnded())
+    store.record(night, NightCancelled())
+    earlier = (store.get(Night, number) for number in range(night.number - 1, 0, -1))
+    last = next((n.number for n in earlier if not (n.struck or n.opened.imported)), 0)
+    store.record(club, NightTurned(last, False))
+    return night.number
+
+
+def _what_stands(store: Store, night: Night) -> str:
+    for table in tables_of(store, night):
+        if table.live:
+            return table.unfinished()
+    if played := [hand for hand in _hands(store, night) if _counts(store, hand)]:
+        return f"Hand {played[0]} was played in it, so end it with `night close`."
+    # A merge is about people, and outlasts the night that it was made in.
+    standing = standing_entries(store, night)
+    if numbers := [str(n) for n, made in standing if not isinstance(made, Corrected | Merged)]:
+        those = f"Entries {listed(numbers)} stand" if numbers[1:] else f"Entry {numbers[0]} stands"
+        return f"{those} in it. First `undo` or `void` what never happened, or use `night close`."
+    if night.chips:
+        return "It holds a carried pot or unrecorded chips, so end it with `night close`."
+    return ""
+
+
+def _hands(store: Store, night: Night) -> list[int]:
+    rows = store.database.select("originator_id = ? AND topic = ?", night.stream, HandDealt.topic)
+    events = [decode(row.topic, row.body) for row in rows]
+    events += [new.event for new in store.pending if new.originator_id == night.stream]
+    return sorted(event.hand for event in events if isinstance(event, HandDealt))
+
+
+def _counts(store: Store, hand: int) -> bool:
+    state = find_hand(store, hand)
+    return not (state.taken_back or (state.deal.ended and state.deal.ended.outcome == "misdeal"))
