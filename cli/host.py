@@ -15,7 +15,7 @@ import click
 import msgspec
 
 from games.core.errors import Refusal
-from games.core.names import printable
+from games.core.names import clean_name, printable
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -133,19 +133,35 @@ class Host:
         answer = self.ask(f"{question} [{'Y/n' if default else 'y/N'}]").lower()
         return answer in ("y", "yes") if answer else default
 
-    def player(self, typed: str) -> str:
-        """Someone's name as the book has it. At a terminal, a slip is queried."""
+    def player(self, typed: str, newcomers: list[str] | None = None) -> str:
+        """Someone's name as the book has it. At a terminal a slip is queried, and Enter never
+        means someone else. Where there may be `newcomers`, one who is agreed to joins that list,
+        for the command to add."""
         from ledger import UnknownName
 
         try:
             return self.book().player(typed)
         except UnknownName as unknown:
             if typed.endswith(","):
-                return self.player(typed[:-1])
+                return self.player(typed[:-1], newcomers)
             near = unknown.near
-            if near and self.can_ask and self.confirm(f"Nobody is called {typed}. Is it {near}?"):
+            if self.can_ask and newcomers is not None:
+                return self._newcomer(clean_name(typed), near, newcomers)
+            question = f"Nobody is called {typed}. Is it {near}?"
+            if near and self.can_ask and self.confirm(question, default=False):
                 return near
             raise
+
+    def _newcomer(self, name: str, near: str | None, newcomers: list[str]) -> str:
+        other = f"If you meant {near} or someone else" if near else "If you meant someone else"
+        self.say(f"Nobody is called {name}. {other}, type that name.")
+        answer = self.ask(f"Add {name} as a new player? [Y/n]", "")
+        if answer.lower() in ("n", "no"):
+            raise Refusal("Nothing changed. `player list` shows who is in the book.")
+        if answer.lower() not in ("", "y", "yes"):
+            return self.player(answer, newcomers)
+        newcomers.append(name)
+        return name
 
 
 def safe(text: str) -> str:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 import click
 
 from cli.host import Host
 from games.core.errors import Refusal, Unreadable
 from games.core.names import clean_name, listed, name_key
-from ledger import Ambiguous, Currency
+from ledger import Ambiguous, Book, Currency
 
 
 def money(host: Host, typed: str, currency: Currency | None = None) -> int:
@@ -89,14 +90,44 @@ def day(typed: str) -> date:
         ) from None
 
 
+def clock(typed: str) -> time:
+    found = re.fullmatch(r"(\d\d?)(?:[:.](\d\d))? ?([ap]m)?", typed.strip().lower(), re.ASCII)
+    hour, minute = (int(found[1]), int(found[2] or 0)) if found else (24, 0)
+    if not found or hour > (12 if found[3] else 23) or minute > 59:
+        raise click.UsageError(f"{typed!r} is not a time of day. Write it like 21:30 or 9:30pm.")
+    return time(hour % 12 + 12 * (found[3] == "pm") if found[3] else hour, minute)
+
+
+def clocks(typed: str) -> list[time]:
+    """What a time of day may mean: `10` is morning or evening, and `22` or `10pm` is not."""
+    said = clock(typed)
+    either = re.fullmatch(r"(1[0-2]|[1-9])([:.]\d\d)?", typed.strip())
+    return [said.replace(hour=(said.hour + 12) % 24), said] if either else [said]
+
+
+def book_at(host: Host, typed: str | None) -> tuple[Book, dict[str, Any]]:
+    """The book as it was known at a moment, having said so in a heading; and the same for JSON."""
+    if not typed:
+        return host.book(), {}
+    asked = moment(typed)
+    past = host.book().at(asked)
+    last = next(past.log(past.position - 1))
+    made = datetime.fromisoformat(last.time)
+    when = f"event {last.position}, entered {made:%a} {made.day} {made:%b %Y} at {made:%H:%M}"
+    host.say(f"Looking back: the book as it was after {when}.", style="bold yellow")
+    if isinstance(asked, int) and asked <= 12:
+        host.say(f"For a time of day, write --at {asked}pm.", style="dim")
+    return past, {"at": {"event": last.position, "time": last.time}}
+
+
 def moment(typed: str) -> int | datetime:
     """An event's number, a date and time, the end of a day, or the last time a clock said so."""
     text = typed.strip()
     try:
         if re.fullmatch(r"\d{1,12}", text):
             return int(text)
-        if re.fullmatch(r"\d\d?:\d\d", text):
-            today = datetime.combine(date.today(), time.fromisoformat(text.zfill(5) + ":59.999"))
+        if re.fullmatch(r"\d\d?:\d\d|[\d:.]+ ?[ap]m", text.lower()):
+            today = datetime.combine(date.today(), clock(text)) + timedelta(seconds=59.999)
             return today - timedelta(days=today - timedelta(minutes=1) > datetime.now())
         return (
             datetime.fromisoformat(text) if ":" in text else datetime.combine(day(text), time.max)

@@ -5,6 +5,7 @@ import click
 from cli.commands import arguments
 from cli.commands.base import command, once
 from cli.commands.confirmations import late, record
+from cli.commands.names import with_newcomers_joined
 from cli.host import Host
 from games.core.names import name_key
 from ledger import Status
@@ -21,43 +22,52 @@ def _night(host: Host, number: int | None) -> Status:
 @click.argument("names", nargs=-1, metavar="(NAME... | --all) [CHIPS]")
 @click.option("--all", "everyone", is_flag=True, help="Everyone who is at the night.")
 @cash
+@click.option("--forgotten", is_flag=True, help="They had these chips before their last count.")
 @late
 @once()
 def buy_in(
-    host: Host, names: tuple[str, ...], everyone: bool, cash: bool, night: int | None
+    host: Host, names: tuple[str, ...], everyone: bool, cash: bool, forgotten: bool, night: int | None
 ) -> None:
     """Sell chips, on credit or for cash.
 
-    With no CHIPS, each gets the night's usual buy-in.
+    With no CHIPS, each gets the night's usual buy-in. At a terminal, it offers to add a newcomer.
     """
     # A name such as Nok2 could be read as money.
     people = {name_key(player.name) for player in host.book().players()}
     amounts = [w for w in names if arguments.is_amount(host, w) and name_key(w) not in people]
     if len(amounts) > 1:
-        raise click.UsageError("One buy-in has one amount. For another amount, use another line.")
+        raise click.UsageError("One buy-in has one amount. For another, run it again.")
     chips = arguments.chips(host, amounts[0], _night(host, night).chip) if amounts else None
     names = tuple(word for word in names if word not in amounts)
     if bool(names) == everyone:
         raise click.UsageError("Name who buys in, or say --all, but not both.")
-    players = [host.player(name) for name in names] or None
-    record(host, lambda: host.book().buy_in(players, chips, cash=cash, night=night))
+    new: list[str] = []
+    players = [host.player(name, new) for name in with_newcomers_joined(host, names)] or None
+    record(
+        host,
+        lambda: host.book().buy_in(players, chips, cash=cash, night=night, forgotten=forgotten),
+        newcomers=new,
+    )
 
 
-@command("cash-out", "cash-out Ann", "cash-out Ben 135 --cash")
+@command("cash-out", "cash-out Ann", "cash-out Ben 135 --cash", "cash-out Cy 50 --stay")
 @click.argument("name")
 @click.argument("chips", nargs=-1, metavar="[CHIPS]")
 @click.option("--cash", is_flag=True, help="Also pay what tonight leaves them owed, from the box.")
+@click.option("--stay", is_flag=True, help="Take only CHIPS off the table, and play on.")
 @late
 @once()
-def cash_out(host: Host, name: str, chips: tuple[str, ...], cash: bool, night: int | None) -> None:
-    """Someone leaves, with the chips counted or with their stack.
+def cash_out(host: Host, name: str, chips: tuple[str, ...], cash: bool, stay: bool, night: int | None) -> None:
+    """Someone leaves, or takes some chips off and plays on.
 
-    CHIPS may be given by colour, as for `count`.
+    With no CHIPS, they leave with their stack. CHIPS may be given by colour, as for `count`.
     """
+    if stay and not chips:
+        raise click.UsageError("Say how many chips come off the table: `cash-out Cy 50 --stay`.")
     player, tonight = host.player(name), _night(host, night)
     counted = arguments.counted_chips(host, chips, tonight.chip, tonight.colours) if chips else None
     effect = record(
-        host, lambda: host.book().cash_out(player, counted, cash=cash, night=night), leaving=player
+        host, lambda: host.book().cash_out(player, counted, cash=cash, night=night, stay=stay), leaving=None if stay else player
     )
     if cash and effect.entries and not effect.box:
         why = f"the night leaves {player} owed nothing" if host.book().box > 0 else "it is empty"
@@ -88,10 +98,30 @@ def count(host: Host, name: str, chips: tuple[str, ...], night: int | None) -> N
 @late
 @once()
 def give(host: Host, giver: str, taker: str, chips: str, note: str, night: int | None) -> None:
-    """Move chips: a side bet, or the pot of any other game."""
-    giver, taker = host.player(giver), host.player(taker)
+    """Move chips that were won: a side bet, or any other game's pot."""
+    new: list[str] = []
+    giver, taker = host.player(giver), host.player(taker, new)
     amount = arguments.chips(host, chips, _night(host, night).chip)
-    record(host, lambda: host.book().give(giver, taker, amount, note=note, night=night))
+    record(host, lambda: host.book().give(giver, taker, amount, note=note, night=night), newcomers=new)
+
+
+@command("lend", "lend Ann Ben 50", "lend Cy Ann '$2'")
+@click.argument("giver", metavar="FROM")
+@click.argument("taker", metavar="TO")
+@click.argument("chips")
+@note
+@late
+@once()
+def lend(host: Host, giver: str, taker: str, chips: str, note: str, night: int | None) -> None:
+    """Lend chips. It moves the debt for them, and never results.
+
+    It is as if FROM had cashed them and TO had bought them, so `settle` asks for them back. To
+    repay in chips, lend them the other way.
+    """
+    new: list[str] = []
+    giver, taker = host.player(giver), host.player(taker, new)
+    amount = arguments.chips(host, chips, _night(host, night).chip)
+    record(host, lambda: host.book().lend(giver, taker, amount, note=note, night=night), newcomers=new)
 
 
 @command("expense", "expense Ann 25 --note pizza", "expense Ben 12,50 --for Ann --for Cy")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cli.commands.names import with_names_joined
 from cli.host import Host
 from games.catalogue import GAMES
 from games.core.errors import Refusal
@@ -64,12 +65,14 @@ class Choices(click.types.StringParamType):
 
 _PEOPLE = Choices(lambda host: (p.name for p in host.book().players() if not p.retired))
 _PARTIES = Choices(lambda host: ("box", *_PEOPLE.choices(host)))
+_BEARERS = Choices(lambda host: ("hold", "share", *_PEOPLE.choices(host)))
+_NAMING = _PEOPLE, _PARTIES, _BEARERS
 # A parameter is completed by what it is called, so that no command has to ask for it.
 _COMPLETED = {
     **dict.fromkeys(["name", "names", "player", "giver", "taker", "into", "among"], _PEOPLE),
     **dict.fromkeys(["award", "move", "dealer", "bots", "viewer", "revoke"], _PEOPLE),
     **dict.fromkeys(["payer", "payee", "via"], _PARTIES),
-    "difference": Choices(lambda host: ("hold", "share", *_PEOPLE.choices(host))),
+    "difference": _BEARERS,
     "game": Choices(lambda _: GAMES),
 }
 
@@ -82,6 +85,12 @@ class Command(click.Command):
             if parameter.type is click.STRING:
                 parameter.type = _COMPLETED.get(str(parameter.name), click.STRING)
         self.params += common_options()
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        takes_names = any(_COMPLETED.get(str(p.name)) in _NAMING for p in self.params)
+        if takes_names and not ctx.resilient_parsing:
+            args = with_names_joined(ctx.ensure_object(Host), args)
+        return super().parse_args(ctx, args)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         if self.examples:

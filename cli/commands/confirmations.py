@@ -1,6 +1,6 @@
 """Making an entry, and confirming it with its number, its effect and the new totals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import click
 
@@ -20,13 +20,15 @@ def reason(host: Host, given: str | None) -> str:
 
 
 def record(
-    host: Host, make: Callable[[], Effect], effects: bool | None = None, leaving: str | None = None
+    host: Host, make: Callable[[], Effect], effects: bool | None = None, leaving: str | None = None, newcomers: Sequence[str] = ()
 ) -> Effect:
     """With `effects`, also say what changed: for entries whose words do not make it plain, as by
-    default on a closed night. Someone `leaving` hears their balance, though the night goes on."""
+    default on a closed night. Someone `leaving` hears their balance, though the night goes on.
+    `newcomers` are added first, and not at all if the entry is refused."""
     book = host.book()
     try:
         with book.transaction(host.once):
+            book.add_players(newcomers)
             effect = make()
             night = book.status(effect.night) if effect.night else None
             balances, box = {player.name: player.balance for player in book.players()}, book.box
@@ -35,6 +37,8 @@ def record(
         host.emit(entries=[])
         return Effect()
     host.emit(entries=effect.entries, told=effect.told, players=night.players if night else {})
+    if newcomers:
+        host.say(f"New to the book: {listed(newcomers)}.")
     for number, told in zip(effect.entries, effect.told, strict=True):
         host.say(f"Entry {number}: {sentence(told)}")
     currency = book.currency
@@ -99,7 +103,8 @@ def _holding(name: str, night: Status, currency: Currency) -> str:
     line = night.players[name]
     if line.stack:
         worth = f" ({currency.show(line.stack * night.chip)})" if night.chip else ""
-        return f"{name} has {counted(line.stack, 'chip')}{worth}, in for {line.bought:,}"
+        cashed = f", {line.cashed:,} cashed" if line.cashed else ""
+        return f"{name} has {counted(line.stack, 'chip')}{worth}, in for {line.bought:,}{cashed}"
     worth = f" ({currency.show(abs(line.result) * night.chip)})" if night.chip else ""
     way = "up" if line.result > 0 else "down"
     return f"{name} is {way} {abs(line.result):,}{worth}" if line.result else f"{name} is even"

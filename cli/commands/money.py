@@ -50,7 +50,7 @@ def settle(
 
     if name and at:
         raise click.UsageError("--at shows everyone's balances, so leave out the name.")
-    book = host.book().at(arguments.moment(at)) if at else host.book()
+    book, past = arguments.book_at(host, at)
     name, via = name and host.player(name), via and _party(host, via)
     unit = 1 if note is None else arguments.money(host, note)
     plan = book.settle(via, name, night=night, round_to=unit)
@@ -59,7 +59,7 @@ def settle(
     if name:
         _settle_one(host, name, plan, night, show_all)
         return
-    host.emit(plan)
+    host.emit(plan, past)
     if not host.json:
         host.draw(*balances(plan))
     host.say(*payments(plan) or ["Nobody owes anything."], style="bold")

@@ -1,7 +1,7 @@
 """Opening, closing and looking at nights."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import click
 
@@ -16,7 +16,6 @@ from ledger import (
     Currency,
     NoBook,
     PotFate,
-    UnknownName,
 )
 
 COLOURS = "white=1,red=5,blue=10"
@@ -24,7 +23,7 @@ COLOURS = "white=1,red=5,blue=10"
 
 @click.group("night", cls=Group, examples=("night open Ann Ben Cy --chip 0.10", "night close"))
 def night() -> None:
-    """Open, close, resolve and list nights."""
+    """Open, close, cancel, resolve and list nights."""
 
 
 @night.command("open", examples=("night open Ann Ben Cy --chip 0.10 --buy-in 200", "night open"))
@@ -113,7 +112,7 @@ def set_colours(host: Host, colours: tuple[str, ...]) -> None:
 def _leftovers(function: Callable[..., None]) -> Callable[..., None]:
     fates = click.Choice(["carry", "refund", "split"], case_sensitive=False)
     pot = click.option("--pot", type=fates, help="What to do with a pot that is still riding.")
-    text = "What to do with chips missing or over: hold them, share them, or put them on someone."
+    text = "What to do with chips missing or over: decide later (hold), share them, or put them on someone."
     return pot(click.option("--difference", metavar="hold|share|NAME", help=text)(function))
 
 
@@ -131,6 +130,7 @@ def _bearer(host: Host, difference: str | None) -> str | None:
 @pass_host
 def close_night(host: Host, pot: PotFate | None, difference: str | None, as_booked: bool) -> None:
     """Cash out those left; print results, payments and the receipt."""
+    from cli.terminal import closing
     from cli.terminal.screens.summary import summary
 
     book, difference = host.book(), _bearer(host, difference)
@@ -140,13 +140,15 @@ def close_night(host: Host, pot: PotFate | None, difference: str | None, as_book
             break
         except CannotClose as undecided:
             if not host.can_ask:
+                if undecided.difference and not undecided.uncounted:
+                    closing.show_discrepancy(host)
                 raise
             if undecided.uncounted:
-                as_booked = _ask_counts(host, undecided.uncounted)
+                as_booked = closing.ask_counts(host, undecided.uncounted)
             elif undecided.pot:
-                pot = _ask_pot(host, undecided.pot)
+                pot = closing.ask_pot(host, undecided.pot)
             else:
-                difference = _ask_difference(host, undecided.difference)
+                difference = closing.ask_difference(host)
     closed, receipt = book.night_statement(), book.receipt()
     host.emit(closed.night, entries=effect.entries, payments=closed.plan.payments, receipt=receipt)
     for number, told in zip(effect.entries, effect.told, strict=True):
@@ -162,42 +164,13 @@ def close_night(host: Host, pot: PotFate | None, difference: str | None, as_book
         host.note(f"The night is closed, but no backup was made. {failure}")
 
 
-def _ask_counts(host: Host, names: list[str]) -> bool:
-    """Count each stack, and say whether any was taken as it stands."""
-    from cli.running import run_command
-
-    host.say(
-        "Count the chips. Enter takes a stack as the book has it; Ctrl-C leaves the night open."
-    )
-    skipped = False
-    for name in names:
-        while answer := host.ask(f"{name} ({host.book().status().players[name].stack:,} booked):"):
-            if run_command(["count", "--", name, *answer.split()], host.within()) == 0:
-                break
-        skipped |= not answer
-    return skipped
-
-
-def _ask_pot(host: Host, chips: int) -> PotFate:
-    from cli.terminal.screens.status import chips_worth
-
-    held, answer = chips_worth(chips, host.book().status()), ""
-    while answer not in ("carry", "refund", "split"):
-        answer = host.ask(f"The pot holds {held}. carry, refund or split?", "carry").lower()
-    return cast(PotFate, answer)
-
-
-def _ask_difference(host: Host, chips: int) -> str | None:
-    from cli.terminal.screens.status import chips_worth
-
-    gap = f"{chips_worth(abs(chips), host.book().status())} {'short' if chips > 0 else 'over'}"
-    host.say(f"The count is {gap}. To count again, press Ctrl-C and use `count` or `fix`.")
-    answer = host.ask("hold, share, or whose is it?", "hold")
-    try:
-        return _bearer(host, answer)
-    except UnknownName as unknown:
-        host.say(str(unknown))
-        return None
+@night.command("cancel", examples=("night cancel",))
+@pass_host
+def cancel_night(host: Host) -> None:
+    """Drop an open night in which no entry or hand stands."""
+    number = host.book().cancel_night()
+    host.emit(night=number)
+    host.say(f"Night {number} is cancelled, and counts for nothing. `night open` starts another.")
 
 
 @night.command("resolve", examples=("night resolve 1 --difference share",))
@@ -206,7 +179,7 @@ def _ask_difference(host: Host, chips: int) -> str | None:
 @once()
 @pass_host
 def resolve_night(host: Host, number: int, pot: PotFate | None, difference: str | None) -> None:
-    """Release the pot or difference that a closed night left held."""
+    """Give out the pot or the difference that a closed night left."""
     book, bearer = host.book(), _bearer(host, difference)
     if not confirmations.record(
         host, lambda: book.resolve_night(number, pot=pot, difference=bearer)
@@ -234,10 +207,10 @@ def status(host: Host, number: int | None, at: str | None, plain: bool) -> None:
     """Tonight's stacks, pots and results, or the last night's."""
     if at and plain:
         raise click.UsageError("--summary carries today's receipt, so leave out --at.")
-    book = host.book().at(arguments.moment(at)) if at else host.book()
+    book, past = arguments.book_at(host, at)
     found = book.status(number)
     if host.json:
-        host.emit(found)
+        host.emit(found, past)
     elif plain:
         from cli.terminal.screens.summary import summary
 

@@ -1,8 +1,7 @@
 """Looking back: one player's chips, the hands, and the standings."""
 
-import re
 from collections.abc import Callable
-from datetime import datetime, time
+from datetime import datetime
 from typing import Any
 
 import click
@@ -60,19 +59,12 @@ def _when(text: str, times: bool, end: str) -> Any:
     return moment.replace(second=59 if end == "until" else 0)
 
 
-def _clock(text: str) -> time:
-    found = re.fullmatch(r"(\d\d?)(?:[:.](\d\d))? ?([ap]m)?", text.strip().lower(), re.ASCII)
-    hour, minute = (int(found[1]), int(found[2] or 0)) if found else (24, 0)
-    if not found or hour > (12 if found[3] else 23) or minute > 59:
-        raise click.UsageError(f"{text!r} is not a time of day. Write it like 21:30 or 9:30pm.")
-    return time(hour % 12 + 12 * (found[3] == "pm") if found[3] else hour, minute)
-
-
-@command("history", "history Ann", "history Ann --night 1", "history Ann --game faro --all")
+@command("history", "history Ann", "history Ann --at 10pm", "history Ann --game faro --all")
 @click.argument("name")
+@click.option("--at", metavar="TIME", help="At about this time, on their latest night.")
 @_filters("DATE")
 @show_all
-def history(host: Host, name: str, show_all: bool, **given: Any) -> None:
+def history(host: Host, name: str, at: str | None, show_all: bool, **given: Any) -> None:
     """One player's chips in and out, with the cause and the stack.
 
     Rulings and shares of a pot or a difference change the result and leave the stack as it is.
@@ -80,12 +72,16 @@ def history(host: Host, name: str, show_all: bool, **given: Any) -> None:
     from cli.terminal.screens import reports
 
     book, name, scope = host.book(), host.player(name), _scope(host, given)
-    rows = book.history(name, **scope, last=host.limit(show_all))
+    clocks = None if at is None else arguments.clocks(at)
+    rows = book.history(name, **scope, last=host.limit(show_all), at=clocks)
     if host.json:
         host.emit(player=name, rows=rows)
     elif not rows:
         host.say(f"No chips have moved for {name}{' in that span' * any(scope.values())}.")
     else:
+        if at:
+            heading = f"Looking back: {name}'s chips around {at}, on night {rows[0].night}."
+            host.say(heading, style="bold yellow")
         host.draw(reports.history(host.page(rows, show_all), book.currency), "")
         # One night is quick to total, however long the book is.
         night = scope["night"] or max(row.night for row in rows)
@@ -108,7 +104,7 @@ def hands(host: Host, player: str | None, at: str | None, show_all: bool, **give
     """
     from cli.terminal.screens import reports
 
-    book, clock = host.book(), None if at is None else _clock(at)
+    book, clock = host.book(), None if at is None else arguments.clock(at)
     scope = _scope(host, given, times=True)
     scope["player"] = player and host.player(player)
     found = book.hands(**scope, last=host.limit(show_all), at=clock)

@@ -72,29 +72,41 @@ def ruling(
 
 @command("recall", "recall 1 remembered.hand --note 'as Ben remembers it'")
 @click.argument("hand", type=NUMBER)
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--note", default="", metavar="TEXT", help="Whose memory it is.")
 @once()
-def recall(host: Host, hand: int, file: Path, note: str) -> None:
+def recall(host: Host, hand: int, file: Path | None, note: str) -> None:
     """Attach remembered cards to a hand, and judge them.
 
-    FILE is a hand file; `replay HAND --file` prints one to start from. It is kept as a
-    recollection, apart from the record, and moves no chips: `ruling` does that.
+    With no FILE, it asks what people remember, judges each move, and offers a ruling. FILE is a
+    hand file; `replay HAND --file` prints one to start from. Either is kept as a recollection,
+    apart from the record, and moves no chips: `ruling` does that.
     """
+    from cli.terminal.recalling import ask_memories, offer_ruling
     from games.handfile.reading import LARGEST_FILE
     from ledger import open_to_read
 
-    with open_to_read(file) as opened:
-        remembered = opened.read(LARGEST_FILE + 1)
+    story = None
+    if file:
+        with open_to_read(file) as opened:
+            remembered = opened.read(LARGEST_FILE + 1)
+    elif host.can_ask:
+        story = ask_memories(host, hand)
+        remembered = story.file.encode(errors="replace")
+    else:
+        raise click.UsageError("Give a hand FILE. Only at a terminal can `recall` ask instead.")
     book = host.book()
     with book.transaction(host.once):
         effect = book.recall(hand, remembered, note)
         verdict = book.replay(hand).recollections[-1].verdict
     host.emit(verdict, entries=effect.entries)
-    where = f" at line {verdict.line}" if verdict.line else ""
+    where = f" at line {verdict.line}" if verdict.line and not story else ""
     chips = ", ".join(f"{name} {net:+}" for name, net in verdict.chips.items())
     host.say(
         f"Entry {effect.entries[0]}: {confirmations.sentence(effect.told[0])}",
         f"As remembered, the hand is {verdict.verdict}{where}. {verdict.reason or chips + '.'}",
     )
-    host.say(f"No chips have moved. `ruling {hand}` decides it.", style="dim")
+    if story:
+        offer_ruling(host, hand, story, effect.entries[0])
+    else:
+        host.say(f"No chips have moved. `ruling {hand}` decides it.", style="dim")

@@ -147,7 +147,7 @@ class Dispatcher:
                 if not event.imported:
                     state.expect(1, club.NightTurned(number, True))
             case night_state.NightClosed():
-                self.transfers.closed(night)
+                self.transfers.closed(night, isinstance(event, night_state.NightCancelled))
                 self.pots.closings[number] = state.position
             case night_state.NightStruck():
                 state.arrived(number, event)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import date, time
 from typing import TYPE_CHECKING
 
@@ -27,11 +28,18 @@ class ReportMethods(BookPart):
         since: date | None = None,
         until: date | None = None,
         last: int | None = None,
+        at: time | Sequence[time] | None = None,
     ) -> list[HistoryRow]:
-        """Every chip in and out for one player, or the `last` few, with the running stack."""
-        from ledger.reports.history import history
+        """Every chip in and out for one player, or the `last` few, with the running stack. With
+        `at`, those at about that time of day on their last night; of several times, the one that
+        fits that night best."""
+        from ledger.reports.history import around, history
 
-        return history(self._store, name, night, game, since, until, last)
+        found = history(self._store, name, night, game, since, until, 1 if at else last)
+        if not (at and found):
+            return found
+        whole_night = history(self._store, name, found[0].night, game, since, until)
+        return around(whole_night, [at] if isinstance(at, time) else at)
 
     def hands(
         self,

@@ -10,6 +10,7 @@ from ledger.bank.seats import TableState
 from ledger.book.base import BookPart, entering
 
 if TYPE_CHECKING:
+    from ledger.tables.recalling import Recalling
     from ledger.tables.replays import Replay
     from ledger.tables.table import Table
 
@@ -88,6 +89,13 @@ class TableMethods(BookPart):
         from ledger.tables import rulings
 
         return entering(rulings.move)(self, hand, giver, taker, chips, why)
+
+    def recalling(self, hand: int, lines: Sequence[str] | None = None) -> Recalling:
+        """Judge remembered lines of a hand, and save nothing. By default, the recorded ones."""
+        from ledger.tables.recalling import recalling
+
+        with self._store.reading():
+            return recalling(self._store, hand, lines)
 
     def recall(self, hand: int, file: bytes, note: str = "") -> Effect:
         """Attach a hand file to a hand, as someone's recollection of it."""

@@ -95,7 +95,7 @@ def _night_of(store: Store, entry: Entry) -> int | None:
         f"{last} LIMIT 1", Club(1).stream, NightTurned.topic, position
     ):
         if isinstance(turned := decode(row.topic, row.body), NightTurned):
-            return turned.night
+            return turned.night or None
     return None
 
 

@@ -19,8 +19,8 @@ from games.core.stakes import Stakes
 from ledger import accounts
 from ledger.accounts import PLAYERS_CHIPS, Kind
 from ledger.bank.club import MoneyMoved
-from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported
-from ledger.bank.night_state import ChipsMoved, NightOpened, NightStruck
+from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported, Lent
+from ledger.bank.night_state import ChipsMoved, NightCancelled, NightOpened, NightStruck
 from ledger.bank.seats import HandBegun, HandOver, game_kind
 from ledger.reasons import Reason, read_why
 from ledger.reports.models import ChipRow, HandRow, Model, MoneyRow, NightRow, RulingRow, Total
@@ -32,7 +32,7 @@ from ledger.store.store import Store
 from ledger.tables.hands import HandOpened
 from ledger.tables.outcomes import LIVE, TAKEN_BACK
 
-_BANK = (ChipsMoved, MoneyMoved, NightOpened, NightStruck, HandRuled, ChipsRuled)
+_BANK = (ChipsMoved, MoneyMoved, NightOpened, NightStruck, NightCancelled, HandRuled, ChipsRuled)
 _TAKEN = (*_BANK, HandOpened, HandBegun, HandOver, DealEnded, PotAwarded, PotWon, TakenBack)
 
 
@@ -103,6 +103,8 @@ class Fold:
                 self._open_night(stream_number(stream), event)
             case NightStruck(struck):
                 self._night(stream_number(stream))["struck"] = struck
+            case NightCancelled():
+                self._night(stream_number(stream))["struck"] = True
             case HandRuled(hand=hand) | ChipsRuled(hand=hand):
                 self._keep(RulingRow, entry=stream_number(stream), hand=hand)
 
@@ -220,7 +222,7 @@ class Fold:
                 side=str(side),
                 place=_place(game) if side is Kind.POT else "",
                 imported=isinstance(root, Imported) and not own,
-                other=0 if own or side is Kind.POT else other,
+                other=_across(root, moved.why) or (0 if own or side is Kind.POT else other),
                 why=moved.why,
                 note=note,
             )
@@ -232,7 +234,7 @@ class Fold:
 
     def _move_money(self, position: int, time: str, moved: MoneyMoved) -> None:
         source, target = accounts.parts(moved.source), accounts.parts(moved.target)
-        root, _, note = self._cause(moved.entry)
+        root, made, note = self._cause(moved.entry)
         ends = ((source, target, -moved.amount), (target, source, moved.amount))
         for (kind, player), (side, other), amount in ends:
             if kind is not Kind.BALANCE:
@@ -248,10 +250,17 @@ class Fold:
                 entry=moved.entry,
                 root=root,
                 amount=amount,
-                other=other if side is Kind.BALANCE else 0,
+                other=other if side is Kind.BALANCE else _across(made, moved.why),
                 why=moved.why,
                 note=note,
             )
+
+
+def _across(made: Any, why: str) -> int:
+    """The other party to one side of a loan, whom its transfer does not name."""
+    if not isinstance(made, Lent):
+        return 0
+    return {Reason.LENT: made.taker, Reason.BORROWED: made.giver}.get(read_why(why).reason, 0)
 
 
 @cache

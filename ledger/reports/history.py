@@ -1,6 +1,7 @@
 """One player's chips, in and out."""
 
-from datetime import date
+from collections.abc import Sequence
+from datetime import date, datetime, time
 from typing import Any
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from sqlmodel import col, func, select
 
 from ledger.bank.club import Club
 from ledger.reasons import Reason, correction_of, read_why
+from ledger.reports.hands import LEEWAY
 from ledger.reports.models import ChipRow, NightRow
 from ledger.reports.projection import consult
 from ledger.reports.scope import during, ids_of, kinds_of
@@ -73,6 +75,22 @@ def history(
     return consult(store, question)
 
 
+def around(rows: Sequence[HistoryRow], clocks: Sequence[time]) -> list[HistoryRow]:
+    """The rows at about one of these times of day, or else the nearest on either side of it."""
+
+    def minutes_after(row: HistoryRow, clock: time) -> int:
+        made = datetime.fromisoformat(row.time)
+        minutes = (made.hour - clock.hour) * 60 + made.minute - clock.minute
+        return (minutes + 12 * 60) % (24 * 60) - 12 * 60
+
+    clock = min(clocks, key=lambda each: min(abs(minutes_after(row, each)) for row in rows))
+    apart = [minutes_after(row, clock) for row in rows]
+    before = max((minutes for minutes in apart if minutes <= 0), default=0)
+    after = min((minutes for minutes in apart if minutes > 0), default=0)
+    least, most = (-LEEWAY, LEEWAY) if min(map(abs, apart)) <= LEEWAY else (before, after)
+    return [row for row, minutes in zip(rows, apart, strict=True) if least <= minutes <= most]
+
+
 def _joint_stacks(session: ReportSession, ids: list[int]) -> dict[int, int]:
     """The stack after each event of the nights that one person spent under several names."""
     mine = col(ChipRow.player).in_(ids)
@@ -91,6 +109,8 @@ def _what(club: Club, move: ChipRow) -> str:
     (reason, corrects, why), gained = read_why(move.why), move.chips > 0
     if move.other and reason is Reason.GIVE:
         why = f"given {'by' if gained else 'to'} {club.name(move.other)}"
+    elif reason in (Reason.LENT, Reason.BORROWED):
+        why += f" {'to' if reason is Reason.LENT else 'from'} {club.name(move.other)}"
     elif move.other:
         why += f", {'from' if gained else 'to'} {club.name(move.other)}"
     elif move.place and not (gained or move.entry):

@@ -14,7 +14,7 @@ from msgspec import Struct
 from ledger import accounts
 from ledger.accounts import Kind
 from ledger.bank.club import Club, MoneyMoved, PlayerAliased
-from ledger.bank.entries import BoughtIn, Corrected, Paid, Spent
+from ledger.bank.entries import BoughtIn, Corrected, Lent, Paid, Spent
 from ledger.bank.entry_state import EntryState, entry_state
 from ledger.bank.lookup import find_night, position_of
 from ledger.bank.night_money import NightMoney, night_money
@@ -32,6 +32,7 @@ Part = Literal["result", "night", "other"]
 CARDS = "cards"
 # What chips are worth as they are bought, passed on and cashed. It adds up to the result at cards.
 _CHIPS = {Reason.BUY_IN, Reason.CASH_OUT, Reason.CLOSING, Reason.GIVE, Reason.MERGE}
+_CHIPS |= {Reason.LENT, Reason.BORROWED}
 _RESULT = {Reason.RULING, Reason.DIFFERENCE_SHARE, Reason.POT_SHARE}
 _WORDS = {Reason.RULING: "rulings", Reason.CASH_PAID_OUT: "cash taken out"}
 
@@ -47,7 +48,8 @@ class Item(Struct):
 class PlayerStatement(Struct):
     """From cards to payment. `items` add up to `balance`, which is what this player is owed over
     all nights, and those that are not `other` to `tonight`. `net` is what `chips.result` is worth,
-    and `buy_ins` are chips. Someone who only paid or shared an expense has not `played`."""
+    and `buy_ins` are chips, bought or borrowed.
+    Someone who only paid or shared an expense has not `played`."""
 
     name: str
     played: bool
@@ -135,6 +137,8 @@ def _players(
     for _, entry in standing_entries(store, night):
         if isinstance(entry, BoughtIn):
             buy_ins.setdefault(club.name(entry.player), []).append(entry.chips)
+        elif isinstance(entry, Lent):
+            buy_ins.setdefault(club.name(entry.taker), []).append(entry.chips)
     balances = {club.name(player): n for player, n in club.by_player(club.money).items()}
     rest = "earlier nights" if night.number == club.night else "other nights"
     players = []

@@ -89,6 +89,8 @@ def _what(club: Club, move: MoneyRow, amount: int) -> str:
         Reason.PAYMENT: (f"paid {other}", f"was paid by {other}"),
         Reason.EXPENSE: ("spent for the others", f"share of what {other} spent"),
         Reason.GIVE: ("chips given by another player", "chips given to another player"),
+        Reason.LENT: (f"chips lent to {other}",) * 2,
+        Reason.BORROWED: (f"chips borrowed from {other}",) * 2,
         Reason.ALREADY_PAID: ("imported losses, already paid", "imported winnings, already paid"),
     }.get(read_why(move.why).reason, (move.why, move.why))
     what = gained if amount > 0 else lost

@@ -19,12 +19,12 @@ from ledger.tables.pots import PaidPot, paid_pots
 from ledger.tables.replays import seat_of
 
 
-def _finished(store: Store, hand: int) -> HandState:
+def finished(store: Store, hand: int) -> HandState:
     state = find_hand(store, hand)
     if state.live:
         raise Refusal(f"Hand {hand} is still in play. Finish it, or void it with `misdeal`.")
     if state.taken_back:
-        raise Refusal(f"Every line of hand {hand} was taken back. `hands` lists those that stand.")
+        raise Refusal(f"Every move of hand {hand} was taken back. `hands` lists those that stand.")
     return state
 
 
@@ -33,7 +33,7 @@ def _no_pot(hand: int) -> Refusal:
 
 
 def award(store: Store, hand: int, names: Sequence[str], why: str, pot: int | None = None) -> None:
-    state, club = _finished(store, hand), store.get(Club)
+    state, club = finished(store, hand), store.get(Club)
     players, paid = state.opened.players, paid_pots(state.hand.events, len(state.deal.names))
     seats = {seat_of(club, state, name) for name in names}
     if not (paid and seats):
@@ -85,7 +85,7 @@ def _pots_ruled(store: Store, state: HandState) -> dict[int, tuple[int, ...]]:
 def void(store: Store, hand: int, why: str) -> None:
     """Everyone gets back what the hand cost them. A carried pot that it emptied goes back as paid
     in. A pot that rides on keeps its chips, so all bear equally what it gained or lost."""
-    state = _finished(store, hand)
+    state = finished(store, hand)
     deal, players = state.deal, state.opened.players
     if deal.pot:
         growth = deal.pot - deal.opening.pot
@@ -116,7 +116,7 @@ def _rule(
 
 
 def move(store: Store, hand: int, giver: str, taker: str, chips: int, why: str) -> None:
-    night = _finished(store, hand).opened.night
+    night = finished(store, hand).opened.night
     source, target = store.get(Club).find_all([giver, taker])
     why = clean_note(why, needed=True)
     enter(store, ChipsRuled(night, hand, source, target, whole(chips, "A ruling's chips"), why))
@@ -124,7 +124,7 @@ def move(store: Store, hand: int, giver: str, taker: str, chips: int, why: str) 
 
 def recall(store: Store, hand: int, file: bytes, note: str) -> None:
     """Attach remembered cards to a hand. They stay apart from the record, and move nothing."""
-    state, club, text = _finished(store, hand), store.get(Club), decode(file)
+    state, club, text = finished(store, hand), store.get(Club), decode(file)
     real = state.hand.opening
     try:
         opening, _ = read_file(text, real.version)

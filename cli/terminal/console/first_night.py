@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def first_night(host: Host) -> None:
-    host.say("AddedPlayer to casekeeper.", style="bold")
+    host.say("Welcome to casekeeper.", style="bold")
     host.say("There is no book yet. A few questions open your first night.", "")
     if not (names := _ask(host, "Who is playing? (Ann, Ben, Cy; or Enter to look round)", _names)):
         host.say("Try `demo` or `practice femkort`. `night open NAME...` starts a book.")

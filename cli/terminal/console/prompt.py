@@ -17,6 +17,7 @@ from cli.running import run_command
 from cli.streams import read_line
 from cli.terminal.console.completer import CommandCompleter
 from cli.terminal.console.first_night import first_night
+from cli.terminal.console.help import show_help
 from cli.terminal.console.lines import split
 from games.core.errors import Refusal
 from ledger import NoBook
@@ -71,6 +72,10 @@ def _obey(host: Host, line: str) -> bool | None:
     match [word.lower() for word in words[:1]] + words[1:]:
         case ["quit" | "exit"]:
             return None
+        case ["help" | "?"]:
+            show_help(host)
+        case ["help" | "?", "all"]:
+            return run_command(["--help"], host.within()) == 0
         case ["help" | "?", *topic]:
             return run_command([*topic, "--help"], host.within()) == 0
         case [first, *rest]:

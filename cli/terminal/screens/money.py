@@ -25,7 +25,7 @@ def balances(plan: Settlement) -> Iterator[RenderableType]:
     if rows:
         yield listing(["Player", ">Is owed", ">Owes"], rows)
         yield ""
-    kept = {"In the box": plan.box, "Held": plan.held, "In play": plan.in_play}
+    kept = {"In the box": plan.box, "Nobody's yet": plan.held, "In play": plan.in_play}
     if any(kept.values()):
         yield " · ".join(f"{what} {show(amount)}" for what, amount in kept.items() if amount)
         yield ""

@@ -30,11 +30,12 @@ def difference(night: Status) -> str:
     gap, way = chips_worth(abs(night.difference), night), night.difference > 0
     if night.open:
         return f"Unrecorded play: the counts so far leave {gap} {'missing' if way else 'over'}."
-    return f"Held: {gap} {'missing' if way else 'over'}."
+    return f"Not yet put on anyone: {gap} {'missing' if way else 'over'}."
 
 
 def status(night: Status) -> Iterator[RenderableType]:
     state = "open" if night.open else "imported" if night.imported else "closed"
+    state = "cancelled" if night.cancelled else state
     # An imported night had no chips: its figures are money, in the sheet's smallest unit.
     money = night.imported and night.chip
     about = f" · {state}" + ("" if money else f" · {chip_value(night.chip, night.currency)}")
