@@ -23,6 +23,7 @@ COMMANDS = {
         "cash-out": "bank",
         "count": "bank",
         "give": "bank",
+        "lend": "bank",
         "expense": "bank",
         "status": "nights",
         "settle": "money",

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from ledger.audit.findings import Problem as Problem
     from ledger.bank.club import UnknownName as UnknownName
     from ledger.bank.corrections import EntryLine as EntryLine
+    from ledger.bank.discrepancy import Cause as Cause
+    from ledger.bank.discrepancy import Discrepancy as Discrepancy
     from ledger.bank.effects import Effect as Effect
     from ledger.bank.entry_state import EntryState as EntryState
     from ledger.bank.night_commands import CannotClose as CannotClose
@@ -56,6 +58,7 @@ if TYPE_CHECKING:
     from ledger.tables.dealing import CannotAnte as CannotAnte
     from ledger.tables.file_replays import replay_file as replay_file
     from ledger.tables.outcomes import HandResult as HandResult
+    from ledger.tables.recalling import Recalling as Recalling
     from ledger.tables.replays import Flag as Flag
     from ledger.tables.replays import Replay as Replay
     from ledger.tables.table import Look as Look

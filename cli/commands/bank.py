@@ -26,7 +26,12 @@ def _night(host: Host, number: int | None) -> Status:
 @late
 @once()
 def buy_in(
-    host: Host, names: tuple[str, ...], everyone: bool, cash: bool, forgotten: bool, night: int | None
+    host: Host,
+    names: tuple[str, ...],
+    everyone: bool,
+    cash: bool,
+    forgotten: bool,
+    night: int | None,
 ) -> None:
     """Sell chips, on credit or for cash.
 
@@ -57,7 +62,9 @@ def buy_in(
 @click.option("--stay", is_flag=True, help="Take only CHIPS off the table, and play on.")
 @late
 @once()
-def cash_out(host: Host, name: str, chips: tuple[str, ...], cash: bool, stay: bool, night: int | None) -> None:
+def cash_out(
+    host: Host, name: str, chips: tuple[str, ...], cash: bool, stay: bool, night: int | None
+) -> None:
     """Someone leaves, or takes some chips off and plays on.
 
     With no CHIPS, they leave with their stack. CHIPS may be given by colour, as for `count`.
@@ -67,7 +74,9 @@ def cash_out(host: Host, name: str, chips: tuple[str, ...], cash: bool, stay: bo
     player, tonight = host.player(name), _night(host, night)
     counted = arguments.counted_chips(host, chips, tonight.chip, tonight.colours) if chips else None
     effect = record(
-        host, lambda: host.book().cash_out(player, counted, cash=cash, night=night, stay=stay), leaving=None if stay else player
+        host,
+        lambda: host.book().cash_out(player, counted, cash=cash, night=night, stay=stay),
+        leaving=None if stay else player,
     )
     if cash and effect.entries and not effect.box:
         why = f"the night leaves {player} owed nothing" if host.book().box > 0 else "it is empty"
@@ -102,7 +111,9 @@ def give(host: Host, giver: str, taker: str, chips: str, note: str, night: int |
     new: list[str] = []
     giver, taker = host.player(giver), host.player(taker, new)
     amount = arguments.chips(host, chips, _night(host, night).chip)
-    record(host, lambda: host.book().give(giver, taker, amount, note=note, night=night), newcomers=new)
+    record(
+        host, lambda: host.book().give(giver, taker, amount, note=note, night=night), newcomers=new
+    )
 
 
 @command("lend", "lend Ann Ben 50", "lend Cy Ann '$2'")
@@ -121,7 +132,9 @@ def lend(host: Host, giver: str, taker: str, chips: str, note: str, night: int |
     new: list[str] = []
     giver, taker = host.player(giver), host.player(taker, new)
     amount = arguments.chips(host, chips, _night(host, night).chip)
-    record(host, lambda: host.book().lend(giver, taker, amount, note=note, night=night), newcomers=new)
+    record(
+        host, lambda: host.book().lend(giver, taker, amount, note=note, night=night), newcomers=new
+    )
 
 
 @command("expense", "expense Ann 25 --note pizza", "expense Ben 12,50 --for Ann --for Cy")

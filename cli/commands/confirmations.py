@@ -20,7 +20,11 @@ def reason(host: Host, given: str | None) -> str:
 
 
 def record(
-    host: Host, make: Callable[[], Effect], effects: bool | None = None, leaving: str | None = None, newcomers: Sequence[str] = ()
+    host: Host,
+    make: Callable[[], Effect],
+    effects: bool | None = None,
+    leaving: str | None = None,
+    newcomers: Sequence[str] = (),
 ) -> Effect:
     """With `effects`, also say what changed: for entries whose words do not make it plain, as by
     default on a closed night. Someone `leaving` hears their balance, though the night goes on.

@@ -72,7 +72,9 @@ def ruling(
 
 @command("recall", "recall 1 remembered.hand --note 'as Ben remembers it'")
 @click.argument("hand", type=NUMBER)
-@click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument(
+    "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
 @click.option("--note", default="", metavar="TEXT", help="Whose memory it is.")
 @once()
 def recall(host: Host, hand: int, file: Path | None, note: str) -> None:

@@ -16,7 +16,9 @@ def ask_memories(host: Host, hand: int) -> Recalling:
     book = host.book()
     recorded = story = book.recalling(hand)
     _introduce(host, hand, story)
-    while answer := host.ask(f"{story.awaits[:1].upper()}{story.awaits[1:]}>" if story.awaits else ">"):
+    while answer := host.ask(
+        f"{story.awaits[:1].upper()}{story.awaits[1:]}>" if story.awaits else ">"
+    ):
         if answer.lower() in ("done", "quit"):
             break
         if answer.lower() in ("help", "?"):

@@ -113,7 +113,9 @@ def _last_standing(store: Store) -> int:
         entry = store.get(Entry, number)
         root = root_of(store, entry)
         made = root.made
-        gone = made.night and store.get(Night, made.night).cancelled and not isinstance(made, Merged)
+        gone = (
+            made.night and store.get(Night, made.night).cancelled and not isinstance(made, Merged)
+        )
         if not (gone or _is_undo(entry) or number in root.voided()):
             return number
     return 0

@@ -34,7 +34,9 @@ def _of_a_night(state: AuditState, entry: e.Entered) -> Unmet:
     yield from amount(entry)
 
 
-def _of_a_stack(state: AuditState, entry: e.BoughtIn | e.CashedOut | e.Counted | e.TookOff) -> Unmet:
+def _of_a_stack(
+    state: AuditState, entry: e.BoughtIn | e.CashedOut | e.Counted | e.TookOff
+) -> Unmet:
     """A closed night keeps its stacks under the names that it had, though merged since."""
     yield from _of_a_night(state, entry)
     yield from (current if state.night(entry.night).open else known)(state, [entry.player])
