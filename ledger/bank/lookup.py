@@ -26,9 +26,7 @@ def _last_imported(store: Store) -> int:
 
 def check_not_cancelled(store: Store, number: int) -> None:
     if number and store.get(Night, number).cancelled:
-        raise Refusal(
-            f"Night {number} was cancelled, so it cannot change. `night open` starts one."
-        )
+        raise Refusal(f"Night {number} was cancelled, so nothing in it can change.")
 
 
 def night_to_enter(store: Store, number: int | None = None) -> Night:
