@@ -112,7 +112,7 @@ def set_colours(host: Host, colours: tuple[str, ...]) -> None:
 def _leftovers(function: Callable[..., None]) -> Callable[..., None]:
     fates = click.Choice(["carry", "refund", "split"], case_sensitive=False)
     pot = click.option("--pot", type=fates, help="What to do with a pot that is still riding.")
-    text = "What to do with chips missing or over: decide later (hold), share them, or put them on someone."
+    text = "Chips missing or over: decide later (hold), share them, or put them on someone."
     return pot(click.option("--difference", metavar="hold|share|NAME", help=text)(function))
 
 

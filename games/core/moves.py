@@ -49,7 +49,7 @@ class WinnerNamed(Move, frozen=True):
     def tell(self, deal: Deal[Any]) -> str:
         if deal.dispute:
             return f"The table awards the deal to {deal.names[self.winner]}."
-        return f"{deal.names[self.winner]} won, by the table's word; no more play was recorded."
+        return f"{deal.names[self.winner]} won, as the players agreed; no more play was recorded."
 
 
 class SpoilNamed(Move, frozen=True):
@@ -58,7 +58,7 @@ class SpoilNamed(Move, frozen=True):
     by_table = True
 
     def tell(self, deal: Deal[Any]) -> str:
-        return "Nobody won, by the table's word; no more play was recorded."
+        return "Nobody won, as the players agreed; no more play was recorded."
 
 
 class MisdealCalled(Move, frozen=True):

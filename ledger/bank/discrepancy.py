@@ -116,9 +116,10 @@ class _Search:
     def _counted_since(self) -> Iterator[tuple[int, BoughtIn | TookOff]]:
         """The entries that a later count has put to the test."""
         for number, made in self.entries.items():
-            if isinstance(made, BoughtIn | TookOff):
-                if number < self.counts.get(self.club.main(made.player), 0):
-                    yield number, made
+            if not isinstance(made, BoughtIn | TookOff):
+                continue
+            if number < self.counts.get(self.club.main(made.player), 0):
+                yield number, made
 
     def _told(self, number: int) -> str:
         return f"Entry {number} ({tell_entry(self.store, self.entries[number])})"

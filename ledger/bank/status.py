@@ -32,6 +32,8 @@ class TableStatus(Struct):
     open: bool
     # The hand in progress, if there is one.
     hand: int | None
+    # What the players call a game that has no cards of its own.
+    called: str = ""
 
 
 class Status(Struct):
@@ -78,6 +80,7 @@ def status(store: Store, night: int | None = None) -> Status:
             found.pot(table.number),
             not table.ended,
             table.live or None,
+            table.opened.called,
         )
         for table in tables_of(store, found)
         if not table.ended or found.pot(table.number)

@@ -29,6 +29,7 @@ EXAMPLES = [e for name, command in COMMANDS.items() for e in command.examples if
 # These examples need a night in some other state first.
 BEFORE = {
     "night open": ["night close --as-booked"],
+    "night cancel": ["night close --as-booked", "night open"],
     "night resolve": ["count Ann 90", "night close --as-booked --difference hold"],
     "night close --pot": [f"cash-out {name} 99" for name in ("Ann", "Ben", "Cy")],
     "count Ben 3 red": ["night colours red=5 white=1"],

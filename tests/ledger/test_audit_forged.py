@@ -70,11 +70,6 @@ def only_an_expense(book):
         book.void(entry, "a slip")
 
 
-def cancelled(book):
-    book.undo()
-    book.cancel_night()
-
-
 def just_open(book):
     """Ann, Ben, Cy and Dee have bought 100 chips each, as entries 1 to 4."""
 
@@ -123,7 +118,6 @@ FORGERIES = [
     (just_open, e.Lent(1, ANN, BEN, 101), "no more than the lender's stack of 100"),
     (just_open, e.TookOff(1, ANN, 101), "no more than the player's stack of 100"),
     (just_open, e.TookOff(1, ANN, 50, 500), "a payment from the box from 0 to 0"),
-    (cancelled, e.Corrected(1, 8, 1, None, "x"), "a night that was not cancelled"),
     (closed, n.NightStruck(True), "an imported night"),
     (just_open, e.BoughtIn(1, ANN, 10**15), "an amount from 1"),
     (merged, e.BoughtIn(1, DEE, 5), "no name that has been merged"),
@@ -214,6 +208,15 @@ def test_a_forged_event_is_named_though_a_receipt_holds(book, honest, event, exp
     found = book.audit(receipts=[book.receipt()])
     assert found.receipts[0].holds and not found.ok
     assert any(expected in p.message for p in found.problems if p.event == position), found.problems
+
+
+def test_no_entry_can_stand_again_in_a_cancelled_night(book, monkeypatch):
+    void = book.undo().entries[0]
+    book.cancel_night()
+    for check in "check_not_cancelled", "_check_none_stranded":
+        monkeypatch.setattr(corrections, check, lambda *_: None)
+    book.void(void, "after all")
+    assert "a night that was not cancelled" in book.audit().problems[0].message
 
 
 def test_a_merge_cannot_stand_again_once_the_night_has_gone_on_without_it(book, monkeypatch):

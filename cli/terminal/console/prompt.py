@@ -127,7 +127,7 @@ def _in_view(host: Host) -> str:
         for name, line in night.players.items()
         if line.stack or not line.cashed
     ]
-    parts += [f"{table.game} pot {table.pot:,}" for table in night.tables]
+    parts += [f"{table.called or table.game} pot {table.pot:,}" for table in night.tables]
     return safe("\n".join(_wrapped(parts, host.console.width - 2)))
 
 

@@ -73,11 +73,12 @@ def status(night: Status) -> Iterator[RenderableType]:
 
 
 def _table(night: Status, table: TableStatus) -> str:
+    game = table.called or table.game
     if not table.open:
-        return f"A {table.game} pot of {chips_worth(table.pot, night)} is riding."
+        return f"A {game} pot of {chips_worth(table.pot, night)} is riding."
     playing = f", hand {table.hand} in progress" if table.hand else ""
     pot = f", pot {table.pot:,}" if table.pot else ""
-    return f"Table {table.table}: {table.game} with {listed(table.players)}{pot}{playing}."
+    return f"Table {table.table}: {game} with {listed(table.players)}{pot}{playing}."
 
 
 def nights(found: Sequence[Status]) -> RenderableType:

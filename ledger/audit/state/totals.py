@@ -90,6 +90,6 @@ def hands_played(club: Club, nights: Mapping[int, NightTotals]) -> Counter[tuple
     """By name and game."""
     hands: Counter[tuple[str, str]] = Counter()
     for night in nights.values():
-        for (player, game), (played, _) in night.games.items():
+        for (player, game), (played, _) in () if night.struck else night.games.items():
             hands[club.name(player), game.split(":", 1)[-1]] += played
     return +hands
