@@ -46,7 +46,7 @@ def recalling(store: Store, hand: int, lines: Sequence[str] | None = None) -> Re
     file = "\n".join([settings.rstrip("\n"), "", *lines, ""])
     verdict = judge(file, version)
     faulty = file.split("\n")[verdict.line - 1] if verdict.line else None
-    awaits, ended, winners = None, False, []
+    awaits, ended, winners = None, False, list[str]()
     with suppress(Refusal, BadLine):
         if not faulty:
             awaits, winners = _played(file, version)
