@@ -130,7 +130,7 @@ def _bearer(host: Host, difference: str | None) -> str | None:
 @pass_host
 def close_night(host: Host, pot: PotFate | None, difference: str | None, as_booked: bool) -> None:
     """Cash out those left; print results, payments and the receipt."""
-    from cli.terminal import closing
+    from cli.commands import closing
     from cli.terminal.screens.summary import summary
 
     book, difference = host.book(), _bearer(host, difference)

@@ -84,7 +84,7 @@ def recall(host: Host, hand: int, file: Path | None, note: str) -> None:
     hand file; `replay HAND --file` prints one to start from. Either is kept as a recollection,
     apart from the record, and moves no chips: `ruling` does that.
     """
-    from cli.terminal.recalling import ask_memories, offer_ruling
+    from cli.commands.recalling import ask_memories, offer_ruling
     from games.handfile.reading import LARGEST_FILE
     from ledger import open_to_read
 
