@@ -10,7 +10,7 @@ from games.betting.rounds import Round
 from games.betting.wagers import Wagers
 from games.core.cards import PACK, UNKNOWN, Card, Cards, rank
 from games.core.controls import Control
-from games.core.deal import NOTHING_CARRIED, Carried, Opening
+from games.core.deal import NOTHING_CARRIED, Carried, Opening, hand_of
 from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.game import Game, Run
@@ -196,8 +196,14 @@ class Poker(Game[State]):
             showdown.settle_if_known(run)
 
     def notice_hand(self, run: Run[State], seat: int) -> None:
+        if seat not in contenders(run.deal):
+            raise Refusal(f"{run.deal.names[seat]} is out of this hand.")
         if run.state.drew.get(seat) or (run.state.terms.streets[-1].draw and run.state.street > 1):
             raise Refusal("`holds` is too late after a draw. At the showdown, say `shows`.")
+        # Stud's last hidden card leaves room for one more, but not in a `holds` line.
+        known = run.deal.known[hand_of(seat)]
+        if run.state.terms.stud and run.state.due[seat] and len(known) > self.streets[0].down:
+            raise Refusal(f"Other cards were given for {run.deal.names[seat]}. `undo` goes back.")
         showdown.settle_if_known(run)
 
     def repeats(self, deal: PokerDeal, move: Move) -> bool:

@@ -6,7 +6,7 @@ from games.betting.events import HandsRanked
 from games.betting.events import Ranking as Places
 from games.betting.pots import cut, pot_name
 from games.betting.showdown import award, best, check_names
-from games.betting.wagers import able
+from games.betting.wagers import Wagers, able
 from games.core.cards import UNKNOWN
 from games.core.deal import NOBODY
 from games.core.errors import Incomplete, Refusal
@@ -100,7 +100,9 @@ def settle(run: Run[State], places: Places = ()) -> None:
             run.record(HandTabled(seat, cards_of(run.deal, seat)))
     deal = run.deal
     award(run, lambda pot: _divide(run, deal, pot, places))
-    run.finish("won")
+    # The deal passes over anyone who was dealt out for having no chips.
+    out = Wagers.at_start(deal.opening).folded
+    run.finish("won", next(seat for seat in deal.seats if seat not in out))
 
 
 def _divide(

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from games.catalogue import POKER
 from games.core.cards import PACK, UNKNOWN
 from games.core.deal import NOBODY
+from games.core.errors import Refusal
 from games.core.events import SecretsRevealed
 from games.core.lookup import find_game
 from games.core.sparring import deal_hand, first_opening, play_out
@@ -231,6 +232,12 @@ def test_the_big_blind_moves_on_as_people_come_and_go(table):
     assert [blinds(table) for _ in range(3)] == ["Ben/Cy", "Cy/Dee", "Dee/Eli"]
 
 
+def test_someone_with_no_chips_is_dealt_out(table):
+    for line in ("fold", "fold", "all-in", "call", "winner Ben"):
+        table.play(line)
+    assert [blinds(table) for _ in range(4)] == ["Ben/Cy", "Cy/Dee", "Dee/Ben", "Ben/Cy"]
+
+
 @pytest.mark.parametrize(("hands", "leavers"), list(product((1, 2), combinations(NAMES[:4], 2))))
 def test_nobody_pays_the_big_blind_twice_running_when_two_are_left(table, hands, leavers):
     last = [blinds(table) for _ in range(hands)][-1].partition("/")[2]
@@ -238,3 +245,18 @@ def test_nobody_pays_the_big_blind_twice_running_when_two_are_left(table, hands,
         table.leave(name)
     order = [name for name in (NAMES[:4] * 2)[NAMES.index(last) + 1 :] if name not in leavers]
     assert [blinds(table), blinds(table)] == [f"{order[1]}/{order[0]}", f"{order[0]}/{order[1]}"]
+
+
+def test_the_deal_passes_over_someone_with_no_chips():
+    (hand,) = played(file("Ben: bring-in; fold", game="stud", stacks="0, 9, 9").encode()).deals
+    assert hand.deal.ended.dealer == 1
+
+
+@pytest.mark.parametrize("before", ["Ann: fold", "Ann: all-in; call; call; Ann: holds 2C 9H"])
+def test_a_table_refuses_a_holds_line_that_a_file_would(before):
+    (hand,) = played(file("Cy: bring-in", game="stud", limit="none").encode()).deals
+    for line in before.split("; "):
+        for event in hand.decide(hand.read(line)):
+            hand.add(event)
+    with pytest.raises(Refusal):
+        hand.decide(hand.read("Ann: holds 2C 3C"))

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from games.betting.events import StakeForced
+from games.betting.events import HandsRanked, StakeForced
 from games.betting.limits import reach
 from games.betting.rounds import bet_of
 from games.betting.wagers import still_in
@@ -23,6 +23,7 @@ from games.poker.state import BOARD, UP, PokerDeal, State, contenders, shown_of,
 # A bet that keeps to one limit also keeps to those after it.
 _LOOSER = ("fixed", "pot", "none")
 _FILE = "`--file` writes it as a hand file."
+_NO_WINNER_LINE = f"PHH cannot just name a winner, so it needs the cards of a showdown. {_FILE}"
 
 # Cards as they were dealt. Each is in a list of its own, for a later line to fill in.
 Slots = list[list[Card]]
@@ -38,10 +39,8 @@ def write_phh(hand: Hand) -> str:
     text = "".join(f"{key} = {_toml(key, value)}\n" for key, value in fields.items())
     (verdict,) = judge_all(text)
     if verdict.reason or list(verdict.chips.values()) != [deal.net[s] for s in writer.seats]:
-        raise Refusal(
-            "PHH cannot give this hand's result. It has no `winner` line, so it needs the cards "
-            f"of a showdown, and it has no short bring-in. {_FILE}"
-        )
+        named = any(type(event) is HandsRanked for event in hand.events)
+        raise Refusal(_NO_WINNER_LINE if named else f"PHH cannot hold these forced bets. {_FILE}")
     return text
 
 
@@ -168,15 +167,15 @@ class _Writer:
             self.first_calls.setdefault(seat, len(self.actions))
             self._say(seat, "{} cc")
 
-    def _show(self) -> None:
+    def _show(self, last_chance: bool = False) -> None:
+        """Turn up the hands. One that will be mucked stays hidden until the last chance."""
         last = self.hand.deal
-        for seat in last.state.mucked:
-            if seat not in self.shown:
-                self._say(seat, "{} sm")
         for seat in contenders(last):
-            if seat not in self.shown and last.cards(shown_of(seat)):
+            if seat not in self.shown and (last.cards(shown_of(seat)) or last.ended):
                 self._say(seat, "{} sm", self.held[seat])
-        self.shown.update(self.seats)
+                self.shown.add(seat)
+        for seat in last.state.mucked if last_chance else ():
+            self._say(seat, "{} sm")
 
     def _finish(self) -> None:
         last = self.hand.deal
@@ -185,8 +184,12 @@ class _Writer:
             for slot in held:
                 if slot == [UNKNOWN] and found:
                     slot[0] = found.pop(0)
-        if last.state.showdown and UNKNOWN not in last.cards(BOARD):
-            self._show()
+        if last.state.showdown:
+            cards = [card for seat in contenders(last) for (card,) in self.held[seat]]
+            if last.ended and UNKNOWN in (*cards, *last.cards(BOARD)):
+                raise Refusal(_NO_WINNER_LINE)
+            if UNKNOWN not in last.cards(BOARD):
+                self._show(last_chance=True)
 
     def _stacks(self) -> dict[int, int]:
         opening, last = self.hand.opening, self.hand.deal
