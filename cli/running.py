@@ -20,7 +20,7 @@ def run_command(arguments: Sequence[str], host: Host) -> int:
         host.json |= "--json" in arguments
         path = error.ctx.command_path if error.ctx else "casekeeper"
         if isinstance(error, click.exceptions.NoArgsIsHelpError) and not host.json:
-            click.echo(error.format_message(), err=True)
+            print(error.format_message(), file=sys.stderr)
             return 2
         way_out = path.removeprefix("casekeeper ") if host.nested else path
         cause = without_passwords(error.format_message())
@@ -49,7 +49,11 @@ def run_command(arguments: Sequence[str], host: Host) -> int:
 def _refuse(host: Host, message: str, code: int) -> int:
     if host.json:
         host.emit(error=message)
+    elif sys.stderr.isatty():
+        from rich.console import Console
+
+        # Some of Windows' consoles would show an escape code, and Rich knows which.
+        Console(stderr=True).out(safe(message), style="red", highlight=False)
     else:
-        coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
-        print(click.style(safe(message), fg="red") if coloured else safe(message), file=sys.stderr)
+        print(safe(message), file=sys.stderr)
     return code

@@ -5,11 +5,14 @@ import io
 import os
 import sys
 import unicodedata
+from functools import cached_property
+from typing import Any
 
 from games.core.errors import Refusal
 
 _CHUNK = 1_000_000
 _ENDLESS = 1_000 * _CHUNK
+_UTF_16 = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 # One letter for one, so that columns stay in line.
 _STAND_INS = dict(zip("♠♥♦♣·•−–—→←▸…“”’✓✗×", 'SHDC-*---><>.""\'+xx', strict=True))
@@ -22,13 +25,35 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
     return _STAND_INS.get(letter) or bare[:1] or "?", error.start + 1
 
 
+class _Piped:
+    """Piped input, which is UTF-8 on every system unless a byte order mark says UTF-16. Nothing
+    is read until it is asked for, since it may never come."""
+
+    def __init__(self, stream: io.TextIOWrapper) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._text if name.startswith("read") else self._stream, name)
+
+    @cached_property
+    def _text(self) -> io.TextIOWrapper:
+        data = self._stream.buffer
+        wide = isinstance(data, io.BufferedReader) and data.peek().startswith(_UTF_16)
+        self._stream.reconfigure(encoding="utf-16" if wide else "utf-8-sig", errors="replace")
+        return self._stream
+
+
 def prepare_streams(ascii_only: bool) -> None:
     codecs.register_error("stand-in", _stand_in)
+    # Windows' console takes UTF-8, but its pipes and files would get a code page of 256 letters.
+    usual = "utf-8" if os.name == "nt" and not os.environ.get("PYTHONIOENCODING") else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="ascii" if ascii_only else None, errors="stand-in")
+            stream.reconfigure(encoding="ascii" if ascii_only else usual, errors="stand-in")
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
+        if not sys.stdin.isatty():
+            sys.stdin = _Piped(sys.stdin)
 
 
 def read_line(longest: int) -> str:

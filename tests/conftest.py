@@ -64,6 +64,7 @@ def own_home(tmp_path, monkeypatch):
     for name in ("CASEKEEPER_BOOK", "CASEKEEPER_ASCII", "NO_COLOR", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "data"))
     monkeypatch.setenv("CASEKEEPER_DEBUG", "1")
 
 
@@ -106,6 +107,8 @@ def casekeeper(place, capsys, monkeypatch):
     def casekeeper(line, stdin="", code=0):
         monkeypatch.setattr("sys.stdin", io.StringIO(stdin))
         host = Host(place)
+        if os.name == "nt":
+            line = line.replace("\\", "\\\\")
         try:
             ran = Ran(run(shlex.split(line), host), *capsys.readouterr())
         finally:

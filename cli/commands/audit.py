@@ -30,7 +30,7 @@ def receipt(host: Host) -> None:
     """
     line = host.book().receipt()
     if not host.json:
-        click.echo(line)
+        print(line)
     host.emit(receipt=line)
 
 

@@ -22,6 +22,9 @@ BASH = r"""_casekeeper_completion() {
 }
 complete -F _casekeeper_completion casekeeper"""
 
+# A Mac's zsh starts with its completion system off.
+ZSH_START = "(( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i }"
+
 
 @command("completion", "completion bash", "completion zsh", "completion fish")
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
@@ -36,6 +39,9 @@ def completion(host: Host, shell: str) -> None:
     script = (
         BASH if shell == "bash" else kind(root, {}, "casekeeper", "_CASEKEEPER_COMPLETE").source()
     )
+    if shell == "zsh":
+        # zsh finds a file of completions by its first line.
+        script = script.replace("\n", f"\n{ZSH_START}\n", 1)
     if host.json:
         host.emit(script=script)
     else:

@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import datetime
+import os
+import re
 import secrets
 import shlex
+import shutil
+import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -59,13 +64,42 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
         if audit.ok:
             host.say(f"✓ Clean: all {audit.events:,} events check out.", style="green")
         host.say("", "Try these on that book", style="bold")
+        program = "casekeeper" if host.nested else _program()
         for line in TO_TRY:
-            host.console.print(
-                f"  casekeeper --book {shlex.quote(book.name)} {line}", soft_wrap=True
-            )
+            host.console.print(f"  {program} --book {_quoted(book.name)} {line}", soft_wrap=True)
         host.emit(book=book.name, nights=nights, seed=seed, ok=audit.ok, events=audit.events)
     if not audit.ok:
         click.get_current_context().exit(1)
+
+
+def _program() -> str:
+    """What to type in this folder to run this casekeeper."""
+    started = os.environ.get("CASEKEEPER_COMMAND") or sys.argv[0]
+    if Path(started).name == "__main__.py":
+        return f"{_runnable(sys.executable)} -m cli"
+    on_path = shutil.which("casekeeper")
+    if on_path and Path(started).resolve().parent in (
+        Path(on_path).parent,
+        Path(on_path).resolve().parent,
+    ):
+        return "casekeeper"
+    return _runnable(started)
+
+
+def _runnable(program: str) -> str:
+    """The shorter way to a program. PowerShell would take a quoted one for mere text."""
+    with suppress(ValueError):
+        near = os.path.relpath(program)
+        if len(near) <= len(program):
+            program = near if os.sep in near and os.name != "nt" else os.path.join(".", near)
+    return _quoted(program)
+
+
+def _quoted(word: str) -> str:
+    """cmd.exe keeps single quotes, and both it and PowerShell take double ones."""
+    if sys.platform == "win32":
+        return word if re.fullmatch(r"[\w.:~/\\-]+", word) else f'"{word}"'
+    return shlex.quote(word)
 
 
 def _show(scratch: Host) -> None:

@@ -1,45 +1,30 @@
 """Where the server listens, and by what names it may be called."""
 
 import socket
-import struct
-import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
 
+from cli.web.routing import VIRTUAL, default_routes
+from cli.web.routing import interfaces as _interfaces
 from games.core.errors import Refusal
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8713
 _EVERYWHERE = ("0.0.0.0", "::")
-# Bridges and tunnels, which a phone on the Wi-Fi cannot address.
-_VIRTUAL = ("docker", "br", "veth", "virbr", "vmnet", "tun", "utun", "wg", "tailscale")
 
 
-def _interfaces() -> list[tuple[str, str]]:
-    """This computer's own IPv4 addresses, as the system lists them. No packet is sent."""
-    if sys.platform == "win32":
-        return [("", address) for address in socket.gethostbyname_ex(socket.gethostname())[2]]
-    from fcntl import ioctl
+def lan_addresses() -> list[str]:
+    """This computer's addresses, with the one most likely on the home network first."""
+    routed = default_routes()
 
-    get_address = 0x8915 if sys.platform == "linux" else 0xC0206921
-    found = []
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:
-        for _, name in socket.if_nameindex():
-            with suppress(OSError):
-                answer = ioctl(handle, get_address, struct.pack("256s", name.encode()[:15]))
-                found.append((name, socket.inet_ntoa(answer[20:24])))
-    return found
+    def doubts(adapter: tuple[str, str]) -> tuple[bool, ...]:
+        name, address = adapter
+        public, unusual = not ip_address(address).is_private, not address.startswith("192.168.")
+        return name.startswith(VIRTUAL), name not in routed, public, unusual
 
-
-def lan_address() -> str | None:
-    """The address that is most likely on the home network."""
-    ranked = [
-        (name.startswith(_VIRTUAL), not ip.is_private, not address.startswith("192.168."), address)
-        for name, address in _interfaces()
-        if not ((ip := ip_address(address)).is_loopback or ip.is_link_local)
-    ]
-    return min(ranked)[-1] if ranked else None
+    found = (ip_address(address) for _, address in sorted(_interfaces(), key=doubts))
+    return [str(ip) for ip in found if not (ip.is_loopback or ip.is_link_local or not int(ip))]
 
 
 def _is_loopback(name: str) -> bool:
@@ -57,8 +42,13 @@ class Address:
         """Whether only this computer can connect."""
         return _is_loopback(self.address)
 
+    @property
+    def names(self) -> list[str]:
+        """What a link may call this computer, the likeliest first."""
+        return (lan_addresses() or [LOOPBACK]) if self.address in _EVERYWHERE else [self.address]
+
     def site(self, port: int) -> str:
-        name = (lan_address() or LOOPBACK) if self.address in _EVERYWHERE else self.address
+        name = self.names[0]
         return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
 
     def answers_to(self, name: str) -> bool:

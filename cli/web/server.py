@@ -2,9 +2,11 @@
 
 import asyncio
 import atexit
+import math
+import time
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, closing
-from threading import Thread
+from threading import Event, Thread
 
 import uvicorn
 
@@ -13,6 +15,7 @@ from cli.web.addresses import Address
 from cli.web.connections import Connections
 from cli.web.keys import Keys
 from cli.web.routes import Site
+from cli.web.sockets import new_loop, protocol
 from cli.web.views import Views, tonight
 from games.core.errors import Refusal
 from games.core.shuffle import Secrets
@@ -35,8 +38,10 @@ class Server:
             keys["port"], keys["site"], keys["stop"] = str(self.port), address.site(self.port), ""
             self.url, self.address, self._name = keys.link(), address, book.name
             self._connections = held.enter_context(closing(Connections(Views(book, keys))))
+            self.visited = Event()
             config = uvicorn.Config(
                 Site(self._connections, reader).app(address),
+                http=protocol(self.visited.set),
                 lifespan="off",
                 ws="none",
                 # Nothing may be printed over the console, and no header may fake an address.
@@ -44,11 +49,10 @@ class Server:
                 log_level="critical",
                 proxy_headers=False,
                 server_header=False,
-                limit_concurrency=500,
                 timeout_keep_alive=60,
                 timeout_graceful_shutdown=2,
             )
-            self._web, self._loop = uvicorn.Server(config), asyncio.new_event_loop()
+            self._web, self._loop = uvicorn.Server(config), new_loop()
             self._held = held.pop_all()
         serving[self._name] = self
         atexit.register(self.stop)
@@ -69,10 +73,18 @@ class Server:
         self._web.should_exit = True
         await web
 
-    def wait(self) -> None:
+    def wait(self, seconds: float = math.inf) -> bool:
+        """Wait for it to stop, and say whether it has."""
+        end = time.monotonic() + seconds
         # In short waits, since on Windows a long one is deaf to Ctrl-C.
-        while self._thread.is_alive():
-            self._thread.join(0.5)
+        while self._thread.is_alive() and time.monotonic() < end:
+            self._thread.join(0.25)
+        return not self._thread.is_alive()
+
+    @property
+    def unreached(self) -> bool:
+        """Whether it is open to phones, and none has got through."""
+        return not (self.address.private or self.visited.is_set())
 
     def stop(self) -> None:
         self._connections.closing = True

@@ -1,5 +1,7 @@
 """Auditing a JSON Lines export, by way of a book that is thrown away afterwards."""
 
+import codecs
+import io
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -21,7 +23,6 @@ from ledger.store.database import Database, connect
 from ledger.store.files import open_to_read
 
 _LINE = msgspec.json.Decoder(Logged)
-_MARK = b"\xef\xbb\xbf"
 _AGAIN = "Export the book again, or audit the book itself."
 
 LONGEST_LINE = 10_000_000
@@ -31,13 +32,21 @@ MOST_FAULTS = 10_000
 MOST_BLANKS = 1_000
 
 
+def _opened(path: Path) -> IO[str]:
+    """PowerShell's `>` saves as UTF-16. A byte that is not UTF-8 spoils only its own line."""
+    file = open_to_read(path)
+    wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    file.seek(0)
+    return io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", "replace", newline="\n")
+
+
 def is_export(place: str) -> bool:
     try:
         path = Path(os.path.expanduser(place))
         if not path.is_file():
             return False
-        with open_to_read(path) as file:
-            return file.read(4).removeprefix(_MARK)[:1] == b"{"
+        with _opened(path) as file:
+            return file.read(1) == "{"
     except (OSError, ValueError, Refusal):
         return False
 
@@ -50,7 +59,8 @@ def audit_export(
 ) -> Audit:
     found = Audit(chips_only=chips_only)
     with (
-        TemporaryDirectory(prefix="casekeeper-") as folder,
+        # On Windows, a worker that is still ending keeps its file from being deleted.
+        TemporaryDirectory(prefix="casekeeper-", ignore_cleanup_errors=True) as folder,
         closing(connect(str(Path(folder, "export.db")), create=True)) as database,
     ):
         with database.transaction(write=True):
@@ -59,10 +69,10 @@ def audit_export(
     return found
 
 
-def _lines(name: str, file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+def _lines(name: str, file: IO[str]) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers."""
     blanks = bulk = 0
-    for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), b""), 1):
+    for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
         blanks = blanks + 1 if line.isspace() else 0
         bulk += len(line) if len(line) > LONG_LINE else 0
         if len(line) > LONGEST_LINE:
@@ -83,7 +93,7 @@ def _lines(name: str, file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
 def _load(path: Path, database: Database, found: Audit) -> dict[int, str]:
     """Copy the lines in, and give the digests of the bodies that are left out."""
     withheld, last = {}, 0
-    with open_to_read(path) as file:
+    with _opened(path) as file:
         for number, line in _lines(path.name, file):
             if len(found.problems) >= MOST_FAULTS:
                 raise Refusal(
@@ -91,7 +101,7 @@ def _load(path: Path, database: Database, found: Audit) -> dict[int, str]:
                     f"up to line {number - 1:,} are wrong. {_AGAIN}"
                 )
             try:
-                event = _LINE.decode(line.removeprefix(_MARK))
+                event = _LINE.decode(line.removeprefix("\ufeff"))
                 body = (event.body or "").encode()
                 envelope = msgspec.structs.astuple(event)[:7]
                 database.insert([Row._make((*envelope, body, bytes.fromhex(event.hash)))])

@@ -25,7 +25,7 @@ def audit_remains(
     """The file itself is left as it is."""
     found = Audit(chips_only=chips_only)
     found.report(None, f"The book cannot be opened: {damage.cause}.")
-    with TemporaryDirectory(prefix="casekeeper-") as folder, suppress(Refusal, OSError):
+    with suppress(Refusal, OSError), TemporaryDirectory(prefix="casekeeper-") as folder:
         copy = _padded_copy(Path(os.path.expanduser(place)), Path(folder, "remains.db"))
         with closing(connect(str(copy))) as database:
             check_events(Reader(database), found, receipts, progress)

@@ -33,6 +33,13 @@ class Player(Struct):
     also: list[str]
 
 
+def _whole(name: str) -> str:
+    """A book keeps a name for ever, so one that lost a letter on its way here is refused."""
+    if "\ufffd" in name:
+        raise Refusal(f"A letter of {name} could not be read. Type it, or save its file as UTF-8.")
+    return name
+
+
 def add_players(store: Store, names: Sequence[str]) -> list[AddedPlayer]:
     """Add whoever is not in the book yet."""
     club = store.get(Club)
@@ -40,7 +47,7 @@ def add_players(store: Store, names: Sequence[str]) -> list[AddedPlayer]:
     welcomes = []
     for name in map(clean_name, [names] if isinstance(names, str) else names):
         if not club.known_as(name):
-            store.record(club, PlayerNamed(len(club.people) + 1, visible(name)))
+            store.record(club, PlayerNamed(len(club.people) + 1, _whole(visible(name))))
             welcomes.append(AddedPlayer(visible(name), "new", nearest(name, older)))
             continue
         player = club.find(name)
@@ -69,7 +76,7 @@ def players(store: Store) -> list[Player]:
 
 def rename(store: Store, name: str, new_name: str) -> None:
     """Give someone another name, in all their history."""
-    club, new_name = store.get(Club), visible(clean_name(new_name))
+    club, new_name = store.get(Club), _whole(visible(clean_name(new_name)))
     player, holder = club.find(name), club.known_as(new_name)
     if holder and club.main(holder) != player:
         raise Refusal(f"{new_name} is someone else's name. If they are one, use `player merge`.")

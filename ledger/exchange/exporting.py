@@ -1,6 +1,7 @@
 """Writing the book out for other programs."""
 
 import csv
+import json
 from typing import TextIO
 
 import msgspec
@@ -38,6 +39,10 @@ def _write_results(store: Store, out: TextIO) -> None:
 
 
 def _write_events(store: Store, out: TextIO) -> None:
+    """In ASCII, which comes whole through PowerShell's `>` and any other change of encoding."""
     encode = msgspec.json.Encoder().encode
     for event in log(store):
-        out.write(encode(event).decode() + "\n")
+        line = encode(event).decode()
+        if not line.isascii():
+            line = json.dumps(json.loads(line), separators=(",", ":"))
+        out.write(line + "\n")

@@ -29,7 +29,7 @@ class BookFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._file = path.open("rb", buffering=0)
-        self._identity = os.fstat(self._file.fileno())
+        self._identity = _identity(path, os.fstat(self._file.fileno()))
         self._users = 0
 
     @classmethod
@@ -37,7 +37,7 @@ class BookFile:
         """Each call needs a `release`. Under a second name, a book keeps its first one, because
         SQLite finds the side files by name."""
         with _lock:
-            found = path.stat()
+            found = _identity(path)
             held = next((book for book in _open if book.is_at(path)), None)
             if held and not held.is_at(held.path):
                 held.path = path
@@ -58,9 +58,9 @@ class BookFile:
     def is_at(self, path: Path) -> bool:
         return _is_same(self._identity, path)
 
-    def owns(self, file: os.stat_result) -> bool:
+    def owns(self, file: object) -> bool:
         beside = (f"{self.path}{suffix}" for suffix in SIDE_FILES)
-        return os.path.samestat(file, self._identity) or any(_is_same(file, s) for s in beside)
+        return file == self._identity or any(_is_same(file, s) for s in beside)
 
     def header(self) -> bytes:
         with _lock:
@@ -79,9 +79,15 @@ class BookFile:
                 shutil.copyfile(f"{self.path}{suffix}", f"{to}{suffix}")
 
 
-def _is_same(file: os.stat_result, path: str | Path) -> bool:
+def _identity(path: str | Path, found: os.stat_result | None = None) -> object:
+    """What tells a file from others. Some network and cloud drives number all their files 0."""
+    found = found or os.stat(path)
+    return (found.st_dev, found.st_ino or os.path.normcase(os.path.realpath(path)))
+
+
+def _is_same(file: object, path: str | Path) -> bool:
     try:
-        return os.path.samestat(file, os.stat(path))
+        return file == _identity(path)
     except OSError:
         return False
 
@@ -93,7 +99,7 @@ def _part_of_a_book(file: Path) -> Refusal:
 def open_to_read(file: Path) -> BinaryIO:
     """Open a file, unless under any name it is part of a book that this process has open."""
     with _lock:
-        found = file.stat()
+        found = _identity(file)
         if any(book.owns(found) for book in _open):
             raise _part_of_a_book(file)
     return file.open("rb")
@@ -146,4 +152,7 @@ def saving(file: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
-        raise Refusal(f"Cannot write {file}: {error.strerror}. Name another place.") from None
+        # Windows lets nothing replace a file that is open, as in Excel.
+        in_use = os.name == "nt" and isinstance(error, PermissionError) and os.path.exists(file)
+        way_out = "Close it wherever it is open, or name" if in_use else "Name"
+        raise Refusal(f"Cannot write {file}: {error.strerror}. {way_out} another place.") from None

@@ -36,6 +36,10 @@ SCHEMA = (
 _NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR
 _NOT_ALLOWED = sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN
 
+# What a query gives when the file, or a table in it, is not as it was written.
+_UNFIT = 0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH
+_DAMAGE = *_UNFIT, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_TOOBIG
+
 
 class SQLite(Database):
     connection: sqlite3.Connection
@@ -55,7 +59,7 @@ class SQLite(Database):
         # Why it cannot be written, as one of SQLite's codes, and how the files stood then.
         self._hindrance = 0
         self._seen: object = None
-        self._connected = ExitStack()
+        self._connected, self._reached = ExitStack(), False
         with self.plain_errors(), ExitStack() as undo:
             # Side files lie beside the real file, not beside a link to it.
             self._path = Path(os.path.realpath(path))
@@ -163,9 +167,11 @@ class SQLite(Database):
         self._connected.close()
         for need in needs:
             self._connected.push(need)
+        self._reached = False
         self.connection = sqlite3.connect(
             uri, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True
         )
+        self._reached = True
         self._connected.callback(self.connection.close)
         # With FULL, a power cut could bring a deleted journal back and undo a commit.
         self.query("PRAGMA synchronous = EXTRA")
@@ -235,7 +241,13 @@ class SQLite(Database):
                 raise self._foreign() from None
             if code in (sqlite3.SQLITE_BUSY, *_NO_ROOM, *_NOT_ALLOWED):
                 raise self._unsaved(code) from None
-            raise Damaged(str(error)) from None
+            # A file is not read until there is a connection, so it cannot be to blame.
+            if self._reached and code in _DAMAGE and type(error) is not sqlite3.ProgrammingError:
+                raise Damaged(str(error)) from None
+            raise Refusal(
+                f"SQLite cannot use {self.name} here ({error}), which is no sign of damage. "
+                "Nothing was changed. Try again, or use a copy on this computer's own disk."
+            ) from None
         except (OSError, UnicodeDecodeError) as error:
             # Inside a command these are about some other file, such as an export's.
             if self.busy:
@@ -276,11 +288,10 @@ class SQLite(Database):
         return self.connection.execute(sql, parameters).fetchall()
 
     def attempt(self, sql: str, *parameters: Any) -> Sequence[Sequence[Any]] | None:
-        unfit = 0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH
         try:
             return self.query(sql, *parameters)
         except sqlite3.Error as error:
-            if _code(error) in unfit and self.connection.in_transaction:
+            if _code(error) in _UNFIT and self.connection.in_transaction:
                 return None
             raise
 

@@ -1,10 +1,9 @@
 """Stepping away from the table's screen to run something that prints, and may ask."""
 
-import io
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
-from typing import TextIO
+from typing import Any, TextIO
 
 from rich.text import Text
 
@@ -13,18 +12,23 @@ Subcommand = Callable[[], int | None]
 BRIEF = 4
 
 
-class _Copying(io.TextIOWrapper):
-    """The terminal, keeping a copy of what is written to it."""
+class _Copying:
+    """The terminal, keeping a copy of what is written to it. All goes through its own stream,
+    which on Windows is the only one that can write every letter."""
 
     def __init__(self, stream: TextIO, copy: list[str]) -> None:
-        raw = io.FileIO(stream.fileno(), "w", closefd=False)
-        super().__init__(raw, stream.encoding, stream.errors, write_through=True)
-        self._copy = copy
+        self._stream, self._copy = stream, copy
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
 
     def write(self, text: str) -> int:
-        written = super().write(text)
+        written = self._stream.write(text)
         self._copy.append(text)
         return written
+
+    def flush(self) -> None:
+        self._stream.flush()
 
 
 def run_subcommand(subcommand: Subcommand) -> list[Text]:

@@ -51,7 +51,19 @@ class WorkbookReader:
 
 def _confine() -> None:
     """As far as the system allows. Stricter limits that are already set stay."""
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        import ctypes
+        import struct
+
+        # A job's extended limits: flag 2 is for a process's time, and 0x100 for its memory.
+        limits = struct.pack(
+            "qqINNINII6QNNNN", MOST_SECONDS * 10**7, 0, 0x102, *[0] * 12, MOST_MEMORY, 0, 0, 0
+        )
+        kernel = ctypes.WinDLL("kernel32")
+        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+        if kernel.SetInformationJobObject(job, 9, limits, len(limits)):
+            kernel.AssignProcessToJobObject(job, ctypes.c_void_p(-1))
+    else:
         from resource import RLIMIT_AS, RLIMIT_CORE, RLIMIT_CPU, setrlimit
 
         for kind, most in ((RLIMIT_AS, MOST_MEMORY), (RLIMIT_CPU, MOST_SECONDS), (RLIMIT_CORE, 0)):
