@@ -62,7 +62,7 @@ def settle(
     host.emit(plan, past)
     if not host.json:
         host.draw(*balances(plan))
-    host.say(*payments(plan) or ["Nobody owes anything."], style="bold")
+    host.say(*payments(plan, host.book()) or ["Nobody owes anything."], style="bold")
     if plan.payments and not (plan.fewest or via):
         host.say("This settles everyone, but may not be the fewest payments.", style="dim")
     if plan.waiting and plan.held < 0:
@@ -86,7 +86,7 @@ def _settle_one(host: Host, name: str, plan: Settlement, night: int | None, show
     if rows:
         host.draw(statement(host.page(rows, show_all), book.currency), "")
     host.say(owing(name, plan.balances.get(name, 0), book.currency) + ".", style="bold")
-    host.say(*payments(plan))
+    host.say(*payments(plan, book))
     if plan.in_play and any(not due.payer and due.amount > plan.box for due in plan.payments):
         host.say(
             f"The box holds only {book.currency.show(max(plan.box, 0))}, so someone must pay "

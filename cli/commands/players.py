@@ -86,6 +86,40 @@ def retire(host: Host, name: str) -> None:
     host.say(f"{name} has retired. `player add` brings them back.")
 
 
+@player.command(
+    "pay-to",
+    examples=(
+        "player pay-to Ann 'https://pay.example/ann/{amount}'",
+        "player pay-to Ben 'cash, or a transfer to 12-3456'",
+        "player pay-to Ben --remove",
+    ),
+)
+@click.argument("name")
+@click.argument("words", nargs=-1, metavar="[TEXT]")
+@click.option("--remove", is_flag=True, help="Erase it for good.")
+@pass_host
+def pay_to(host: Host, name: str, words: tuple[str, ...], remove: bool) -> None:
+    """Say how someone likes to be paid: words, or an https link.
+
+    `settle` and the phones show it beside each payment to them, with {amount} filled in. It is no
+    part of the book's history, so it can be erased. With no TEXT, this shows it.
+    """
+    if remove and words:
+        raise click.UsageError("Give either the new TEXT or --remove.")
+    book, name = host.book(), host.player(name)
+    had = book.ways_to_pay().get(name)
+    for file in book.set_pay_to(name, " ".join(words)) if words or remove else ():
+        host.note(f"The backup {file} could not be changed to match.")
+    text = book.ways_to_pay().get(name)
+    host.emit(name=name, pay_to=text)
+    if text:
+        host.say(f"To pay {name}: {text}")
+    elif had:
+        host.say(f"How to pay {name} is erased. Copies that you made with `backup` still have it.")
+    else:
+        host.say(f"The book does not say how to pay {name}.")
+
+
 @player.command("list", examples=("player list",))
 @show_all
 @pass_host

@@ -14,7 +14,8 @@ from ledger.bank.fewest_payments import Payment, fewest
 from ledger.bank.lookup import find_night
 from ledger.bank.night_money import NightMoney, night_money
 from ledger.bank.night_state import Night
-from ledger.bank.posting import enter
+from ledger.bank.posting import Entry, enter
+from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
 
 # Money that is nobody's yet.
@@ -163,6 +164,23 @@ def _settle(
         fewest=exact,
         waiting={club.name(who): amount for who, amount in waiting.items()},
         remainders={club.name(who): amount for who, amount in left.items() if amount},
+    )
+
+
+def paid(store: Store, payer: str, payee: str) -> int:
+    """All that one side has ever paid the other, in the payments that stand."""
+    club = store.get(Club)
+    ends = _party(club, payer), _party(club, payee)
+    streams = store.database.query(
+        "SELECT originator_id FROM stored_events"
+        " WHERE originator_id > 'entry-' AND originator_id < 'entry.' AND topic = ?",
+        Paid.topic,
+    )
+    return sum(
+        made.amount
+        for (stream,) in streams
+        if isinstance(made := store.get(Entry, stream_number(stream)).standing(), Paid)
+        if (club.main(made.payer), club.main(made.payee)) == ends
     )
 
 

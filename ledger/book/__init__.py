@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Self
 from games.core.errors import Refusal
 from ledger.bank.club import BookOpened, Club
 from ledger.book.bank import BankMethods
+from ledger.book.paying import PayingMethods
 from ledger.book.record import RecordMethods
 from ledger.book.reports import ReportMethods
 from ledger.book.tables import TableMethods
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from ledger.audit.findings import Audit
 
 
-class Book(BankMethods, TableMethods, RecordMethods, ReportMethods):
+class Book(BankMethods, PayingMethods, TableMethods, RecordMethods, ReportMethods):
     """One group's whole history. A method that returns has been saved for good; one that raises
     `Refusal` has changed nothing. Threads may share a book, and programs may share its place."""
 

@@ -1,4 +1,4 @@
-"""Whole copies of a book. A backup is a SQLite book with the events and nothing else."""
+"""Whole copies of a book. A backup is a SQLite book with the events, and how to pay people."""
 
 import os
 import tempfile
@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from games.core.errors import Refusal
+from ledger.store import pay_to
 from ledger.store.chain import Head, Row, follows
 from ledger.store.codec import check_format
 from ledger.store.database import Database, connect, in_turns
@@ -29,13 +30,14 @@ def backup(store: Store, file: Path) -> int:
         if os.path.lexists(taken):
             raise _taken(taken)
     with store.reading():
-        end = store.position
+        end, texts = store.position, pay_to.load(store.database)
     with (
         _appearing(file) as draft,
         closing(SQLite(draft, True, name=str(file))) as copy,
         copy.transaction(write=True),
     ):
         copy.insert(_checked(store.database, end, store.reading))
+        pay_to.save(copy, texts)
     return end
 
 
@@ -46,13 +48,14 @@ def restore(file: Path, place: str) -> None:
         raise Refusal("A book in memory is not kept. Restore to a file or a postgresql:// URL.")
     if not file.exists():
         raise Refusal(f"There is no backup at {file}. Check its name.")
-    with _sound_backup(file) as rows, closing(connect(place, create=True)) as book:
+    with _sound_backup(file) as (rows, texts), closing(connect(place, create=True)) as book:
         # First without the lock, so that a busy or read-only book gets the same answer.
         with book.transaction(write=False):
             _must_be_empty(book)
         with book.transaction(write=True):
             _must_be_empty(book)
             book.insert(rows)
+            pay_to.save(book, texts)
 
 
 def _must_be_empty(book: Database) -> None:
@@ -71,9 +74,7 @@ def keep_automatic(store: Store) -> Path | None:
         return None
     with store.reading():
         end = store.position
-    # Books may share a folder, and one must never push out another's backups.
-    ending = f"-book-{next(_checked(database, 1, store.reading)).hash.hex()[:8]}.db"
-    folder = _folder(database)
+    folder, ending = _folder(database), _ending(store)
     file = folder / f"{store.clock():%Y-%m-%d-%H%M%S}-event-{end}{ending}"
     with _file_errors(file):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -84,6 +85,31 @@ def keep_automatic(store: Store) -> Path | None:
         for old in [kept for kept in _kept(folder, ending) if kept != file][: 1 - KEPT]:
             old.unlink()
     return file
+
+
+def update_automatic(store: Store) -> list[Path]:
+    """Give the automatic backups the book's own `pay_to`, so that what was erased is gone from
+    them too. Gives those that could not be changed."""
+    if store.database.place == MEMORY:
+        return []
+    with store.reading():
+        texts = pay_to.load(store.database)
+    failed = []
+    for file in _kept(_folder(store.database), _ending(store)):
+        try:
+            was = file.stat()
+            with closing(SQLite(str(file))) as copy, copy.transaction(write=True):
+                pay_to.save(copy, texts)
+            # They are told apart by age.
+            os.utime(file, ns=(was.st_atime_ns, was.st_mtime_ns))
+        except (Refusal, OSError):
+            failed.append(file)
+    return failed
+
+
+def _ending(store: Store) -> str:
+    """Books may share a folder, and one must never push out another's backups."""
+    return f"-book-{next(_checked(store.database, 1, store.reading)).hash.hex()[:8]}.db"
 
 
 def _kept(folder: Path, ending: str) -> list[Path]:
@@ -127,6 +153,8 @@ def _catch_up(copy: Database, store: Store, end: int) -> None:
         with store.reading():
             if not store.database.holds(head):
                 raise Refusal("That backup has a history of its own.")
+            texts = pay_to.load(store.database)
+        pay_to.save(copy, texts)
         copy.insert(_checked(store.database, end, store.reading, head))
 
 
@@ -166,19 +194,19 @@ def _checked(
 
 
 @contextmanager
-def _sound_backup(file: Path) -> Iterator[Iterator[Row]]:
-    """The rows of a backup that has been checked from end to end, before anything is made of it."""
+def _sound_backup(file: Path) -> Iterator[tuple[Iterator[Row], dict[int, str]]]:
+    """The rows and the `pay_to` of a backup, once it has been checked from end to end."""
     sound = False
     try:
         with closing(SQLite(str(file), read_only=True)) as source:
             reading = partial(source.transaction, False)
             with reading():
-                end = source.head().position
+                end, texts = source.head().position, pay_to.load(source)
             check_format(next(_checked(source, end, reading)))
             for _ in _checked(source, end, reading):
                 pass
             sound = True
-            yield _checked(source, end, reading)
+            yield _checked(source, end, reading), texts
     except Damaged as damage:
         if sound:
             raise

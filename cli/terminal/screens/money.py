@@ -11,7 +11,7 @@ from cli.terminal.screens.lists import listing, signed
 from ledger import Currency, Settlement
 
 if TYPE_CHECKING:
-    from ledger import StatementRow
+    from ledger import Book, StatementRow
 
 
 def balances(plan: Settlement) -> Iterator[RenderableType]:
@@ -31,11 +31,13 @@ def balances(plan: Settlement) -> Iterator[RenderableType]:
         yield ""
 
 
-def payments(plan: Settlement) -> list[str]:
-    """A line for each payment, for each person whom nobody can pay yet, and for remainders."""
+def payments(plan: Settlement, book: Book | None = None) -> list[str]:
+    """A line for each payment, for each person whom nobody can pay yet, and for remainders. With
+    the `book`, a payment also says how its payee likes to be paid."""
     show = Currency(plan.currency).show
     lines = [
         f"{due.payer or 'The box'} pays {due.payee or 'the box'} {show(due.amount)}"
+        + (f" · {how.text}" if book and (how := book.how_to_pay(due.payee, due.amount)) else "")
         for due in plan.payments
     ]
     lines += [

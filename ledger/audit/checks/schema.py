@@ -10,7 +10,7 @@ from ledger.audit.reading import Reader
 from ledger.store.errors import Damaged
 from ledger.store.places import is_address
 
-MEND = "`backup` copies the events alone, and `restore` makes a new book of them."
+MEND = "`backup` copies only what is casekeeper's, and `restore` makes a new book of them."
 # These can only sit beside our tables. Anything else can change what is read or saved in one.
 _PASSIVE = ("table", "index")
 _SQLITE = (
@@ -87,7 +87,7 @@ def check_schema(reader: Reader, audit: Audit) -> None:
 
 def _ours(objects: list[SchemaObject]) -> Iterator[tuple[str, str, str]]:
     # The next report drops report_totals, which the first release made.
-    for name in "stored_events", "snapshots", "report_totals":
+    for name in "stored_events", "snapshots", "pay_to", "report_totals":
         yield "table", name, name
     for name in "commands", "stored_events_originator_id_originator_version_key":
         yield "index", name, "stored_events"
