@@ -21,13 +21,14 @@ if TYPE_CHECKING:
     from cli.web.server import Server
 
 
-@command("serve", "serve --lan", "serve --port 0", "serve --seats", "serve --stop")
+@command("serve", "serve --lan", "serve --port 0", "serve --host-link", "serve --stop")
 @click.option("--lan", is_flag=True, help="Let phones on this network connect.")
 @click.option("--host", "address", metavar="ADDRESS", help="Listen on this one address.")
 @click.option(
     "--port", type=click.IntRange(0, 65535), metavar="N", help="As last time; 0 picks a free one."
 )
 @click.option("--seats", is_flag=True, help="Show the link, and who has taken a seat.")
+@click.option("--host-link", is_flag=True, help="Show a private link for your own phone.")
 @click.option("--revoke", metavar="NAME", help="Free a seat, and shut out the phone that had it.")
 @click.option("--new-code", is_flag=True, help="Change the link. Seated phones keep their seats.")
 @click.option("--stop", is_flag=True, help="Stop the server. Seats are kept for its next start.")
@@ -37,11 +38,12 @@ def serve(
     address: str | None,
     port: int | None,
     seats: bool,
+    host_link: bool,
     revoke: str | None,
     new_code: bool,
     stop: bool,
 ) -> None:
-    """Make every player's phone their hand of cards.
+    """Put the night, and each player's hand of cards, on their phone.
 
     Shows a link and its QR code. Each player opens it, takes a seat and plays in the browser.
     It follows the book, so tables appear as `play` opens them. Without --lan or --host, only this
@@ -51,15 +53,20 @@ def serve(
     from cli.web.keys import Keys
 
     placed = lan or address is not None or port is not None
-    managing = seats or revoke is not None or new_code or stop
+    managing = seats or host_link or revoke is not None or new_code or stop
     if (lan and address) or address == "":
         raise click.UsageError(
             "Give either --lan, or --host with one of this computer's addresses."
         )
+    if host_link and (seats or revoke is not None or new_code or stop):
+        raise click.UsageError("--host-link is for your eyes only, so give it alone.")
     if managing and placed:
         raise click.UsageError("--lan, --host and --port start a server, so give them alone.")
     book = host.book()
     with closing(Keys(book.name)) as keys:
+        if host_link:
+            _invite_host(host, keys)
+            return
         if managing:
             _manage(host, keys, revoke, new_code, stop)
             return
@@ -85,6 +92,18 @@ def _invite(host: Host, keys: Keys) -> None:
     print(f"Join at {keys.link()}", flush=True)
     _draw_code(host, keys.link())
     print(f"For a television: {keys.link('tv')}", flush=True)
+    host.say("`serve --host-link` lets your own phone use the bank.", style="dim")
+
+
+def _invite_host(host: Host, keys: Keys) -> None:
+    if not keys.served():
+        raise Refusal("No server is running. `serve --lan` starts one.")
+    link = keys.new_host_link()
+    host.emit(url=link)
+    if not host.json:
+        print(f"For your own phone: {link}", flush=True)
+        _draw_code(host, link)
+    host.say("Show it to nobody: it can use the bank. Any earlier host's link no longer works.")
 
 
 def _draw_code(host: Host, link: str) -> None:
@@ -109,8 +128,8 @@ def _warn(host: Host, address: Address, url: str) -> None:
         host.note("Only this computer can connect: phones cannot reach it until `serve --lan`.")
         return
     host.note(
-        "Every device on this network can reach the server. Whoever has the link can watch, replay "
-        "hands and take a free seat, but cannot use the bank. Traffic is not encrypted."
+        "Every device on this network can reach the server. Whoever has the link can read the "
+        "book and take a free seat, but cannot use the bank. Traffic is not encrypted."
     )
     if f"//{LOOPBACK}:" in url:
         host.note("This computer seems to be on no network. Join the Wi-Fi, and serve again.")

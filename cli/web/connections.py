@@ -118,6 +118,7 @@ class Connections:
         if keys["stop"]:
             self.closing = True
         changed |= views.catch_up()
+        changed |= views.catch_up_outside(changed)
         before, self._keys = self._keys, (keys.seats(), keys["code"])
         if not changed and before == self._keys:
             return {}

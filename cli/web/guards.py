@@ -99,6 +99,14 @@ class Admission:
             raise HTTPException(403, "Take a seat first.")
         return Caller(code)
 
+    def is_host(self, request: Request) -> bool:
+        return self._keys.is_host(request.headers.get("x-host", ""))
+
+    def admit_host(self, request: Request) -> None:
+        self.admit(request)
+        if not self.is_host(request):
+            raise HTTPException(403, "Only the host's phone can do that.")
+
 
 async def message(request: Request, kind: type[T]) -> T:
     body = b""

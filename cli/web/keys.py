@@ -1,4 +1,4 @@
-"""The join code and the seats' tokens, kept outside the chain in a file that only its owner reads.
+"""The links, seats and requests, kept outside the chain in a file that only its owner reads.
 
 The file is a SQLite database, so the server and a command in another process can both change it.
 """
@@ -22,6 +22,7 @@ _LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     CREATE TABLE IF NOT EXISTS seats (key TEXT PRIMARY KEY, name TEXT NOT NULL, digest TEXT UNIQUE);
+    CREATE TABLE IF NOT EXISTS requests (id TEXT PRIMARY KEY, name, action, what, fate, why, at);
 """
 
 
@@ -61,16 +62,16 @@ class Keys:
         if self._held:
             self._held.close()
 
-    def _query(self, sql: str, *parameters: str) -> list[Any]:
+    def query(self, sql: str, *parameters: str | float) -> list[Any]:
         with self._turn:
             return self._file.execute(sql, parameters).fetchall()
 
     def __getitem__(self, name: str) -> str:
-        rows = self._query("SELECT value FROM settings WHERE name = ?", name)
+        rows = self.query("SELECT value FROM settings WHERE name = ?", name)
         return str(rows[0][0]) if rows else ""
 
     def __setitem__(self, name: str, value: str) -> None:
-        self._query("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
+        self.query("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
 
     # One server to a book. The system lets go of the lock however that server ends.
 
@@ -101,7 +102,9 @@ class Keys:
     def begin(self, night: str) -> None:
         """A server that starts on another night than the last starts afresh."""
         if self["night"] != night:
-            self._query("DELETE FROM seats")
+            self.query("DELETE FROM seats")
+            self.query("DELETE FROM requests")
+            self["host"] = ""
             self.new_code()
             self["night"] = night
 
@@ -114,9 +117,18 @@ class Keys:
     def link(self, page: str = "") -> str:
         return f"{self['site']}/{page}?join={self['code']}"
 
+    def new_host_link(self) -> str:
+        """A link that makes a phone the host's, in place of any earlier one."""
+        secret = secrets.token_hex(16)
+        self["host"] = digest(secret)
+        return f"{self.link()}#host={secret}"
+
+    def is_host(self, secret: str) -> bool:
+        return hmac.compare_digest(digest(secret), self["host"])
+
     def seats(self) -> dict[str, str]:
         """Who has a phone, by the digest of its token."""
-        return dict(self._query("SELECT digest, name FROM seats ORDER BY key"))
+        return dict(self.query("SELECT digest, name FROM seats ORDER BY key"))
 
     def take(self, name: str, token: str = "") -> str:
         """Give a seat to a token. One that has a seat keeps it, so a phone may safely ask again."""
@@ -124,10 +136,10 @@ class Keys:
         if digest(token) in self.seats():
             return token
         try:
-            self._query("INSERT INTO seats VALUES (?, ?, ?)", exact_key(name), name, digest(token))
+            self.query("INSERT INTO seats VALUES (?, ?, ?)", exact_key(name), name, digest(token))
         except sqlite3.IntegrityError:
             raise Refusal(f"Another phone has {name}'s seat. Ask the host to free it.") from None
         return token
 
     def revoke(self, name: str) -> None:
-        self._query("DELETE FROM seats WHERE key = ?", exact_key(name))
+        self.query("DELETE FROM seats WHERE key = ?", exact_key(name))

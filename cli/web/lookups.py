@@ -1,11 +1,13 @@
 """What a phone can look up: its own chips, the rules, and finished hands."""
 
+from io import StringIO
 from typing import Any
 
 import msgspec
 from markdown_it import MarkdownIt
 
 from cli.session.view import step_view
+from cli.web.tonight import own_story
 from games.catalogue import GAMES
 from games.core.errors import Refusal
 from games.core.game import Game
@@ -27,7 +29,14 @@ def chips(book: Book, name: str) -> dict[str, Any]:
         "inPlay": bool(settlement.in_play),
         "history": book.history(name, last=ROWS)[::-1],
         "receipt": book.receipt(),
+        **own_story(book, name),
     }
+
+
+def export(book: Book) -> dict[str, str]:
+    """The book for a player to check. Like any export, it keeps back the cards that are secret."""
+    book.export("jsonl", out := StringIO())
+    return {"text": out.getvalue()}
 
 
 def rules(book: Book, name: str, table: int) -> dict[str, Any]:
@@ -67,6 +76,7 @@ def hands(book: Book) -> list[dict[str, Any]]:
             "title": line.called or find_game(line.game).title,
             "chips": line.result.now,
             "marks": line.result.marks,
+            "played": line.result.played if line.result.played != line.result.now else None,
         }
         for line in reversed(book.hands(last=ROWS))
         if line.outcome != "live"

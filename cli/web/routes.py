@@ -1,4 +1,4 @@
-"""The web table's addresses. None of them leads to the bank."""
+"""The web table's addresses. Only the host's phone can make an entry through them."""
 
 import asyncio
 from collections.abc import Callable
@@ -13,10 +13,13 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from cli.web import lookups, moves, shuffling
+from cli.web import lookups, moves, shuffling, tonight
+from cli.web.actions import Known
 from cli.web.addresses import Address
+from cli.web.checker import checker_page
 from cli.web.connections import Connections
 from cli.web.guards import Admission, OwnPagesOnly, message
+from cli.web.requests import Requests, enter
 from games.core.errors import Refusal
 from ledger import Book
 
@@ -34,6 +37,16 @@ class Choice(msgspec.Struct):
     name: str
     # A phone makes its own, so that it has its seat even if the answer is lost.
     token: Annotated[str, msgspec.Meta(pattern=r"^([0-9a-f]{64})?\Z")] = ""
+
+
+class Sent(msgspec.Struct):
+    action: Known
+    id: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-zA-Z-]{8,40}\Z")]
+
+
+class Answer(msgspec.Struct):
+    id: str
+    agreed: bool
 
 
 def _json(answer: Any, status: int = 200) -> Response:
@@ -73,11 +86,13 @@ class Site:
     def app(self, address: Address) -> Starlette:
         reads = (self.events, self.chips, self.rules, self.hands, self.replay, self.proof)
         writes = (self.seat, self.move, self.draft, self.signal, self.deal, self.shuffle)
+        night, bank = (self.tonight, self.export), (self.request, self.answer, self.enter)
         return Starlette(
             routes=[
                 *(Route(path, self.file) for path in ("/", "/tv", "/static/{name}")),
-                *(Route(f"/api/{read.__name__}", read) for read in reads),
-                *(Route(f"/api/{write.__name__}", write, methods=["POST"]) for write in writes),
+                *(Route(f"/api/{read.__name__}", read) for read in (*reads, *night)),
+                *(Route(f"/api/{w.__name__}", w, methods=["POST"]) for w in (*writes, *bank)),
+                Route("/check-the-book.html", self.checker),
             ],
             middleware=[Middleware(OwnPagesOnly, address)],
             exception_handlers=dict.fromkeys((HTTPException, Refusal, Exception), _refused),
@@ -87,6 +102,9 @@ class Site:
         if not (found := self._files.get(request.path_params.get("name", "index.html"))):
             raise HTTPException(404)
         return Response(found[0], media_type=found[1])
+
+    async def checker(self, _: Request) -> Response:
+        return Response(checker_page(), 200, {"Content-Disposition": "attachment"}, "text/html")
 
     async def events(self, request: Request) -> Response:
         stream = self._connections.listen(self._admission.admit(request), _number(request, "table"))
@@ -126,6 +144,23 @@ class Site:
         self._connections.hear(self._name(request), await message(request, shuffling.Part))
         return _json({})
 
+    # The bank
+
+    async def request(self, request: Request) -> Response:
+        name, sent = self._name(request), await message(request, Sent)
+        await self._connections.do(self._views.requests.ask, name, sent.action, sent.id)
+        return _json({"told": []})
+
+    async def answer(self, request: Request) -> Response:
+        self._admission.admit_host(request)
+        said, answer = await message(request, Answer), self._views.requests.answer
+        return _json({"told": await self._connections.do(answer, said.id, said.agreed)})
+
+    async def enter(self, request: Request) -> Response:
+        self._admission.admit_host(request)
+        sent, book = await message(request, Sent), self._views.book
+        return _json({"told": await self._connections.do(enter, book, sent.action, sent.id)})
+
     # Looking things up
 
     async def _look_up(self, page: Callable[..., Any], *arguments: Any) -> Response:
@@ -134,6 +169,15 @@ class Site:
 
     async def chips(self, request: Request) -> Response:
         return await self._look_up(lookups.chips, self._name(request))
+
+    async def tonight(self, request: Request) -> Response:
+        name, hosting = self._admission.admit(request).name, self._admission.is_host(request)
+        requests = Requests(self._reader, self._views.keys)
+        return await self._look_up(tonight.tonight, name, hosting, requests)
+
+    async def export(self, request: Request) -> Response:
+        self._name(request)
+        return await self._look_up(lookups.export)
 
     async def proof(self, request: Request) -> Response:
         name = self._name(request)

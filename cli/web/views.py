@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from cli.session.result import ruled_result
 from cli.session.session import Session
-from cli.web.keys import Keys
+from cli.web.keys import Keys, digest
 from cli.web.moves import seat_of
+from cli.web.requests import Requests
 from cli.web.shuffling import off_the_top
 from games.core.cards import Cards
 from games.core.deal import NOBODY
@@ -44,6 +45,11 @@ class Views:
     def __init__(self, book: Book, keys: Keys) -> None:
         self.book, self.keys = book, keys
         self.position = -1
+        self.requests = Requests(book, keys)
+        # A mark of what the pages show from outside the chain, and how many requests wait.
+        self._edition, self._asking = "", 0
+        self._ways_to_pay: dict[str, str] = {}
+        self._ways_due = 0.0
         self.sessions: dict[int, Session] = {}
         self._starts: dict[int, Start] = {}
         # For finished hands on show that a ruling has changed, each player's chips now.
@@ -78,6 +84,16 @@ class Views:
         self._free_lost_names()
         self.position = position
         self.sessions = {number: each for number, each in sessions.items() if each.look.next}
+        return True
+
+    def catch_up_outside(self, book_moved: bool) -> bool:
+        """Notice what changes with no event: requests, ways to pay and the host's link."""
+        if monotonic() >= self._ways_due:
+            self._ways_to_pay, self._ways_due = self.book.ways_to_pay(), monotonic() + 1
+        edition = digest(f"{self.requests.edition()} {self._ways_to_pay} {self.keys['host']}")[:12]
+        if not book_moved and edition == self._edition:
+            return False
+        self._asking, self._edition = len(self.requests.waiting()), edition
         return True
 
     def _feature(self, sessions: dict[int, Session]) -> None:
@@ -147,6 +163,8 @@ class Views:
         tables = [{"table": n, "title": each.look.game.title} for n, each in sessions.items()]
         return {
             "position": self.position,
+            "edition": self._edition,
+            "asking": self._asking,
             "name": name,
             "people": [{"name": other, "taken": other in taken} for other in people],
             "tables": [] if own else tables,

@@ -1,6 +1,7 @@
 """The console's loop, and the line of stacks that stays in view."""
 
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -8,8 +9,11 @@ from pathlib import Path
 import click
 from platformdirs import user_state_dir
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import run_in_terminal
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.styles import Style
 
 from cli.host import Host, safe
@@ -19,6 +23,7 @@ from cli.terminal.console.completer import CommandCompleter
 from cli.terminal.console.first_night import first_night
 from cli.terminal.console.help import show_help
 from cli.terminal.console.lines import split
+from cli.terminal.requests import RequestLine
 from games.core.errors import Refusal
 from ledger import NoBook
 
@@ -95,13 +100,25 @@ def _greet(host: Host) -> None:
 
 
 def _prompted(host: Host) -> Iterable[str]:
+    requests = RequestLine(host)
+
+    def toolbar() -> StyleAndTextTuples:
+        requests.refresh()
+        asked = textwrap.fill(requests.text, max(host.console.width - 2, 20))
+        lines = "".join(f" {line} \n" for line in asked.splitlines())
+        return [("noreverse bold fg:ansiblack bg:ansiyellow", lines), ("", _in_view(host))]
+
+    def say(lines: list[str]) -> None:
+        run_in_terminal(lambda: host.say(*lines))
+
     session: PromptSession[str] = PromptSession(
         [("bold", "casekeeper> ")],
         history=_history(),
         completer=CommandCompleter(host),
         complete_while_typing=False,
         auto_suggest=AutoSuggestFromHistory(),
-        bottom_toolbar=lambda: _in_view(host),
+        bottom_toolbar=toolbar,
+        key_bindings=requests.bind(KeyBindings(), say),
         refresh_interval=1,
         reserve_space_for_menu=5,
         style=Style.from_dict({"bottom-toolbar": "reverse"}),

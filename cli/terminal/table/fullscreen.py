@@ -15,6 +15,7 @@ from prompt_toolkit.layout.processors import BeforeInput
 from rich.text import Text
 
 from cli.session.view import TableView
+from cli.terminal.requests import RequestLine
 from cli.terminal.screens.blocks import encodable, painted
 from cli.terminal.screens.cards import sentence
 from cli.terminal.screens.table import Screen, draw_plainly, draw_table
@@ -41,12 +42,13 @@ class FullScreen:
         # How many of the hand's events have been shown, and when the next thing may happen.
         self.hand, self.shown, self.due = local.look.hand, local.look.length, 0.0
         self.viewer, self.phones_due = NOBODY, 0.0
+        self.requests = RequestLine(local.host)
         self._find_phones()
         self.buffer = Buffer(completer=TableCompleter(self.handler), multiline=False)
         self.app = self._application()
 
     def _application(self) -> Application[Subcommand | None]:
-        keys = KeyBindings()
+        keys = self.requests.bind(KeyBindings(), self._say)
         keys.add("enter")(lambda _: self._entered())
         keys.add("c-j")(lambda _: self._entered())
         keys.add("c-c")(lambda _: self._pause())
@@ -87,6 +89,9 @@ class FullScreen:
         if not self.app.is_done:
             self.app.exit(result=subcommand)
 
+    def _say(self, lines: list[str]) -> None:
+        self.message = list(map(sentence, lines))
+
     def _pause(self) -> None:
         self.local.paused = True
         self._leave()
@@ -114,7 +119,7 @@ class FullScreen:
             self.app.invalidate()
 
     def _find_phones(self) -> bool:
-        """Notice a server starting or stopping, or a seat being taken, and say whether one has."""
+        """Notice a server starting or stopping, a seat taken or a request, and say if one has."""
         local = self.local
         if local.practice or monotonic() < self.phones_due:
             return False
@@ -122,7 +127,7 @@ class FullScreen:
         before, local.phones = local.phones, seats_taken(local.book)
         if local.shown not in local.present:
             local.shown = NOBODY
-        return local.phones != before
+        return self.requests.refresh() or local.phones != before
 
     def _step(self, ready: bool) -> bool:
         try:
@@ -205,6 +210,8 @@ class FullScreen:
         if len(local.hands) < 2:
             view.story = [*local.preface, *view.story]
         screen.message += [*map(sentence, self._advice(view)), *self.message]
+        if self.requests.text:
+            screen.message.append(Text(self.requests.text, "bold black on yellow"))
         rows, columns = self.app.output.get_size()
         height = max(rows - self._prompt_rows(), 1)
         return ANSI(painted(draw_table(screen, max(columns, 20), height)))

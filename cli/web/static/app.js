@@ -4,12 +4,17 @@ import { surprise } from "./aim.js";
 import { dock, waiting } from "./dock.js";
 import { h, patch, redraw, toast } from "./dom.js";
 import { felt, fit, story } from "./felt.js";
-import { listen, reconnect, television } from "./link.js";
+import { hostKey, listen, reconnect, television } from "./link.js";
 import { lobby, seated } from "./lobby.js";
 import { emblem, notice } from "./notice.js";
+import { dismiss, question } from "./offers.js";
 import { PAGES, followBook, open, page, sheet } from "./pages.js";
 import { takePart, witness } from "./shuffle.js";
 import { follow, taps } from "./taps.js";
+import { fitPayments } from "./tonight.js";
+
+// Milliseconds for which the television shows how a hand ended, before it turns to the night.
+const LINGER = 12000;
 
 const app = document.getElementById("app");
 let view = null;
@@ -27,7 +32,7 @@ function header() {
   const { table, name } = view;
   const tab = (to, label) => h("button", {
     "aria-pressed": String((PAGES[page.name]?.under ?? page.name) === to),
-    class: { calling: to === "table" && table?.seats[table.seat]?.acting },
+    class: { calling: to === "table" ? table.seats[table.seat]?.acting : to === "tonight" && hostKey() && view.asking },
     onclick: () => open(to),
   }, label);
   const tabs = Object.entries(PAGES).filter(([, { label, seated }]) => label && (name || !seated));
@@ -35,14 +40,14 @@ function header() {
     h(".title", null, h("b", null, table?.title ?? "casekeeper"),
       h("small", null, table?.hand > 0 && `Hand ${table.hand} · `, h("bdi", null, name || "Watching"))),
     !television && h("nav", null,
-      tab("table", "Table"),
+      table && tab("table", "Table"),
       !name && h("button", { onclick: watch(false) }, "Sit"),
       tabs.map(([to, { label }]) => tab(to, label))));
 }
 
 function room() {
   const { table, tables } = view;
-  if (!table) return notice("No table is open", h("p", null, "It will appear here when the host starts a game."));
+  if (!table) return null;
   return [
     tables.length > 1 && h(".choices", null, tables.map((other) => h("button", {
       "aria-pressed": String(other.table === table.table),
@@ -59,7 +64,7 @@ function screen() {
   if (link === "replaced") return notice("Open in another tab", h("button.action.main", null, "Use this one"));
   if (!view) return notice("Finding the table…");
   if (!view.name && !watching) return lobby(view.people, watch(true));
-  return [header(), page.name === "table" ? room() : sheet()];
+  return [header(), page.name === "table" ? room() : sheet(), question()];
 }
 
 addEventListener("redraw", () => {
@@ -69,11 +74,34 @@ addEventListener("redraw", () => {
   // Cards that can be tapped stay large enough for that.
   const tappable = page.name === "table" && view?.table?.draft;
   fit(...(television ? [0.4, 1.21] : [tappable ? 0.85 : 0.55, 1]));
+  fitPayments();
   app.dataset.position = view?.position ?? "";
 });
 
 /** Whose screen this is, and of which hand. When that changes, no tap on its way is meant. */
 const stage = ({ name, table } = {}) => [name, table?.table, table?.hand, table?.live].join();
+
+let lingering;
+
+/** Turn between the table and the night, unless someone has chosen another page. */
+function turn(left, { table }) {
+  const idle = () => open("tonight", { idle: true });
+  if (!television) {
+    if (table ? page.chosen?.idle : page.name === "table") open("table");
+    return;
+  }
+  if (table?.live || !table) lingering = clearTimeout(lingering);
+  // With real cards a whole hand can be one line, so it is never seen in play.
+  const ended = table && left?.table === table.table && !table.live && (left.live || left.hand !== table.hand);
+  if (table?.live || ended) open("table");
+  if (ended) {
+    clearTimeout(lingering);
+    lingering = setTimeout(() => {
+      lingering = null;
+      idle();
+    }, LINGER);
+  } else if (!table?.live && !lingering) idle();
+}
 
 function show(fresh) {
   const [left, whole] = [view?.table, Boolean(view) && stage(view) !== stage(fresh)];
@@ -85,7 +113,11 @@ function show(fresh) {
     seated();
     witness(view.table);
   }
-  surprise(redraw, { news: told?.[0], whole, left, position: view.position });
+  const draw = () => {
+    turn(left, view);
+    redraw();
+  };
+  surprise(draw, { news: told?.[0], whole, left, position: view.position });
 }
 
 addEventListener("resize", redraw);
@@ -97,6 +129,7 @@ listen((kind, news) => {
   if (kind === "shut") shut = news;
   if (kind === "unseated") {
     view = null;
+    dismiss();
     open("table");
     toast("This phone no longer has its seat.");
   }

@@ -51,10 +51,10 @@ export const untyped = (text) =>
   text.replaceAll("`", "").replace(/JK=(\w+)/g, (_, meaning) => `joker as ${shown(meaning)}`);
 
 let fading;
-export function toast(text) {
+export function toast(text, look = "") {
   const box = document.getElementById("toast");
   box.textContent = untyped(text);
-  box.className = "shown";
+  box.className = `shown ${look}`.trim();
   clearTimeout(fading);
   fading = setTimeout(() => (box.className = ""), 2500 + 30 * text.length);
 }

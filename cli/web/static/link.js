@@ -7,8 +7,24 @@ const SILENCE = 11000;
 const code = new URLSearchParams(location.search).get("join") ?? recall("code") ?? "";
 keep("code", code);
 
+// The host's secret leaves the address at once, so that passing the link on does not pass it on.
+function takeHostKey() {
+  const key = /^#host=(\w+)$/.exec(location.hash)?.[1];
+  if (key) {
+    keep("host", key);
+    history.replaceState(history.state, "", location.pathname + location.search);
+  }
+  return key;
+}
+takeHostKey();
+addEventListener("hashchange", () => takeHostKey() && location.reload());
+export const hostKey = () => (television ? null : recall("host"));
+
 const token = () => (television ? null : recall("token"));
-const headers = (seat) => (seat ? { "X-Seat": seat } : { "X-Join": encodeURIComponent(code) });
+const headers = (seat) => ({
+  ...(seat ? { "X-Seat": seat } : { "X-Join": encodeURIComponent(code) }),
+  ...(hostKey() && { "X-Host": hostKey() }),
+});
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
 export function randomHex(bytes) {

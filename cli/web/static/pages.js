@@ -1,14 +1,17 @@
-// The pages beside the table: one's own chips, finished hands, and the rules.
+// The pages beside the table: the night, one's own chips, finished hands, and the rules.
 
-import { gain, h, redraw, sentence } from "./dom.js";
+import { surprise } from "./aim.js";
+import { gain, h, redraw, sentence, signed, toast } from "./dom.js";
 import { felt, story } from "./felt.js";
 import { ask } from "./link.js";
 import { verdictOn } from "./shuffle.js";
+import { amount, payment, tonight } from "./tonight.js";
 
 /** Every page, by its address under /api. One with a `label` has a tab, `seated` if only for those
  * with a seat. `asks` gives its query, from the view and what it was opened with. `draw` gets the
  * answer and the view. The open page is asked for again whenever the book changes. */
 export const PAGES = {
+  tonight: { label: "Tonight", draw: tonight },
   chips: { label: "Chips", draw: chips, seated: true },
   hands: { label: "Hands", draw: hands },
   replay: { under: "hands", draw: replay, asks: (_, chosen) => chosen },
@@ -27,8 +30,10 @@ let view;
 // A phone's Back button leads to the table, not out of the game.
 addEventListener("popstate", () => open("table"));
 
+/** With no table to show, the night stands in for it, and `page.chosen.idle` says so. */
 export function open(name, chosen = {}) {
-  if (name !== "table" && !history.state) history.pushState("aside", "");
+  if (name !== "table" && !chosen.idle && !history.state) history.pushState("aside", "");
+  if (name === "table" && view && !view.table) [name, chosen] = ["tonight", { idle: true }];
   page = Object.assign(page.name === name ? page : { name }, { chosen });
   redraw();
   load(page);
@@ -46,7 +51,7 @@ export function followBook(fresh) {
 async function load(opened) {
   if (opened !== page || opened.loading || !PAGES[opened.name]) return;
   const query = new URLSearchParams(PAGES[opened.name].asks?.(view, opened.chosen));
-  const question = `${query} ${view.position}`;
+  const question = `${query} ${view.position} ${view.edition} ${view.name}`;
   if (question === opened.answered) return;
   opened.loading = true;
   try {
@@ -55,21 +60,39 @@ async function load(opened) {
     opened.fault = error.message;
   }
   opened.loading = false;
-  redraw();
+  surprise(redraw, {});
   setTimeout(load, opened.fault ? RETRY : 0, opened);
 }
 
 const figure = (label, value) => h(".figure", null, h("span", null, label), h("b", null, value));
 
-function chips({ tonight, balance, inPlay, history, receipt }) {
+async function saveExport() {
+  try {
+    const { text } = await ask("export");
+    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    h("a", { href, download: "book.jsonl" }).click();
+  } catch (error) {
+    toast(error.message);
+  }
+}
+
+function chips({ tonight, steps, balance, payments, inPlay, history, receipt }, { name }) {
   return h(".sheet", null,
     tonight && h(".figures", null,
       figure("Stack", tonight.stack), figure("Bought", tonight.bought), figure("Result", gain(tonight.result))),
+    steps.length > 0 && h("h2", null, "From cards to payment"),
+    steps.map(([what, money]) => h(".line.step", null, h("span.what", null, sentence(what)), amount(money))),
     h("p.balance", null, balance),
+    payments.map((each) => payment(each, name)),
     inPlay && h("p.quiet", null, "Chips still in play count when they are cashed out."),
     h("h2", null, "The book's receipt"),
     h("code.receipt", null, receipt),
-    h("p.quiet", null, "Keep a copy. With it, an audit shows whether anything up to now was changed."),
+    h("p.quiet", null, "Keep a copy. With it, you can check that nothing up to now is ever changed. ",
+      "Save the checker and the book, and open one with the other. Or ",
+      h("a", { href: "/static/check.html", target: "_blank" }, "use the host's checker"), "."),
+    h(".offers", null,
+      h("a.action.plain", { href: "/check-the-book.html", download: "" }, "Save the checker"),
+      h("button.action.plain", { onclick: saveExport }, "Save the book")),
     h("h2", null, "Latest chips in and out"),
     history.map((row) => h(".line", null,
       h("span.what", null, row.what, h("small", null, `Night ${row.night}`, row.hand && ` · hand ${row.hand}`)),
@@ -77,13 +100,15 @@ function chips({ tonight, balance, inPlay, history, receipt }) {
 }
 
 function hands(found, { name: mine }) {
-  const line = ({ hand, title, chips, marks }) => {
+  const line = ({ hand, title, chips, marks, played }) => {
     const checked = verdictOn(hand);
     const others = Object.entries(chips).filter(([name]) => name !== mine).sort((a, b) => b[1] - a[1]);
     return h("button.line", { "data-line": hand, onclick: () => open("replay", { hand, step: 0 }) },
       Object.hasOwn(chips, mine) && h("span.own", null, gain(chips[mine])),
       h("span.what", null, `Hand ${hand} · ${title}`, marks.map((mark) => h("i.mark", null, mark)),
         h("small", null, others.map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", gain(net)))),
+        played && h("small.overturned", null, "As played: ", h("s", null, Object.entries(played).filter(([, net]) => net)
+          .map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", signed(net))))),
         checked && h(`small.verdict.${checked.grade}`, null, checked.grade === "fair" ? "Shuffle checked" : checked.text)),
       h("span.after", null, "›"));
   };

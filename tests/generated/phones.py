@@ -1,0 +1,31 @@
+"""What the phones show of a book."""
+
+import msgspec
+
+from cli.web import lookups
+from cli.web.tonight import tonight
+from tests.generated.story import law
+
+
+@law
+def the_phones_give_the_figures_of_the_commands(book):
+    night, plan, money = book.status(), book.settle(), book.currency
+    shown = msgspec.to_builtins(tonight(book, hosting=True))
+    assert {p["name"]: p["chips"] for p in shown["players"]} == msgspec.to_builtins(night.players)
+    for player in shown["players"]:
+        assert money.read(player["net"] or "0") == player["chips"]["result"] * night.chip
+    due = (
+        [] if night.open or plan.in_play else [(d.payer, d.payee, d.amount) for d in plan.payments]
+    )
+    drawn = [(each["from"], each["to"], money.read(each["amount"])) for each in shown["payments"]]
+    assert sorted(drawn, key=str) == sorted(due, key=str)
+    for name in night.players:
+        own, balance = lookups.chips(book, name), plan.balances.get(name, 0)
+        assert sum(money.read(amount) for _, amount in own["steps"]) == balance
+        assert (money.show(abs(balance)) if balance else "square") in own["balance"]
+        assert len(own["payments"]) == sum(name in each[:2] for each in due)
+    hands = {line.hand: line.result for line in book.hands()}
+    for line in lookups.hands(book):
+        result = hands[line["hand"]]
+        assert (line["chips"], line["played"] or line["chips"]) == (result.now, result.played)
+        assert not line["played"] or "ruled" in line["marks"]
