@@ -10,7 +10,7 @@ from functools import cache
 from itertools import combinations
 from typing import TypeAlias
 
-from games.core.cards import ACE_HIGH, ACE_LOW, PACK, SUITS, Card, rank, suit
+from games.core.cards import ACE_HIGH, ACE_LOW, PACK, SUITS, Card, Cards, rank, suit
 
 Worth: TypeAlias = tuple[int, ...]
 
@@ -28,7 +28,8 @@ GROUPS = {
 }
 _HIGH = {card: ACE_HIGH[rank(card)] for card in PACK}
 _LOW = {card: ACE_LOW[rank(card)] for card in PACK}
-# Adding these up counts each suit in four bits and, above those, each rank in three.
+# Adding these up counts each suit in four bits and, above those, each rank in three. Adding
+# 0x3333 then sets one of the bits 0x8888 just when a suit has five cards.
 _TALLY = {card: (1 << 4 * SUITS.index(suit(card))) + (1 << 10 + 3 * _HIGH[card]) for card in PACK}
 
 
@@ -69,9 +70,28 @@ class Ranking:
     # What each card counts as, when cards are put in order.
     heights = _HIGH
 
+    def __init__(self) -> None:
+        self._joined: dict[int, Worth] = {}
+
     def worth(self, cards: Sequence[Card], wilds: int = 0) -> Worth:
         """The best hand among these natural cards and this many wild ones."""
         raise NotImplementedError
+
+    def best_joined(self, firsts: Iterable[Cards], seconds: Iterable[Cards]) -> Worth:
+        """The best hand made of one part from each list, as in Omaha. Sixty such hands are quick
+        to try, because suits matter only in a flush and the rest is remembered by its ranks."""
+        best: Worth = ()
+        tallied = [(sum(map(_TALLY.__getitem__, second)), second) for second in seconds]
+        for first in firsts:
+            start = sum(map(_TALLY.__getitem__, first))
+            for rest, second in tallied:
+                tally = start + rest
+                key = -tally if (tally + 0x3333) & 0x8888 else tally >> 16
+                if (worth := self._joined.get(key)) is None:
+                    worth = self._joined[key] = self.worth(first + second)
+                if worth > best:
+                    best = worth
+        return best
 
 
 class High(Ranking):
@@ -79,12 +99,12 @@ class High(Ranking):
     `lowest` in a straight."""
 
     def __init__(self, lowest: int = 2, kinds: Sequence[int] = range(10)) -> None:
+        super().__init__()
         self.lowest, self.kinds = lowest, tuple(kinds)
         self._plain: dict[int, Worth] = {}
 
     def worth(self, cards: Sequence[Card], wilds: int = 0) -> Worth:
         tally = sum(map(_TALLY.__getitem__, cards))
-        # Three more carry into a suit's top bit just when it has five cards.
         if wilds or (tally + 0x3333) & 0x8888:
             suited = ([_HIGH[card] for card in cards if card[-1] == each] for each in SUITS)
             flushes = [self._flush(ranks, wilds) for ranks in suited if len(ranks) + wilds >= 5]
@@ -128,6 +148,7 @@ class AceToFive(Ranking):
     heights = _LOW
 
     def __init__(self, highest: int | None = None) -> None:
+        super().__init__()
         self.highest = highest
 
     def worth(self, cards: Sequence[Card], wilds: int = 0) -> Worth:

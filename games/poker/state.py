@@ -51,7 +51,8 @@ class Judge(Struct, frozen=True):
 
     def worth(self, ranking: Ranking, own: Sequence[Card], board: Sequence[Card] = ()) -> Worth:
         if self.uses:
-            return max(map(ranking.worth, self._fives(ranking, own, board)))
+            shared = combinations(board, min(len(board), ranking.size - self.uses))
+            return ranking.best_joined(combinations(own, self.uses), shared)
         return self._worth(ranking, (*own, *board))
 
     def best(self, ranking: Ranking, own: Sequence[Card], board: Sequence[Card] = ()) -> Cards:

@@ -83,7 +83,11 @@ def test_showdown_refuses_cards_that_cannot_be(casekeeper, line, reason):
 
 @pytest.mark.parametrize(
     "saved",
-    [HAND.encode(), HAND.encode("utf-8-sig"), HAND.replace("\n", "\r\n").encode("utf-16")],
+    [
+        HAND.encode(),
+        HAND.replace(" ", "\xa0").encode("utf-8-sig"),
+        HAND.replace("\n", "\r\n").encode("utf-16"),
+    ],
 )
 def test_a_hand_is_judged_however_it_was_saved(saved):
     assert verdict_on(saved).chips == {"p1": 60, "p2": -60, "p3": 0}

@@ -69,6 +69,8 @@ class Record(NamedTuple):
 
 def tables_in(text: str) -> dict[str, Any]:
     """Each hand's fields by its heading. The one hand of a .phh file has an empty heading."""
+    # Text that is pasted from a web page has spaces that TOML does not take.
+    text = text.replace("\xa0", " ")
     if _DEEP_KEY.search(text):
         raise Unreadable("This is not PHH: it has a key of more than 32 parts.")
     try:
