@@ -16,7 +16,7 @@ from games.poker.naming import explain, holding
 from games.poker.ranking import Worth
 from games.poker.state import Judge, Terms
 
-# Every way that the cards can come is tried, up to this many. Beyond that, this many at random.
+# Every way that the cards can come is tried, up to this many. Beyond that, some at random.
 MOST_TRIES = 20_000
 
 
@@ -30,7 +30,10 @@ def compare(terms: Terms, pack: Cards, hands: Mapping[str, Cards], board: Cards)
         raise Refusal(f"The pack has too few cards for {len(hands)} hands. Leave some out.")
     outcomes: Counter[tuple[tuple[int, ...], ...]] = Counter()
     ways = _ways(len(stock), lacking)
-    for *drawn, shared in _deals(stock, lacking) if ways <= MOST_TRIES else _sample(stock, lacking):
+    # An Omaha hand is sixty hands in one, so fewer are tried.
+    tries = MOST_TRIES // (4 if judge.uses else 1)
+    deals = _deals(stock, lacking) if ways <= MOST_TRIES else _sample(stock, lacking, tries)
+    for *drawn, shared in deals:
         whole = [cards + more for cards, more in zip(known, drawn, strict=False)]
         outcomes[_winners(judge, whole, known[-1] + shared)] += 1
     shares = [Fraction(0)] * len(names)
@@ -43,7 +46,7 @@ def compare(terms: Terms, pack: Cards, hands: Mapping[str, Cards], board: Cards)
         for name, cards, share in zip(names, known, shares, strict=False)
     }
     if any(lacking):
-        how = f"all {ways:,}" if ways <= MOST_TRIES else f"{MOST_TRIES:,} random"
+        how = f"all {ways:,}" if ways <= MOST_TRIES else f"{tries:,} random"
         return Showdown(
             [], holdings, f"Average shares of the pot, over {how} ways to deal the rest."
         )
@@ -85,10 +88,10 @@ def _deals(stock: Cards, lacking: Sequence[int]) -> Iterator[tuple[Cards, ...]]:
             yield cards, *rest
 
 
-def _sample(stock: Cards, lacking: Sequence[int]) -> Iterator[tuple[Cards, ...]]:
+def _sample(stock: Cards, lacking: Sequence[int], tries: int) -> Iterator[tuple[Cards, ...]]:
     # A fixed seed gives the same question the same answer.
     luck = Random(0)
-    for _ in range(MOST_TRIES):
+    for _ in range(tries):
         drawn: list[Card] = luck.sample(stock, sum(lacking))
         yield tuple(tuple(drawn.pop() for _ in range(count)) for count in lacking)
 
