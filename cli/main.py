@@ -31,6 +31,7 @@ COMMANDS = {
     },
     "Play": {
         "play": "play",
+        "tournament": "tournaments",
         "serve": "serve",
         "practice": "play",
         "rules": "rules",

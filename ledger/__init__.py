@@ -63,6 +63,11 @@ if TYPE_CHECKING:
     from ledger.tables.replays import Replay as Replay
     from ledger.tables.table import Look as Look
     from ledger.tables.table import Table as Table
+    from ledger.tournaments.clock import Level as Level
+    from ledger.tournaments.terms import TournamentOptions as TournamentOptions
+    from ledger.tournaments.views import ChopPreview as ChopPreview
+    from ledger.tournaments.views import ClockView as ClockView
+    from ledger.tournaments.views import TournamentStatus as TournamentStatus
 else:
     # The lines above are the one list, for type checkers and for the running program alike.
     _SOURCE = __loader__.get_data(__file__).decode()

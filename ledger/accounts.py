@@ -28,6 +28,7 @@ class Kind(StrEnum):
     NIGHT = "night"
     BOX = "box"
     CARRIED = "carried"
+    PRIZE_POOL = "prize-pool"
     # What only a damaged or forged book holds. The audit names it.
     UNKNOWN = "unknown"
 
@@ -90,6 +91,11 @@ def balance(player: int) -> Account:
 def night_money(night: int) -> Account:
     """What a night's chips are worth: in play while it is open, and held once it is closed."""
     return Account(f"night:{night}")
+
+
+def prize_pool(tournament: int) -> Account:
+    """All that has been paid into a tournament, bounties included, until it ends."""
+    return Account(f"prize-pool:{tournament}")
 
 
 @lru_cache(maxsize=4096)

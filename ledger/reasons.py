@@ -31,6 +31,11 @@ class Reason(StrEnum):
     EXPENSE = "expense"
     PAYMENT = "payment"
     ALREADY_PAID = "already paid"
+    TOURNAMENT_ENTRY = "tournament entry"
+    ADD_ON = "add-on"
+    PRIZE = "prize"
+    BOUNTIES = "bounties"
+    TOURNAMENT_REFUND = "tournament refund"
     ANTE = "ante"
     ANTE_TAKEN_BACK = "ante taken back"
     # Any other payment in a hand, which the game puts in its own words.

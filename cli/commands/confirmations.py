@@ -1,11 +1,13 @@
 """Making an entry, and confirming it with its number, its effect and the new totals."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import click
 
 from cli.commands.base import NUMBER
 from cli.host import Host
+from games.core.errors import Refusal
 from games.core.names import counted, listed
 from ledger import Currency, Effect, Repeated, Status
 
@@ -32,6 +34,7 @@ def record(
     book = host.book()
     try:
         with book.transaction(host.once):
+            position = book.position
             book.add_players(newcomers)
             effect = make()
             night = book.status(effect.night) if effect.night else None
@@ -48,7 +51,9 @@ def record(
     currency = book.currency
     if effect.entries and (night and not night.open if effects is None else effects):
         host.say(*changes(effect, currency, night))
-    totals = _totals(effect, currency, night, balances)
+    if effect.tournament:
+        _tell_tournament(host, effect.tournament, position)
+    totals = [] if effect.tournament else _totals(effect, currency, night, balances)
     if leaving and night and night.open and (night.chip or balances[leaving]):
         totals = [*totals[:1], f"In all, {owing(leaving, balances[leaving], currency)}."]
     if effect.box:
@@ -56,6 +61,16 @@ def record(
         totals.append(f"The box holds {currency.show(box)}.{short}")
     host.say(*totals, style="dim")
     return effect
+
+
+def _tell_tournament(host: Host, number: int, position: int) -> None:
+    """Say how a tournament has changed since an event."""
+    from cli.terminal.screens.tournaments import after_entry
+
+    book, was = host.book(), None
+    with suppress(Refusal):
+        was = book.at(position).tournament(number)
+    host.draw(*after_entry(book.tournament(number), was))
 
 
 def sentence(text: str) -> str:

@@ -20,6 +20,7 @@ from ledger.bank.entries import Corrected, CorrectionNoted, Entered
 from ledger.bank.seats import SeedKept, TableOpened
 from ledger.store.aggregate import stream_number
 from ledger.store.chain import FORMAT, Row
+from ledger.tournaments.state import TournamentEntryBooked
 
 if TYPE_CHECKING:
     from ledger.audit.checks.tables import TableCheck
@@ -104,6 +105,7 @@ class Dispatcher:
         kind, _, digits = row.stream.partition("-")
         number = int(digits)
         opens = isinstance(event, club.BookOpened | night_state.NightOpened | TableOpened | Entered)
+        opens |= isinstance(event, TournamentEntryBooked) and row.version == 1
         if not row.topic.startswith(f"{kind}.") or opens != (row.version == 1):
             state.fault_unless_lost(
                 f"Expected an event that can be version {row.version} of a {brief(kind)}, "
@@ -123,7 +125,7 @@ class Dispatcher:
             self.transfers.entered(number, event)
             if isinstance(event, Corrected):
                 self.pots.closings.clear()
-        elif isinstance(event, CorrectionNoted):
+        elif isinstance(event, CorrectionNoted | TournamentEntryBooked):
             state.arrived(number, event)
         elif self.tables:
             self.tables.table_event(number, event)

@@ -214,5 +214,10 @@ class Club(Aggregate):
         return totals
 
     @property
+    def prize_pools(self) -> dict[int, int]:
+        """The money in each tournament that is running."""
+        return accounts.of_kind(self.money, Kind.PRIZE_POOL)
+
+    @property
     def box(self) -> int:
         return -self.money.get(accounts.BOX, 0)

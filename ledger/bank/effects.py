@@ -7,7 +7,7 @@ from msgspec import Struct
 from ledger import accounts
 from ledger.accounts import Balances, Kind
 from ledger.bank.club import Club, MoneyMoved
-from ledger.bank.entries import CashedOut, Corrected, Counted, Entered, Wording
+from ledger.bank.entries import CashedOut, Corrected, Counted, Entered, TournamentEntry, Wording
 from ledger.bank.night_state import ChipsMoved
 from ledger.bank.posting import Entry, chip_value
 from ledger.store.aggregate import stream_number
@@ -21,6 +21,7 @@ class Effect(Struct):
     entries: list[int] = []
     told: list[str] = []
     night: int | None = None
+    tournament: int | None = None
     # Everyone whose chips it moved or counted.
     players: set[str] = set()
     stacks: dict[str, int] = {}
@@ -42,6 +43,12 @@ def tell_entry(store: Store, entered: Entered) -> str:
     return f"{entered.tell(say)}, which read: {target.tell(say)}"
 
 
+def tournament_of(store: Store, entered: Entered) -> int | None:
+    """The tournament that an entry is part of, or corrects a part of."""
+    root = store.get(Entry, entered.root).made if isinstance(entered, Corrected) else entered
+    return root.tournament if isinstance(root, TournamentEntry) else None
+
+
 def effect(store: Store, since: int) -> Effect:
     club, done = store.get(Club), Effect()
     chips: Balances = {}
@@ -51,6 +58,7 @@ def effect(store: Store, since: int) -> Effect:
             done.entries.append(stream_number(stream))
             done.told.append(tell_entry(store, event))
             done.night = event.night or done.night
+            done.tournament = tournament_of(store, event) or done.tournament
             if isinstance(event, Counted | CashedOut):
                 done.players.add(club.name(event.player))
         elif isinstance(event, ChipsMoved):

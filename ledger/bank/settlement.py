@@ -19,7 +19,7 @@ from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
 
 # Money that is nobody's yet.
-_KEPT = Kind.NIGHT, Kind.CARRIED
+_KEPT = Kind.NIGHT, Kind.CARRIED, Kind.PRIZE_POOL
 
 
 class PaymentDue(Struct):
@@ -150,6 +150,7 @@ def _settle(
         waiting, left = ({p: n for p, n in each.items() if p == player} for each in (waiting, left))
     balances = club.by_player(money)
     in_play = money.get(accounts.night_money(open_night), 0)
+    in_play += sum(accounts.of_kind(money, Kind.PRIZE_POOL).values())
 
     def name(who: int) -> str | None:
         return club.name(who) if who else None

@@ -20,6 +20,7 @@ from ledger.book.paying import PayingMethods
 from ledger.book.record import RecordMethods
 from ledger.book.reports import ReportMethods
 from ledger.book.tables import TableMethods
+from ledger.book.tournaments import TournamentMethods
 from ledger.log import position_at
 from ledger.store.chain import FORMAT
 from ledger.store.codec import check_format
@@ -33,7 +34,9 @@ if TYPE_CHECKING:
     from ledger.audit.findings import Audit
 
 
-class Book(BankMethods, PayingMethods, TableMethods, RecordMethods, ReportMethods):
+class Book(
+    BankMethods, PayingMethods, TableMethods, TournamentMethods, RecordMethods, ReportMethods
+):
     """One group's whole history. A method that returns has been saved for good; one that raises
     `Refusal` has changed nothing. Threads may share a book, and programs may share its place."""
 

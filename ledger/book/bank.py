@@ -39,7 +39,6 @@ class BankMethods(BookPart):
 
     open_night = command(night_commands.open_night)
     set_colours = command(night_commands.set_colours)
-    close_night = entering(night_commands.close_night)
     resolve_night = entering(night_commands.resolve_night)
     discrepancy = query(discrepancy.discrepancy)
     nights = query(status.nights)

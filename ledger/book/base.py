@@ -6,7 +6,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
-from ledger.bank.effects import Effect, effect
+from ledger.bank.effects import Effect, effect, tournament_of
+from ledger.bank.entries import Corrected
+from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
 from ledger.tables.fixed_stakes import check_none_taken_off
 
@@ -51,7 +53,17 @@ def entering(
     def with_effect(store: Store, /, *args: P.args, **kwargs: P.kwargs) -> Effect:
         since = len(store.pending)
         function(store, *args, **kwargs)
+        _follow_corrections(store, since)
         check_none_taken_off(store, [placed.event for placed in store.pending[since:]])
         return effect(store, since)
 
     return command(with_effect)
+
+
+def _follow_corrections(store: Store, since: int) -> None:
+    """The bank voids a tournament's entry like any other, and the tournament's money follows."""
+    for stream, _, event, _ in store.pending[since:]:
+        if isinstance(event, Corrected) and tournament_of(store, event):
+            from ledger.tournaments.booking import follow_correction
+
+            follow_correction(store, stream_number(stream))

@@ -127,6 +127,8 @@ class _Journal:
         kind, number = accounts.parts(account)
         if kind is Kind.BALANCE:
             return f"money:players:{self.names[number]}"
+        if kind is Kind.PRIZE_POOL:
+            return f"money:tournaments:tournament {number}"
         if not night:
             return f"money:nights:night {number}" if number else f"money:{kind}"
         if kind in accounts.PLAYERS_CHIPS:

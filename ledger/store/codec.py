@@ -22,6 +22,7 @@ _AREAS = {
     "night": "ledger.bank.night_state",
     "entry": "ledger.bank.entries",
     "table": "ledger.bank.seats",
+    "tournament": "ledger.tournaments.state",
     "hand": "ledger.tables.hands",
     "deal": "games.core.hand",
     "betting": "games.betting.events",

@@ -7,22 +7,27 @@ transfers match it, and only the rule for its topic can tell.
 import datetime
 
 import pytest
+from msgspec.structs import replace
 
 from games.core.facts import TOPICS
-from ledger import Book
+from ledger import Book, TournamentOptions
 from ledger.audit.allowed import CHECKED_IN, RULES
 from ledger.bank import club as c
 from ledger.bank import corrections
 from ledger.bank import entries as e
 from ledger.bank import night_state as n
 from ledger.bank import seats as t
+from ledger.bank.entries import tournaments as k
 from ledger.bank.posting import Entry, enter
 from ledger.tables import dealing
+from ledger.tournaments import booking, state
 
 ANN, BEN, CY, DEE = 1, 2, 3, 4
 DAY = datetime.date(2025, 1, 24)
 STREAMS = {"book": c.Club, "night": n.Night, "table": t.TableState, "entry": Entry}
 NEW = t.Handover(ANN)
+STREAMS["tournament"] = state.Tournament
+TERMS = k.Terms(2000, 5000, 900, (k.Blinds(25, 50),), 10)
 
 
 def table(book):
@@ -72,6 +77,17 @@ def only_an_expense(book):
 
 def just_open(book):
     """Ann, Ben, Cy and Dee have bought 100 chips each, as entries 1 to 4."""
+
+
+def knockout(book):
+    """Ann and Ben are left in tournament 1, which has no rebuys. Cy is out."""
+    book.open_tournament(["Ann", "Ben", "Cy"], TournamentOptions(entry=2000, rebuys_until=0))
+    book.knock_out("Cy")
+
+
+def won(book):
+    knockout(book)
+    book.knock_out("Ben")
 
 
 def imported(kind):
@@ -168,6 +184,18 @@ FORGERIES = [
     (table, c.ChipsHabit("book"), "the chips of a table that has just opened"),
     (table, e.PotsRuled(1, 1, (BEN,), {}, "x", {2: (BEN,)}), "pots of that hand"),
     (table, t.TableEnded(), "the night to close, or a player to move"),
+    (knockout, k.TournamentOpened(1, 2, 0, TERMS), "tournament 1 to end first"),
+    (knockout, n.NightClosed(), "tournament 1 to end first"),
+    (knockout, k.TermsChanged(1, 1, 0, replace(TERMS, pay=(6000, 3000))), "make 100 per cent"),
+    (knockout, k.Joined(1, 1, 0, ANN), "the rebuy of someone who is out"),
+    (knockout, k.Joined(1, 1, 0, CY, rebuy=True), "no rebuy after level 0"),
+    (knockout, k.AddedOn(1, 1, 0, ANN), "a tournament that has an add-on"),
+    (knockout, k.KnockedOut(1, 1, 0, (BEN,), CY), "those who are still in"),
+    (knockout, k.Chopped(1, 1, 0, "icm", {ANN: 1, CY: 1}), "among all who are left"),
+    (knockout, k.Chopped(1, 1, 0, "money", {ANN: 1, BEN: 1}), "make the prizes that are left"),
+    (knockout, k.ClockMoved(1, 1, 0, "pause"), "changes the clock"),
+    (won, k.TournamentCancelled(1, 1, 0), "a tournament that is running"),
+    (knockout, state.TournamentEntryBooked(1), "a cause in the same transaction"),
 ]
 
 
@@ -184,7 +212,9 @@ def forge(book, event):
     store, kind = book._store, STREAMS[event.topic.partition(".")[0]]
     position = book.position + 1
     with store.writing():
-        if isinstance(event, e.Entered):
+        if isinstance(event, e.TournamentEntry):
+            booking.book(store, event)
+        elif isinstance(event, e.Entered):
             enter(store, event)
         else:
             opens = isinstance(event, n.NightOpened | t.TableOpened)

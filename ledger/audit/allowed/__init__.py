@@ -19,16 +19,18 @@ A rule must pass all that any release has written. So it does not call a command
 which may since have become stricter.
 """
 
-from ledger.audit.allowed import entries, nights, people, pots, rulings, seats
+from ledger.audit.allowed import entries, nights, people, pots, rulings, seats, tournaments
 from ledger.audit.allowed.rule import CHECKED_IN, RULES, check_allowed, checked_in
 from ledger.bank.club import MoneyMoved, NightTurned
 from ledger.bank.entries import CorrectionNoted
 from ledger.bank.night_state import ChipsMoved, HandDealt, TableSet
 from ledger.bank.seats import HandBegun, HandOver, HandOver2
+from ledger.tournaments.state import TournamentEntryBooked
 
 # Each of these follows from another event, and must be just what that event calls for.
 checked_in("transfers", ChipsMoved, MoneyMoved, NightTurned, CorrectionNoted)
 checked_in("tables", TableSet, HandDealt, HandBegun, HandOver, HandOver2)
+checked_in("tournaments", TournamentEntryBooked)
 
 __all__ = [
     "CHECKED_IN",
@@ -40,4 +42,5 @@ __all__ = [
     "pots",
     "rulings",
     "seats",
+    "tournaments",
 ]

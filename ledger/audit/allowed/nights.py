@@ -5,6 +5,7 @@ import re
 from games.core.shares import MOST_CHIPS
 from ledger.audit.allowed.people import merged_again
 from ledger.audit.allowed.rule import Unmet, current, has_controls, rule, within
+from ledger.audit.allowed.tournaments import none_running
 from ledger.audit.state.book import AuditState
 from ledger.bank import entries as e
 from ledger.bank.club import BookOpened, CurrencyChosen
@@ -98,6 +99,7 @@ def night_closed(state: AuditState, number: int, event: NightClosed) -> Unmet:
     for table in state.open_tables.values():
         if table.opened.night == number:
             yield f"table {table.number} to end first"
+    yield from none_running(state, number)
 
 
 @rule(NightCancelled)

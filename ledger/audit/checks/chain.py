@@ -11,7 +11,7 @@ from ledger.audit.reading import TYPES, Reader
 from ledger.store.chain import Row
 from ledger.store.errors import Damaged
 
-_STREAM = re.compile(r"(book|night|entry|table|hand)-([0-9]{9})")
+_STREAM = re.compile(r"(book|night|entry|table|hand|tournament)-([0-9]{9})")
 REMEMBERED = 2000
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from games.core.names import listed
 from ledger import accounts
 from ledger.accounts import Account, Kind, kind_of, parts
+from ledger.audit.checks.tournaments import money_due
 from ledger.audit.findings import brief
 from ledger.audit.state.book import AuditState, show
 from ledger.audit.state.changes import TransferMatch, cash, changes_of, closing
@@ -71,6 +72,8 @@ class TransferCheck:
         match.cause = self.state.position
         match.due.update(cash(after, values))
         match.due.subtract(cash(before, values))
+        if isinstance(made, e.TournamentEntry):
+            match.due.update(money_due(self.state, number, made))
 
     def booked(self, night: NightAccounts, booking: EntryBooked) -> None:
         state = self.state
@@ -170,6 +173,7 @@ class TransferCheck:
             self._malformed(moved)
         for account in (moved.source, moved.target):
             known = account in (accounts.BOX, accounts.CARRIED, accounts.night_money(moved.night))
+            known |= kind_of(account) is Kind.PRIZE_POOL and parts(account)[1] in state.tournaments
             if not (known or self._is_players(account, accounts.balance)):
                 self._unknown("money", account)
         if not is_odd_money(moved):

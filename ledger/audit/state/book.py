@@ -29,6 +29,7 @@ from ledger.store.errors import Damaged
 # How many entries, tables and closed nights are kept in memory. The rest are read in again.
 REMEMBERED = 2000
 NIGHTS_REMEMBERED = 8
+_NOBODYS = Kind.POT, Kind.NIGHT, Kind.PRIZE_POOL
 
 
 class ExpectedKind(NamedTuple):
@@ -64,6 +65,8 @@ class AuditState:
         self.last_night = self.last_entry = self.last_table = 0
         self.open_tables: dict[int, TableState] = {}
         self.ended_tables: dict[int, TableState] = {}
+        # Each tournament's entries, in the order in which things happened.
+        self.tournaments: dict[int, list[int]] = {}
         self.recounts: dict[int, Recount] = {}
         self.totals: defaultdict[int, NightTotals] = defaultdict(NightTotals)
         self.nights: dict[int, NightAccounts] = {}
@@ -257,6 +260,6 @@ class AuditState:
     def name(self, account: str) -> str:
         """An account as it is stored, and whose it is."""
         kind, number = parts(account)
-        if kind not in (Kind.POT, Kind.NIGHT) and (person := self.club.people.get(number)):
+        if kind not in _NOBODYS and (person := self.club.people.get(number)):
             return f"{brief(account)} ({person.name})"
         return brief(account)

@@ -19,6 +19,7 @@ from ledger.bank.entries.disputes import ChipsRuled, HandRuled, PotsRuled, Recal
 from ledger.bank.entries.entered import Entered, Wording
 from ledger.bank.entries.imported import Imported, ImportedThroughBox
 from ledger.bank.entries.money import Paid, Spent
+from ledger.bank.entries.tournaments import TournamentEntry
 
 __all__ = [
     "BoughtIn",
@@ -42,5 +43,6 @@ __all__ = [
     "Released",
     "Spent",
     "TookOff",
+    "TournamentEntry",
     "Wording",
 ]

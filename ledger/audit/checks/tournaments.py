@@ -1,0 +1,35 @@
+"""What each entry of a tournament, and each correction of one, should do to the money."""
+
+from collections import Counter
+from math import inf
+
+from ledger.audit.state.book import AuditState
+from ledger.audit.state.tournaments import TournamentRecount
+from ledger.bank.entries.tournaments import TournamentEntry
+from ledger.tournaments.state import Step, TournamentEntryBooked
+
+
+def steps(state: AuditState, tournament: int, up_to: float = inf, before: int = 0) -> list[Step]:
+    """The entries that stood once the entry `up_to` was made; or only those `before` one."""
+    order = state.tournaments.get(tournament, [])
+    order = order[: order.index(before)] if before else order
+    found = ((number, state.entry(number).standing(up_to)) for number in order)
+    return [(number, entry) for number, entry in found if isinstance(entry, TournamentEntry)]
+
+
+def recount(
+    state: AuditState, tournament: int, up_to: float = inf, before: int = 0
+) -> TournamentRecount:
+    return TournamentRecount([entry for _, entry in steps(state, tournament, up_to, before)])
+
+
+def money_due(state: AuditState, number: int, made: TournamentEntry) -> Counter[str]:
+    """The entry with this number is `made`, or is a correction of it."""
+    tournament = made.tournament
+    if state.entry(number).made is made:
+        order, before = state.tournaments.setdefault(tournament, []), getattr(made, "before", 0)
+        order.insert(order.index(before) if before in order else len(order), number)
+        state.expect(tournament, TournamentEntryBooked(number))
+    due = recount(state, tournament, number).money(tournament)
+    due.subtract(recount(state, tournament, number - 1).money(tournament))
+    return due

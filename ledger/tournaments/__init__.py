@@ -1,0 +1,1 @@
+"""Tournaments: their places, prizes, seats and clock, worked out from the entries that stand."""

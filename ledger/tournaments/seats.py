@@ -1,0 +1,56 @@
+"""Who sits where, and who moves to keep the tables even."""
+
+from collections.abc import Collection
+from itertools import count
+from math import ceil
+from typing import NamedTuple
+
+from ledger.tournaments.outcome import Outcome
+
+
+class Seat(NamedTuple):
+    table: int
+    seat: int
+
+
+class Seating:
+    """`seats` are by player, and `earlier` is how they were before the last arrival or knockout."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self._size = outcome.terms.per_table
+        drawn = [player for player in outcome.opened.draw if player in outcome.entrants]
+        tables = max(1, ceil(len(drawn) / self._size))
+        self.seats = {p: Seat(n % tables + 1, n // tables + 1) for n, p in enumerate(drawn)}
+        self.earlier: dict[int, Seat] = {}
+        # Someone who rebuys goes back to their own seat, if that keeps the tables even.
+        self._last: dict[int, Seat] = {}
+        waiting = set(drawn)
+        for field in outcome.fields:
+            waiting -= set(field)
+            self.earlier = dict(self.seats)
+            self._follow([*field, *sorted(waiting)])
+
+    def _follow(self, field: Collection[int]) -> None:
+        self._last |= self.seats
+        self.seats = {player: seat for player, seat in self.seats.items() if player in field}
+        needed = ceil(len(field) / self._size)
+        fullest = sorted({s.table for s in self.seats.values()}, key=lambda t: (-self._at(t), t))
+        unused = (table for table in count(1) if table not in fullest)
+        tables = fullest[:needed] + [next(unused) for _ in range(needed - len(fullest))]
+        for player in field:
+            if player not in self.seats or self.seats[player].table not in tables:
+                self._seat(player, tables)
+        while tables and self._at(full := max(tables, key=self._at)) > 1 + min(
+            map(self._at, tables)
+        ):
+            self._seat(max((s, p) for p, s in self.seats.items() if s.table == full)[1], tables)
+
+    def _at(self, table: int) -> int:
+        return sum(seat.table == table for seat in self.seats.values())
+
+    def _seat(self, player: int, tables: list[int]) -> None:
+        own = self._last.get(player, Seat(0, 0))
+        table = min(tables, key=lambda table: (self._at(table), table != own.table))
+        seats = (Seat(table, seat) for seat in count(1))
+        free = own.table == table and own not in self.seats.values()
+        self.seats[player] = own if free else next(s for s in seats if s not in self.seats.values())
