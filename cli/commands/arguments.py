@@ -113,9 +113,10 @@ def book_at(host: Host, typed: str | None) -> tuple[Book, dict[str, Any]]:
     past = host.book().at(asked)
     last = next(past.log(past.position - 1))
     made = datetime.fromisoformat(last.time)
-    when = f"event {last.position}, entered {made:%a} {made.day} {made:%b %Y} at {made:%H:%M}"
+    event = asked if isinstance(asked, int) else last.position
+    when = f"event {event}, entered {made:%a} {made.day} {made:%b %Y} at {made:%H:%M}"
     if isinstance(asked, int) or past.position < host.book().position:
-        host.say(f"Looking back: the book as it was after {when}.", style="bold yellow")
+        host.say(f"Looking back: the book after {when}.", style="bold yellow")
     if isinstance(asked, int) and asked <= 12:
         host.say(f"For a time of day, write --at {asked}pm.", style="dim")
     return past, {"at": {"event": last.position, "time": last.time}}

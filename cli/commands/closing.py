@@ -8,7 +8,7 @@ from cli.commands.arguments import counted_chips
 from cli.commands.names import with_names_joined
 from cli.host import Host
 from cli.running import run_command
-from cli.terminal.console.lines import split
+from cli.terminal.console.lines import as_word, split
 from cli.terminal.screens.lists import listing, signed
 from cli.terminal.screens.status import chips_worth
 from games.core.errors import Refusal
@@ -49,20 +49,38 @@ def show_discrepancy(host: Host) -> Discrepancy:
     host.draw(listing(["Player", ">Booked", ">Counted", ">Gap"], rows), "")
     if found.causes:
         host.say("Likely causes:")
-        host.say(*(f"{n:3}. {cause.what}" for n, cause in enumerate(found.causes, 1)), "")
+        for number, cause in enumerate(found.causes, 1):
+            host.say(f"{number:3}. {cause.what}")
+            if cause.remedy:
+                host.say(f"     {_way(host, number, cause)}", style="cyan")
+        host.say("")
     else:
         host.say("No single slip explains it. Count again, starting with the largest stack.", "")
     return found
 
 
+def _way(host: Host, number: int, cause: Cause) -> str:
+    """How to put a cause right: at the question if there will be one, and else by a command."""
+    if host.can_ask:
+        return f"If so, type {number} to put it right."
+    ways = {
+        "buy-in": f"buy-in {as_word(cause.player or '')} {cause.chips} --forgotten",
+        "void": f"void {cause.entry}",
+        "fix": f"fix {cause.entry} {cause.chips}",
+    }
+    return f"If so, `{ways[str(cause.remedy)]}` puts it right."
+
+
 def ask_difference(host: Host) -> str | None:
     """What becomes of the difference; or None once something has been put right."""
     found, position = show_discrepancy(host), host.book().position
-    ways = ["A cause's number puts it right."] * any(cause.remedy for cause in found.causes)
-    example = next((each for each in found.players if each.counted), None)
-    recount = f"`{example.name} {example.counted}`" if example else "A name and a number"
-    ways += [f"{recount} is a recount. `entries`, `fix`, `void` and `buy-in` work here too."]
-    host.say(*ways, "To close as it is: `share` it, name who bears it, or `hold` it for later.")
+    widest = max(found.players, key=lambda each: abs(each.gap), default=None)
+    example = f", as in `{widest.name} {max(widest.booked, 0)}`" if widest else ""
+    host.say(
+        f"To count again, type a name and the chips{example}.",
+        "`entries`, `fix`, `void` and `buy-in` work here too.",
+        "To close as it is: `share` it, name who bears it, or `hold` it for later.",
+    )
     while host.book().position == position:
         answer = host.ask("What now?", "hold")
         try:

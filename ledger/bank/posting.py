@@ -39,6 +39,8 @@ class Entry(Aggregate):
     """An entry as it was made, and its corrections."""
 
     kind = "entry"
+    # They are small, and a correction goes through all of its night's.
+    remembered = 10_000
 
     made: Entered = Entered(0)
     corrections: list[CorrectionNoted] = []
@@ -129,7 +131,8 @@ def _changed_too_late(night: Night, entries: list[Entry]) -> dict[int, list[Tran
             left[entry.made.player] = entry.number
         elif isinstance(entry.made, BoughtIn):
             player = entry.made.player
-            if since := left.get(player, night.closed_before):
+            since = left.get(player, night.closed_before)
+            if since and (entry.corrections or entry.number >= since):
                 now, then = (
                     getattr(e, "chips", 0) for e in (entry.standing(), entry.before(since))
                 )

@@ -32,6 +32,10 @@ class Tally:
     def stacks(self) -> dict[int, int]:
         return accounts.of_kind(self.chips, Kind.STACK)
 
+    def overdrawn(self) -> list[int]:
+        below = {account: chips for account, chips in self.chips.items() if chips < 0}
+        return list(accounts.of_kind(below, Kind.STACK))
+
     def make(self, transfers: Iterable[Transfer]) -> list[Transfer]:
         """Move the chips one transfer at a time, so that each can depend on the last."""
         made = []
@@ -68,9 +72,8 @@ class Tally:
     def cover(self, players: Iterable[int]) -> Iterator[Transfer]:
         """No stack is left negative: what it lacks must have come from unrecorded play."""
         for player in players:
-            yield Transfer(
-                UNRECORDED, stack(player), max(0, -self.stack(player)), Reason.UNRECORDED_PLAY
-            )
+            if (lacks := -self.stack(player)) > 0:
+                yield Transfer(UNRECORDED, stack(player), lacks, Reason.UNRECORDED_PLAY)
 
     def reconsider(self, top_up: TopUp) -> Iterator[Transfer]:
         """A top-up is needless as far as corrections have since raised the stack that it met. An

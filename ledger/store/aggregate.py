@@ -15,6 +15,8 @@ class Aggregate(Struct):
     kind: ClassVar[str]
     # Whether its stream can grow long enough to be worth a snapshot.
     snapshots: ClassVar[bool] = False
+    # How many of this kind a store keeps in memory.
+    remembered: ClassVar[int] = 500
 
     @property
     def stream(self) -> str:

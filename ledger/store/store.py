@@ -58,7 +58,7 @@ class Store(Application[str]):
         self._head = Head()
         # Goes up whenever someone else has written.
         self._epoch = 0
-        self._cache: LRUCache[str, _Loaded] = LRUCache(maxsize=500)
+        self._caches: dict[str, LRUCache[str, _Loaded]] = {}
         self._in_use: dict[str, _Loaded] = {}
         self._numbers: dict[str, int] = {}
 
@@ -192,7 +192,7 @@ class Store(Application[str]):
 
     def forget(self) -> None:
         """Drop every aggregate held in memory."""
-        self._cache = LRUCache(maxsize=self._cache.maxsize)
+        self._caches = {}
         self._stale = False
 
     @property
@@ -209,8 +209,11 @@ class Store(Application[str]):
         return aggregate
 
     def _load(self, kind: type[Aggregate], number: int, stream: str) -> _Loaded:
+        if kind.kind not in self._caches:
+            self._caches[kind.kind] = LRUCache(maxsize=kind.remembered)
+        cache = self._caches[kind.kind]
         try:
-            loaded = self._cache.get(stream)
+            loaded = cache.get(stream)
         except KeyError:
             usable = kind.snapshots and self.until is None
             start = (usable and snapshots.load(self.database, kind, number)) or kind(number)
@@ -223,7 +226,7 @@ class Store(Application[str]):
                 self.forget()
                 raise
             loaded.epoch = self._epoch
-        self._cache.put(stream, loaded)
+        cache.put(stream, loaded)
         self._in_use[stream] = loaded
         return loaded
 

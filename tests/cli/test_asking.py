@@ -114,7 +114,7 @@ def test_a_view_of_the_past_says_so(casekeeper, night):
     at = casekeeper("status --at 10 --json").json["at"]
     for line in "status --at 10", "settle --at 10":
         heading = casekeeper(line).out.splitlines()[0]
-        assert f"after event {at['event']}," in heading and at["time"][11:16] in heading
+        assert "after event 10," in heading and at["time"][11:16] in heading
 
 
 @pytest.mark.parametrize(

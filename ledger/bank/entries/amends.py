@@ -40,7 +40,7 @@ class Corrected(Entered, frozen=True):
         return self.amount is None and self.why == self.UNDO
 
     def chip_transfers(self, tally: Tally) -> Iterator[Transfer]:
-        return tally.cover(tally.stacks())
+        return tally.cover(tally.overdrawn())
 
     def tell(self, say: Wording) -> str:
         return f"{'Voids' if self.amount is None else 'Fixes'} entry {self.entry} ({self.why})"
