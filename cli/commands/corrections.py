@@ -88,7 +88,7 @@ def undo(host: Host) -> None:
         if len(lines) > 1:
             question = f"The last entries are {lines[0].entry} to {last.entry}: {told} Void them?"
         if not (tonight and latest) and not host.confirm(question, default=False):
-            raise Refusal("Nothing changed. At a table, `undo` takes back a line of play.")
+            raise Refusal("Nothing changed. At a table, `undo` takes back the last move.")
 
     def take_back() -> Effect:
         if book.last_command() != lines:

@@ -255,4 +255,4 @@ def _show(host: Host, result: ImportResult, show_all: bool) -> None:
         host.say(f"In the book already, and skipped: {counted(result.repeats, 'night')}.")
     host.say(*(f"Warning: {warning}" for warning in result.warnings), style="yellow")
     if any(night.difference for night in result.nights):
-        host.say("`night resolve` gives out a difference that is held.", style="dim")
+        host.say("`night resolve` gives out a difference that is not yet on anyone.", style="dim")

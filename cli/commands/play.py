@@ -93,7 +93,7 @@ def play(
     """Run a table, or resume the one that is open.
 
     With no names, everyone who has chips sits down. The cards, chips and house rules are as last
-    time. Lines come from the terminal or a pipe, and `help` at the table lists them.
+    time. Moves come from the terminal or a pipe, and `help` at the table lists them.
     """
     from cli.terminal.table.local import LocalTable
 
@@ -181,7 +181,7 @@ def practice(
         apart = Host(
             ":memory:", host.json, nested=host.nested, books={":memory:": book}, root=host.root
         )
-        notes = [f"You are {PLAYER}. `hint` suggests a move, and `help` lists the lines."]
+        notes = [f"You are {PLAYER}. `hint` suggests a move, and `help` lists the moves."]
         _run(LocalTable(apart, table, deals, practice=True, new=True), notes, pace)
 
 

@@ -115,7 +115,7 @@ class Hand:
             islice(((s, e) for s, e in backwards if isinstance(e, Move | RevokeProved)), 2)
         )
         if not lines:
-            raise Refusal("No line has been played in this deal. `misdeal` voids it.")
+            raise Refusal("No move has been made in this deal. `misdeal` voids it.")
         step, last = lines[0]
         since = zip(self.events[step:], self.deals[step:], strict=False)
         if self.deal.dealt and (self.deal.ended or any(e.shifts(deal) for e, deal in since)):

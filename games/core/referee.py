@@ -135,8 +135,8 @@ def read(game: Game[Any], names: Sequence[str], line: str) -> Move:
         words.insert(0, PLAY)
     if not words or words[0].lower() not in known:
         near = words and nearest(words[0], known)
-        way_out = f"Did you mean `{near}`?" if near else f"Its lines are {listed(known)}."
-        raise UnknownLine(f"{game.title} has no line {' '.join(words[:1])!r}. {way_out}")
+        way_out = f"Did you mean `{near}`?" if near else f"Its moves are {listed(known)}."
+        raise UnknownLine(f"{game.title} has no move {' '.join(words[:1])!r}. {way_out}")
     kind = known[words[0].lower()]
     arguments = Words(words[1:], names, kind.usage)
     move = kind.read(NOBODY if kind.by_table else seat, arguments)

@@ -58,7 +58,7 @@ class Words:
 
     def word(self, what: str) -> str:
         if not self.left:
-            raise self.puzzled(f"The line lacks {what}.")
+            raise self.puzzled(f"That move lacks {what}.")
         return self.left.pop(0)
 
     def rest(self) -> list[str]:
@@ -93,10 +93,10 @@ class Words:
         """A name, which may have spaces: all the words but the last `leaving`."""
         cut = len(self.left) - leaving
         if cut < 1:
-            raise self.puzzled("The line lacks a name.")
+            raise self.puzzled("That move lacks a name.")
         name, self.left = " ".join(self.left[:cut]), self.left[cut:]
         return find_seat(name, self.names)
 
     def end(self) -> None:
         if self.left:
-            raise self.puzzled(f"{' '.join(self.left)!r} is too much for this line.")
+            raise self.puzzled(f"{' '.join(self.left)!r} is too much for this move.")

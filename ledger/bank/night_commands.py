@@ -109,7 +109,7 @@ def close_night(
     """Cash out those who are left. `difference` is hold, share or someone's name."""
     club = store.get(Club)
     if not club.open:
-        raise Refusal("No night is open. `night resolve` releases what a closed one left held.")
+        raise Refusal("No night is open. `night resolve` gives out what a closed one left over.")
     night = store.get(Night, club.night)
     _check_ready(store, night, pot, difference, as_booked)
     for table in tables_of(store, night):

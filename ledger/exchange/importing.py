@@ -105,7 +105,7 @@ def import_files(store: Store, files: Sequence[Path], options: ImportOptions) ->
         for night in result.nights:
             if night.difference:
                 which, gap = f"night {night.night} ({night.date})", night.gap(currency)
-                text = f"{which} does not add up: it is {gap}. The difference is held."
+                text = f"{which} does not add up: it is {gap}. The difference is not put on anyone."
                 notes.append(Message("difference", f"{which} is {gap}", text))
         result.warnings = grouped(notes)
         return result

@@ -200,14 +200,14 @@ def undo(store: Store, table: TableState) -> str:
     state, undoing, position = last_line(store, table)
     way_out = f"`ruling {state.number}` can put the hand right."
     if list(state.opened.players) != table.seats:
-        raise Refusal(f"People have come or gone since that line. {way_out}")
+        raise Refusal(f"People have come or gone since that move. {way_out}")
     moves_chips = state.hand.deals[undoing.keep].net != state.deal.net
     for number, entry in standing_entries(store, store.get(Night, state.opened.night)):
         ruled = isinstance(entry, HandRuled | ChipsRuled) and entry.hand == state.number
         counted = isinstance(entry, Counted | CashedOut) and entry.player in state.opened.players
         depends = ruled or (counted and moves_chips)
         if depends and position_of(store, Entry(number).stream) > position:
-            raise Refusal(f"Entry {number} came after that line. Void it first, or {way_out}")
+            raise Refusal(f"Entry {number} came after that move. Void it first, or {way_out}")
     if not table.live:
         store.record(table, HandBegun(state.number))
     _record(store, table, state, [undoing])

@@ -159,7 +159,7 @@ def _gaps(state: HandState) -> list[str]:
     deal, events = state.deal, state.hand.events
     if state.taken_back:
         lines = listed(f"`{undone.line}`" for undone in state.hand.taken_back)
-        return [f"Every line of this hand was taken back, so it moved no chips: {lines}."]
+        return [f"Every move of this hand was taken back, so it moved no chips: {lines}."]
     if state.live:
         return ["This hand is still in play, so only what lies face up is shown."]
     if deal.dealt:

@@ -51,4 +51,4 @@ def _part(markdown: str) -> Text | Table:
         return sentence(re.sub(r"\n(?!- )", " ", markdown))
     head, _, *rows = (re.split(r"(?<!\\)\|", row)[1:-1] for row in markdown.strip().splitlines())
     cells = ([sentence(cell.strip().replace("\\|", "|")) for cell in row] for row in rows)
-    return listing((cell.strip() for cell in head), cells)
+    return listing(("Type" if cell.strip() == "Line" else cell.strip() for cell in head), cells)

@@ -38,7 +38,7 @@ undo            take back the last line or bank entry
 look            print all of the table
 quit            pause; `play` resumes"""
 DRAFT_HELP = """\
-draft           begin rearranging the cards on the table, by these lines:
+draft           begin rearranging the cards on the table, by typing:
 {}
 commit, cancel  lay the table as it now stands, or leave it as it was"""
 SIGNAL_HELP = """\

@@ -30,8 +30,8 @@ def unknown_line(line: str, names: Iterable[str], words: Iterable[str]) -> str:
     near = nearest(word, words)
     if not word or (near and near.lower() == word.lower()):
         return "A name goes only before a move, and `help` lists the moves."
-    way_out = f"Did you mean `{near}`?" if near else "`help` lists the lines."
-    return f"There is no line {word!r}. {way_out}"
+    way_out = f"Did you mean `{near}`?" if near else "`help` lists the moves."
+    return f"There is no move {word!r}. {way_out}"
 
 
 def _discreet(local: LocalTable, why: str, move: Move, line: str, screen: bool) -> str:

@@ -122,7 +122,7 @@ def _plan(plan: Settlement, if_none: str) -> Iterator[Html]:
     for name, amount in plan.waiting.items():
         yield note(person(name), f" waits for {show(amount)}, which the box does not have.")
     if plan.held > 0:
-        yield note(f"{show(plan.held)} stays held for a pot or a difference.")
+        yield note(f"{show(plan.held)} stays in the box, for a pot or a difference.")
 
 
 def accounts(statement: NightStatement) -> list[Html]:
