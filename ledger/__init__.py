@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from ledger.reports.night_statement import PlayerStatement as PlayerStatement
     from ledger.reports.standings import UNRECORDED as UNRECORDED
     from ledger.reports.standings import GameResult as GameResult
+    from ledger.reports.standings import League as League
     from ledger.reports.standings import NightResult as NightResult
     from ledger.reports.standings import Standing as Standing
     from ledger.reports.statement import StatementRow as StatementRow

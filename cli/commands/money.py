@@ -71,7 +71,8 @@ def settle(
             style="dim",
         )
     if plan.in_play:
-        host.say("The night is still open, so these figures will change.", style="dim")
+        what = "The night is still open" if book.status().open else "A tournament is still running"
+        host.say(f"{what}, so these figures will change.", style="dim")
     elif plan.payments and not (night or at):
         every = "`pay --all` with the same options" if via or note else "`pay --all`"
         host.say(f"`pay FROM TO AMOUNT` records a payment, and {every} all of them.", style="dim")

@@ -9,6 +9,7 @@ import click
 from cli.commands import arguments
 from cli.commands.base import NUMBER, command, show_all
 from cli.host import Host
+from cli.tournament_wording import ordinal
 
 _HAND_KEYS = "hand", "night", "game", "players", "chips", "pot", "pots"
 
@@ -89,6 +90,10 @@ def history(host: Host, name: str, at: str | None, show_all: bool, **given: Any)
             host.say(
                 reports.result(name, standing.best, scope["game"], book.currency), style="bold"
             )
+        for held in book.tournaments(night):
+            if (own := held.players.get(name)) and own.place:
+                place = f"{ordinal(own.place)} of {len(held.players)}"
+                host.say(f"{name} was {place} in tournament {held.tournament}.")
 
 
 @command("hands", "hands", "hands --player Ann --game faro", "hands --night 1 --at 21:30")

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from markdown_it import MarkdownIt
+from msgspec import to_builtins
 
 from cli.session.view import step_view
 from cli.web.tonight import own_story
@@ -27,7 +28,10 @@ def chips(book: Book, name: str) -> dict[str, Any]:
         if balance
         else "You are all square",
         "inPlay": bool(settlement.in_play),
-        "history": book.history(name, last=ROWS)[::-1],
+        "history": [
+            {**to_builtins(row), "money": row.money and money(row.money, signed=True)}
+            for row in book.history(name, last=ROWS)[::-1]
+        ],
         "receipt": book.receipt(),
         **own_story(book, name),
     }

@@ -7,8 +7,10 @@ from msgspec import Struct
 from ledger import accounts
 from ledger.accounts import Kind
 from ledger.bank.club import Club
+from ledger.bank.entries import TournamentEntry
 from ledger.bank.lookup import company, find_night, people_of
 from ledger.bank.night_state import Night
+from ledger.bank.posting import standing_entries
 from ledger.bank.seats import tables_of
 from ledger.store.store import Store
 
@@ -52,6 +54,8 @@ class Status(Struct):
     tables: list[TableStatus]
     imported: bool
     cancelled: bool = False
+    # Money: what an open night's chips are worth, and all that is in its running tournaments.
+    in_play: int = 0
 
 
 def status(store: Store, night: int | None = None) -> Status:
@@ -100,7 +104,16 @@ def status(store: Store, night: int | None = None) -> Status:
         tables=tables,
         imported=bool(opened.imported),
         cancelled=found.cancelled,
+        in_play=_in_play(store, found),
     )
+
+
+def _in_play(store: Store, night: Night) -> int:
+    club = store.get(Club)
+    chips, pools = club.money.get(accounts.night_money(night.number), 0), club.prize_pools
+    entries = standing_entries(store, night) if pools else ()
+    own = {made.tournament for _, made in entries if isinstance(made, TournamentEntry)}
+    return chips * night.open + sum(pools.get(tournament, 0) for tournament in own)
 
 
 def nights(store: Store, last: int | None = None) -> list[Status]:

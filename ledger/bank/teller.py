@@ -17,6 +17,7 @@ from ledger.bank.entries import (
     TookOff,
     Wording,
 )
+from ledger.bank.entries.tournaments import Joined
 from ledger.bank.lookup import clean_note, company, night_to_enter, people_of
 from ledger.bank.night_state import Night
 from ledger.bank.posting import enter, run_through, standing_entries
@@ -195,6 +196,13 @@ def lend(
     enter(store, Lent(tonight.number, source, target, chips, clean_note(note)))
 
 
+def _everyone(store: Store, night: Night) -> list[int]:
+    """The night's players, and those who came only for a tournament."""
+    club, entries = store.get(Club), standing_entries(store, night)
+    entrants = [made.player for _, made in entries if isinstance(made, Joined)]
+    return people_of(club, [*company(club, night), *entrants])
+
+
 def expense(
     store: Store,
     name: str,
@@ -207,7 +215,7 @@ def expense(
     """Share what someone paid for among those named, or else all of the night's players."""
     club, tonight = store.get(Club), night_to_enter(store, night)
     player = club.find(name)
-    sharers = club.find_all(list(among)) or company(club, tonight)
+    sharers = club.find_all(list(among)) or _everyone(store, tonight)
     if not sharers:
         raise Refusal("Nobody is at this night yet. Name who shares it, with --for.")
     club.currency.checked(amount, "An expense")

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from itertools import groupby
 from typing import TextIO
 
 import msgspec
@@ -13,6 +14,7 @@ from ledger.exchange.formulas import guarded
 from ledger.exchange.journal import write_journal
 from ledger.log import log
 from ledger.store.store import Store
+from ledger.tournaments.state import Tournament
 
 HEADINGS = "Night,Date,Player,Buy-in,Cash-out,Net,Chip value,Chips bought,Chips cashed,Currency"
 
@@ -28,14 +30,19 @@ def _write_results(store: Store, out: TextIO) -> None:
     from ledger.reports.standings import night_results
 
     with store.reading():
-        currency = store.get(Club).currency
+        currency, tournaments = store.get(Club).currency, store.count(Tournament)
     sheet = csv.writer(out)
-    sheet.writerow(HEADINGS.split(","))
-    for name, night in night_results(store):
-        paid = night.bought * night.chip
-        money = map(currency.plain, (paid, paid + night.net, night.net, night.chip))
-        chips = night.bought, night.bought + night.chips
-        sheet.writerow((night.night, night.date, guarded(name), *money, *chips, currency.code))
+    sheet.writerow(HEADINGS.split(",") + ["Of which tournaments"] * bool(tournaments))
+    for _, group in groupby(night_results(store), lambda row: row[1].night):
+        rows = list(group)
+        held = any(night.entered for _, night in rows)
+        for name, night in rows:
+            paid = night.bought * night.chip + night.entered
+            money = map(currency.plain, (paid, paid + night.net, night.net, night.chip))
+            chips = night.bought, night.bought + night.chips
+            row = night.night, night.date, guarded(name), *money, *chips, currency.code
+            part = currency.plain(night.tournaments) if held else ""
+            sheet.writerow((*row, part) if tournaments else row)
 
 
 def _write_events(store: Store, out: TextIO) -> None:

@@ -19,11 +19,21 @@ from games.core.stakes import Stakes
 from ledger import accounts
 from ledger.accounts import PLAYERS_CHIPS, Kind
 from ledger.bank.club import MoneyMoved
-from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported, Lent
+from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported, Lent, TournamentEntry
 from ledger.bank.night_state import ChipsMoved, NightCancelled, NightOpened, NightStruck
 from ledger.bank.seats import HandBegun, HandOver, game_kind
 from ledger.reasons import Reason, read_why
-from ledger.reports.models import ChipRow, HandRow, Model, MoneyRow, NightRow, RulingRow, Total
+from ledger.reports.models import (
+    ChipRow,
+    Finish,
+    HandRow,
+    Model,
+    MoneyRow,
+    NightRow,
+    RulingRow,
+    Total,
+)
+from ledger.reports.scope import TOURNAMENTS
 from ledger.reports.session import ReportSession, Values, WrongRows
 from ledger.store.aggregate import stream_name, stream_number
 from ledger.store.codec import decode
@@ -31,9 +41,21 @@ from ledger.store.errors import Damaged
 from ledger.store.store import Store
 from ledger.tables.hands import HandOpened
 from ledger.tables.outcomes import LIVE, TAKEN_BACK
+from ledger.tournaments.booking import outcome_of
 
 _BANK = (ChipsMoved, MoneyMoved, NightOpened, NightStruck, NightCancelled, HandRuled, ChipsRuled)
-_TAKEN = (*_BANK, HandOpened, HandBegun, HandOver, DealEnded, PotAwarded, PotWon, TakenBack)
+_TAKEN = (
+    *_BANK,
+    HandOpened,
+    HandBegun,
+    HandOver,
+    DealEnded,
+    PotAwarded,
+    PotWon,
+    TakenBack,
+    TournamentEntry,
+    Corrected,
+)
 
 
 class Fold:
@@ -44,6 +66,8 @@ class Fold:
         self._rows: dict[type[Model], list[Values]] = defaultdict(list)
         self._nights: dict[int, Values] = {}
         self._hands: dict[int, Values] = {}
+        # Each tournament that these events touch, and the last entry that does.
+        self._tournaments: dict[int, int] = {}
         self._firsts = {stream: event for stream, at, event, _ in store.pending if at == 1}
 
     def saved(self, after: int, end: int) -> dict[type[Model], list[Values]]:
@@ -71,6 +95,8 @@ class Fold:
                 self._take(*event)
             except (LookupError, ValueError, TypeError, AttributeError):
                 raise Damaged(f"event {event[0]} makes no sense") from None
+        while self._tournaments:
+            self._finish(*self._tournaments.popitem())
         return self._rows
 
     def _first(self, kind: str, number: int) -> Any:
@@ -107,6 +133,19 @@ class Fold:
                 self._night(stream_number(stream))["struck"] = True
             case HandRuled(hand=hand) | ChipsRuled(hand=hand):
                 self._keep(RulingRow, entry=stream_number(stream), hand=hand)
+            case TournamentEntry() | Corrected():
+                if isinstance(root := self._cause(stream_number(stream))[1], TournamentEntry):
+                    self._tournaments[root.tournament] = stream_number(stream)
+
+    def _finish(self, tournament: int, entry: int) -> None:
+        outcome = outcome_of(self._store, tournament, as_of=entry)
+        night = outcome.opened.night
+        for total in self._night(night)["totals"].values():
+            total.tournaments.pop(tournament, None)
+        for player, own in () if outcome.stage == "cancelled" else outcome.entrants.items():
+            won = own.place or 0, own.prize, own.bounties, own.knockouts
+            finish = Finish(outcome.paid(own), *(won if outcome.stage == "finished" else ()))
+            self._total(night, player).tournaments[tournament] = finish
 
     def _keep(self, model: type[Model], **values: Any) -> Values:
         self._rows[model].append(values)
@@ -219,6 +258,7 @@ class Fold:
                 game=game,
                 chips=chips,
                 stack=total.stack,
+                money=0,
                 side=str(side),
                 place=_place(game) if side is Kind.POT else "",
                 imported=isinstance(root, Imported) and not own,
@@ -241,6 +281,24 @@ class Fold:
                 continue
             if side is Kind.CARRIED:
                 self._total(moved.night, player).odd += amount
+            elif side is Kind.PRIZE_POOL:
+                self._keep(
+                    ChipRow,
+                    **dict.fromkeys(("hand", "chips", "other"), 0),
+                    player=player,
+                    event=position,
+                    time=time,
+                    night=moved.night,
+                    entry=moved.entry,
+                    game=TOURNAMENTS,
+                    stack=self._total(moved.night, player).stack,
+                    money=amount,
+                    side=str(side),
+                    place="",
+                    imported=False,
+                    why=moved.why,
+                    note=note or f"tournament {other}",
+                )
             self._keep(
                 MoneyRow,
                 player=player,

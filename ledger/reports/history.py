@@ -19,7 +19,8 @@ from ledger.store.store import Store
 
 class HistoryRow(Struct, omit_defaults=True):
     """`stack` is what that night's stack then was. A ruling or a share leaves it as it is.
-    An imported night had no chips: its figures are so many times `unit`, which is money."""
+    An imported night had no chips: its figures are so many times `unit`, which is money.
+    A tournament moves `money`, and none of the night's chips."""
 
     event: int
     time: str
@@ -30,6 +31,7 @@ class HistoryRow(Struct, omit_defaults=True):
     chips: int
     stack: int
     unit: int | None = None
+    money: int | None = None
 
 
 def history(
@@ -68,6 +70,7 @@ def history(
                 move.chips,
                 joint.get(move.event, move.stack),
                 units.get(move.night) or None,
+                move.money or None,
             )
             for move in found
         ]

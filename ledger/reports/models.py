@@ -11,7 +11,7 @@ import msgspec
 from sqlmodel import JSON, BigInteger, Field, Index, MetaData, SQLModel, Text, TypeDecorator
 
 # Raise this when a table or the meaning of a column changes: older tables are then rebuilt.
-EDITION = 3
+EDITION = 4
 
 
 def _big(**options: Any) -> Any:
@@ -40,6 +40,17 @@ class Bookmark(Model, table=True):
 
 
 @dataclass(slots=True)
+class Finish:
+    """One player's tournament, in money. Until it ends, there is only what they `paid`."""
+
+    paid: int
+    place: int = 0
+    prize: int = 0
+    bounties: int = 0
+    knockouts: int = 0
+
+
+@dataclass(slots=True)
 class Total:
     """One player's night, in chips; but `odd` is money from a pot, less than a chip's worth."""
 
@@ -51,6 +62,7 @@ class Total:
     imported: bool = False
     # For each game, the hands played and the chips won.
     games: dict[str, tuple[int, int]] = field(default_factory=dict)
+    tournaments: dict[int, Finish] = field(default_factory=dict)
 
 
 class _Totals(TypeDecorator[dict[int, Total]]):
@@ -79,7 +91,7 @@ class NightRow(Model, table=True):
 
 class ChipRow(Model, table=True):
     """One player's side of a chip transfer. `side` is the kind of account at the other end, and
-    `place` is the game's word for it if it is a pot."""
+    `place` is the game's word for it if it is a pot. A tournament moves `money` instead."""
 
     __tablename__ = "report_movements"
     __table_args__ = (Index("report_movements_by_night", "player", "night", "event"),)
@@ -93,6 +105,7 @@ class ChipRow(Model, table=True):
     game: str
     chips: int = _big()
     stack: int = _big()
+    money: int = _big()
     side: str
     place: str
     imported: bool

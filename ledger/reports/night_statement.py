@@ -25,6 +25,7 @@ from ledger.bank.status import PlayerStatus, Status, status
 from ledger.reasons import Reason, read_why
 from ledger.reports.changes import Change, changes_among
 from ledger.store.store import Store
+from ledger.tournaments.views import TournamentStatus, tournaments
 
 # `result` is part of the night's result, `night` is the rest of its money, and `other` leads on
 # from there to the balance.
@@ -49,7 +50,8 @@ class PlayerStatement(Struct):
     """From cards to payment. `items` add up to `balance`, which is what this player is owed over
     all nights, and those that are not `other` to `tonight`. `net` is what `chips.result` is worth,
     and `buy_ins` are chips, bought or borrowed.
-    Someone who only paid or shared an expense has not `played`."""
+    Someone who only paid or shared an expense has not `played`.
+    `tournaments` is what they won or lost in those, if they entered one."""
 
     name: str
     played: bool
@@ -59,6 +61,7 @@ class PlayerStatement(Struct):
     items: list[Item]
     tonight: int
     balance: int
+    tournaments: int | None = None
 
 
 class NightStatement(Struct):
@@ -77,6 +80,7 @@ class NightStatement(Struct):
     plan: Settlement
     final: bool
     time: str
+    tournaments: list[TournamentStatus]
 
 
 def night_statement(store: Store, night: int | None = None) -> NightStatement:
@@ -89,10 +93,17 @@ def night_statement(store: Store, night: int | None = None) -> NightStatement:
     }
     entries = [entry_state(store, number) for number in made]
     payments = [state for state in entries if isinstance(made[state.entry], Paid)]
+    players = _players(store, found, figures, money, [state.entry for state in payments])
+    held = [each for each in tournaments(store, found.number) if each.stage != "cancelled"]
+    for player in players:
+        own = [(each.open, each.players[n]) for each in held if (n := player.name) in each.players]
+        player.tournaments = sum(-p.paid if live else p.net for live, p in own) if own else None
+    if held:
+        players.sort(key=lambda player: -player.net - (player.tournaments or 0))
     return NightStatement(
         night=figures,
         in_chips=not (figures.imported and figures.chip),
-        players=_players(store, found, figures, money, [state.entry for state in payments]),
+        players=players,
         entries=entries,
         payments=payments,
         changes=list(changes_among(store, numbers, found.number)),
@@ -100,6 +111,7 @@ def night_statement(store: Store, night: int | None = None) -> NightStatement:
         plan=plan,
         final=not (found.open or plan.in_play),
         time=store.clock().isoformat("T", "seconds"),
+        tournaments=held,
     )
 
 

@@ -13,6 +13,9 @@ from ledger.bank.lookup import find_night
 from ledger.reports.models import NightRow
 from ledger.store.store import Store
 
+# In place of a game.
+TOURNAMENTS = "tournaments"
+
 
 def nights(store: Store, night: int | None, since: date | None, until: date | None) -> list[Any]:
     """Conditions on a night. Dates are those that nights opened under, both ends included."""
@@ -43,6 +46,8 @@ def ids_of(club: Club, name: str) -> list[int]:
 
 def kinds_of(club: Club, typed: str) -> list[str]:
     """The kinds of game that a name means: those that the players call so, or all of one game."""
+    if name_key(typed) in (TOURNAMENTS, "tournament"):
+        return [TOURNAMENTS]
     kinds = {kind: kind.partition(":") for kind in club.house_rules}
     called = [kind for kind, (_, _, name) in kinds.items() if name_key(name) == name_key(typed)]
     try:

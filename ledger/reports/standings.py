@@ -10,9 +10,9 @@ from sqlmodel import select
 
 from ledger.bank.club import Club
 from ledger.bank.night_state import Night
-from ledger.reports.models import NightRow, Total
+from ledger.reports.models import Finish, NightRow, Total
 from ledger.reports.projection import consult
-from ledger.reports.scope import kinds_of, nights
+from ledger.reports.scope import TOURNAMENTS, kinds_of, nights
 from ledger.reports.session import ReportSession
 from ledger.store.store import Store
 
@@ -28,7 +28,8 @@ class GameResult(Struct):
 
 
 class NightResult(Struct):
-    """`chip` is a chip's worth, and `net` is money. `bought` is chips."""
+    """`chip` is a chip's worth, and `net` is money. `bought` is chips. `entered` is the money paid
+    into tournaments, and `tournaments` is their part of `net`."""
 
     night: int
     date: datetime.date
@@ -37,6 +38,22 @@ class NightResult(Struct):
     chips: int = 0
     bought: int = 0
     imported: bool = False
+    entered: int = 0
+    tournaments: int = 0
+
+    @property
+    def for_money(self) -> bool:
+        return bool(self.chip or self.entered)
+
+
+class League(Struct):
+    """The tournaments that have finished. To cash is to win a prize."""
+
+    played: int
+    wins: int
+    cashes: int
+    average_place: float
+    knockouts: int
 
 
 class Standing(Struct):
@@ -52,6 +69,7 @@ class Standing(Struct):
     results: list[NightResult]
     # What all these chips were worth. None if that varied, or if some were only imported money.
     chip: int | None = None
+    league: League | None = None
 
 
 def standings(
@@ -92,6 +110,7 @@ def _gather(
     names = {player: club.name(player) for player in club.people}
     results: dict[str, dict[int, NightResult]] = {name: {} for name in names.values()}
     games: dict[str, dict[str, GameResult]] = {name: {} for name in results}
+    finishes: dict[str, list[tuple[int, Finish]]] = {name: [] for name in results}
     for row in session.read(select(NightRow).where(*where)):
         number, date, value = row.night, row.date, row.value
         for player, total in row.totals.items():
@@ -105,12 +124,18 @@ def _gather(
                 result.net += net
                 result.chips += chips
                 result.bought += total.bought if part == UNRECORDED else 0
+                if part == TOURNAMENTS:
+                    result.entered += sum(finish.paid for finish in total.tournaments.values())
+                    result.tournaments += net
+                    finishes[name] += total.tournaments.items()
                 if hands or chips or net:
                     played = games[name].setdefault(part.split(":", 1)[-1], GameResult())
                     played.net += net
                     played.chips += chips
                     played.hands += hands
     found = {n: _standing(list(r.values()), games[n]) for n, r in results.items() if r}
+    for name, standing in found.items():
+        standing.league = _league(finishes[name])
     return dict(sorted(found.items(), key=lambda item: (-item[1].net, -item[1].chips, item[0])))
 
 
@@ -125,6 +150,21 @@ def _parts(total: Total, value: int) -> Iterator[tuple[str, int, int, int]]:
             yield game, chips * value, chips, hands
     if played:
         yield UNRECORDED, rest * value + odd, rest, 0
+    if total.tournaments:
+        net = sum(own.prize + own.bounties - own.paid for own in total.tournaments.values())
+        yield TOURNAMENTS, net, 0, 0
+
+
+def _league(finishes: list[tuple[int, Finish]]) -> League | None:
+    """Under two names that have been merged, the better place counts."""
+    worst_first = sorted(finishes, key=lambda pair: -pair[1].place)
+    places = [*{number: own.place for number, own in worst_first if own.place}.values()]
+    if not places:
+        return None
+    cashes = len({number for number, own in finishes if own.prize})
+    knockouts = sum(own.knockouts for _, own in finishes)
+    average = round(sum(places) / len(places), 2)
+    return League(len(places), places.count(1), cashes, average, knockouts)
 
 
 def _standing(results: list[NightResult], games: dict[str, GameResult]) -> Standing:

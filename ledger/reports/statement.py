@@ -21,6 +21,10 @@ _SUMMED = {
     Reason.CASH_OUT: "cashed out",
     Reason.CASH_PAID_IN: "cash paid into the box",
     Reason.CASH_PAID_OUT: "cash taken from the box",
+    Reason.TOURNAMENT_ENTRY: "tournament entries",
+    Reason.ADD_ON: "add-ons",
+    Reason.PRIZE: "prizes",
+    Reason.BOUNTIES: "bounties won or kept",
 }
 
 

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from ledger import Refusal
 from ledger.exchange.importing import ImportOptions
 from tests.generated.story import NAMES, common_step, figures, law, step
+from tests.generated.tournaments import end_tournaments
 
 POT_FATES = ["carry", "refund", "split"]
 
@@ -21,6 +22,7 @@ def open_or_close_night(story):
     for table in book.tables():
         if table.look().live:
             story.do(table.play, "misdeal")
+    end_tournaments(story)
     pot, difference = story.one_of(POT_FATES), story.one_of(["hold", "share", story.person()])
     story.do(book.close_night, pot=pot, difference=difference, as_booked=True)
 

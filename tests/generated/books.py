@@ -3,7 +3,7 @@
 from hypothesis import note
 from hypothesis import strategies as st
 
-from tests.generated import bank, laws, phones, pots, statements, tables  # noqa: F401
+from tests.generated import bank, laws, phones, pots, statements, tables, tournaments  # noqa: F401
 from tests.generated.story import STEPS, Story
 
 

@@ -83,11 +83,18 @@ def the_summary_and_the_page_give_the_figures_of_the_commands(book):
         page = night_page(book, night.night).html
         final = not (night.open or plan.in_play)
         results = {row.split("|")[1]: row for rows in rows_of(page, "results") for row in rows}
-        assert results.keys() == night.players.keys()
+        entrants = {
+            name for held in book.night_statement(night.night).tournaments for name in held.players
+        }
+        assert results.keys() == night.players.keys() or (entrants and not results)
         for name, line in night.players.items():
+            if name in entrants and not (line.bought or line.result):
+                continue
             net, chips = show(line.result * night.chip, signed=True), f"{line.result:+,}"
             told = net if night.imported else f"{chips} ({net})" if night.chip else chips
-            assert f"{name} {told if line.result else 'even'}" in (s.split(":")[0] for s in chat)
+            assert f"{name} {told if line.result else 'even'}" in (
+                re.split("[:;]", s)[0] for s in chat
+            )
             assert not line.result or f"|{net if night.chip else chips}|" in results[name]
         asked = [line for line in chat if " pays " in line and not line.startswith("- ")]
         assert asked == [f"{a} pays {b} {amount}" for a, b, amount in due(plan) if final]

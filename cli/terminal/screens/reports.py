@@ -10,6 +10,7 @@ from rich.text import Text
 from cli.host import safe
 from cli.terminal.screens.charts import bar, sparkline
 from cli.terminal.screens.lists import Cell, listing, signed
+from cli.tournament_wording import league
 from cli.wording import clock
 from ledger import UNRECORDED, Currency, GameResult, HandLine, HistoryRow, NightResult, Standing
 
@@ -24,6 +25,8 @@ def _times(times: Sequence[str]) -> Iterator[str]:
 
 def history(rows: Sequence[HistoryRow], currency: Currency) -> Table:
     def figures(row: HistoryRow) -> tuple[Cell, Cell]:
+        if row.money:
+            return signed(row.money, currency.show(row.money, signed=True)), None
         if not row.unit:
             return signed(row.chips), row.stack
         money = currency.show(row.chips * row.unit, signed=True)
@@ -43,6 +46,8 @@ def result(name: str, night: NightResult, game: str | None, currency: Currency) 
     worth = f" ({currency.show(night.net, signed=True)})" if night.chip else ""
     won = f"{signed(night.chips)} in chips{worth}"
     won = currency.show(night.net, signed=True) if night.imported and night.chip else won
+    if night.entered:
+        won = currency.show(night.net, signed=True) + ", tournaments included" * (not game)
     return f"{name}'s result{at} on night {night.night}: {won}."
 
 
@@ -69,10 +74,11 @@ def standings(
     players: Mapping[str, Standing], currency: Currency, console: Console
 ) -> Iterator[RenderableType]:
     everyone = players.values()
-    for_money = any(night.chip for standing in everyone for night in standing.results)
+    for_money = any(night.for_money for standing in everyone for night in standing.results)
     season = len({night.night for standing in everyone for night in standing.results}) > 1
     # Chips of different values are not added up.
     alike = len(chips := {standing.chip for standing in everyone}) == 1 and None not in chips
+    alike &= not any(night.entered for standing in everyone for night in standing.results)
     plain = console.options.ascii_only
 
     def size(of: Standing | NightResult | GameResult) -> int:
@@ -96,6 +102,13 @@ def standings(
 
     rows = [cells(*player) for player in players.items()]
     yield listing(rows[0], (row.values() for row in rows))
+    if table := league(players):
+        headings = ">Played", ">Wins", ">Cashes", ">Average place", ">Knockouts"
+        lines = [
+            (name, own.played, own.wins, own.cashes, f"{own.average_place:.1f}", own.knockouts)
+            for name, own in table
+        ]
+        yield from ("", listing(("Tournaments", *headings), lines))
     games = sorted({game for standing in everyone for game in standing.games} - {UNRECORDED})
     if not games:
         return

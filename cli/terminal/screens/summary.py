@@ -2,8 +2,9 @@
 
 from cli.terminal.screens.money import payments
 from cli.terminal.screens.status import chip_value, chips_worth, difference, night_title
+from cli.tournament_wording import ordinal
 from games.core.names import counted
-from ledger import Currency, Item, NightStatement, PlayerStatement
+from ledger import Currency, Item, NightStatement, PlayerStatement, TournamentStatus
 
 MOST_CHANGES = 5
 RECEIPT = "Keep the receipt below. With it, `casekeeper audit` shows if the book was rewritten."
@@ -17,8 +18,24 @@ def summary(statement: NightStatement, receipt: str) -> list[str]:
     players = [line for player in statement.players for line in _player(statement, player)]
     pot = f"{'In' if night.open else 'Left in'} the pot: {chips_worth(night.pots, night)}."
     left = [pot] * bool(night.pots) + [difference(night)] * bool(night.difference)
-    parts = title, players, left, _changes(statement), _settling(statement), [RECEIPT, receipt]
+    places = [_places(tournament) for tournament in statement.tournaments]
+    parts = (
+        title,
+        places,
+        players,
+        left,
+        _changes(statement),
+        _settling(statement),
+        [RECEIPT, receipt],
+    )
     return [line for part in parts if part for line in ("", *part)][1:]
+
+
+def _places(tournament: TournamentStatus) -> str:
+    pool, players = Currency(tournament.clock.currency).show(tournament.pool), tournament.players
+    places = ", ".join(f"{ordinal(p.place or 0)} {name}" for name, p in players.items())
+    result = "still running" if tournament.open else places
+    return f"Tournament {tournament.tournament}, for {pool}: {result}."
 
 
 def _itemised(items: list[Item], currency: Currency) -> str:
@@ -35,6 +52,10 @@ def _player(statement: NightStatement, player: PlayerStatement) -> list[str]:
     parts = [item for item in player.items if item.part == "result"]
     if any(item.amount != player.net for item in parts):
         lines[0] += f": {_itemised(parts, currency)}"
+    if player.tournaments is not None:
+        cash = f"{lines[0]}; " if chips or player.chips.bought else f"{player.name} "
+        where = "tournaments" if statement.tournaments[1:] else "the tournament"
+        lines = [f"{cash}{currency.show(player.tournaments, signed=True)} in {where}"]
     rest = [item for item in player.items if item.part != "result"]
     if rest and statement.final:
         due = f"{'gets' if player.balance > 0 else 'owes'} {currency.show(abs(player.balance))}"

@@ -29,6 +29,16 @@ def field_line(clock: ClockView) -> str:
     )
 
 
+def brief(found: TournamentStatus) -> str:
+    """One line, beside the night's own figures."""
+    show, clock = Currency(found.clock.currency).show, found.clock
+    news = {
+        "running": f"has {clock.players_left} left, and {show(found.in_play)} in play",
+        "finished": f"was won by {listed(found.winners)}",
+    }
+    return f"Tournament {found.tournament} {news.get(found.stage, 'was cancelled')}."
+
+
 def after_entry(now: TournamentStatus, was: TournamentStatus | None) -> Iterator[RenderableType]:
     """What an entry, or a correction of one, leaves the host needing to know."""
     if now.stage == "finished":

@@ -8,7 +8,7 @@ from importlib.resources import files
 from itertools import accumulate
 from typing import NamedTuple
 
-from cli.web.page import replays, results
+from cli.web.page import replays, results, tournaments
 from cli.web.page.chart import chart
 from cli.web.page.markup import Html, note, section, tag
 from games.core.errors import Refusal
@@ -43,10 +43,18 @@ def night_page(book: Book, number: int) -> Page:
     statement = book.night_statement(number)
     night, (shown, left_out, hands) = statement.night, _hands(book, number)
     for_money = night.chip or any(statement.plan.balances.values()) or statement.debts.payments
+    moved = any(line.bought or line.result for line in night.players.values())
+    cash_game = moved or not statement.tournaments
     players = [player.name for player in statement.players if player.played]
     parts = {
         ("Who pays whom", "payments"): results.night_payments(statement) if for_money else [],
-        ("Results", "results"): results.night_results(statement),
+        **{
+            (f"Tournament {held.tournament}", f"tournament-{held.tournament}"): tournaments.places(
+                held
+            )
+            for held in statement.tournaments
+        },
+        ("Results", "results"): results.night_results(statement) if cash_game else [],
         ("From cards to payment", "accounts"): results.accounts(statement),
         ("How it went", "chart"): _night_chart(book, number, players) if statement.in_chips else [],
         ("Changed afterwards", "corrections"): results.changes(statement.changes, shown, False),
@@ -62,13 +70,14 @@ def season_page(book: Book) -> Page:
     players, (shown, left_out, hands) = book.standings(), _hands(book, None)
     played = [result for player in players.values() for result in player.results]
     dates = sorted({(result.date, result.night) for result in played})
-    currency = book.currency if any(result.chip for result in played) else None
+    currency = book.currency if any(result.for_money for result in played) else None
     lines = _season_chart(players, dates, currency)
-    if len(dates) == 1 and not played[0].imported:
+    if len(dates) == 1 and not any(result.imported or result.entered for result in played):
         lines = _night_chart(book, dates[0][1], list(players))
     now = datetime.now().isoformat()
     parts = {
         ("Results", "results"): results.season_results(players, currency),
+        ("Tournaments", "tournaments"): tournaments.league_table(players),
         ("Who pays whom", "payments"): results.all_payments(book.settle(), now),
         ("How it went", "chart"): lines,
         ("Changed afterwards", "corrections"): results.changes(book.changes(), shown, True),

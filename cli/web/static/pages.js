@@ -96,7 +96,7 @@ function chips({ tonight, steps, balance, payments, inPlay, history, receipt }, 
     h("h2", null, "Latest chips in and out"),
     history.map((row) => h(".line", null,
       h("span.what", null, row.what, h("small", null, `Night ${row.night}`, row.hand && ` · hand ${row.hand}`)),
-      gain(row.chips), h("span.after", null, row.stack))));
+      row.money ? amount(row.money) : [gain(row.chips), h("span.after", null, row.stack)])));
 }
 
 function hands(found, { name: mine }) {

@@ -22,6 +22,7 @@ from ledger.bank.status import status
 from ledger.store.aggregate import stream_number
 from ledger.store.database import Database
 from ledger.store.store import Store
+from ledger.tournaments.booking import outcome_of
 
 # A figure that differs: its night (0 for the whole book), and what to say of it.
 Difference = tuple[int, str]
@@ -102,10 +103,25 @@ def _bank(store: Store, club: Club, nights: Mapping[int, NightTotals]) -> Iterat
     found["held or in play"] = told.held + told.in_play
     yield from ((0, said) for said in _differences("settle", _filled(due), _filled(found)))
     for number, night in nights.items():
+        yield from ((number, said) for said in _tournaments(store, club, night))
+    for number, night in nights.items():
         for said in _differences(
             f"status --night {number}", _own_status(club, night), _told_status(store, number)
         ):
             yield number, said
+
+
+def _tournaments(store: Store, club: Club, night: NightTotals) -> Iterator[str]:
+    for number, own in night.tournaments.items():
+        with store.reading():
+            told = outcome_of(store, number).entrants
+        due = {p: (own.places.get(p), own.prizes[p]) for p in own.joined}
+        found = {p: (entrant.place, entrant.prize) for p, entrant in told.items()}
+        named = (
+            {f"the place and prize of {club.people[p].name}": both for p, both in each.items()}
+            for each in (due, found)
+        )
+        yield from _differences(f"tournament status {number}", *named)
 
 
 def _filled(figures: Mapping[str, Any]) -> dict[str, Any]:

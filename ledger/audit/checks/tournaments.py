@@ -30,6 +30,7 @@ def money_due(state: AuditState, number: int, made: TournamentEntry) -> Counter[
         order, before = state.tournaments.setdefault(tournament, []), getattr(made, "before", 0)
         order.insert(order.index(before) if before in order else len(order), number)
         state.expect(tournament, TournamentEntryBooked(number))
-    due = recount(state, tournament, number).money(tournament)
+    state.totals[made.night].tournaments[tournament] = now = recount(state, tournament, number)
+    due = now.money(tournament)
     due.subtract(recount(state, tournament, number - 1).money(tournament))
     return due

@@ -8,10 +8,12 @@ from msgspec import Struct
 
 from ledger.accounts import Kind, kind_of
 from ledger.audit.state.night import UNOPENED, NightAccounts, player_of
+from ledger.audit.state.tournaments import TournamentRecount
 from ledger.bank.club import Club
 
 # In place of a game: all that no game accounts for.
 REST = "unrecorded"
+TOURNAMENTS = "tournaments"
 
 
 class ExpectedResult(Struct):
@@ -27,7 +29,7 @@ class ExpectedResult(Struct):
 class NightTotals:
     """One night's accounts as they end, and what each game did for each player."""
 
-    __slots__ = ("chips", "games", "odd", "open", "opened", "struck")
+    __slots__ = ("chips", "games", "odd", "open", "opened", "struck", "tournaments")
 
     def __init__(self) -> None:
         self.opened = UNOPENED
@@ -37,6 +39,7 @@ class NightTotals:
         self.games: dict[tuple[int, str], tuple[int, int]] = {}
         # Money from a pot, less than a chip's worth.
         self.odd: dict[int, int] = {}
+        self.tournaments: dict[int, TournamentRecount] = {}
 
     def sum_up(self, night: NightAccounts) -> None:
         self.opened, self.open, self.struck = night.opened, night.open, night.struck
@@ -67,6 +70,9 @@ class NightTotals:
             chips, bought = rest.get(player, 0), -accounts[player][Kind.BANK]
             money = chips * value + self.odd.get(player, 0)
             yield player, REST, 0, ExpectedResult(date, value, money, chips, bought)
+        for tournament in self.tournaments.values():
+            for player, net in () if tournament.cancelled else tournament.nets().items():
+                yield player, TOURNAMENTS, 0, ExpectedResult(date, value, net)
 
 
 ExpectedResults = dict[tuple[str, int], ExpectedResult]

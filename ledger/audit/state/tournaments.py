@@ -115,13 +115,19 @@ class TournamentRecount:
             self.places[player], self.prizes[player] = ranked.index(number) + 1, amount
         self.taken += self._heads
 
+    def nets(self) -> dict[int, int]:
+        """What has been booked to each player, less what they paid."""
+        nets = {}
+        for player, paid in self.paid.items():
+            won = self.prizes[player] + self.taken[player] * self.terms.bounty
+            nets[player] = (paid if self.cancelled else won if self.finished else 0) - paid
+        return nets
+
     def money(self, tournament: int) -> Counter[str]:
         """What the tournament has done to the money accounts."""
         changes: Counter[str] = Counter()
-        for player, paid in self.paid.items():
-            won = self.prizes[player] + self.taken[player] * self.terms.bounty
-            back = paid if self.cancelled else won if self.finished else 0
-            changes[accounts.balance(player)] += self.cash[player] - paid + back
+        for player, net in self.nets().items():
+            changes[accounts.balance(player)] += self.cash[player] + net
             changes[accounts.BOX] -= self.cash[player]
         # So a tournament that is over and has kept or made a unit cannot match its transfers.
         changes[accounts.prize_pool(tournament)] = self.paid.total() if self.running else 0

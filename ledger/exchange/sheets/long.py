@@ -56,10 +56,12 @@ def read_long(columns: Columns, options: ImportOptions) -> SheetReading:
     cells = {row: (keys[row], *(sheet.cell(row, c) for c in compared)) for row in rows}
     keys = {row: keys[row] for row in without_repeats(sheet, cells, options)}
     surname, results = columns.one("surname"), []
+    tournaments = next((c for c, name in enumerate(headings) if name == "ofwhichtournaments"), None)
     chips: dict[Hashable, Decimal] = {}
     for row, amounts in figures.read(keys).items():
         who = f"{sheet.name(row, name, ours)} {sheet.cell(row, surname)}".strip()
-        if ours and not sheet.questions:
+        # A night with a tournament had money that no chips stood for, so it is read in money.
+        if ours and not (sheet.questions or sheet.cell(row, tournaments)):
             chips[keys[row]], amounts = _chips(
                 figures, headings, row, chips.get(keys[row]), amounts
             )
