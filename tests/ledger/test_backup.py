@@ -35,7 +35,7 @@ def keep(place):
 @pytest.fixture
 def file(tmp_path):
     (tmp_path / "safe").mkdir()
-    return tmp_path / "safe" / "friday ?#%.db"
+    return tmp_path / "safe" / ("friday #%.db" if os.name == "nt" else "friday ?#%.db")
 
 
 @pytest.fixture
