@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import re
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 
 from cli.commands import arguments
 from cli.commands.base import command, show_all
+from cli.commands.patterns import expanded
 from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import counted, listed
@@ -97,7 +97,7 @@ def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **fl
     """
     from ledger import Book, NoBook
 
-    options, files = _options(flags), _expanded(files)
+    options, files = _options(flags), tuple(map(Path, expanded(map(str, files))))
     try:
         # With --yes nobody waits to see a preview, so the work is done only once.
         options, done = _attempt(host, host.book(), files, options, keep=yes)
@@ -129,20 +129,6 @@ def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **fl
         host.say(f"The earlier import, entry {old.entry}, is void{rest}.")
     entry = done.entries[0]
     host.say(f"Entry {entry}: {nights} imported. `void {entry}` takes it all back.", style="bold")
-
-
-def _expanded(files: tuple[Path, ...]) -> tuple[Path, ...]:
-    """Windows' shells and the console hand over `*.csv` as it was typed."""
-    found: list[Path] = []
-    for file in files:
-        if file.exists() or not re.search(r"[*?]", str(file)):
-            found.append(file)
-        elif matches := sorted(glob.glob(str(file).replace("[", "[[]"))):
-            # Excel keeps a lock file beside each workbook that is open.
-            found += (path for path in map(Path, matches) if not path.name.startswith("~$"))
-        else:
-            raise Refusal(f"No file matches {file}. Check the folder and the ending.")
-    return tuple(found)
 
 
 def _options(flags: dict[str, Any]) -> ImportOptions:

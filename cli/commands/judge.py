@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cli.commands.base import command
+from cli.commands.patterns import expanded
 from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import counted, listed
@@ -31,7 +32,7 @@ def judge(host: Host, files: tuple[str, ...]) -> None:
     A verdict is legal, illegal, unverifiable or unreadable. A FILE of - is standard input.
     """
     wrong = False
-    for file in files:
+    for file in expanded(files):
         tally: Counter[str] = Counter()
         for verdict in _verdicts(file):
             host.emit({"file": file}, verdict)

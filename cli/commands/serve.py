@@ -6,6 +6,7 @@ import signal
 import sys
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 import click
 
@@ -19,6 +20,13 @@ if TYPE_CHECKING:
     from cli.web.addresses import Address
     from cli.web.keys import Keys
     from cli.web.server import Server
+
+# How long phones may take to come before the host is told what to check.
+PATIENCE = 60
+_FIREWALLS = {
+    "win32": "allow Python in Windows Security, for the kind of network that this is",
+    "darwin": "allow Python under System Settings, Network, Firewall",
+}
 
 
 @command("serve", "serve --lan", "serve --port 0", "serve --host-link", "serve --stop")
@@ -133,21 +141,42 @@ def _warn(host: Host, address: Address, url: str) -> None:
     )
     if f"//{LOOPBACK}:" in url:
         host.note("This computer seems to be on no network. Join the Wi-Fi, and serve again.")
+        return
+    if others := address.names[1:]:
+        host.note(f"This computer is also at {listed(others)}.")
+    host.note("If no phone can open the link, check the firewall. `serve --seats` says how.")
+
+
+def _advise(host: Host, link: str) -> None:
+    from cli.web.addresses import Address, lan_addresses
+
+    place = urlsplit(link)
+    if Address(place.hostname or "").private:
+        return
+    firewall = _FIREWALLS.get(sys.platform, f"allow TCP port {place.port}")
+    host.note("No phone has come yet. If the link does not open, check:")
+    host.note(f"  1. This computer's firewall: {firewall}.")
+    host.note("  2. That the phone is on the same Wi-Fi, which is not one for guests.")
+    host.note("  3. That no VPN is on, here or on the phone.")
+    if others := [address for address in lan_addresses() if address != place.hostname]:
+        host.note(f"  4. The address: `serve --host ADDRESS` uses {listed(others, 'or')} instead.")
 
 
 def _stay(host: Host, server: Server) -> None:
     try:
         if host.can_ask and sys.stdout.isatty():
-            _take_over_terminal(host)
+            _take_over_terminal(host, server)
         else:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with suppress(KeyboardInterrupt):
+                if not server.wait(PATIENCE) and server.unreached:
+                    _advise(host, server.url)
                 server.wait()
     finally:
         server.stop()
 
 
-def _take_over_terminal(host: Host) -> None:
+def _take_over_terminal(host: Host, server: Server) -> None:
     from cli.terminal.console.prompt import open_console
     from cli.terminal.table import run_table
     from cli.terminal.table.local import LocalTable
@@ -156,6 +185,9 @@ def _take_over_terminal(host: Host) -> None:
         # The table fills the screen, and would cover the code.
         with suppress(Refusal):
             host.ask("Press Enter to see the table, once everyone has scanned the code.")
+            if server.unreached:
+                _advise(host, server.url)
+                host.ask("Press Enter to go on.")
         run_table(LocalTable(host, tables[-1]))
     open_console(host)
 
@@ -185,3 +217,5 @@ def _manage(host: Host, keys: Keys, revoke: str | None, new_code: bool, stop: bo
     elif not running:
         host.say("No server is running. `serve --lan` starts one.")
     host.say(f"Seats taken: {listed(names)}." if names else "No phone has a seat.")
+    if running and not names and revoke is None:
+        _advise(host, keys.link())

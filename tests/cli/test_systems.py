@@ -153,6 +153,11 @@ def test_the_workbook_reader_is_put_in_a_job():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "1\n"
 
 
+def test_judge_expands_a_pattern_itself(casekeeper):
+    told = casekeeper(f"judge {ROOT / 'tests/games/hands/femkort-last-tri*.hand'}").out
+    assert "femkort-last-trick.hand: legal" in told
+
+
 def test_the_demos_hints_can_be_typed_in_a_clone(monkeypatch):
     monkeypatch.chdir(ROOT)
     monkeypatch.setenv("CASEKEEPER_COMMAND", str(ROOT / "scripts" / "run"))

@@ -53,7 +53,7 @@ def test_a_backup_is_one_private_file_of_events(night, place, file):
     sql(place, "CREATE TABLE a_read_model (x INT)")
     assert night.backup(file) == night.position
     assert list(file.parent.iterdir()) == [file]
-    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600 or os.name == "nt"
     with closing(sqlite3.connect(file)) as copy:
         tables = copy.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         assert tables == [("stored_events",)]

@@ -11,6 +11,7 @@ import segno
 
 from cli.host import Host
 from cli.main import run
+from cli.terminal.console.prompt import _in_view
 from cli.web import addresses, serving
 from tests.phones.clients import PATIENCE, Phone
 
@@ -93,6 +94,25 @@ def test_lan_says_what_it_exposes(console, capsys, monkeypatch):
     assert console("serve --lan --port 0") == 0
     out = capsys.readouterr().out
     assert "Join at http://192.168.1.7:" in out and "not encrypted" in out
+
+
+def test_until_a_phone_comes_it_says_what_to_check(console, club, place, capsys, monkeypatch):
+    listen = addresses.Address.listen
+    monkeypatch.setattr(addresses.Address, "listen", lambda *_: listen(addresses.Address(), 0, 0))
+    monkeypatch.setattr(
+        addresses, "_interfaces", lambda: [("7", "192.168.56.1"), ("4", "10.0.0.7")]
+    )
+    monkeypatch.setattr(addresses, "default_routes", lambda: {"4"})
+    console("serve --lan")
+    out = capsys.readouterr().out
+    assert "Join at http://10.0.0.7:" in out and "also at 192.168.56.1" in out
+    console("serve --seats")
+    advice = capsys.readouterr().out.partition("No phone has come")[2].splitlines()
+    assert "firewall" in advice[1] and "192.168.56.1" in advice[-1]
+    host = Host(place, books={place: club})
+    assert "firewall" in _in_view(host)
+    serving[club.name].visited.set()
+    assert "firewall" not in _in_view(host)
 
 
 def test_unusable_options_are_explained(club, casekeeper):

@@ -24,6 +24,7 @@ from cli.terminal.console.first_night import first_night
 from cli.terminal.console.help import show_help
 from cli.terminal.console.lines import split
 from cli.terminal.requests import RequestLine
+from cli.web import serving
 from games.core.errors import Refusal
 from ledger import NoBook
 
@@ -145,6 +146,8 @@ def _in_view(host: Host) -> str:
         if line.stack or not line.cashed
     ]
     parts += [f"{table.called or table.game} pot {table.pot:,}" for table in night.tables]
+    if (server := serving.get(host.book().name)) and server.unreached:
+        parts.append("No phone yet. Is it the firewall? See `serve --seats`")
     return safe("\n".join(_wrapped(parts, host.console.width - 2)))
 
 
