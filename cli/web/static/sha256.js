@@ -7,28 +7,36 @@ const START = primes.slice(0, 8).map((p) => fraction(Math.sqrt(p)));
 const ROUNDS = primes.map((p) => fraction(Math.cbrt(p)));
 const turn = (word, by) => (word >>> by) | (word << (32 - by));
 
+const w = new Int32Array(64);
+
+// In plain loops, since checking a book takes two of these for each event.
 export function sha256(bytes) {
   const padded = new Uint8Array(Math.ceil((bytes.length + 9) / 64) * 64);
   const words = new DataView(padded.buffer);
-  padded.set([...bytes, 0x80]);
+  padded.set(bytes);
+  padded[bytes.length] = 0x80;
   words.setUint32(padded.length - 4, bytes.length * 8);
   let state = START;
   for (let block = 0; block < padded.length; block += 64) {
-    const w = Array.from({ length: 16 }, (_, i) => words.getInt32(block + 4 * i));
+    for (let i = 0; i < 16; i++) w[i] = words.getInt32(block + 4 * i);
     for (let i = 16; i < 64; i++) {
       const low = turn(w[i - 15], 7) ^ turn(w[i - 15], 18) ^ (w[i - 15] >>> 3);
       const high = turn(w[i - 2], 17) ^ turn(w[i - 2], 19) ^ (w[i - 2] >>> 10);
-      w[i] = (w[i - 16] + low + w[i - 7] + high) | 0;
+      w[i] = w[i - 16] + low + w[i - 7] + high;
     }
-    const mixed = ROUNDS.reduce(([a, b, c, d, e, f, g, h], constant, i) => {
+    let [a, b, c, d, e, f, g, h] = state;
+    for (let i = 0; i < 64; i++) {
       const choice = (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25)) + ((e & f) ^ (~e & g));
       const majority = (turn(a, 2) ^ turn(a, 13) ^ turn(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
-      const sum = h + choice + constant + w[i];
-      return [(sum + majority) | 0, a, b, c, (d + sum) | 0, e, f, g];
-    }, state);
-    state = state.map((word, i) => (word + mixed[i]) | 0);
+      const sum = (h + choice + ROUNDS[i] + w[i]) | 0;
+      h = g; g = f; f = e; e = (d + sum) | 0;
+      d = c; c = b; b = a; a = (sum + majority) | 0;
+    }
+    state = [a, b, c, d, e, f, g, h].map((word, i) => (word + state[i]) | 0);
   }
-  return state.flatMap((word) => [24, 16, 8, 0].map((by) => (word >>> by) & 255));
+  const digest = [];
+  for (const word of state) digest.push(word >>> 24, (word >>> 16) & 255, (word >>> 8) & 255, word & 255);
+  return digest;
 }
 
 export function hmac(key, bytes) {
