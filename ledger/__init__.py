@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ledger.bank.entry_state import EntryState as EntryState
     from ledger.bank.night_commands import CannotClose as CannotClose
     from ledger.bank.night_commands import OpenedNight as OpenedNight
+    from ledger.bank.pay_to import PayTo as PayTo
     from ledger.bank.people import AddedPlayer as AddedPlayer
     from ledger.bank.people import Player as Player
     from ledger.bank.pots import PotFate as PotFate

@@ -19,7 +19,7 @@ from ledger.bank.entry_state import EntryState, entry_state
 from ledger.bank.lookup import find_night, position_of
 from ledger.bank.night_money import NightMoney, night_money
 from ledger.bank.night_state import Night
-from ledger.bank.posting import Entry, root_of, standing_entries
+from ledger.bank.posting import Entry, root_of, run_through, standing_entries
 from ledger.bank.settlement import Settlement, settle, settle_night
 from ledger.bank.status import PlayerStatus, Status, status
 from ledger.reasons import Reason, read_why
@@ -61,6 +61,9 @@ class PlayerStatement(Struct):
     items: list[Item]
     tonight: int
     balance: int
+    # Whether they have cashed out for good, and whether their stack is known from a count.
+    left: bool = False
+    counted: bool = False
     tournaments: int | None = None
 
 
@@ -153,6 +156,10 @@ def _players(
             buy_ins.setdefault(club.name(entry.taker), []).append(entry.chips)
     balances = {club.name(player): n for player, n in club.by_player(club.money).items()}
     rest = "earlier nights" if night.number == club.night else "other nights"
+    tally = run_through(store, night)[0]
+    away, counted = (
+        {club.name(p) for p in each if club.main(p) == p} for each in (tally.away, tally.counted)
+    )
     players = []
     for name, amounts in sums.items():
         amounts["other", rest] += balances[name] - amounts.total()
@@ -165,7 +172,7 @@ def _players(
         own = sum(item.amount for item in items if item.part != "other")
         if played or any(item.what != rest for item in items):
             story = line, buy_ins.get(name, []), line.result * value, items, own, balances[name]
-            players.append(PlayerStatement(name, played, *story))
+            players.append(PlayerStatement(name, played, *story, name in away, name in counted))
     return sorted(players, key=lambda player: (not player.played, -player.chips.result))
 
 

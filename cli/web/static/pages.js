@@ -79,7 +79,8 @@ async function saveExport() {
 function chips({ tonight, steps, balance, payments, inPlay, history, receipt }, { name }) {
   return h(".sheet", null,
     tonight && h(".figures", null,
-      figure("Stack", tonight.stack), figure("Bought", tonight.bought), figure("Result", gain(tonight.result))),
+      tonight.cashed && !tonight.stack ? figure("Cashed", tonight.cashed) : figure("Stack", tonight.stack),
+      figure("Bought", tonight.bought), figure("Result", gain(tonight.result))),
     steps.length > 0 && h("h2", null, "From cards to payment"),
     steps.map(([what, money]) => h(".line.step", null, h("span.what", null, sentence(what)), amount(money))),
     h("p.balance", null, balance),
@@ -107,8 +108,8 @@ function hands(found, { name: mine }) {
       Object.hasOwn(chips, mine) && h("span.own", null, gain(chips[mine])),
       h("span.what", null, `Hand ${hand} · ${title}`, marks.map((mark) => h("i.mark", null, mark)),
         h("small", null, others.map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", gain(net)))),
-        played && h("small.overturned", null, "As played: ", h("s", null, Object.entries(played).filter(([, net]) => net)
-          .map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", signed(net))))),
+        played && h("small.overturned", null, "As played: ", Object.entries(played).filter(([name, net]) => net !== chips[name])
+          .map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", signed(net)))),
         checked && h(`small.verdict.${checked.grade}`, null, checked.grade === "fair" ? "Shuffle checked" : checked.text)),
       h("span.after", null, "›"));
   };
