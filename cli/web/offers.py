@@ -13,12 +13,9 @@ def _answers(book: Book, answers: dict[str, Action]) -> list[tuple[str, Action]]
     return [(label, action.offered(book)) for label, action in answers.items()]
 
 
-def has_left(line: PlayerStatus) -> bool:
-    return bool(line.cashed) and not line.stack
-
-
-def for_chips(book: Book, night: Status, name: str, hosting: bool) -> Iterator[Offer]:
+def for_chips(book: Book, statement: NightStatement, name: str, hosting: bool) -> Iterator[Offer]:
     """What the host can enter for someone, or else what they can ask for themselves."""
+    night = statement.night
     if not night.open:
         return
     line, number = night.players.get(name, PlayerStatus()), night.night
@@ -28,7 +25,8 @@ def for_chips(book: Book, night: Status, name: str, hosting: bool) -> Iterator[O
     label, question = ("Buy in", f"{name} buys") if hosting else ("Ask for chips", "Ask for")
     ways = ways if night.chip else {label: buy}
     yield Offer(label, question, _answers(book, ways), night.buy_in, worth)
-    if has_left(line) or not (line.bought or line.stack):
+    left = any(player.left for player in statement.players if player.name == name)
+    if left or not (line.bought or line.stack):
         return
     booked = f"The book has {line.stack:,}."
     label, question = ("Count", f"{name} has") if hosting else ("Give my count", "I have")
@@ -76,7 +74,7 @@ def may_ask(book: Book, statement: NightStatement, name: str, action: Action) ->
     """Whether this is among a player's own offers, whatever number they typed."""
     owed = [due for due in statement.plan.payments if due.payer == name and statement.final]
     offers = [
-        *for_chips(book, statement.night, name, hosting=False),
+        *for_chips(book, statement, name, hosting=False),
         *(for_payment(book, due, hosting=False) for due in owed),
     ]
     blank = replace(action, chips=0, typed=False) if isinstance(action, Chips) else action

@@ -43,9 +43,9 @@ def tonight(
         "earlier": max(0, len(statement.entries) - ENTRIES),
         "offers": list(offers.for_night(book, night))
         if hosting
-        else list(offers.for_chips(book, night, name, hosting) if name else ()),
+        else list(offers.for_chips(book, statement, name, hosting) if name else ()),
         "absent": [
-            {"name": who, "offers": list(offers.for_chips(book, night, who, hosting))}
+            {"name": who, "offers": list(offers.for_chips(book, statement, who, hosting))}
             for who in (absent if hosting and night.open else ())
         ],
         "hosting": hosting,
@@ -79,9 +79,11 @@ def _player(
         "name": player.name,
         "chips": line,
         "buyIns": player.buy_ins,
-        "left": offers.has_left(line) or not night.open,
+        "ruled": line.ruled,
+        "left": player.left or not night.open,
+        "counted": player.counted,
         "net": book.currency.show(player.net, signed=True) if night.chip else "",
-        "offers": list(offers.for_chips(book, night, player.name, True)) if hosting else [],
+        "offers": list(offers.for_chips(book, statement, player.name, True)) if hosting else [],
     }
 
 

@@ -13,6 +13,7 @@ from cli.web import requests
 from cli.web.actions import BuyIn, CashOut, Close, Count, Pay, Undo
 from cli.web.keys import Keys
 from cli.web.requests import Requests, enter
+from cli.web.tonight import tonight
 from ledger import Book, Refusal
 
 
@@ -123,6 +124,26 @@ def test_a_player_can_ask_only_for_what_is_offered_to_them(night, asked):
         with pytest.raises(Refusal):
             asked.ask("Ben", action.offered(night), secrets.token_hex(8))
     assert not asked.waiting()
+
+
+def test_someone_has_left_only_if_they_cashed_out_for_good(night):
+    night.cash_out("Ann", 0)
+    night.cash_out("Ben", 60, stay=True)
+    night.give("Ben", "Cy", 40)
+    shown = {each["name"]: each for each in tonight(night, hosting=True)["players"]}
+    assert [name for name, each in shown.items() if each["left"]] == ["Ann"]
+    assert [offer.label for offer in shown["Ann"]["offers"]] == ["Buy in"]
+    assert [offer.label for offer in shown["Ben"]["offers"]] == ["Buy in", "Count", "Cash out"]
+
+
+def test_undo_on_the_hosts_phone_takes_back_only_the_entry_that_it_showed(night):
+    night.buy_in("Ann")
+    seen = Undo().offered(night)
+    night.buy_in("Ben")
+    with pytest.raises(Refusal, match="another entry"):
+        enter(night, seen, "late")
+    enter(night, Undo().offered(night), "in-time")
+    assert [line.bought for line in night.status().players.values()] == [200, 100, 100]
 
 
 def test_the_same_entry_from_two_screens_is_made_once(night):

@@ -1,6 +1,6 @@
 // The night as everyone sees it, on a phone or on the television.
 
-import { h, sentence } from "./dom.js";
+import { h, sentence, signed } from "./dom.js";
 import { hostKey, television } from "./link.js";
 import { notice } from "./notice.js";
 import { choosing, offerButton, send } from "./offers.js";
@@ -20,13 +20,13 @@ function request({ id, what, fate, why }, hosting) {
     hosting && [reply("No", false), reply("Agree", true)]);
 }
 
-function player({ name, chips, buyIns, left, net, offers }, { inChips, open }, mine) {
+function player({ name, chips, buyIns, ruled, left, counted, net, offers }, { inChips, open }, mine) {
   const result = `${chips.result > 0 ? "+" : ""}${figure(chips.result)}`;
   const buys = buyIns.length > 1 && ` (${buyIns.length > 3 ? `${buyIns.length} buy-ins` : buyIns.map(figure).join(" + ")})`;
   const bought = chips.bought ? ["In for ", figure(chips.bought), buys] : "No buy-in yet";
   const onclick = offers.length > 0 && choosing(name, offers, "enter");
   return h(`${onclick ? "button" : ""}.player`, { class: { me: name === mine, left: left && open }, "data-line": `player ${name}`, onclick },
-    h("span.named", null, h("bdi", null, name), inChips && h("small", null, left && open && "Left · ", bought)),
+    h("span.named", null, h("bdi", null, name), inChips && h("small", null, open && (left ? "Left · " : counted && "Counted · "), bought, ruled !== 0 && ` · ruled ${signed(ruled)}`)),
     inChips && h("b.holding", null, figure(left ? chips.cashed : chips.stack)),
     h("span.won", null, chips.result === 0 ? h("small", null, "even") : [amount(net || result), net && inChips && h("small", null, result.replace("-", "−"))]));
 }
