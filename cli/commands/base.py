@@ -87,7 +87,8 @@ class Command(click.Command):
         self.params += common_options()
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        takes_names = any(_COMPLETED.get(str(p.name)) in _NAMING for p in self.params)
+        names = [str(parameter.name) for parameter in self.params]
+        takes_names = "newcomers" in names or any(_COMPLETED.get(n) in _NAMING for n in names)
         if takes_names and not ctx.resilient_parsing:
             args = with_names_joined(ctx.ensure_object(Host), args)
         return super().parse_args(ctx, args)

@@ -4,6 +4,7 @@ from cli.commands.names import with_names_joined
 from cli.host import Host
 from cli.running import run_command
 from cli.terminal.console.lines import split
+from cli.terminal.screens.rules import lines_of
 from games.core.errors import Refusal
 from games.core.names import listed, quoted
 from ledger import Recalling
@@ -22,7 +23,7 @@ def ask_memories(host: Host, hand: int) -> Recalling:
         if answer.lower() in ("done", "quit"):
             break
         if answer.lower() in ("help", "?"):
-            run_command(["rules", book.replay(hand).steps[0].deal.game.name], host.within())
+            host.draw(lines_of(book.replay(hand).steps[0].deal.game))
         elif answer.lower() == "undo":
             host.say(f"Left out: {story.lines[-1]}" if story.lines else "Nothing is left to undo.")
             story = book.recalling(hand, story.lines[:-1])

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from games.betting.events import HandsRanked
 from games.core.errors import Refusal
 from games.core.events import Move
-from games.core.moves import HandShown, SpoilNamed, WinnerNamed
+from games.core.moves import HandShown, MisdealCalled, SpoilNamed, WinnerNamed
 from games.core.referee import begin, decide, seated
 from games.handfile.judging import Verdict, judge
 from games.handfile.reading import BadLine, read_file
@@ -40,7 +41,7 @@ def recalling(store: Store, hand: int, lines: Sequence[str] | None = None) -> Re
     settings, _, play = recorded.file.partition("\n\n")
     if lines is None:
         rows = recorded.file.split("\n")
-        named = WinnerNamed, SpoilNamed
+        named = WinnerNamed, SpoilNamed, HandsRanked, MisdealCalled
         moves = read_file(recorded.file, version)[1] if play.strip() else []
         lines = [rows[number - 1] for number, move in moves if not isinstance(move, named)]
     file = "\n".join([settings.rstrip("\n"), "", *lines, ""])

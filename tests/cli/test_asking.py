@@ -27,6 +27,7 @@ def test_a_name_of_several_words_needs_no_quotes(casekeeper, night, place):
     casekeeper("expense Ann 3 --for Mary Jo --for Mary")
     casekeeper("pay Mary Jo Ann 1")
     assert casekeeper("history Mary Jo --json").json["player"] == "Mary Jo"
+    assert casekeeper("player add Mary Jo --json").json["added"] == []
     night.add_players(["Jo"])
     assert len(casekeeper("buy-in Mary Jo --json").json["entries"]) == 2
 
@@ -135,3 +136,13 @@ def test_the_consoles_help_starts_with_a_nights_commands_which_exist(casekeeper)
     assert casekeeper("", "help\n").out.splitlines()[1].split()[:2] == ["night", "open"]
     for example in A_NIGHT:
         casekeeper(f"{example} --help")
+
+
+def test_a_recollection_starts_from_the_bets_that_were_recorded(casekeeper, night, at_terminal):
+    table = night.open_table("pot", ["Ann", "Ben"], real=True, rules={"ante": 0})
+    for line in "Ann: bet 10", "Ben: call", "winner Ann":
+        table.play(line)
+    position = night.position
+    assert "Nothing was added" in casekeeper("recall 1", "\n", code=1).err
+    assert night.position == position
+    assert "Ann -10, Ben +10, which is not how" in casekeeper("recall 1", "winner Ben\n\n\n").out
