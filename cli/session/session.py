@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from cli.session.computers import RealTime
 from cli.session.drafts import Drafts
+from cli.session.objections import Objections, announcements
+from cli.session.seating import Seating
 from cli.session.view import DraftView, TableView, between_deals, deal_view
 from games.core.controls import Control
 from games.core.deal import NOBODY, Deal
@@ -18,11 +20,15 @@ from games.core.shuffle import Secrets
 from ledger import Book, CannotAnte, Look, Table
 
 
-def moment(look: Look) -> str:
-    """A mark that changes whenever a card moves, and in a game of turns whenever a chip does. It
-    is made from what everyone can see, so it gives nothing away."""
-    view = look.view()
-    lying = sorted(view.zones.items()), look.game.has_turns and view.net
+def moment(look: Look, seat: int = NOBODY) -> str:
+    """A mark that changes whenever a card moves, and in a game of turns whenever a chip does.
+    Without turns, it changes with the seat's price of a call and with each of the table's lines.
+    It is made from what everyone can see, so it gives nothing away."""
+    view, game = look.view(), look.game
+    lying: list[object] = [sorted(view.zones.items()), game.has_turns and view.net]
+    if game.stakes.fixed and not game.has_turns and look.live:
+        price = seat != NOBODY and game.scene(view).wagers[seat].to_call
+        lying += [price, len(announcements(look))]
     return sha256(repr(lying).encode()).hexdigest()[:16]
 
 
@@ -33,7 +39,7 @@ class Session:
         """Without `real_time`, computers move at once even in a game that has signals."""
         self.book, self.table, self.real_time = book, table, real_time
         self.position, self.look = book.position, table.look()
-        self.drafts = Drafts()
+        self.drafts, self.objections, self.seating = Drafts(), Objections(), Seating(book, table)
         self._clock: RealTime | None = None
         # The look at which the computers last had nothing to do.
         self._idle: Look | None = None
@@ -43,7 +49,9 @@ class Session:
         """Catch up with the book, whoever wrote to it, and say whether anything had changed."""
         if (position := self.book.position) == self.position:
             return False
-        self.look, self.position = self.table.look(), position
+        look = self.table.look()
+        self.objections.follow(self.look, look, position)
+        self.look, self.position = look, position
         return True
 
     # Who is who
@@ -63,6 +71,11 @@ class Session:
     def actors(self) -> list[int]:
         look = self.look
         return list(look.game.actors(look.view())) if look.live else []
+
+    @property
+    def settled(self) -> bool:
+        """Whether the last hand is over, and the moment to object to it has passed."""
+        return not (self.look.live or self.objections.announced(self.look))
 
     # What a seat sees
 
@@ -101,7 +114,7 @@ class Session:
             replace(each, by="computer" * (each.name in look.bots), gesture=gestures.get(place, ""))
             for place, each in enumerate(view.seats)
         ]
-        view.table, view.hand, view.moment = look.table, look.hand or 0, moment(look)
+        view.table, view.hand, view.moment = look.table, look.hand or 0, moment(look, seat)
         view.real, view.seeded, view.seat = look.real, look.seeded, seat
         view.story = list(filter(None, self.story(seat)[:after]))
         view.cards = deal.game.sorted_hand(deal, holder)
@@ -215,9 +228,12 @@ class Session:
         return self._clock
 
 
-def check_aim(look: Look, hand: int | None, seen: str, move: Move | None = None) -> None:
+def check_aim(
+    look: Look, hand: int | None, seen: str, move: Move | None = None, seat: int = NOBODY
+) -> None:
     """Refuse what was aimed at a hand that has ended, or at cards that have moved since."""
     if look.ended or not look.live or look.hand != hand:
         raise Refusal("Too late: that hand has ended.")
-    if seen != moment(look) and not (move and move.races):
-        raise Refusal("Too late: the cards moved first, so that was not played. Look again.")
+    if seen != moment(look, seat) and not (move and move.races):
+        what = "bets changed" if look.game.stakes.fixed else "cards moved"
+        raise Refusal(f"Too late: the {what} first, so that was not played. Look again.")

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cli.session.objections import Announced
 from cli.session.result import Result, in_unit, result_of
 from games.core.cards import UNKNOWN, Cards
 from games.core.controls import Control, Tool
@@ -88,6 +89,14 @@ class TableView(Struct, kw_only=True, rename="camel"):
     draft: DraftView | None = None
     signal: str = ""
     may_deal: bool = False
+    # On phones: the table's own lines, and whether the viewer may say them without being the host.
+    announcements: list[Control] = []
+    announces: bool = False
+    # The last of those while anyone may still object, or else the objection that took it back.
+    announced: Announced | None = None
+    objection: str = ""
+    # Whether the viewer may sit out or come back, and if so whether they are to be dealt in.
+    playing: bool | None = None
 
 
 def deal_view(deal: Deal[Any], acting: Collection[int] = (), face_up: bool = False) -> TableView:
@@ -126,6 +135,10 @@ def between_deals(last: Deal[Any], opening: Opening, bots: bool, viewer: str = "
 
     recorded = last.ended and len(last.unseen()) < len(last.game.pack(len(last.names)))
     scene = replace(last.game.scene(last), facts=(), notice="") if recorded else Scene()
+    # People may have come or gone since.
+    places = {last.names.index(name): opening.names.index(name) for name in before if name in opening.names}
+    areas = (replace(area, seat=places.get(area.seat, NOBODY)) for area in scene.areas)
+    scene = replace(scene, areas=tuple(areas))
     seats = [seat(place, name, opening.stacks[place]) for place, name in enumerate(opening.names)]
     view = _view(last, seats, opening.pot, scene)
     view.result = result_of(last, viewer) if last.ended else None
@@ -177,6 +190,6 @@ def _reminder(opening: Opening, stakes: Stakes) -> str:
     if stakes.banked:
         return f"{dealer} banks the next {stakes.deal}."
     who = "everyone" if len(due) > 1 else listed(opening.names[seat] for seat in due)
-    antes = f"{who} antes {max(due.values())}" if due else "no ante"
+    antes = f"; {who} antes {max(due.values())}" if due else "; no ante" * (not stakes.fixed)
     pot = f"; {opening.pot:,} in the pot" if opening.pot else ""
-    return f"{dealer} deals next; {antes}{pot}."
+    return f"{dealer} deals next{antes}{pot}."

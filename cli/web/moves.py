@@ -5,12 +5,15 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from cli.session.seating import may_come_and_go
 from cli.session.session import Session, check_aim
+from cli.session.view import TableView
 from cli.web.keys import digest
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
+from games.core.events import Move
 from games.core.names import listed
-from games.core.referee import read
+from games.core.referee import read, verbs
 from ledger import CannotAnte, Look, Repeated
 
 Number = Annotated[int, Meta(ge=0, lt=10**9)]
@@ -29,36 +32,101 @@ class Said(Seen, kw_only=True):
     id: Annotated[str, Meta(pattern=r"^[0-9a-zA-Z-]{8,40}\Z")]
 
 
+def on_phones(look: Look) -> bool:
+    """Whether phones play here. With real cards they are the chips, if there are no real ones."""
+    return not look.real or (look.game.has_bets and not look.view().opening.real_chips)
+
+
 def seat_of(session: Session, name: str) -> int:
     """The seat that a phone plays for, or NOBODY."""
     look, names = session.look, session.names
-    plays = name in names and not look.real and name not in look.bots
+    plays = name in names and on_phones(look) and name not in look.bots
     return names.index(name) if plays else NOBODY
 
 
 def _acting_seat(session: Session, name: str) -> int:
-    if session.look.real and name in session.names:
+    if not on_phones(session.look) and name in session.names:
         raise Refusal("This table plays with real cards, so the host records its play.")
     if (seat := seat_of(session, name)) == NOBODY:
         raise Refusal("You hold no cards at this table.")
     return seat
 
 
-def play(session: Session, name: str, said: Said) -> int:
+def _is_told(look: Look) -> bool:
+    """Whether the table must be told what happened, because the program deals no cards."""
+    return on_phones(look) and (look.real or not look.game.has_cards)
+
+
+def _announces(session: Session, name: str) -> bool:
+    """The dealer says the table's lines. For a computer, anyone at the table does."""
+    dealer = session.look.view().names[session.look.view().dealer]
+    return name == dealer or (dealer in session.look.bots and name in session.names)
+
+
+def phone_view(session: Session, name: str) -> TableView:
+    """A table with all that this person's phone may do there."""
+    look, seat = session.look, seat_of(session, name)
+    view = session.view(seat)
+    view.may_deal = seat != NOBODY and not look.live
+    if look.live and _is_told(look):
+        deal = look.view()
+        own = [o for o in view.offers if not verbs(look.game)[o.verb].by_table]
+        view.offers = own + (look.game.announcements(deal, seat) if seat != NOBODY else [])
+        view.announcements = look.game.announcements(deal, NOBODY)
+        view.announces = _announces(session, name)
+    if on_phones(look):
+        view.announced = session.objections.announced(look)
+        view.objection = session.objections.notice
+    if name and may_come_and_go(look):
+        view.playing = session.seating.wishes.get(name, name in session.names)
+    return view
+
+
+def play(session: Session, name: str, said: Said, hosting: bool = False) -> int:
     """Play a phone's line once, however often it is sent, and give the book's position."""
     book = session.book
     with suppress(Repeated), book.transaction(f"phone:{digest(name)[:8]}:{said.id}"):
         session.refresh()
-        seat, look = _acting_seat(session, name), session.look
+        look = session.look
+        for_table = hosting and _is_told(look)
+        seat = seat_of(session, name) if for_table else _acting_seat(session, name)
         move = read(look.game, session.names, said.line)
-        # Of the table's own lines, players may only ask the program for the next cards.
-        if type(move) not in look.game.moves or (move.by_table and not move.draws):
+        # Where the program deals, players may only ask it for the next cards.
+        if type(move) not in look.game.moves or (
+            move.by_table and not (move.draws or _is_told(look))
+        ):
             raise Refusal(f"Only the host can say `{move.verb}`.")
-        if move.seat not in (NOBODY, seat):
+        if not move.by_table and move.seat not in (NOBODY, _acting_seat(session, name)):
             raise Refusal("A phone plays only for its own seat.")
-        check_aim(look, said.hand, said.moment, move)
-        session.table.play(said.line, name)
+        check_aim(look, said.hand, said.moment, move, seat)
+        if move.by_table and _is_told(look):
+            _check_announcement(session, name, move, hosting)
+        session.table.play(said.line, None if move.by_table else name)
     return book.position
+
+
+def _check_announcement(session: Session, name: str, move: Move, hosting: bool) -> None:
+    deal = session.look.view()
+    if not (hosting or _announces(session, name)):
+        raise Refusal(f"Only {deal.names[deal.dealer]}, who deals, or the host can say that.")
+    if move.verb not in [each.verb for each in deal.game.announcements(deal, NOBODY)]:
+        waiting = deal.game.awaits(deal)
+        raise Refusal(f"A phone cannot say `{move.verb}` now. The table waits for {waiting}.")
+
+
+def object_to(session: Session, name: str, said: Said) -> None:
+    """`said.line` is the mark of the announcement."""
+    with suppress(Repeated), session.book.transaction(f"phone:{digest(name)[:8]}:{said.id}"):
+        session.refresh()
+        _acting_seat(session, name)
+        session.objections.hear(session.table, session.look, name, said.line)
+
+
+def sit(session: Session, name: str, said: Said) -> None:
+    """`said.line` is `in` or `out`."""
+    if said.line not in ("in", "out"):
+        raise Refusal("Sit `in` or `out`.")
+    session.seating.ask(session.look, name, said.line == "in", now=session.settled)
 
 
 def rearrange(session: Session, name: str, said: Said) -> None:
@@ -80,6 +148,8 @@ def prepare_deal(session: Session, name: str, seen: Seen, notes: list[str]) -> L
         raise Refusal("Only those who hold cards at this table can ask for a deal.")
     if look.live:
         raise Refusal("This deal has not ended.")
+    if not session.settled:
+        raise Refusal("Wait a moment, in case anyone objects.")
     try:
         look.game.check_seating(len(look.next.names), look.next.rules)
     except Refusal as refusal:

@@ -84,6 +84,12 @@ class StakeReturned(Event, frozen=True):
         return f"{deal.names[self.seat]} takes back {self.chips}, which nobody still in matched."
 
 
+def spelt(name: str) -> str:
+    """A name as a ranking has it, where `then` is no part of a bare name."""
+    has_then = "then" in name.lower().split()
+    return f'"{name}"' if has_then and quoted(name) == name else quoted(name)
+
+
 class HandsRanked(Move, frozen=True):
     """The table says who won, and who came next for the side pots."""
 
@@ -104,10 +110,6 @@ class HandsRanked(Move, frozen=True):
         return cls(seat, ranking)
 
     def arguments(self, names: Sequence[str]) -> str:
-        def spelt(name: str) -> str:
-            has_then = "then" in name.lower().split()
-            return f'"{name}"' if has_then and quoted(name) == name else quoted(name)
-
         return " then ".join(", ".join(spelt(names[s]) for s in tier) for tier in self.ranking)
 
     def tell(self, deal: Deal[Any]) -> str:

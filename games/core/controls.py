@@ -26,6 +26,20 @@ class Amount(Struct, frozen=True):
     marks: tuple[tuple[str, int], ...] = ()
 
 
+class Blank(Struct, frozen=True):
+    """A part of a line that is picked from `choices`: a rank, a card, or seats, which may tie.
+
+    Several blanks of seats make one ranking. So each is joined on by `then`, and is passed over if
+    one of its seats has been picked already. Their choices are names as a line spells them.
+    """
+
+    question: str
+    kind: Literal["rank", "card", "seats"]
+    choices: tuple[str, ...]
+    # The answer that leaves it empty, if it may be left so.
+    none: str = ""
+
+
 class Control(Struct, frozen=True, omit_defaults=True):
     """One way to send a line: pick its `cards` from the hand and its `amount`, then tap its
     `spots` in order. With no spots it is a button."""
@@ -39,8 +53,10 @@ class Control(Struct, frozen=True, omit_defaults=True):
     area: int | None = None
     # Where several controls use one spot, the player first chooses one of the game's `tools`.
     tool: str = ""
-    # `main` for the usual thing to do, `call` for a shout.
-    tone: Literal["", "main", "call"] = ""
+    # What is picked next, and added to the line.
+    blanks: tuple[Blank, ...] = ()
+    # `main` for the usual thing to do, `call` for a shout, `rare` for what is seldom wanted.
+    tone: Literal["", "main", "call", "rare"] = ""
     # Small print under the label.
     note: str = ""
     # What a prompt lists in place of the line, for many controls of one pattern: `lift RANK`.

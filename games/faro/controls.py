@@ -1,7 +1,7 @@
 """What a Faro player may do between turns."""
 
 from games.core.cards import RANKS
-from games.core.controls import CHIPS, Amount, Control, Tool
+from games.core.controls import CHIPS, Amount, Blank, Control, Tool
 from games.core.deal import Deal
 from games.core.events import Move
 from games.faro.betting import every_bet
@@ -33,6 +33,14 @@ TOOLS = (
         miss="Dead claims a bet on a rank, and there is none there. To bet, choose Bet.",
     ),
 )
+
+
+def announcements(state: State) -> list[Control]:
+    ranks = tuple(rank for rank in RANKS if state.left(rank))
+    if not state.gone:
+        return [Control("soda", "Soda", blanks=(Blank("The soda", "rank", ranks),), tone="main")]
+    blanks = tuple(Blank(f"The {side} card", "rank", ranks) for side in ("losing", "winning"))
+    return [Control("turn", "Turn", blanks=blanks, tone="main")]
 
 
 def controls(view: Deal[State], seat: int, may_turn: bool) -> list[Control]:

@@ -17,7 +17,7 @@ from games.core.scene import Scene
 from games.core.stakes import BANK
 from games.faro import computer
 from games.faro.betting import accepts, check_bet, check_place, every_bet, uncovered
-from games.faro.controls import TOOLS, controls
+from games.faro.controls import TOOLS, announcements, controls
 from games.faro.events import (
     BetLifted,
     BetMoved,
@@ -47,6 +47,7 @@ class Faro(Game[State]):
     score = "bets won"
     stakes = BANK
     tools = TOOLS
+    has_bets = True
     has_turns = False
 
     def hand_size(self, opening: Opening, seat: int) -> int:
@@ -118,6 +119,9 @@ class Faro(Game[State]):
 
     def controls(self, view: Deal[State], seat: int) -> list[Control]:
         return controls(view, seat, may_turn=not _holdup(view)) if view.state.gone else []
+
+    def announcements(self, view: Deal[State], seat: int) -> list[Control]:
+        return announcements(view.state) if seat == NOBODY else []
 
     def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move | None:
         return computer.choose(view, seat, luck)

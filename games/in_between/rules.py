@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
-from games.core.cards import ACE_HIGH, rank
-from games.core.controls import CHIPS, Amount, Control
+from games.core.cards import ACE_HIGH, RANKS, rank
+from games.core.controls import CHIPS, Amount, Blank, Control
 from games.core.deal import NOBODY, Antes, Deal, Opening
 from games.core.errors import Refusal
 from games.core.events import Move, PotWon, Scored
@@ -49,6 +49,7 @@ class InBetween(Game[State]):
     name, title, players, score = "in-between", "In-Between", range(2, 11), "bets won"
     house_rules = (ANTE, POSTS_DOUBLE, PAY_IN)
     moves = (CardsTurned, BetMade, Passed)
+    has_bets = True
     open_zones = frozenset({SHOWN})
 
     def first_antes(self, rules: Rules, pot: int) -> Antes:
@@ -163,6 +164,13 @@ class InBetween(Game[State]):
         half = (("Half pot", view.pot // 2),) if 1 < view.pot // 2 < most else ()
         amount = Amount(1, most, (*half, ("Pot" if most == view.pot else "All in", most)))
         return [Control(f"bet {CHIPS}", f"Bet {CHIPS}", amount=amount, tone="main"), passing]
+
+    def announcements(self, view: Deal[State], seat: int) -> list[Control]:
+        if seat != NOBODY or not (due := cards_due(view)):
+            return []
+        name, which = view.names[player(view)], ("third",) if due == 1 else ("first", "second")
+        blanks = tuple(Blank(f"{name}'s {each} card", "rank", tuple(RANKS)) for each in which)
+        return [Control("turn", "Turn", blanks=blanks, tone="main")]
 
     def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move:
         chips = stake(view, seat, largest_bet(view, seat))

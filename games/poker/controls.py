@@ -47,7 +47,7 @@ def controls(view: PokerDeal, seat: int) -> list[Control]:
         found.append(_raise(view, raises[0]))
     if view.opening.real_chips and not (view.state.showdown or view.state.drawing):
         amount = Amount(marks=(("As in the book", stack),) if (stack := view.stack(seat)) else ())
-        found.append(Control(f"all-in {CHIPS}", f"All in for {CHIPS}", amount=amount))
+        found.append(Control(f"all-in {CHIPS}", f"All in for {CHIPS}", amount=amount, tone="rare"))
     return found
 
 
@@ -77,7 +77,8 @@ def _raise(view: PokerDeal, least: Raised) -> Control:
     completes = now.partial or brings_in(view)
     label = "Complete to" if completes else "Raise to" if now.highest else "Bet"
     if may.least == may.most:
-        return least.control_with(view, label=f"{label} {may.least}")
+        note = "all in" * (may.least - bet_of(view, least.seat) == view.stack(least.seat))
+        return least.control_with(view, label=f"{label} {may.least}", note=note)
     most = may.most if may.most < ENDLESS else None
     amount = Amount(may.least, most, _marks(view, least.seat, may))
     return Control(f"{least.verb} {CHIPS}", f"{label} {CHIPS}", amount=amount, form=least.form)
@@ -85,7 +86,7 @@ def _raise(view: PokerDeal, least: Raised) -> Control:
 
 def task(view: PokerDeal, seat: int) -> str:
     if view.state.showdown:
-        return "say who won"
+        return "show your hand, or muck"
     if view.state.drawing:
         return "discard or stand pat"
     return listed(dict.fromkeys(move.verb for move in offers(view, seat)), "or")

@@ -2,9 +2,10 @@
 
 from games.betting.rounds import bets
 from games.betting.scenes import pots_shown, wagers_shown
-from games.core.cards import UNKNOWN, Card, Cards
+from games.core.cards import UNKNOWN, Cards
+from games.core.names import listed
 from games.core.scene import Area, Scene, Spot
-from games.poker.naming import holding
+from games.poker.naming import holding, name_of
 from games.poker.showdown import leaders, worths
 from games.poker.state import BOARD, PokerDeal, cards_of, contenders, shown_of, up_of
 
@@ -13,24 +14,24 @@ _LIMITS = {"none": "No limit", "pot": "Pot limit", "fixed": "Fixed limit"}
 
 def scene(view: PokerDeal) -> Scene:
     state, winning = view.state, _winning(view)
-
-    def row(cards: Cards, places: int = 0) -> tuple[tuple[Spot, ...]]:
-        ordered = sorted(cards, key=lambda card: card == UNKNOWN)
-        spots = [Spot((card,), marked=card in winning) for card in ordered]
-        return ((*spots, *[Spot()] * (places - len(spots))),)
-
     places, board = sum(street.board for street in state.terms.streets), view.cards(BOARD)
-    areas = [Area("Board", row(board, places))] if places or board else []
+    spots = (*(Spot((card,)) for card in _known_first(board)), *[Spot()] * (places - len(board)))
+    areas = [*winning, *[Area("Board", (spots,), small=bool(winning))] * bool(spots)]
     for seat in contenders(view):
-        if cards := view.cards(shown_of(seat)) + view.cards(up_of(seat)):
-            areas.append(Area(view.names[seat], row(cards), seat=seat))
+        cards = _known_first(view.cards(shown_of(seat)) + view.cards(up_of(seat)))
+        if set(cards) - {UNKNOWN}:
+            areas.append(Area(view.names[seat], ((Spot(cards),),), small=True, seat=seat))
     return Scene(
-        areas=tuple(areas or [Area("Stock", ((Spot((UNKNOWN,)),),), small=True)]),
+        areas=tuple(areas),
         facts=_facts(view),
         seats=tuple(_note(view, seat) for seat in range(len(view.names))),
         pots=pots_shown(view),
         wagers=wagers_shown(view, bets(view)),
     )
+
+
+def _known_first(cards: Cards) -> Cards:
+    return tuple(sorted(cards, key=lambda card: card == UNKNOWN))
 
 
 def _facts(view: PokerDeal) -> tuple[str, ...]:
@@ -61,14 +62,18 @@ def _note(view: PokerDeal, seat: int) -> str:
     return ""
 
 
-def _winning(view: PokerDeal) -> set[Card]:
-    """The cards that make the best hands, once every hand that is left has been shown."""
+def _winning(view: PokerDeal) -> list[Area]:
+    """The cards that make the best hand, and the best low, once all that are left have shown."""
     judge, seats = view.state.terms.judge, contenders(view)
     if not view.ended or any(view.hand(seat) for seat in seats):
-        return set()
-    return {
-        card
-        for ranking in judge.rankings
-        for seat in leaders(worths(view, ranking, seats))
-        for card in judge.best(ranking, cards_of(view, seat), view.cards(BOARD))
-    }
+        return []
+    areas = []
+    for ranking in judge.rankings:
+        hands = worths(view, ranking, seats)
+        if best := leaders(hands):
+            cards = judge.best(ranking, cards_of(view, best[0]), view.cards(BOARD))
+            who = listed(view.names[seat] for seat in best) if len(best) < 3 else f"{len(best)} tie"
+            title = f"{who}: {name_of(ranking, hands[best[0]])}"
+            spots = tuple(Spot((card,), marked=True) for card in cards)
+            areas.append(Area(title, (spots,), deciding=True))
+    return areas

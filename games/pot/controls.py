@@ -1,5 +1,6 @@
 """What each seat at a pot table may do, and for how much."""
 
+from games.betting.announcements import ranking_blanks
 from games.betting.events import Folded, HandsRanked
 from games.betting.wagers import able, still_in
 from games.core.controls import CHIPS, Amount, Control
@@ -9,6 +10,7 @@ from games.core.names import quoted
 from games.pot.events import BetMade, Called, Matched, Rode, State, Taken, WentAllIn
 
 LAST_POT = "last-pot"
+_ANTE = Control(f"ante {CHIPS}", f"All ante {CHIPS}", amount=Amount())
 
 
 def last_pot(deal: Deal[State]) -> int:
@@ -39,10 +41,10 @@ def offers(view: Deal[State], seat: int) -> list[Move]:
     moves: list[Move] = []
     seats, calm = still_in(view), not view.state.wagers.all_in
     if may_stake(view, seat):
+        moves += [Folded(seat)] * (len(seats) > 1)
         moves += [Called(seat)] * bool(to_call(view, seat))
         moves += [BetMade(seat, 1)] * view.afford(seat, 1)
         moves += [WentAllIn(seat)] * bool(view.stack(seat))
-        moves += [Folded(seat)] * (len(seats) > 1)
         moves += [Matched(seat)] * bool(last_pot(view))
         moves += [Taken(seat, 1)] * bool(calm and view.pot)
     for first in () if must_add(view) else seats:
@@ -55,10 +57,20 @@ def controls(view: Deal[State], seat: int) -> list[Control]:
     """A `winner` button names only the best hand. If a side pot is left open, the face asks."""
     found = [_control(view, seat, move) for move in offers(view, seat)]
     if may_stake(view, seat) and (view.opening.real_chips or view.stack(seat) is None):
-        found.append(Control(f"all-in {CHIPS}", f"All in with {CHIPS}", amount=Amount()))
+        label = f"All in with {CHIPS}"
+        found.append(Control(f"all-in {CHIPS}", label, amount=Amount(), tone="rare"))
     if seat == view.dealer and able(view):
-        found.append(Control(f"ante {CHIPS}", f"All ante {CHIPS}", amount=Amount()))
+        found.append(_ANTE)
     return found
+
+
+def announcements(view: Deal[State]) -> list[Control]:
+    winner = Control("winner", "Winner", blanks=ranking_blanks(view, still_in(view)), tone="main")
+    return [
+        *[winner] * (not must_add(view)),
+        *[Control("ride", "Let it ride")] * (not view.state.wagers.all_in),
+        *[_ANTE] * bool(able(view)),
+    ]
 
 
 def _control(view: Deal[State], seat: int, move: Move) -> Control:
@@ -69,17 +81,18 @@ def _control(view: Deal[State], seat: int, move: Move) -> Control:
             return move.control_with(view, label=f"Call {chips:,}", tone="main", note=note)
         case BetMade():
             most = None if view.opening.real_chips else view.stack(seat)
-            named = (("Half the pot", view.pot // 2), ("Pot", view.pot))
+            named = (("Half pot", view.pot // 2), ("Pot", view.pot), ("All in", most))
             marks = tuple((name, n) for name, n in named if n and n == view.afford(seat, n))
             amount = Amount(1, most, marks)
             return Control(f"bet {CHIPS}", f"Bet {CHIPS}", amount=amount, form="bet CHIPS")
         case WentAllIn():
-            return move.control_with(view, label=f"All in for {view.stack(seat):,}")
+            return move.control_with(view, label=f"All in for {view.stack(seat):,}", tone="rare")
         case Matched():
-            return move.control_with(view, label=f"Match {view.afford(seat, last_pot(view)):,}")
+            label = f"Match {view.afford(seat, last_pot(view)):,}"
+            return move.control_with(view, label=label, note="the last pot", tone="rare")
         case Taken():
             amount = Amount(1, view.pot, (("Pot", view.pot),))
-            return Control(f"take {CHIPS}", f"Take {CHIPS}", amount=amount)
+            return Control(f"take {CHIPS}", f"Take {CHIPS}", amount=amount, tone="rare")
         case HandsRanked(ranking=((first,), *_)):
             name = view.names[first]
             form = move.form if view.state.wagers.all_in else "winner NAME"

@@ -68,6 +68,7 @@ class Staking(Move, frozen=True):
 class BetMade(Staking, frozen=True):
     topic = "pot.bet-made/1"
     verb = "bet"
+    races = True
     usage = "Ann: bet 20"
     does = "bets {}"
 
@@ -140,6 +141,7 @@ class AnteCalled(AmountMove, frozen=True):
 class Taken(AmountMove, frozen=True):
     topic = "pot.taken/1"
     verb = "take"
+    races = True
     usage = "Ann: take 10"
 
     def payments(self, deal: Deal[Any]) -> Sequence[Payment]:

@@ -7,12 +7,12 @@ from random import Random
 from msgspec.structs import replace
 
 from games.betting.events import Folded, HandsRanked, Ranking
-from games.betting.scenes import pots_area, pots_shown, seat_notes, wagers_shown
+from games.betting.scenes import pots_shown, wagers_shown
 from games.betting.showdown import award_by_ranking, check_names
 from games.betting.stakes import everything, exactly, take_antes, up_to
 from games.betting.wagers import Wagers, able, still_in
 from games.core.controls import Control
-from games.core.deal import Carried, Deal, Opening
+from games.core.deal import NOBODY, Carried, Deal, Opening
 from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.game import Game, Run
@@ -54,6 +54,7 @@ class PotTable(Game[State]):
     open_zones = frozenset()
     score = "pots won"
     stakes = TABLE_STAKES
+    has_bets = True
     has_cards = False
     has_turns = False
     table_carries = (LAST_POT,)
@@ -193,7 +194,17 @@ class PotTable(Game[State]):
         return controls.offers(view, seat)
 
     def controls(self, view: Deal[State], seat: int) -> list[Control]:
-        return controls.controls(view, seat) if seat in self.actors(view) else []
+        return controls.controls(self._anted(view), seat) if seat in self.actors(view) else []
+
+    def announcements(self, view: Deal[State], seat: int) -> list[Control]:
+        return controls.announcements(self._anted(view)) if seat == NOBODY else []
+
+    def _anted(self, view: Deal[State]) -> Deal[State]:
+        """The hand as its first line will find it."""
+        run = Run(view)
+        if view.rules["ante"] and not view.state.begun:
+            self._begin(run)
+        return run.deal
 
     def task(self, view: Deal[State], seat: int) -> str:
         if not may_stake(view, seat):
@@ -204,13 +215,12 @@ class PotTable(Game[State]):
         return computer.choose(view, seat, luck)
 
     def scene(self, view: Deal[State]) -> Scene:
-        pots, wagers = pots_shown(view), wagers_shown(view)
+        ante = 0 if view.state.begun or view.ended else view.rules["ante"]
+        facts = {f"Ante {ante:,} to come": ante, f"Last pot {last_pot(view):,}": last_pot(view)}
         return Scene(
-            areas=(pots_area(view, pots),),
-            facts=(f"Last pot {last_pot(view):,}",) * bool(last_pot(view)),
-            seats=seat_notes(wagers),
-            pots=pots,
-            wagers=wagers,
+            facts=tuple(fact for fact, chips in facts.items() if chips),
+            pots=pots_shown(view),
+            wagers=wagers_shown(view),
         )
 
 

@@ -56,6 +56,21 @@ class Look:
         """How many of that hand's events stand. `story` counts from the same place."""
         return len(self._hand.events) if self._hand else 0
 
+    def lines(self) -> list[tuple[int, Move]]:
+        """The moves that stand, as everyone knows them, each with its place among the events."""
+        hand = self._hand
+        return [
+            (step, event.masked() if event.hidden(hand.deals[step]) else event)  # type: ignore[misc]
+            for step, event in enumerate(hand.events)
+            if isinstance(event, Move)
+        ] if hand else []
+
+    @property
+    def taken_back(self) -> str:
+        """The line that was last taken back, until another is played."""
+        undone = self._hand.taken_back[-1:] if self._hand and self.real else []
+        return next((each.line for each in undone if each.keep == self.length), "")
+
     def story(self, seat: int = NOBODY, since: int = 0) -> list[str]:
         return self._hand.story(seat, since) if self._hand else []
 

@@ -168,7 +168,9 @@ def test_redealing_unseen_cards_changes_nothing_that_a_seat_is_shown(name, seed)
             if not deal.ended:
                 assert deal.game.actors(other) == deal.game.actors(deal.view(viewer))
                 assert deal.game.awaits(other) == deal.game.awaits(deal)
-            assert deal.game.scene(deal.view(viewer)).areas
+            scene = deal.game.scene(deal.view(viewer))
+            # Where players bet into a pot, there may be no card to see.
+            assert scene.areas or deal.game.stakes.fixed
 
 
 def test_a_seat_is_told_of_no_card_that_it_has_not_seen(name, seed):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import NamedTuple
 
 from rich.text import Text
@@ -10,7 +11,8 @@ from cli.session.view import Seat, TableView, scored
 from cli.terminal.screens.blocks import Block, beside, cropped, fitted, flowed, width_of, wrapped
 from cli.terminal.screens.cards import MARKED, held, inline, sentence
 from cli.terminal.screens.scene import TITLE, draw_scene
-from games.core.names import counted
+from games.core.names import counted, listed
+from games.core.scene import Pot, Wager
 
 WIDEST = 110
 
@@ -64,7 +66,8 @@ def draw_table(screen: Screen, width: int, height: int) -> Block:
     news = len(_story(screen.news, width, MOST_NEWS))
     for detail in _DETAILS:
         gap = [Text()] * detail.spaced
-        top = [*_heading(screen, width), *_seats(screen, width, detail.full_seats), *gap]
+        top = [*_heading(screen, width), *_seats(screen, width, detail.full_seats)]
+        top += [*_pots(screen.view, width, detail.laid_out), *gap]
         scene = draw_scene(screen.view, width, detail.boxed_scene, detail.laid_out, detail.notes)
         foot = [*_hands(screen, width, detail.boxed_hand), *_foot(screen, width)]
         story = max(detail.story, news * (detail is not _DETAILS[-1]))
@@ -86,6 +89,7 @@ def draw_plainly(screen: Screen, width: int) -> Block:
     lines = [
         *wrapped(sentence(" · ".join(facts)), width),
         *_seats(screen, width, full=True),
+        *_pots(screen.view, width, full=True),
         *draw_scene(screen.view, width, boxes=False),
         *_hands(screen, width, boxes=False),
     ]
@@ -104,12 +108,34 @@ def _heading(screen: Screen, width: int) -> Block:
     return [Text.assemble(title, rule, right), *([] if shared else wrapped(facts, width))]
 
 
+def _wagered(wager: Wager | None) -> str:
+    """`in for 20, 15 to call`."""
+    if not wager or wager.status == "out":
+        return "out" if wager else ""
+    if wager.status:
+        return "all in" + f" for {wager.chips:,}" * bool(wager.chips)
+    parts = {f"in for {wager.chips:,}": wager.chips, f"{wager.to_call:,} to call": wager.to_call}
+    return ", ".join(words for words, chips in parts.items() if chips)
+
+
+def _pots(view: TableView, width: int, full: bool) -> Block:
+    """Where there are side pots, each with who may win it. One pot is in the heading already."""
+
+    def told(place: int, pot: Pot) -> Block:
+        names = listed(view.seats[seat].name for seat in pot.seats) or "goes back"
+        those = names if full and len(names) < width // 2 else counted(len(pot.seats), "player")
+        name = f"Pot {place + 1}" if place else "Main pot"
+        return [Text.assemble((f"{name}: {pot.chips:,}", "bold yellow"), f" ({those})")]
+
+    return flowed(starmap(told, enumerate(view.pots)), width, 2) if view.pots[1:] else []
+
+
 def _seats(screen: Screen, width: int, full: bool) -> Block:
     view, role = screen.view, screen.view.stakes.dealer
 
     def note(seat: Seat) -> str:
         if view.live:
-            return seat.note
+            return ", ".join(filter(None, (_wagered(seat.wager), seat.note)))
         return (f"{seat.net:+,} " if seat.net else "") + "wins the game" * seat.winner
 
     def cells(seat: Seat) -> list[Text]:
@@ -118,14 +144,18 @@ def _seats(screen: Screen, width: int, full: bool) -> Block:
         name = Text.assemble(("▸" if seat.acting else " ", MARKED), " " * full, name)
         if not full:
             name.append(f" {role[0].upper()}" * seat.dealer, "cyan")
-            return [name, Text(f"{seat.stack}"), Text(f"({seat.score})", "dim")]
+            aside = Text(f"({seat.score})", "dim")
+            if wager := seat.wager:
+                bet = "out" if wager.status == "out" else f"+{wager.chips}" * bool(wager.chips)
+                aside = Text(bet, "red" if wager.status == "all in" else "yellow")
+            return [name, Text(f"{seat.stack}"), aside]
         name.append(" (bot)" * (seat.by == "computer"), "dim")
         banks = seat.dealer and view.stakes.banked
         return [
             name,
             Text(role * seat.dealer, "cyan"),
             Text(counted(seat.stack or 0, "chip")),
-            Text("" if banks else scored(view, seat.score), "" if seat.score else "dim"),
+            Text("" if banks or seat.wager else scored(view, seat.score), "" if seat.score else "dim"),
             Text(note(seat), "yellow"),
         ]
 
@@ -144,7 +174,8 @@ def _seats(screen: Screen, width: int, full: bool) -> Block:
 def _hands(screen: Screen, width: int, boxes: bool) -> Block:
     view = screen.view
     if screen.owner:
-        title = Text(screen.owner, TITLE)
+        own = view.seats[view.seat]
+        title = Text(screen.owner + f": {own.note}" * bool(own.wager and own.note), TITLE)
         playable = {card for each in view.offers if not each.spots for card in each.cards}
         blocks = held(view.cards, playable, boxes)
         if boxes:

@@ -26,6 +26,10 @@ def screen_of(local: LocalTable, after: int | None = None) -> Screen:
         screen.owner = f"{owner} hand"
     if after is None:
         screen.news = look.news() if look.real or not look.live else []
+        if local.phones is not None and look.taken_back:
+            # Someone may have objected from a phone.
+            screen.news = [f"Taken back: {look.taken_back}"]
+            view.story += screen.news
         screen.choices = _with_extras(local, view)
     if gestures := " ".join(f"{s.name} {s.gesture}." for s in view.seats if s.gesture):
         screen.message = [sentence(gestures, "bold magenta")]
