@@ -89,7 +89,8 @@ class TableView(Struct, kw_only=True, rename="camel"):
     draft: DraftView | None = None
     signal: str = ""
     may_deal: bool = False
-    # On phones: the table's own lines, and whether the viewer may say them without being the host.
+    # Whether phones play here, the table's own lines, and whether this viewer may say them.
+    on_phones: bool = False
     announcements: list[Control] = []
     announces: bool = False
     # The last of those while anyone may still object, or else the objection that took it back.

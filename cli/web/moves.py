@@ -67,14 +67,14 @@ def phone_view(session: Session, name: str) -> TableView:
     """A table with all that this person's phone may do there."""
     look, seat = session.look, seat_of(session, name)
     view = session.view(seat)
-    view.may_deal = seat != NOBODY and not look.live
+    view.on_phones, view.may_deal = on_phones(look), seat != NOBODY and not look.live
     if look.live and _is_told(look):
         deal = look.view()
         own = [o for o in view.offers if not verbs(look.game)[o.verb].by_table]
         view.offers = own + (look.game.announcements(deal, seat) if seat != NOBODY else [])
         view.announcements = look.game.announcements(deal, NOBODY)
         view.announces = _announces(session, name)
-    if on_phones(look):
+    if view.on_phones:
         view.announced = session.objections.announced(look)
         view.objection = session.objections.notice
     if name and may_come_and_go(look):

@@ -19,11 +19,13 @@ CHIPS = "{chips}"
 
 
 class Amount(Struct, frozen=True):
-    """The whole numbers that a player may pick from. `marks` are named ones, such as the pot."""
+    """The whole numbers that a player may pick from. `marks` are named ones, such as the pot, and
+    `step` is how far a nudge moves it."""
 
     least: int = 1
     most: int | None = None
     marks: tuple[tuple[str, int], ...] = ()
+    step: int = 1
 
 
 class Blank(Struct, frozen=True):

@@ -80,7 +80,7 @@ def _raise(view: PokerDeal, least: Raised) -> Control:
         note = "all in" * (may.least - bet_of(view, least.seat) == view.stack(least.seat))
         return least.control_with(view, label=f"{label} {may.least}", note=note)
     most = may.most if may.most < ENDLESS else None
-    amount = Amount(may.least, most, _marks(view, least.seat, may))
+    amount = Amount(may.least, most, _marks(view, least.seat, may), view.rules["blinds"][0] or 1)
     return Control(f"{least.verb} {CHIPS}", f"{label} {CHIPS}", amount=amount, form=least.form)
 
 

@@ -13,8 +13,8 @@ let own = [];
 
 const recent = () => (changes = changes.filter(({ at }) => Date.now() - at < REACTION));
 
-/** What a button stands for. Its words may change while that stays the same. */
-const meaning = ({ dataset, textContent }) => dataset.line ?? dataset.spot ?? dataset.key ?? textContent;
+/** What a button stands for. Its words may change while that stays the same, but for its price. */
+const meaning = ({ dataset, textContent }) => dataset.means ?? dataset.line ?? dataset.spot ?? dataset.key ?? textContent;
 
 const buttons = () =>
   [...document.querySelectorAll("#app button")].map((node) => [node.getBoundingClientRect(), meaning(node)]);

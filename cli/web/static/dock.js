@@ -1,11 +1,16 @@
 // The part of the screen that is one player's alone: the prompt, their cards and their controls.
 // Each control has a place of its own, which is kept while it is not on offer.
 
+import { button, offered, slider } from "./buttons.js";
 import { card } from "./cards.js";
-import { h, redraw, sentence, shown, untyped } from "./dom.js";
+import { h, redraw, sentence, shown, toast, untyped } from "./dom.js";
+import { ask, hostKey } from "./link.js";
+import { putQuestion } from "./offers.js";
+import { open } from "./pages.js";
+import { opener, picker, showMenu } from "./picker.js";
 import { verdictOn } from "./shuffle.js";
 import {
-  choose, chosen, faces, filled, fitsCards, idle, myTurn, pending, pick, rearrange, send, table, take, tool, usable, within,
+  choose, chosen, faces, fitsCards, idle, myTurn, pending, pick, rearrange, send, table, takesSeveral, timeToObject, tool, usable,
 } from "./taps.js";
 
 const STAKES = [1, 2, 5, 10, 25, 100];
@@ -18,7 +23,7 @@ let [wasLive, ended] = [false, 0];
 function hand() {
   const wanted = table.offers.filter((offer) => offer.cards);
   const holds = (offer, cards) => cards.every((face) => offer.cards.includes(face));
-  const several = table.free || table.draft;
+  const several = takesSeveral();
   // Where every card is always on offer, none need stand out.
   const choosing = wanted.some((offer) => !offer.spots);
   const why = choosing ? "That card cannot be played now. Those with a gold edge can." : idle();
@@ -29,24 +34,20 @@ function hand() {
     return card(face, { ...marks, legal: choosing && legal, dull });
   });
   const size = cards.length > 14 ? "many" : cards.length > 5 ? "some" : "few";
-  return cards.length > 0 && table.live && h(`.hand.${size}`, null, cards);
+  const { wager, note } = table.seats[table.seat] ?? {};
+  return cards.length > 0 && table.live &&
+    h(`.hand.${size}`, { class: { titled: wager } }, cards, wager && h("b.holds", null, sentence(note)));
 }
 
-const button = (label, onclick, { tone = "plain", line, note, why } = {}) =>
-  h("button.action", {
-    class: { [tone]: true, named: note, sent: pending.includes(line) },
-    "data-line": line,
-    "data-why": why,
-    "aria-disabled": why && "true",
-    onclick: !why && onclick,
-  }, label, note && h("small", null, h("bdi", null, note)));
-
-const offered = (offer) => button(filled(offer, offer.label), () => take(offer), offer);
-const plain = () => table.offers.filter((offer) => !offer.spots && !offer.cards);
+const plain = () => table.offers.filter(({ spots, cards, blanks, tone }) => !(spots || cards || blanks) && tone !== "rare");
+const drawn = (offers) => offers.map((offer) => offered(offer));
+/** Without turns, the move is with anyone who has a bet to meet. */
+const waitedFor = () => myTurn(table) || (table.task && table.seats[table.seat].wager?.to_call > 0);
 
 function dealButton() {
   const label = !table.hand ? "Deal" : table.result?.final ? "Start a new game" : "Deal the next hand";
-  const why = Date.now() - ended < HOLD && "Too late: that hand has just ended.";
+  const why = timeToObject(table) > 0 ? "Wait a moment, in case anyone objects."
+    : Date.now() - ended < HOLD && "Too late: that hand has just ended.";
   return button(pending.includes("deal") ? "Shuffling…" : label, () => send("deal", "deal"), { tone: "main", line: "deal", why });
 }
 
@@ -54,28 +55,32 @@ function dealButton() {
 function playButtons() {
   const playing = table.offers.filter((offer) => !offer.spots && offer.cards);
   const fitting = playing.filter(fitsCards);
-  if (fitting.length || table.draft) return fitting.map(offered);
+  if (fitting.length || table.draft) return drawn(fitting);
   if (table.free && chosen.cards.length) {
     const label = sentence(`${table.free} ${faces().map(shown).join(" ")}`);
     return [offered({ line: `${table.free} ${faces().join(" ")}`, label })];
   }
-  const hint = table.free ? "Tap your cards" : "Tap a card";
+  const hint = takesSeveral() ? "Tap your cards" : "Tap a card";
   return playing.length || table.free ? [h(".hint", { "data-why": `${hint} first.` }, hint)] : [];
 }
 
 function buttons() {
   if (table.mayDeal) return h(".actions", null, dealButton());
-  if (chosen.offers.length) return h(".actions.asking", null, chosen.offers.map(offered));
+  if (chosen.offers.length) return h(".actions.asking", null, drawn(chosen.offers));
   if (table.draft && chosen.cards.length) {
     const back = chosen.cards.every(({ from }) => from !== "hand") && rearrange("hand");
     return h(".actions", null, playButtons(), button("New meld", rearrange("new")), back && button("Back to hand", back));
   }
-  const usual = [...playButtons(), ...plain().filter(({ tone }) => tone !== "call").map(offered)];
+  const usual = [...playButtons(), ...drawn(plain().filter(({ tone }) => tone !== "call"))];
+  // The call keeps its place, or each bet would move the others' buttons.
+  if (table.stakes.fixed && !myTurn(table) && usual.length === 2 && !plain().some(({ tone }) => tone === "main")) {
+    usual.splice(1, 0, h(".hint", null, "Nothing to call"));
+  }
   const calls = plain().filter(({ tone }) => tone === "call");
   if (!calls.length) return h(".actions", null, usual);
-  const [aimed, open] = [true, false].map((named) => calls.filter(({ note }) => Boolean(note) === named).map(offered));
+  const [aimed, shouts] = [true, false].map((named) => drawn(calls.filter(({ note }) => Boolean(note) === named)));
   return [
-    h(".actions.shouts", null, h(".actions", null, usual.length ? usual : h(".hint", { "data-why": idle() }, "Waiting")), open),
+    h(".actions.shouts", null, h(".actions", null, usual.length ? usual : h(".hint", { "data-why": idle() }, "Waiting")), shouts),
     aimed.length > 0 && h(".actions.aimed", null, aimed),
   ];
 }
@@ -93,36 +98,68 @@ function rack() {
     h(".rack", null,
       staking && h(".stakes", null, STAKES.map((stake) =>
         h(`button.chip.worth${stake}`, { "aria-pressed": String(stake === chosen.stake), onclick: choose({ stake }) }, stake))),
-      buttons()),
+      table.announcements.length && !chosen.offers.length ? h(".actions", null, extras()) : buttons()),
   ];
 }
 
-/** Picks the amount for the button that takes one. */
-function slider() {
-  const range = table.offers.find((offer) => offer.amount && !offer.spots)?.amount;
-  if (!range || range.least === range.most) return null;
-  const now = within(range, chosen.amount);
-  const to = (label, chips, name) => h("button", {
-    "aria-label": name,
-    "aria-pressed": name ? null : String(within(range, chips) === now),
-    onclick: choose({ amount: within(range, chips) }),
-  }, label);
-  const oninput = ({ target }) => choose({ amount: Number(target.value) })();
-  const max = range.most ?? Math.max(100 * range.least, now);
-  return h(".slider", { "data-repeats": true },
-    to("−", now - 1, "Less"),
-    h("input", { type: "range", min: range.least, max, value: now, "aria-label": "Chips", oninput }),
-    to("+", now + 1, "More"),
-    range.marks.length > 0 && h(".marks", null, range.marks.map(([label, chips]) => to(label, chips))));
+/** The table's lines for the dealer and the host, and one's own lines that are seldom wanted. */
+function extras() {
+  const rare = () => [table.offers.filter(({ tone }) => tone === "rare").map(opener), inHand() && seatButton()];
+  const said = table.announces || hostKey() ? table.announcements : [];
+  const crowded = table.offers.some(({ tone }) => tone === "rare");
+  return [
+    crowded && button("More", showMenu(rare), { line: "more" }),
+    ...[...table.offers.filter(({ blanks }) => blanks), ...said].map(opener),
+  ].filter(Boolean);
+}
+
+const inHand = () => table.live && table.seat >= 0 && table.seats[table.seat].wager?.status !== "out";
+
+function seatButton() {
+  const { playing, seat } = table;
+  if (playing === null) return null;
+  const label = playing ? (seat < 0 ? "Stay out" : "Sit out") : seat < 0 ? "Deal me in" : "Stay in";
+  const line = playing ? "out" : "in";
+  return button(label, () => send("sit", line), { line, tone: seat < 0 && !playing ? "main" : "plain" });
+}
+
+async function askForChips() {
+  try {
+    const { offers, hosting } = await ask("tonight");
+    // The host buys in by their name on the night's page.
+    if (hosting || !offers.length) return open("tonight");
+    putQuestion(offers[0], "request");
+  } catch (error) {
+    toast(error.message);
+  }
+}
+
+/** For someone who has no hand to play just now. */
+const resting = () => table.playing !== null && !inHand() && h(".actions.resting", null,
+  seatButton(),
+  button("Rebuy", askForChips, { line: "rebuy", tone: table.seats[table.seat]?.stack === 0 ? "main" : "plain" }));
+
+let ticking;
+/** In place of the story: what the table has just been told, or the objection to it. */
+export function announcement(table) {
+  const left = timeToObject(table);
+  clearTimeout(ticking);
+  if (!left) return table.objection && h(".announced.objected", { role: "alert" }, h("p", null, table.objection));
+  ticking = setTimeout(redraw, (left % 1) * 1000 + 20);
+  const { told, mark } = table.announced;
+  const seconds = h("b.seconds", null, Math.ceil(left));
+  return h(".announced", { role: "status" }, h("p", null, told),
+    table.seat < 0 ? h("span", null, "Objections? ", seconds)
+      : button(["Object ", seconds], () => send("objection", mark), { line: "object", means: `object ${mark}` }));
 }
 
 const signals = () => table.signal && h(".signals", null,
   button(`Signal: ${table.signal}`, () => send("signal", "signal")),
   button("Bluff", () => send("signal", "bluff")));
 
-export function waiting({ live, awaits, reminder, real }) {
+export function waiting({ live, awaits, reminder, onPhones }) {
   if (live) return sentence(untyped(awaits));
-  return real ? "The host records this table" : reminder;
+  return onPhones ? reminder : "The host records this table";
 }
 
 /** What is going on and, in small print, what to tap. */
@@ -130,7 +167,10 @@ function prompt() {
   const held = chosen.cards.length > 0;
   if (table.draft && held) return ["Choose more cards, or where they go"];
   if (table.draft?.problems.length) return [untyped(table.draft.problems[0])];
-  if (myTurn(table)) return [`Your move: ${table.task}`];
+  if (waitedFor()) return [`Your move: ${table.task}`];
+  if (table.playing !== null && table.playing !== (table.seat >= 0)) {
+    return [waiting(table), table.playing ? "You play from the next hand" : "You sit out from the next hand"];
+  }
   const swapping = table.offers.some((offer) => offer.cards && offer.spots);
   const hint = swapping ? (held ? "Now tap the card that you want" : "To swap, tap a card of yours") : tool()?.hint;
   // A long wait needs both lines.
@@ -145,8 +185,14 @@ export function dock() {
   wasLive = table.live;
   const checked = !table.live && verdictOn(table.hand);
   const [news, hint] = prompt();
-  return h(".dock", { class: { mine: myTurn(table), drafting: table.drafts && table.live }, "aria-busy": String(pending.length > 0) },
-    h(".prompt", { role: "status" }, h("span", null, news), hint && h("small", null, hint)),
-    checked && h(`p.verdict.${checked.grade}`, null, checked.text),
-    hand(), slider(), chosen.tool ? rack() : table.seat >= 0 && buttons(), signals());
+  const more = chosen.tool ? [] : extras();
+  return [
+    h(".dock", { class: { mine: waitedFor(), drafting: table.drafts && table.live }, "aria-busy": String(pending.length > 0) },
+      h(".prompt", { role: "status" }, h("span", null, news), hint && h("small", null, hint)),
+      checked && h(`p.verdict.${checked.grade}`, null, checked.text),
+      hand(), resting(), more.length > 0 && h(".actions.extras", null, more),
+      slider(plain().find(({ amount }) => amount)?.amount),
+      chosen.tool ? rack() : table.seat >= 0 && (inHand() || !table.live) && buttons(), signals()),
+    picker(),
+  ];
 }

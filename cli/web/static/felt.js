@@ -8,10 +8,14 @@ const BY = { computer: "the computer", awake: "on a phone", asleep: "phone away"
 const colour = (seat) => `.colour${seat % 8}`;
 const initial = (name) => [...name][0];
 
-function seat(table, player, place) {
+/** `showing` is the cards that lie face up before the seat, where those are drawn with it. */
+function seat(table, player, place, showing = []) {
   const { chips: staked, status } = player.wager ?? {};
   const holding = player.held > 0 && !player.cards.length && !player.wager && `${player.held} in hand`;
-  const note = player.note || status || holding;
+  // The name of one's own hand is beside its cards.
+  const named = !(player.wager && place === table.seat && table.cards.length) && player.note;
+  const note = (status === "all in" && !showing.length ? status : named) || status || holding;
+  const cards = [...player.cards, ...showing];
   const marks = {
     me: place === table.seat,
     acting: player.acting,
@@ -33,7 +37,7 @@ function seat(table, player, place) {
       marks.settled && gain(player.net),
       staked > 0 && h("i.staked", { title: "bet" }, staked),
       h("span", null, player.gesture || note)),
-    player.cards.length > 0 && h(".fan", null, player.cards.map((face) => card(face))));
+    cards.length > 0 && h(".fan", null, cards.map((face) => card(face))));
 }
 
 /** The bets on a spot. In a crowd, all but the viewer's own make one pile for each side. */
@@ -98,22 +102,40 @@ function pots({ pot, pots, stakes, seats }) {
       `${place ? "Side" : "Main"} ${each.chips} `, each.seats.map((seat) => h(`i.dot${colour(seat)}`))));
 }
 
+/** Where players bet into a pot, they sit on two sides of it, each behind their own cards and bet. */
+function ring(table, facts, taps, welcome) {
+  const showing = (place) => table.areas.filter(({ seat }) => seat === place).flatMap(({ rows }) => rows.flat().flatMap(({ cards }) => cards));
+  const seats = table.seats.map((player, place) => seat(table, player, place, showing(place)));
+  const near = Math.floor(seats.length / 2);
+  // Clockwise from the left of the far side, with whoever is looking in the middle of the near one.
+  if (table.seat >= 0) seats.push(...seats.splice(0, (table.seat + Math.ceil(near / 2)) % seats.length));
+  const side = (name, those) => h(`.side.${name}`, { class: { full: seats.length > 8 } }, those);
+  return h(".felt.ring", { class: { over: table.result } },
+    side("far", seats.slice(0, seats.length - near)),
+    h(".middle", null,
+      table.result ? result(table.result) : h(".pots", null, pots(table)),
+      h(".areas", null, welcome || table.areas.map((each, number) => each.seat < 0 && area(table, each, number, taps))),
+      !table.result && h(".facts", null, facts)),
+    side("near", seats.slice(seats.length - near).reverse()));
+}
+
 export function felt(table, taps, welcome) {
+  const facts = [
+    table.facts.map((fact) => h("span", { class: { loud: fact === table.notice } }, fact)),
+    !table.awaits && table.seats.some(({ score }) => score) && h("span", null, `★ ${table.score}`),
+    table.real && !table.stakes.fixed && h("span", null, "Real cards"),
+    table.seeded && h("span", null, "Demonstration"),
+  ];
+  if (table.stakes.fixed && table.seats.length <= 10) return ring(table, facts, taps, welcome);
   // Clockwise from the left of whoever is looking, who comes last.
   const seats = table.seats.map((player, place) => seat(table, player, place));
   seats.push(...seats.splice(0, (table.seat ?? -1) + 1));
-  const facts = [
-    pots(table),
-    table.facts.map((fact) => h("span", { class: { loud: fact === table.notice } }, fact)),
-    !table.awaits && table.seats.some(({ score }) => score) && h("span", null, `★ ${table.score}`),
-    table.real && h("span", null, "Real cards"),
-    table.seeded && h("span", null, "Demonstration"),
-  ];
   return h(".felt", { class: { drafting: table.drafts, over: table.result } },
     table.result && result(table.result),
     h(`.seats.of${seats.length}`, { class: { many: seats.length > 6, crowd: seats.length > 10 } }, seats),
     h(".middle", null,
-      h(".facts", null, facts),
+      table.stakes.fixed && h(".pots", null, pots(table)),
+      h(".facts", null, !table.stakes.fixed && pots(table), facts),
       h(".areas", null, welcome || table.areas.map((each, number) => area(table, each, number, taps)))));
 }
 

@@ -13,6 +13,10 @@ export const chosen = { cards: [], path: [], offers: [], tool: "", stake: 5, amo
 /** The lines that have been sent and not yet answered. They go one by one, in order. */
 export const pending = [];
 let queue = Promise.resolve();
+let heard = 0;
+
+/** For how many more seconds anyone may object to the table's last line. */
+export const timeToObject = ({ announced }) => Math.max(0, (announced?.seconds ?? 0) - (performance.now() - heard) / 1000);
 
 /** Follow a new view, keeping what was picked if it is still there. */
 export function follow(fresh) {
@@ -20,7 +24,10 @@ export function follow(fresh) {
   const lying = ({ from }) =>
     from === "hand" ? fresh.cards : fresh.draft && fresh.areas.flatMap((area) => area.rows.flat()).find((s) => s?.key === from)?.cards;
   chosen.cards = same ? chosen.cards.filter((pick) => lying(pick)?.[pick.at] === pick.face) : [];
-  if (!same || table.moment !== fresh.moment) Object.assign(chosen, { path: [], offers: [], amount: null });
+  if (!same || table.moment !== fresh.moment) Object.assign(chosen, { path: [], offers: [] });
+  // Where anyone may bet at any time, another's bet must not change the amount under a finger.
+  if (!same || (myTurn(table) && !myTurn(fresh))) chosen.amount = null;
+  heard = performance.now();
   if (fresh && myTurn(fresh) && !(table && myTurn(table))) {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
   }
@@ -32,6 +39,7 @@ export function follow(fresh) {
 export const myTurn = ({ seats, seat }) => seats[seat]?.acting;
 export const usable = ({ name }) => table.offers.some((offer) => offer.tool === name);
 export const tool = () => table.tools.find(({ name }) => name === chosen.tool);
+export const takesSeveral = () => table.free || table.draft || table.offers.some(({ cards }) => cards?.length > 1);
 export const faces = () => chosen.cards.map((pick) => pick.face);
 const sorted = (cards = []) => [...cards].sort().join();
 export const fitsCards = (offer) => sorted(offer.cards) === sorted(faces()) && chosen.cards.every((p) => p.from === "hand");
@@ -45,12 +53,13 @@ export const choose = (things) => () => {
 /** Send a line. Unless it `adds` to itself, as a bet does, it is not sent again while on its way. */
 export function send(to, line, adds = false) {
   if (pending.includes(line) && !adds) return toast("That is on its way already.");
-  const [body, used] = [{ ...aimedAt(table), line, id: randomHex(12) }, chosen.cards];
+  const [body, used, amount] = [{ ...aimedAt(table), line, id: randomHex(12) }, chosen.cards, chosen.amount];
   pending.push(line);
   choose({ path: [], offers: [] })();
   queue = queue.then(async () => {
     try {
-      moved((await ask(to, body, to === "move" || to === "deal" ? 4 : 1)).position);
+      moved((await ask(to, body, to === "draft" || to === "signal" ? 1 : 4)).position);
+      if (to === "move" && chosen.amount === amount) chosen.amount = null;
       if (to !== "signal") chosen.cards = chosen.cards.filter((pick) => !used.includes(pick));
     } catch (error) {
       toast(error.message);
@@ -72,7 +81,7 @@ export const take = (offer) =>
 export function pick(face, from, at) {
   const others = chosen.cards.filter((other) => other.from !== from || other.at !== at);
   const picked = others.length < chosen.cards.length;
-  const kept = picked || table.free || table.draft ? others : [];
+  const kept = picked || takesSeveral() ? others : [];
   return { picked, onclick: choose({ cards: picked ? kept : [...kept, { face, from, at }] }) };
 }
 
@@ -83,7 +92,7 @@ export function rearrange(to) {
 
 /** Why a tap does nothing, where the game has no more to say. */
 export function idle() {
-  if (table.real) return "The host records this table.";
+  if (!table.onPhones) return "The host records this table.";
   if (table.seat < 0) return "You hold no cards at this table.";
   if (!table.live) return "No hand is in play.";
   return myTurn(table) ? `Not that. Your move: ${table.task}.` : `Not now. ${sentence(table.awaits)}.`;
