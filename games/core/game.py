@@ -111,6 +111,8 @@ class Game(ABC, Generic[S]):
     # How many deals `demo` plays in a night. A game of long deals has one.
     demo_deals: ClassVar[int] = 1
     has_turns: ClassVar[bool] = True
+    # Whether players choose their stakes, so that at a table with real cards phones can be chips.
+    has_bets: ClassVar[bool] = False
     has_target: ClassVar[bool] = False
     has_partners: ClassVar[bool] = False
     # Whether the ante is paid once a game, not once a deal.
@@ -243,6 +245,11 @@ class Game(ABC, Generic[S]):
         """What a seat is shown that it may do: its offers' controls, if it may act."""
         offers = self.offers(view, seat) if seat in self.actors(view) else ()
         return [move.control(view) for move in offers]
+
+    def announcements(self, view: Deal[S], seat: int) -> list[Control]:
+        """What a phone may tell a table with real cards: a seat's own cards or, for NOBODY, the
+        table's lines, which are the dealer's to say."""
+        return []
 
     def task(self, view: Deal[S], seat: int) -> str:
         """What a seat whose move it is has to do, told to it alone: `bet or pass`."""

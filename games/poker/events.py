@@ -93,6 +93,7 @@ class StreetBegun(Event, frozen=True):
 class BoardTurned(CardsMove, frozen=True):
     topic = "poker.board-turned/1"
     verb = "board"
+    races = True
     usage = "board AH 9C 4D"
     by_table = True
 
@@ -111,6 +112,7 @@ class CardsGot(CardsMove, frozen=True):
 
     topic = "poker.cards-got/1"
     verb = "gets"
+    races = True
     usage = "Ann: gets KH"
     form = "NAME: gets CARDS"
 
@@ -241,6 +243,7 @@ def _told(deal: PokerDeal, seat: int, cards: Cards) -> str:
 class Showed(CardsMove, frozen=True):
     topic = "poker.showed/1"
     verb = "shows"
+    races = True
     usage = "Ann: shows AH KD"
     form = "NAME: shows CARDS"
 

@@ -21,6 +21,7 @@ from games.core.showdown import Showdown
 from games.core.stakes import TABLE_STAKES
 from games.core.words import split_outside_quotes
 from games.poker import blinds, computer, controls, dealing, odds, page, scene, showdown
+from games.poker.announcements import announcements
 from games.poker.bets import Bet, BroughtIn, Called, Checked, Folded, Raised, WentAllIn
 from games.poker.betting import priced, to_bet
 from games.poker.events import (
@@ -74,6 +75,7 @@ class Poker(Game[State]):
     open_zones = frozenset({"board", "up", "shown"})
     score = "pots won"
     stakes = TABLE_STAKES
+    has_bets = True
     keeps_folded_cards = True
     table_carries = (blinds.ORBIT, blinds.HANDS)
     seats_carry = (blinds.PAID, blinds.NEXT)
@@ -212,7 +214,7 @@ class Poker(Game[State]):
     def awaits(self, view: PokerDeal) -> str:
         state = view.state
         if state.showdown:
-            return "the showdown: `winner NAME`, or the cards"
+            return "the showdown: name the `winner`, or show the cards"
         names = listed((view.names[seat] for seat in self.actors(view)), "or")
         return f"{names} to {'draw' if state.drawing else 'bring in' if brings_in(view) else 'act'}"
 
@@ -221,6 +223,9 @@ class Poker(Game[State]):
 
     def controls(self, view: PokerDeal, seat: int) -> list[Control]:
         return controls.controls(view, seat) if seat in self.actors(view) else []
+
+    def announcements(self, view: PokerDeal, seat: int) -> list[Control]:
+        return announcements(view, seat)
 
     def task(self, view: PokerDeal, seat: int) -> str:
         return controls.task(view, seat)
@@ -235,6 +240,8 @@ class Poker(Game[State]):
         return -self.ranking.heights[card], "SHCD".index(card[-1])
 
     def page(self, name: str) -> str:
+        if name == "touch":
+            return page.touch(self.streets, self.splits)
         return page.page(self.aim, self.streets, self.splits) if name == "rules" else ""
 
     def compare(self, hands: Mapping[str, Cards], board: Cards, rules: Rules) -> Showdown:
