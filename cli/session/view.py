@@ -137,7 +137,11 @@ def between_deals(last: Deal[Any], opening: Opening, bots: bool, viewer: str = "
     recorded = last.ended and len(last.unseen()) < len(last.game.pack(len(last.names)))
     scene = replace(last.game.scene(last), facts=(), notice="") if recorded else Scene()
     # People may have come or gone since.
-    places = {last.names.index(name): opening.names.index(name) for name in before if name in opening.names}
+    places = {
+        last.names.index(name): opening.names.index(name)
+        for name in before
+        if name in opening.names
+    }
     areas = (replace(area, seat=places.get(area.seat, NOBODY)) for area in scene.areas)
     scene = replace(scene, areas=tuple(areas))
     seats = [seat(place, name, opening.stacks[place]) for place, name in enumerate(opening.names)]

@@ -85,7 +85,8 @@ class Site:
 
     def app(self, address: Address) -> Starlette:
         reads = (self.events, self.chips, self.rules, self.hands, self.replay, self.proof)
-        writes = (self.seat, self.move, self.draft, self.signal, self.deal, self.shuffle)
+        playing = (self.move, self.draft, self.signal, self.objection, self.sit)
+        writes = (self.seat, *playing, self.deal, self.shuffle)
         night, bank = (self.tonight, self.export), (self.request, self.answer, self.enter)
         return Starlette(
             routes=[
@@ -123,8 +124,21 @@ class Site:
         return _json({"token": token})
 
     async def move(self, request: Request) -> Response:
+        # The host's phone says the table's lines, whether or not it has a seat.
+        hosting = self._admission.is_host(request)
+        name = self._admission.admit(request, seated=not hosting).name
+        said = await message(request, moves.Said)
+        return _json({"position": await self._connections.act(moves.play, name, said, hosting)})
+
+    async def objection(self, request: Request) -> Response:
         name, said = self._name(request), await message(request, moves.Said)
-        return _json({"position": await self._connections.act(moves.play, name, said)})
+        await self._connections.act(moves.object_to, name, said)
+        return _json({})
+
+    async def sit(self, request: Request) -> Response:
+        name, said = self._name(request), await message(request, moves.Said)
+        await self._connections.act(moves.sit, name, said)
+        return _json({})
 
     async def draft(self, request: Request) -> Response:
         name, said = self._name(request), await message(request, moves.Said)

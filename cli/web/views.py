@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cli.session.result import ruled_result
 from cli.session.session import Session
 from cli.web.keys import Keys, digest
-from cli.web.moves import seat_of
+from cli.web.moves import phone_view
 from cli.web.requests import Requests
 from cli.web.shuffling import off_the_top
 from games.core.cards import Cards
@@ -61,6 +61,11 @@ class Views:
         self._reached: dict[int, tuple[int | None, int]] = {}
 
     def catch_up(self) -> bool:
+        for session in self.sessions.values():
+            if session.seating.wishes:
+                session.refresh()
+                if session.settled:
+                    session.seating.grant_all()
         position = self.book.position
         if position == self.position:
             return False
@@ -172,7 +177,7 @@ class Views:
         }
 
     def _table(self, session: Session, name: str, phones: dict[str, str]) -> dict[str, Any]:
-        look, view = session.look, session.view(seat_of(session, name))
+        look, view = session.look, phone_view(session, name)
         view.seats = [replace(s, by=s.by or phones.get(s.name, "")) for s in view.seats]
         view.story = view.story[-STORY:]
         if view.result and (now := self._ruled.get(look.hand)):
@@ -180,7 +185,7 @@ class Views:
             view.seats = [replace(s, net=now.get(s.name, 0), winner=False) for s in view.seats]
         shown: dict[str, Any] = msgspec.to_builtins(view)
         names = look.view().names
-        if view.seat != NOBODY and look.hand and name in names:
+        if view.seat != NOBODY and look.hand and not look.real and name in names:
             seat, start = names.index(name), self._starts[look.hand]
             cards = off_the_top(look.view(seat), seat, start.hands.get(seat))
             shown["shuffle"] = {"round": start.commitment, "cards": cards}

@@ -59,11 +59,15 @@ class Look:
     def lines(self) -> list[tuple[int, Move]]:
         """The moves that stand, as everyone knows them, each with its place among the events."""
         hand = self._hand
-        return [
-            (step, event.masked() if event.hidden(hand.deals[step]) else event)  # type: ignore[misc]
-            for step, event in enumerate(hand.events)
-            if isinstance(event, Move)
-        ] if hand else []
+        return (
+            [
+                (step, event.masked() if event.hidden(hand.deals[step]) else event)  # type: ignore[misc]
+                for step, event in enumerate(hand.events)
+                if isinstance(event, Move)
+            ]
+            if hand
+            else []
+        )
 
     @property
     def taken_back(self) -> str:

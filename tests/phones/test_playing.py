@@ -31,7 +31,7 @@ def cards_in(text):
     return set(re.findall(r"(?<![\w-])(?:10|[2-9JQKA])[SHDC](?![\w-])", text))
 
 
-@pytest.mark.parametrize("game", [game for game in GAMES if find_game(game).has_cards])
+@pytest.mark.parametrize("game", GAMES)
 def test_a_seat_is_sent_no_hidden_card_and_no_live_secret(club, phone, game):
     # With two players Carousel has one pack, so a card seen is not also a card hidden.
     table, phones = seated(club, phone, game, 2 if game in ("trash", "carousel") else 4, seed="7")

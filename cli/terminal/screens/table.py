@@ -155,7 +155,9 @@ def _seats(screen: Screen, width: int, full: bool) -> Block:
             name,
             Text(role * seat.dealer, "cyan"),
             Text(counted(seat.stack or 0, "chip")),
-            Text("" if banks or seat.wager else scored(view, seat.score), "" if seat.score else "dim"),
+            Text(
+                "" if banks or seat.wager else scored(view, seat.score), "" if seat.score else "dim"
+            ),
             Text(note(seat), "yellow"),
         ]
 

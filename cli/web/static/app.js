@@ -1,7 +1,7 @@
 // The page as a whole: choosing a seat, the table and its pages, or the television's view.
 
 import { surprise } from "./aim.js";
-import { dock, waiting } from "./dock.js";
+import { announcement, dock, waiting } from "./dock.js";
 import { h, patch, redraw, toast } from "./dom.js";
 import { felt, fit, story } from "./felt.js";
 import { hostKey, listen, reconnect, television } from "./link.js";
@@ -54,7 +54,7 @@ function room() {
       onclick: () => reconnect(other.table),
     }, `Table ${other.table} · ${other.title}`))),
     felt(table, taps, table.hand === 0 && welcome(table)),
-    story(table.story),
+    television ? [story(table.story), announcement(table)] : announcement(table) || story(table.story),
     television ? h(".dock", null, h(".prompt", null, h("span", null, waiting(table)))) : dock(),
   ];
 }

@@ -13,12 +13,14 @@ const cover = (next) => () => {
 };
 export const dismiss = () => (asked = null);
 
-/** `to` is where an answer goes: "request" for a player, and "enter" for the host. */
+/** `to` is where an answer goes: "request" for a player, and "enter" for the host. There is one id
+ * for each time that it is asked, so that trying again after a lost reply counts once. */
+export const putQuestion = (offer, to) => cover({ offer, to, id: randomHex(12), typed: null })();
+
 export const offerButton = (offer, to, look = "plain") =>
   h(`button.action.${look}`, {
     "data-line": `${offer.label} ${offer.question}`,
-    // One id for each time that it is asked, so that trying again after a lost reply counts once.
-    onclick: () => cover({ offer, to, id: randomHex(12), typed: null })(),
+    onclick: () => putQuestion(offer, to),
   }, offer.label);
 
 export const choosing = (title, offers, to) => cover({ title, offers, to });

@@ -45,8 +45,8 @@ const answer = (offer, words) => () => {
   open.begun = [];
   if (due(offer) >= 0) return redraw();
   const parts = open.answers.filter((each) => each.length).map((each) => each.join(", "));
-  send("move", `${offer.line} ${parts.join(offer.blanks[0].kind === "seats" ? " then " : " ")}`);
   close();
+  send("move", `${offer.line} ${parts.join(offer.blanks[0].kind === "seats" ? " then " : " ")}`);
 };
 
 const begin = (begun) => () => {
