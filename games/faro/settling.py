@@ -41,6 +41,9 @@ class BetSettled(Event, frozen=True):
             pay = f"The bank takes {-self.gain}; return {bet.chips + self.gain} to {name}"
         else:
             result, pay = "goes back whole", f"Return {bet.chips} to {name}"
+        if deal.opening.cards == "real" and not deal.opening.real_chips:
+            # The book has moved the chips, and nobody need be told to.
+            pay = f"{name} {'loses' if self.gain < 0 else 'gains'} {abs(self.gain)}"
         return f"{name}'s {bet.title} {result}: {self._why(deal)}. {pay}."
 
     def _why(self, deal: Deal[State]) -> str:

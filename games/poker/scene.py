@@ -72,7 +72,7 @@ def _winning(view: PokerDeal) -> list[Area]:
         hands = worths(view, ranking, seats)
         if best := leaders(hands):
             cards = judge.best(ranking, cards_of(view, best[0]), view.cards(BOARD))
-            who = listed(view.names[seat] for seat in best) if len(best) < 3 else f"{len(best)} tie"
+            who = listed(view.names[seat] for seat in best) if len(best) < 3 else "A tie"
             title = f"{who}: {name_of(ranking, hands[best[0]])}"
             spots = tuple(Spot((card,), marked=True) for card in cards)
             areas.append(Area(title, (spots,), deciding=True))

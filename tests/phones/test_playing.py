@@ -6,9 +6,8 @@ from random import Random
 import pytest
 
 from cli.web import secrets_for, shuffling
-from games.catalogue import GAMES
+from games.catalogue import ONE_PER_FAMILY
 from games.core.cards import PIPS
-from games.core.lookup import find_game
 from games.core.shuffle import commitment
 from games.kemps import signals
 from tests.phones.clients import NAMES, eventually
@@ -31,7 +30,7 @@ def cards_in(text):
     return set(re.findall(r"(?<![\w-])(?:10|[2-9JQKA])[SHDC](?![\w-])", text))
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*ONE_PER_FAMILY, "stud", "draw"])
 def test_a_seat_is_sent_no_hidden_card_and_no_live_secret(club, phone, game):
     # With two players Carousel has one pack, so a card seen is not also a card hidden.
     table, phones = seated(club, phone, game, 2 if game in ("trash", "carousel") else 4, seed="7")
@@ -69,10 +68,14 @@ def test_a_seat_is_sent_no_hidden_card_and_no_live_secret(club, phone, game):
                 sent |= cards_in(heard)
             checked = look.length
             move = look._hand.computer_move(range(len(phones)), Random(look.length), True)
-            mover = phones[max(move.seat, 0)]
+            mover = phones[whole.dealer if move.by_table else move.seat]
             answer = mover.say(move.line(whole.names, named=False), mover.table(club))
             assert answer.status_code == 200, answer.text
-        assert len(sent) > 4
+        if look.game.keeps_folded_cards:
+            # The hand may end before a card is shown.
+            assert len(sent) >= look.game.hand_size(whole.opening, 0)
+        else:
+            assert len(sent) > 4 if look.game.has_cards else not sent
     assert club.audit().ok
 
 

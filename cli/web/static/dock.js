@@ -65,7 +65,7 @@ function playButtons() {
 }
 
 function buttons() {
-  if (table.mayDeal) return h(".actions", null, dealButton());
+  if (table.mayDeal) return table.playing === null && h(".actions", null, dealButton());
   if (chosen.offers.length) return h(".actions.asking", null, drawn(chosen.offers));
   if (table.draft && chosen.cards.length) {
     const back = chosen.cards.every(({ from }) => from !== "hand") && rearrange("hand");
@@ -137,7 +137,8 @@ async function askForChips() {
 /** For someone who has no hand to play just now. */
 const resting = () => table.playing !== null && !inHand() && h(".actions.resting", null,
   seatButton(),
-  button("Rebuy", askForChips, { line: "rebuy", tone: table.seats[table.seat]?.stack === 0 ? "main" : "plain" }));
+  button("Rebuy", askForChips, { line: "rebuy", tone: table.seats[table.seat]?.stack === 0 ? "main" : "plain" }),
+  table.mayDeal && dealButton());
 
 let ticking;
 /** In place of the story: what the table has just been told, or the objection to it. */
@@ -149,8 +150,8 @@ export function announcement(table) {
   const { told, mark } = table.announced;
   const seconds = h("b.seconds", null, Math.ceil(left));
   return h(".announced", { role: "status" }, h("p", null, told),
-    table.seat < 0 ? h("span", null, "Objections? ", seconds)
-      : button(["Object ", seconds], () => send("objection", mark), { line: "object", means: `object ${mark}` }));
+    table.seat < 0 ? h("span", null, "Objections? ", seconds, " s")
+      : button("Object", () => send("objection", mark), { line: "object", note: `${Math.ceil(left)} s`, means: `object ${mark}` }));
 }
 
 const signals = () => table.signal && h(".signals", null,
