@@ -51,7 +51,7 @@ def record(
     currency = book.currency
     if effect.entries and (night and not night.open if effects is None else effects):
         host.say(*changes(effect, currency, night))
-    if effect.tournament:
+    if effect.tournament and not host.json:
         _tell_tournament(host, effect.tournament, position)
     totals = [] if effect.tournament else _totals(effect, currency, night, balances)
     if leaving and night and night.open and (night.chip or balances[leaving]):

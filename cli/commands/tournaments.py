@@ -8,6 +8,7 @@ import click
 from cli.commands import arguments
 from cli.commands.base import NUMBER, Group, once, pass_host, show_all
 from cli.commands.confirmations import record
+from cli.commands.names import with_names_joined
 from cli.commands.players import welcome
 from cli.commands.tournament_terms import read_chips, read_terms, terms_options
 from cli.host import Host
@@ -16,7 +17,7 @@ from ledger import AddedPlayer, ChopPreview, Effect
 
 cash = click.option("--cash", is_flag=True, help="Paid into the cash box, not on credit.")
 which = click.option(
-    "--tournament", "number", type=NUMBER, metavar="N", help="Which one, if two are running."
+    "--tournament", "number", type=NUMBER, metavar="N", help="Which one, if not the one running."
 )
 before = click.option(
     "--before", type=NUMBER, metavar="ENTRY", help="It happened earlier, just before this entry."
@@ -181,7 +182,11 @@ def chop(
     """
     from cli.terminal.screens import tournaments as screens
 
-    book, numbers = host.book(), _numbers(host, stacks, split == "money")
+    # Those who share equally need not count their chips, and then tie.
+    uncounted = split == "equal" and not (preview or any("=" in word for word in stacks))
+    people = _people(host, tuple(with_names_joined(host, list(stacks)))) if uncounted else []
+    typed = tuple(f"{name}=1" for name in people) or stacks
+    book, numbers = host.book(), _numbers(host, typed, split == "money")
     seen: list[ChopPreview] = []
 
     def make() -> Effect:
@@ -195,7 +200,7 @@ def chop(
     else:
         record(host, make)
     for deal in seen:
-        if deal.chips not in (None, deal.chips_in_play):
+        if deal.chips not in (None, deal.chips_in_play) and not uncounted:
             again = "" if preview else " If that is a miscount, `undo` and chop again."
             host.note(
                 f"Those chips make {deal.chips:,}, but {deal.chips_in_play:,} are in play.{again}"
@@ -204,13 +209,18 @@ def chop(
 
 def _numbers(host: Host, typed: tuple[str, ...], money: bool) -> dict[str, int]:
     numbers: dict[str, int] = {}
-    for pair in typed:
-        name, _, number = pair.removesuffix(",").rpartition("=")
-        if not name:
-            raise click.UsageError(f"Cannot read {pair!r}. Give each name its number: Ann=9000.")
+    words: list[str] = []
+    for word in typed:
+        words.append(word.removesuffix(","))
+        if "=" not in word:
+            continue
+        name, _, number = " ".join(words).rpartition("=")
+        words.clear()
         if (name := host.player(name)) in numbers:
             raise Refusal(f"{name} is named twice. Name each person once.")
         numbers[name] = arguments.money(host, number) if money else read_chips(number)
+    if words:
+        raise click.UsageError(f"{words[-1]!r} has no number. Write each like this: Ann=9000")
     return numbers
 
 
@@ -299,4 +309,4 @@ def cancel(host: Host, number: int | None) -> None:
 
     Whoever paid cash is owed it by the box, as `settle` shows.
     """
-    record(host, lambda: host.book().cancel_tournament(tournament=number))
+    record(host, lambda: host.book().cancel_tournament(tournament=number), effects=True)

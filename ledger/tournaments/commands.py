@@ -64,6 +64,19 @@ def running(store: Store, number: int | None, before: int = 0) -> Outcome:
     return outcome
 
 
+def _running_or_named(store: Store, number: int | None, anyway: str) -> Outcome:
+    """Some things can be done to a finished tournament, but only on purpose."""
+    outcome = find(store, number)
+    if outcome.stage != "finished":
+        return running(store, number)
+    if number is None:
+        raise Refusal(
+            f"Tournament {outcome.number} is finished, and `tournament open` starts another. "
+            f"To {anyway}, add --tournament {outcome.number}."
+        )
+    return outcome
+
+
 def _earlier(store: Store, number: int | None, before: int) -> Outcome:
     made = store.find(Entry, before, "`entries` lists them.").made
     if not isinstance(made, e.TournamentEntry) or number not in (None, made.tournament):
@@ -126,9 +139,7 @@ def open_tournament(
 
 
 def change(store: Store, options: TournamentOptions, number: int | None) -> None:
-    outcome = find(store, number)
-    if outcome.stage != "finished" or number is None:
-        running(store, number)
+    outcome = _running_or_named(store, number, "change it all the same")
     terms = changed(outcome.terms, options, store.get(Club).currency)
     # Once play has begun, the blinds stay unless new ones are asked for.
     shape = options.stack or options.level_seconds
@@ -142,7 +153,10 @@ def change(store: Store, options: TournamentOptions, number: int | None) -> None
 def enter(
     store: Store, names: str | Sequence[str], cash: bool, number: int | None, before: int = 0
 ) -> None:
-    club, outcome = store.get(Club), running(store, number, before)
+    club, anyway = store.get(Club), "take back its prizes and play on"
+    outcome = (
+        _earlier(store, number, before) if before else _running_or_named(store, number, anyway)
+    )
     people, last = _find_all(store, names), outcome.terms.rebuys_until
     if len({*outcome.entrants, *people}) > MOST_PLAYERS:
         raise Refusal(f"A tournament can have at most {MOST_PLAYERS} players.")

@@ -7,7 +7,8 @@ from ledger.bank.entries.tournaments import Blinds
 from ledger.tournaments.clock import length
 
 BREAK = Blinds()
-_ROUND = (100, 125, 150, 200, 250, 300, 400, 500, 600, 750, 800)
+_ROUND_SMALL = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25, 30, 40, 50, 60, 75)
+_ROUND = (100, 125, 150, 200, 250, 300, 400, 500, 600, 800)
 # A stack starts at about 100 big blinds, and play ends when all the chips make about 20.
 _DEEP, _SHALLOW = 100, 20
 _SECONDS_BETWEEN_BREAKS = 3600
@@ -42,8 +43,6 @@ def make_blinds(
 
 def _small_blinds(least: int) -> list[int]:
     """Round amounts that the smallest chip can pay."""
-    sizes = {size * 10**power // 100 for size in _ROUND for power in range(9)}
-    # 750 is too near 800, and 12 is not round.
-    sizes = {n for n in sizes if n != 12 and (n < 100 or str(n)[:2] != "75") and n != 80}
-    paid = {n for n in sizes if n % least == 0} or {n * least for n in sizes}
-    return sorted({least, *(n for n in paid if 2 * n <= MOST_CHIPS)})
+    sizes = [*_ROUND_SMALL, *(size * 10**power for size in _ROUND for power in range(7))]
+    paid = {round(size / least) * least for size in sizes}
+    return sorted({least, *(size for size in paid if 0 < 2 * size <= MOST_CHIPS)})

@@ -80,7 +80,7 @@ def draw_clock(clock: ClockView, width: int, height: int) -> Block:
     below = [] if level.is_break else _fitting(stakes, "bold cyan", width - 2, room * 2 // 5)
     colour = "yellow" if clock.paused else "red" if (left or 0) <= _LAST_MINUTE else ""
     time = _fitting(minutes(left), f"bold {colour}", width - 2, room - len(below)) if left else []
-    lines = [_heading(clock), Text(), *time, Text(), *below, Text(), *facts]
+    lines = [*wrapped(_heading(clock), width), Text(), *time, Text(), *below, Text(), *facts]
     lines = [line for line in lines if line or len(lines) <= height]
     centred = [Text(" " * max(0, (width - line.cell_len) // 2)) + line for line in lines]
     above = [Text()] * ((height - len(lines)) // 2)

@@ -50,6 +50,18 @@ def after_entry(now: TournamentStatus, was: TournamentStatus | None) -> Iterator
         same_field = now.players == was.players and was.open
         yield Text(clock_line(now.clock) if same_field else field_line(now.clock), "dim")
         yield from (Text(safe(note), "yellow") for note in now.notes if note not in was.notes)
+        if _is_back_out_of_turn(now, was):
+            yield (
+                "A new `tournament out` counts as the latest knockout. To give it the place of the "
+                "void one, add --before and that entry's number."
+            )
+
+
+def _is_back_out_of_turn(now: TournamentStatus, was: TournamentStatus) -> bool:
+    """Whether a knockout has been taken back, though others went out after it."""
+    both = [(old, new) for name, old in was.players.items() if (new := now.players.get(name))]
+    back = [old.place or 0 for old, new in both if not new.place and new.entries == old.entries]
+    return any(0 < (old.place or 0) < max(back, default=0) for old, new in both if new.place)
 
 
 def _news(now: TournamentStatus, was: TournamentStatus) -> Iterator[str]:

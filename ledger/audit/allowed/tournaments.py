@@ -52,7 +52,9 @@ def _of_a_tournament(state: AuditState, entry: e.TournamentEntry) -> Unmet:
     now, before = recount(state, entry.tournament), getattr(entry, "before", 0)
     if before and before not in order[1:]:
         yield "it to go before one of that tournament's entries, after the opening"
-    if not (now.running or (now.finished and (before or isinstance(entry, e.TermsChanged)))):
+    if not (
+        now.running or (now.finished and (before or isinstance(entry, e.TermsChanged | e.Joined)))
+    ):
         yield "a tournament that is running"
 
 
