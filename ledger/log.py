@@ -8,17 +8,14 @@ import msgspec
 from msgspec import Struct
 
 from games.core.errors import Refusal
-from ledger.bank.club import Club
-from ledger.bank.night_state import Night
-from ledger.bank.seats import tables_of
-from ledger.store.aggregate import stream_name
+from ledger.privacy import sealed_streams
 from ledger.store.chain import Row
 from ledger.store.store import Store
 
 
 class Logged(Struct):
     """One event with all that its hash covers. The `body` is the stored JSON, as text so that it
-    keeps its bytes, or None while it holds a live hand's secrets."""
+    keeps its bytes, or None while it holds cards or secrets that are withheld."""
 
     position: int
     transaction: int
@@ -38,27 +35,19 @@ class Logged(Struct):
             return self.body
 
 
-def live_streams(store: Store) -> set[str]:
-    """The streams whose salted bodies must not be shown yet."""
-    club = store.get(Club)
-    tables = tables_of(store, store.get(Night, club.night)) if club.open else []
-    live = {table.stream for table in tables if not table.ended}
-    return live | {stream_name("hand", table.live) for table in tables if table.live}
-
-
-def logged(row: Row, live: set[str]) -> Logged:
-    body = None if row.salted and row.stream in live else row.body.decode(errors="replace")
+def logged(row: Row, sealed: set[str]) -> Logged:
+    body = None if row.salted and row.stream in sealed else row.body.decode(errors="replace")
     return Logged(*row[:7], row.digest, row.hash.hex(), body)
 
 
 def log(store: Store, after: int = 0) -> Iterator[Logged]:
     """The events after a position, up to where the book stood when the first was asked for."""
     with store.reading():
-        live, end = live_streams(store), store.position
+        sealed, end = sealed_streams(store), store.position
     for start in range(after, end, 2000):
         with store.reading():
             rows = list(store.database.rows(start, min(end, start + 2000)))
-        yield from (logged(row, live) for row in rows)
+        yield from (logged(row, sealed) for row in rows)
 
 
 def local(moment: datetime) -> datetime:

@@ -37,6 +37,8 @@ def check_shuffle(hand, event, secrets):
     pack, key = PACK, bytes.fromhex("".join(shown))
     if opening["game"] == "carousel":
         pack = [*PACK, "JK"] * (1 if len(opening["names"]) == 2 else 2)
+    if opening["game"] == "short-deck":
+        pack = [card for card in PACK if card[0] not in "2345"]
     order = sorted(range(len(pack)), key=lambda n: hmac.digest(key, b"0:%d" % n, "sha256"))
     # Trash shuffles its discards later on, but only the first shuffle is of a known pack.
     stock, dealt = hand[2]["cards"], [c for b in hand[3:] if "seat" in b for c in b["cards"]]
@@ -46,7 +48,7 @@ def check_shuffle(hand, event, secrets):
 
 def check(lines, receipt):
     last, count, shuffles, held, hands = "0" * 64, 0, 0, Counter(), {}
-    withheld = set()
+    withheld, nights, secrets = set(), {}, {}
     for _, transaction in groupby(map(json.loads, lines), lambda event: event["transaction"]):
         drawn_on = set()
         for event in transaction:
@@ -55,7 +57,7 @@ def check(lines, receipt):
             require((event["position"], event["hash"]) == (count, last), event, "the chain breaks")
             require(text is None or sha(text.encode()) == event["digest"], event, "a changed body")
             topic, body = event["topic"].split("/")[0], json.loads(text or "null")
-            # Only an open table or a hand in play may keep anything back.
+            # Only tables and hands may keep anything back, and only until their night closes.
             if text is None:
                 require(stream.startswith(("hand-", "table-")), event, "a body is withheld")
                 withheld.add(stream)
@@ -70,10 +72,22 @@ def check(lines, receipt):
                 drawn_on |= {(stream, source)} if source.startswith(("stack:", "pot:")) else set()
             elif topic in DEALING:
                 hands.setdefault(stream, []).append(body)
+            elif topic == "deal.secrets-kept" and body:
+                secrets[stream] = body["secrets"]
             elif topic == "deal.secrets-revealed":
                 require(stream not in withheld, event, "part of this finished hand is withheld")
                 check_shuffle(hands.pop(stream), event, body["secrets"])
                 shuffles += 1
+            elif topic == "night.closed":
+                # Poker's secrets are published by this, and not as each hand ends.
+                for each in nights.pop(int(stream.partition("-")[2]), ()):
+                    require(each not in withheld, event, "part of this closed night is withheld")
+                    hand, kept = hands.pop(each, ()), secrets.pop(each, None)
+                    if hand and hand[0]["opening"].get("cards") == "dealt":
+                        check_shuffle(hand, event, kept)
+                        shuffles += 1
+            if topic in ("hand.opened", "table.opened"):
+                nights.setdefault(body["night"], []).append(stream)
         require(all(held[account] >= 0 for account in drawn_on), event, "an account is overdrawn")
     require(count >= (int(receipt[2]) if receipt else 1), {"position": count + 1}, "missing")
     print(f"Good: {count} events, {shuffles} shuffles{', and the receipt' if receipt else ''}.")

@@ -16,7 +16,8 @@ from cli.host import PAGE, Host, safe
 def log(host: Host, first: int | None, show_all: bool) -> None:
     """List the stored events.
 
-    The secrets of a hand in play are given only as digests, which the audit can still check.
+    Hidden cards and secrets are given only as digests while a hand is in play, and in poker until
+    the night closes. The audit can still check them.
     """
     from cli.wording import clock
 
@@ -40,5 +41,5 @@ def log(host: Host, first: int | None, show_all: bool) -> None:
     for event in events:
         kind, _, number = event.stream.rpartition("-")
         place = f"{event.position:>6}  {clock(event.time)}  {kind + ' ' + number.lstrip('0'):9}"
-        body = f"hidden while in play; digest {event.digest}" if event.body is None else event.body
+        body = f"hidden for now; digest {event.digest}" if event.body is None else event.body
         print(safe(f"{place} {event.topic} {body}"))

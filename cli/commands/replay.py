@@ -18,11 +18,18 @@ if TYPE_CHECKING:
 @command("replay", "replay 1", "replay 1 --as Ann", "replay 1 --file", "replay first.hand")
 @click.argument("hand", type=click.Path(readable=False), metavar="(HAND | FILE)")
 @click.option("--as", "name", metavar="NAME", help="Show only what this player knew.")
+@click.option("--all-cards", is_flag=True, help="Show folded cards too, once the night has closed.")
 @click.option("--file", "as_file", is_flag=True, help="Print the hand as a hand file.")
 @click.option("--phh", is_flag=True, help="Print a hand of poker as PHH, for other programs.")
 @click.option("--hand", "number", type=NUMBER, metavar="N", help="Which hand of a .phhs file.")
 def replay(
-    host: Host, hand: str, name: str | None, as_file: bool, phh: bool, number: int | None
+    host: Host,
+    hand: str,
+    name: str | None,
+    all_cards: bool,
+    as_file: bool,
+    phh: bool,
+    number: int | None,
 ) -> None:
     """Step through a hand, with the reason for everything.
 
@@ -34,11 +41,13 @@ def replay(
 
     if as_file and phh:
         raise click.UsageError("Choose --file or --phh.")
+    if name and all_cards:
+        raise click.UsageError("Choose --as NAME or --all-cards.")
     if hand.removeprefix("-").isdecimal():
         if number:
             raise click.UsageError("--hand picks from a file. Give a book's hand by number alone.")
-        hand_number = NUMBER(hand) or 0
-        found = host.book().replay(hand_number, host.player(name) if name else None)
+        hand_number, player = NUMBER(hand) or 0, host.player(name) if name else None
+        found = host.book().replay(hand_number, player, all_cards=all_cards)
     elif as_file or phh:
         raise click.UsageError("--file and --phh write a hand from the book. Give its number.")
     else:

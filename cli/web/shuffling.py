@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from games.core.cards import JOKER, UNKNOWN, Cards
-from games.core.deal import Deal, Opening
+from games.core.cards import JOKER, PACK, UNKNOWN, Cards
+from games.core.deal import Deal, Opening, without
 from games.core.errors import Refusal
 from games.core.referee import blank
 from games.core.shuffle import Pledge, Secrets, commitment
@@ -28,12 +28,13 @@ class Part(Struct):
     value: Hex
 
 
-def cut(opening: Opening, seat: int) -> dict[str, int]:
+def cut(opening: Opening, seat: int) -> dict[str, Any]:
     """What the pack is made of, and where in it a seat's cards begin."""
     deal = blank(opening)
     pack, before = deal.game.pack(len(opening.names)), deal.seats[: deal.seats.index(seat)]
     at = sum(deal.game.hand_size(opening, other) for other in before)
-    return {"packs": pack.count("AS"), "jokers": JOKER in pack, "at": at}
+    short = {"without": missing} if (missing := without(PACK, pack)) else {}
+    return {"packs": pack.count("AS"), "jokers": JOKER in pack, "at": at, **short}
 
 
 class Round:
@@ -80,22 +81,25 @@ class Round:
 def off_the_top(view: Deal[Any], seat: int, dealt: Cards | None) -> Cards:
     """Cards that a phone is showing and can later find in the pack: its hand while that is still
     as it was dealt or, in a game that deals no hands, all that have been turned up."""
-    if not view.game.hand_size(view.opening, seat):
+    if not any(view.game.hand_size(view.opening, each) for each in view.seats):
         return tuple(card for cards in view.zones.values() for card in cards if card != UNKNOWN)
     return dealt if dealt == view.hand(seat) else ()
 
 
 def proof(book: Book, hand: int, name: str) -> dict[str, Any]:
-    """What a phone needs to check a finished hand's shuffle."""
-    replay = book.replay(hand)
-    first, last = replay.steps[0].deal, replay.steps[-1].deal
-    if first.game.keeps_folded_cards and not replay.secrets:
-        raise Refusal("Its proof would show folded cards.")
-    if replay.live or not replay.secrets or name not in first.names:
+    """What a phone needs to check a finished hand's shuffle, or word that it is still `sealed`.
+    That can last until another day, so `book` says whose hand it is."""
+    replay, mark = book.replay(hand), next(book.log()).hash
+    if replay.sealed and not replay.live:
+        return {"book": mark, "sealed": True}
+    if not replay.secrets or name not in replay.steps[0].deal.names:
         raise Refusal(f"Hand {hand} has no shuffle for this phone to check, or not yet.")
+    steps = book.replay(hand, all_cards=True).steps if replay.private else replay.steps
+    first, last = steps[0].deal, steps[-1].deal
     seat = first.names.index(name)
     dealt = [card for zone, cards in first.known.items() if zone.seat == seat for card in cards]
     return {
+        "book": mark,
         "secrets": replay.secrets,
         "names": first.names,
         "cut": cut(first.opening, seat),

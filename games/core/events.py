@@ -46,6 +46,10 @@ class Event(Fact, frozen=True):
         """This event as it looks to someone from whom it is hidden."""
         return replace(self, cards=(UNKNOWN,) * len(self.cards))  # type: ignore[attr-defined]
 
+    def stand_in(self) -> "Move | None":
+        """The line that says this, if one is needed, in a hand file without the hidden cards."""
+        return None
+
 
 class Move(Event, frozen=True):
     """An event that a line asks for. The game accepts or refuses it, and adds what follows."""

@@ -1,8 +1,11 @@
 """A hand as a hand file, which judges to the hand's own result."""
 
+from msgspec.structs import replace
+
+from games.betting.events import HandsRanked
 from games.core.cards import UNKNOWN
 from games.core.deal import Opening
-from games.core.events import CardsDealt, Event, Move
+from games.core.events import CardsDealt, CardsMove, Event, Move
 from games.core.hand import Hand
 from games.core.house import changed_rules
 from games.core.moves import HandShown, RevokeExcused, RevokeProved
@@ -13,15 +16,39 @@ def write(hand: Hand, viewer: int | None = None) -> str:
     """The file, with every card or with only those that one viewer knew."""
     names = hand.opening.names
     lines = [f"{key} = {value}" for key, value in _settings(hand).items()] + [""]
-    for step, (event, deal) in enumerate(zip(hand.events, hand.deals, strict=False)):
-        if viewer is not None and event.hidden(deal, viewer):
-            event = _as_uncovered(event, hand) if isinstance(event, CardsDealt) else event.masked()
-        lines += _lines(event, hand.events[step + 1 : step + 2], hand.opening)
+    events = hand.events if viewer is None else _as_seen(hand, viewer)
+    for step, event in enumerate(events):
+        lines += _lines(event, events[step + 1 : step + 2], hand.opening)
     if hand.events and not lines[-1]:
         # A deal begins with its first line, so one with no play yet still needs a line.
         size = hand.deal.game.hand_size(hand.opening, 0)
         lines += [HandShown(0, (UNKNOWN,) * size).line(names)] if size else []
     return "\n".join(lines) + "\n"
+
+
+def _as_seen(hand: Hand, viewer: int) -> list[Event]:
+    """The events without the cards that a viewer never saw."""
+    seen: list[Event] = []
+    # Cards that a ranking of the hands turned up must be said before it, since it ends the deal.
+    ranked = None
+    for event, deal in zip(hand.events, hand.deals, strict=False):
+        if line := event.stand_in():
+            seen.insert(len(seen) if ranked is None else ranked, line)
+            continue
+        if isinstance(event, Move):
+            ranked = len(seen) if isinstance(event, HandsRanked) else None
+        if not event.hidden(deal, viewer):
+            seen.append(event)
+        elif isinstance(event, CardsDealt):
+            seen.append(_as_uncovered(event, hand))
+        elif isinstance(event, CardsMove) and deal.game.keeps_folded_cards:
+            # One line can name cards that lie face up and others that do not.
+            shifts = (shift for shift in event.shifts(deal) if deal.can_see(viewer, shift.target))
+            up = {card for shift in shifts for card in shift.cards}
+            seen.append(replace(event, cards=tuple(c if c in up else UNKNOWN for c in event.cards)))
+        else:
+            seen.append(event.masked())
+    return seen
 
 
 def _as_uncovered(dealt: CardsDealt, hand: Hand) -> Event:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 class RecordMethods(BookPart):
     def log(self, after: int = 0) -> Iterator[Logged]:
-        """The events after a position. A live hand's secrets are given only as digests."""
+        """The events after a position. Hidden cards and secrets are given only as digests."""
         return log(self._store, after)
 
     def receipt(self) -> str:

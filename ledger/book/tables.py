@@ -62,12 +62,19 @@ class TableMethods(BookPart):
         with self._store.writing():
             return cancel_night(self._store)
 
-    def replay(self, hand: int, name: str | None = None) -> Replay:
-        """A hand step by step: all of it, or what one player knew."""
+    def replay(
+        self, hand: int, name: str | None = None, *, own: bool = False, all_cards: bool = False
+    ) -> Replay:
+        """A hand step by step: all of it, or what one player knew.
+
+        Where folded cards stay private, it has only the cards that were shown. Until the night
+        closes, a player's cards are added only if `own` vouches that it is they who ask. After
+        that, `all_cards` gives everything.
+        """
         from ledger.tables.replays import replay
 
         with self._store.reading():
-            return replay(self._store, hand, name)
+            return replay(self._store, hand, name, own, all_cards)
 
     def award_hand(
         self, hand: int, names: Sequence[str], why: str, pot: int | None = None

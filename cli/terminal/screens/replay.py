@@ -73,6 +73,9 @@ def afterword(replay: Replay) -> Block:
             secret = pledge.secret or "never shown, and so not used"
             lines += [f"{deal.names[pledge.seat]}'s commitment and secret:"]
             lines += [f"  {pledge.commitment}", f"  {secret}"]
+    if replay.private and not replay.live:
+        when = "Once the night has closed" if replay.sealed else "For a dispute"
+        lines.append(f"{when}, `replay {replay.hand} --all-cards` shows every card.")
     lines += ["A demonstration table: its cards came from a seed."] * replay.seeded
     return list(map(sentence, lines))
 

@@ -8,10 +8,11 @@ const PACK = [..."SHDC"].flatMap((suit) => RANKS.map((rank) => rank + suit));
 export const commitment = (secret) => toHex(sha256(fromHex(secret)));
 
 /** The hand's first shuffle, as in games/core/shuffle.py. */
-export function shuffled({ packs, jokers }, secrets) {
+export function shuffled({ packs, jokers, without = [] }, secrets) {
   const key = fromHex(secrets.host + secrets.pledges.map((pledge) => pledge.secret).join(""));
   const place = (number) => toHex(hmac(key, [...new TextEncoder().encode(`0:${number}`)]));
   return Array(packs).fill(jokers ? [...PACK, "JK"] : PACK).flat()
+    .filter((card) => !without.includes(card))
     .map((card, number) => ({ card, place: place(number) }))
     .sort((a, b) => (a.place < b.place ? -1 : 1))
     .map(({ card }) => card);

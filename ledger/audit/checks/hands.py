@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from hashlib import sha256
 from operator import add
 from typing import Any
@@ -23,7 +24,9 @@ from ledger import accounts
 from ledger.audit.checks.side_pots import side_pot_faults
 from ledger.audit.findings import Problem, brief
 from ledger.audit.reading import Reader, fact_of, unreadable
+from ledger.bank.night_state import NightClosed
 from ledger.bank.seats import Handover
+from ledger.store.aggregate import stream_name
 from ledger.store.chain import Row
 from ledger.store.errors import Damaged
 from ledger.tables.hands import HandOpened, ShortfallCovered
@@ -38,7 +41,9 @@ class CheckedHand(Struct):
     last: int = 0
     # From this event on, the hand could not be judged.
     until: int = NEVER
+    # Whether an export rightly leaves out its secrets, and whether that is for its folded cards.
     withheld: bool = False
+    private: bool = False
     abandoned: bool = False
     # The transfers that an event calls for; None where the event is itself wrong.
     transfers: dict[int, list[tuple[str, str, int]] | None] = {}
@@ -68,11 +73,28 @@ def check_hand(reader: Reader, number: int) -> CheckedHand:
         message = f"Hand {number} cannot be fetched whole, so it was not judged."
         return CheckedHand([Problem(None, message)], until=0)
     checked.last = max((row.position for row in rows), default=0)
-    if reader.withheld and not _ended(rows) and any(r.position in reader.withheld for r in rows):
-        checked.withheld, checked.until = True, 0
+    if reader.withheld and any(row.position in reader.withheld for row in rows):
+        checked.private = _is_private(reader, rows)
+        checked.withheld = checked.private or not _ended(rows)
+    if checked.withheld:
+        checked.until = 0
     else:
-        _HandCheck(number, rows, checked).run()
+        _HandCheck(reader, number, rows, checked).run()
     return checked
+
+
+def _is_private(reader: Reader, rows: list[Row]) -> bool:
+    """Whether the hand's game keeps folded cards, and its night is not known to have closed."""
+    if not isinstance(opened := fact_of(rows[0]), HandOpened):
+        return False
+    try:
+        if not find_game(opened.opening.game).keeps_folded_cards:
+            return False
+        night = stream_name("night", opened.night)
+        closings = reader.select("originator_id = ? AND topic = ?", night, NightClosed.topic)
+    except (Refusal, Damaged):
+        return True
+    return not any(row.position <= reader.end for row in closings)
 
 
 def _ended(rows: list[Row]) -> bool:
@@ -82,7 +104,8 @@ def _ended(rows: list[Row]) -> bool:
 
 
 class _HandCheck:
-    def __init__(self, number: int, rows: list[Row], checked: CheckedHand) -> None:
+    def __init__(self, reader: Reader, number: int, rows: list[Row], checked: CheckedHand) -> None:
+        self.reader, self.stream = reader, rows
         self.number = number
         self.checked = checked
         self.rows: list[Row] = []
@@ -92,14 +115,21 @@ class _HandCheck:
         self.positions: list[int] = []
         for version, row in enumerate(rows, 1):
             fact = fact_of(row)
-            if fact is None:
+            if row.position in reader.withheld:
+                message = f"Hand {number}: expected this to be published by now, found it withheld."
+                checked.problems.append(Problem(row.position, message))
+            elif fact is None:
                 checked.problems.append(Problem(row.position, unreadable(row)))
             if fact is None or row.version != version:
                 checked.until = min(checked.until, row.position)
             if fact is not None and checked.until == NEVER and type(fact) is not ShortfallCovered:
                 self.rows.append(row)
                 self.facts.append(fact)
-        self.public = _ended(rows)
+
+    @cached_property
+    def public(self) -> bool:
+        """Whether a fault may be told with its cards."""
+        return _ended(self.stream) and not _is_private(self.reader, self.stream)
 
     def run(self) -> None:
         if not self.rows:
@@ -141,7 +171,8 @@ class _HandCheck:
     def _show(self, fact: Fact, harmless: bool = False) -> str:
         if self.public or harmless:
             return f"{fact.topic} {brief(msgspec.json.encode(fact).decode())}"
-        return f"{fact.topic} (not shown while the hand is in play)"
+        why = "until the night closes" if _ended(self.stream) else "while the hand is in play"
+        return f"{fact.topic} (not shown {why})"
 
     def _begin(self) -> None:
         opened = self.facts[0]

@@ -34,6 +34,11 @@ from ledger.store.aggregate import stream_name, stream_number
 from ledger.store.chain import Row
 from ledger.tables.hands import HandOpened, ShortfallCovered
 
+_PRIVATE = (
+    "The export leaves out the hidden cards of the open night's poker, so those hands were not "
+    "judged. Their hashes and accounts were checked. An export made after the closing has them."
+)
+
 
 class OpenHand:
     """A hand whose events have not all gone by."""
@@ -87,7 +92,8 @@ class TableCheck:
             case HandOver():
                 due, self.over = self.over, None
                 checked = self.hand and self.hand.checked
-                lost = checked and checked.until <= state.position and not checked.withheld
+                in_play = checked and checked.withheld and not checked.private
+                lost = checked and checked.until <= state.position and not in_play
                 if event != due and not lost:
                     expected = show(due) if due else "the hand to go on"
                     state.fault_in_night(night, f"Expected {expected}, found {show(event)}.")
@@ -190,7 +196,9 @@ class TableCheck:
             state.audit.report(problem.event or row.position, problem.message)
         state.audit.hands += 1
         state.audit.abandoned += checked.abandoned
-        if checked.withheld:
+        if checked.private:
+            state.audit.notes += [_PRIVATE] * (_PRIVATE not in state.audit.notes)
+        elif checked.withheld:
             state.audit.notes.append(
                 f"Hand {number} is in play and the export leaves out its secrets, so it was not "
                 "judged. Its hashes and accounts were checked."
