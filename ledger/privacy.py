@@ -29,24 +29,25 @@ def is_sealed(store: Store, hand: HandState) -> bool:
 
 
 def viewer_of(
-    store: Store, hand: HandState, seat: int | None, *, own: bool, all_cards: bool
+    store: Store, hand: HandState, seat: int | None, asker: int | None, all_cards: bool
 ) -> int | None:
     """Whose view of a hand may be given: a seat's, NOBODY's, or None for every card.
 
-    Whoever asks for a `seat` need not be that player, unless it is known to be their `own`.
+    Whoever asks for a `seat` need not be that player. The `asker` is a seat known to be asking.
     """
     from games.core.deal import NOBODY
 
     private = hand.deal.game.keeps_folded_cards
+    own = NOBODY if asker is None or hand.live else asker
     if not is_sealed(store, hand):
-        return NOBODY if private and seat is None and not all_cards else seat
+        return own if private and seat is None and not all_cards else seat
     if all_cards:
         until = f"night {hand.opened.night} closes" if private else "it ends"
         raise Refusal(
             f"Hand {hand.number}'s hidden cards stay private until {until}. "
             f"`replay {hand.number}` gives those that were shown."
         )
-    return seat if own and seat is not None and not hand.live else NOBODY
+    return own
 
 
 def sealed_streams(store: Store) -> set[str]:

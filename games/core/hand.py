@@ -123,6 +123,8 @@ class Hand:
                 "The program dealt these cards, so nothing is taken back once it has shown one. "
                 + ("A `ruling` can put it right." if self.deal.ended else "`misdeal` voids it all.")
             )
+        if self.deal.game.keeps_folded_cards and last.hidden(self.deals[step]):
+            last = last.masked()  # type: ignore[assignment]
         line = last.line(self.deal.names) if isinstance(last, Move) else last.said
         return TakenBack(step if len(lines) > 1 or self.deal.dealt else 0, line)
 

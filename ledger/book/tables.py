@@ -63,18 +63,18 @@ class TableMethods(BookPart):
             return cancel_night(self._store)
 
     def replay(
-        self, hand: int, name: str | None = None, *, own: bool = False, all_cards: bool = False
+        self, hand: int, name: str | None = None, *, asker: str = "", all_cards: bool = False
     ) -> Replay:
         """A hand step by step: all of it, or what one player knew.
 
-        Where folded cards stay private, it has only the cards that were shown. Until the night
-        closes, a player's cards are added only if `own` vouches that it is they who ask. After
-        that, `all_cards` gives everything.
+        Where folded cards stay private, it has only those that were shown and those of the
+        `asker`, whom the caller vouches for. `name` and `all_cards` add more only once the night
+        has closed.
         """
         from ledger.tables.replays import replay
 
         with self._store.reading():
-            return replay(self._store, hand, name, own, all_cards)
+            return replay(self._store, hand, name, asker, all_cards)
 
     def award_hand(
         self, hand: int, names: Sequence[str], why: str, pot: int | None = None

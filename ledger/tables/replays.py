@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from games.core.cards import Card, show
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
-from games.core.events import Move, SecretsRevealed, ShuffleCommitted
+from games.core.events import Move, ShuffleCommitted
 from games.core.hand import Hand, Step
 from games.core.hindsight import hands_known, proving_card
 from games.core.house import Rules
@@ -27,6 +27,7 @@ from ledger.bank.entry_state import EntryState, entry_state
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry
 from ledger.bank.seats import TableState
+from ledger.privacy import is_sealed, viewer_of
 from ledger.store.store import Store
 from ledger.tables.hands import HandState, find_hand
 from ledger.tables.outcomes import LIVE, TAKEN_BACK, HandResult, hand_result
@@ -51,7 +52,7 @@ class Flag:
 
 @dataclass(frozen=True)
 class Replay:
-    """`steps` and `file` hold only what the viewer may see: in a live hand, what is face up."""
+    """`steps` and `file` hold only what `ledger.privacy` lets the viewer see."""
 
     hand: int
     night: int
@@ -73,23 +74,33 @@ class Replay:
     flags: list[Flag]
     # The house rules that the game had when this hand was played.
     rules: Rules
+    # Whether the secret is still withheld, and whether folded cards are left out.
+    sealed: bool = False
+    private: bool = False
 
     @property
     def disputed(self) -> bool:
         return bool(self.rulings or self.recollections or self.flags)
 
 
-def replay(store: Store, number: int, name: str | None) -> Replay:
+def replay(store: Store, number: int, name: str | None, asker: str, all_cards: bool) -> Replay:
     club, state = store.get(Club), find_hand(store, number)
     hand, night = state.hand, store.get(Night, state.opened.night)
     seat = None if name is None else seat_of(club, state, name)
-    # Whoever runs a command need not be that seat, so a live hand is shown to all alike.
-    viewer = NOBODY if state.live else seat
+    names = hand.opening.names
+    viewer = viewer_of(store, state, seat, names.index(asker) if asker in names else None, all_cards)
+    sealed = is_sealed(store, state)
+    private = hand.deal.game.keeps_folded_cards and viewer is not None
+    gaps, whole = _gaps(state), seat is None and not state.live
+    if private and not state.live:
+        gaps.append("Cards that were not shown stay private.")
+        if seat not in (None, viewer):
+            gaps.append("One player's view can be shown once the night has closed.")
+            seat = None
     marks = sorted(mark for mark in night.timeline if isinstance(mark, int))
     about = {n: e for n in marks if getattr(e := store.get(Entry, n).made, "hand", 0) == number}
     row = store.database.row(state.stream)
     assert row
-    revealed = (e.secrets for e in hand.events if isinstance(e, SecretsRevealed))
     rulings = [n for n, e in about.items() if isinstance(e, HandRuled | ChipsRuled)]
     deal = state.deal
     outcome = deal.ended.outcome if deal.ended else LIVE if state.live else TAKEN_BACK
@@ -101,14 +112,14 @@ def replay(store: Store, number: int, name: str | None) -> Replay:
         time=row.time,
         live=state.live,
         seeded=store.get(TableState, state.opened.table).opened.seeded,
-        viewer=None if seat is None else hand.opening.names[seat],
+        viewer=None if seat is None else names[seat],
         steps=hand.steps(viewer),
         file=write(hand, viewer),
-        gaps=_gaps(state),
+        gaps=gaps,
         commitment=next(
             (e.commitment for e in hand.events if isinstance(e, ShuffleCommitted)), None
         ),
-        secrets=next(revealed, None) if viewer is None else None,
+        secrets=deal.secrets if whole and not sealed else None,
         result=hand_result(store, dict(zip(deal.names, deal.net, strict=True)), outcome, rulings),
         rules=state.opened.opening.rules,
         flags=list(_revokes(hand)),
@@ -116,14 +127,23 @@ def replay(store: Store, number: int, name: str | None) -> Replay:
         recollections=[
             Recollection(
                 entry_line(store, n),
-                e.text,
+                _face_up(e.text, hand.opening.version) if private else e.text,
                 judge(e.text, hand.opening.version),
                 entry_state(store, n),
             )
             for n, e in about.items()
-            if isinstance(e, Recalled) and viewer is None
+            if isinstance(e, Recalled) and whole
         ],
+        sealed=sealed,
+        private=private,
     )
+
+
+def _face_up(file: str, version: int) -> str:
+    """A hand file as far as it is legal, with only the cards that it says were shown."""
+    deals: list[Hand] = []
+    judge(file, version, keep=deals)
+    return "".join(write(deal, NOBODY) for deal in deals)
 
 
 def seat_of(club: Club, state: HandState, name: str) -> int:
