@@ -98,6 +98,8 @@ class Dispatcher:
             if not (row.topic == SeedKept.topic and row.position in state.reader.withheld):
                 state.fault(unreadable(row))
                 state.lose()
+            elif state.reader.has_closed(state.table(stream_number(row.stream)).opened.night):
+                state.fault("Expected a closed night's seed to be published, found it withheld.")
             state.expected_kinds = [
                 need for need in state.expected_kinds if need.kinds is not SeedKept
             ]

@@ -7,6 +7,7 @@ from typing import Any
 
 from games.core.facts import TOPICS, Fact
 from ledger.audit.findings import brief
+from ledger.bank.night_state import NightClosed
 from ledger.store.aggregate import stream_name
 from ledger.store.chain import Row
 from ledger.store.codec import decode
@@ -80,6 +81,16 @@ class Reader:
             if len(page) < PAGE or page[-1].position >= before:
                 return
             version = page[-1].version
+
+    def has_closed(self, night: int) -> bool:
+        """Whether a night is known to have closed, which publishes all its secrets."""
+        found = "originator_id = ? AND topic = ? AND position <= ?"
+        try:
+            return bool(
+                self.select(found, stream_name("night", night), NightClosed.topic, self.end)
+            )
+        except Damaged:
+            return False
 
 
 def fact_of(row: Row) -> Fact | None:

@@ -88,7 +88,9 @@ def replay(store: Store, number: int, name: str | None, asker: str, all_cards: b
     hand, night = state.hand, store.get(Night, state.opened.night)
     seat = None if name is None else seat_of(club, state, name)
     names = hand.opening.names
-    viewer = viewer_of(store, state, seat, names.index(asker) if asker in names else None, all_cards)
+    viewer = viewer_of(
+        store, state, seat, names.index(asker) if asker in names else None, all_cards
+    )
     sealed = is_sealed(store, state)
     private = hand.deal.game.keeps_folded_cards and viewer is not None
     gaps, whole = _gaps(state), seat is None and not state.live

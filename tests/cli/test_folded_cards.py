@@ -14,8 +14,10 @@ from games.core.cards import PIPS
 from games.core.errors import Refusal
 from games.handfile.judging import judge
 from ledger.tables.hands import find_hand
+from tests.cli.test_audit import File
 
 CHECKER = Path(__file__).parents[2] / "scripts" / "check_export.py"
+FORMS = ("csv", "hledger", "jsonl")
 PLAIN = str.maketrans({pip: suit for suit, pip in PIPS.items()})
 
 
@@ -61,7 +63,7 @@ def written(casekeeper, line, file):
 
 def pages(casekeeper, tmp_path):
     """The pages, less their scripts and styles, which are the same for every book."""
-    lines = ("page --out {}", "page --hand 1 --out {}")
+    lines = ("report {}", "report --hand 1 {}")
     text = " ".join(written(casekeeper, line, tmp_path / "page.html") for line in lines)
     return re.sub(r"(?s)<(style|script)(?! type=.application/json)[^>]*>.*?</\1>", "", text)
 
@@ -93,7 +95,7 @@ def test_folded_cards_and_the_secret_wait_for_the_closing(casekeeper, night, tmp
         *(casekeeper(line).out for line in ("log --all", "log --json", "hands --json", "audit")),
         casekeeper("replay 1 --all-cards", code=1).err,
         pages(casekeeper, tmp_path),
-        *(written(casekeeper, f"export {form} --out {{}}", early) for form in FORMS),
+        *(written(casekeeper, f"export --format {form} -o {{}}", early) for form in FORMS),
     ]
     for text in told:
         assert cards_in(text) <= shown
@@ -114,12 +116,9 @@ def test_folded_cards_and_the_secret_wait_for_the_closing(casekeeper, night, tmp
     page = pages(casekeeper, tmp_path)
     assert cards_in(page) == shown and secret not in page
     late = tmp_path / "late.jsonl"
-    assert "hush" in written(casekeeper, "export jsonl --out {}", late)
+    assert "hush" in written(casekeeper, "export -o {}", late)
     assert "judged" not in casekeeper(f"audit {late} --receipt {receipt}").out
     assert "1 shuffles, and the receipt" in check_export(late, receipt).stdout
-
-
-FORMS = ("csv", "hledger", "jsonl")
 
 
 def test_a_closed_night_must_publish_every_secret(casekeeper, night, tmp_path):
@@ -129,7 +128,7 @@ def test_a_closed_night_must_publish_every_secret(casekeeper, night, tmp_path):
     assert not cards_in(casekeeper("replay 2").out) and not night.replay(2).secrets
     night.close_night()
     file = tmp_path / "book.jsonl"
-    events = [json.loads(line) for line in written(casekeeper, "export jsonl --out {}", file).splitlines()]
+    events = [json.loads(line) for line in written(casekeeper, "export -o {}", file).splitlines()]
     assert "2 shuffles" in check_export(file).stdout
     kept = [event for event in events if event["topic"].partition("/")[0].endswith("-kept")]
     assert len(kept) == 3
@@ -140,12 +139,11 @@ def test_a_closed_night_must_publish_every_secret(casekeeper, night, tmp_path):
         assert "withheld" in check_export(file).stderr
 
 
-def test_a_fault_in_a_finished_hand_is_told_without_its_cards(casekeeper, night):
+def test_a_fault_in_a_finished_hand_is_told_without_its_cards(casekeeper, night, place):
     play(night, "holdem", "hush")
-    shown, own, _ = truth(night, 1)
-    with night._store.writing():
-        night._store.database.query("DROP TRIGGER IF EXISTS no_update")
-    forge(night, "deal.cards-dealt/1", min(own[2]), min(own[0]))
+    _, own, _ = truth(night, 1)
+    swap = "UPDATE stored_events SET state = CAST(replace(state, ?, ?) AS BLOB) WHERE topic = ?"
+    File(place).sql(swap, min(own[2]), min(own[0]), "deal.cards-dealt/1")
     told = casekeeper("audit", code=1).out
     assert "not shown until the night closes" in " ".join(told.split())
     assert not cards_in(told)

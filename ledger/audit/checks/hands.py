@@ -24,9 +24,7 @@ from ledger import accounts
 from ledger.audit.checks.side_pots import side_pot_faults
 from ledger.audit.findings import Problem, brief
 from ledger.audit.reading import Reader, fact_of, unreadable
-from ledger.bank.night_state import NightClosed
 from ledger.bank.seats import Handover
-from ledger.store.aggregate import stream_name
 from ledger.store.chain import Row
 from ledger.store.errors import Damaged
 from ledger.tables.hands import HandOpened, ShortfallCovered
@@ -88,13 +86,10 @@ def _is_private(reader: Reader, rows: list[Row]) -> bool:
     if not isinstance(opened := fact_of(rows[0]), HandOpened):
         return False
     try:
-        if not find_game(opened.opening.game).keeps_folded_cards:
-            return False
-        night = stream_name("night", opened.night)
-        closings = reader.select("originator_id = ? AND topic = ?", night, NightClosed.topic)
-    except (Refusal, Damaged):
-        return True
-    return not any(row.position <= reader.end for row in closings)
+        private = find_game(opened.opening.game).keeps_folded_cards
+    except Refusal:
+        private = True
+    return private and not reader.has_closed(opened.night)
 
 
 def _ended(rows: list[Row]) -> bool:
