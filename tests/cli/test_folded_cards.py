@@ -104,7 +104,7 @@ def test_folded_cards_and_the_secret_wait_for_the_closing(casekeeper, night, tmp
     assert judge(night.replay(1).file).chips == night.replay(1).result.played
     mine = night.replay(1, asker="Cy")
     assert cards_in(repr([mine.file, [step.told for step in mine.steps]])) == shown | own[2]
-    assert "were not judged" in " ".join(casekeeper(f"audit {early}").out.split())
+    assert "were not judged" in " ".join(casekeeper(f"audit --book {early}").out.split())
     assert "0 shuffles, and the receipt" in check_export(early, receipt).stdout
 
     night.close_night()
@@ -117,7 +117,7 @@ def test_folded_cards_and_the_secret_wait_for_the_closing(casekeeper, night, tmp
     assert cards_in(page) == shown and secret not in page
     late = tmp_path / "late.jsonl"
     assert "hush" in written(casekeeper, "export -o {}", late)
-    assert "judged" not in casekeeper(f"audit {late} --receipt {receipt}").out
+    assert "judged" not in casekeeper(f"audit --book {late} --receipt {receipt}").out
     assert "1 shuffles, and the receipt" in check_export(late, receipt).stdout
 
 
@@ -135,7 +135,7 @@ def test_a_closed_night_must_publish_every_secret(casekeeper, night, tmp_path):
     for event in kept:
         lines = (json.dumps(each | {"body": None} if each is event else each) for each in events)
         file.write_text("\n".join(lines))
-        assert "withheld" in casekeeper(f"audit {file}", code=1).out
+        assert "withheld" in casekeeper(f"audit --book {file}", code=1).out
         assert "withheld" in check_export(file).stderr
 
 
