@@ -2,7 +2,7 @@
 
 A hand in play shows only what lies face up, and once over it shows everything. But in a game that
 keeps folded cards, a finished hand still shows only what lay face up. Its secret gives every card
-away, so that is withheld until the night closes. A closing is final, so nothing is hidden again.
+away, so that is withheld until the night closes or is cancelled, neither of which can be undone.
 """
 
 from __future__ import annotations

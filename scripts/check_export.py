@@ -78,7 +78,7 @@ def check(lines, receipt):
                 require(stream not in withheld, event, "part of this finished hand is withheld")
                 check_shuffle(hands.pop(stream), event, body["secrets"])
                 shuffles += 1
-            elif topic == "night.closed":
+            elif topic in ("night.closed", "night.cancelled"):
                 # Poker's secrets are published by this, and not as each hand ends.
                 for each in nights.pop(int(stream.partition("-")[2]), ()):
                     require(each not in withheld, event, "part of this closed night is withheld")

@@ -7,7 +7,7 @@ from typing import Any
 
 from games.core.facts import TOPICS, Fact
 from ledger.audit.findings import brief
-from ledger.bank.night_state import NightClosed
+from ledger.bank.night_state import NightCancelled, NightClosed
 from ledger.store.aggregate import stream_name
 from ledger.store.chain import Row
 from ledger.store.codec import decode
@@ -84,11 +84,10 @@ class Reader:
 
     def has_closed(self, night: int) -> bool:
         """Whether a night is known to have closed, which publishes all its secrets."""
-        found = "originator_id = ? AND topic = ? AND position <= ?"
+        found = "originator_id = ? AND topic IN (?, ?) AND position <= ?"
+        endings = NightClosed.topic, NightCancelled.topic
         try:
-            return bool(
-                self.select(found, stream_name("night", night), NightClosed.topic, self.end)
-            )
+            return bool(self.select(found, stream_name("night", night), *endings, self.end))
         except Damaged:
             return False
 

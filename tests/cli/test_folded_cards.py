@@ -121,12 +121,16 @@ def test_folded_cards_and_the_secret_wait_for_the_closing(casekeeper, night, tmp
     assert "1 shuffles, and the receipt" in check_export(late, receipt).stdout
 
 
-def test_a_closed_night_must_publish_every_secret(casekeeper, night, tmp_path):
-    table, _ = play(night, "holdem", "hush")
-    table.deal()
-    table.play("misdeal")
+@pytest.mark.parametrize("ending", ["close", "cancel"])
+def test_a_night_that_is_over_must_publish_every_secret(casekeeper, night, tmp_path, ending):
+    table = night.open_table("holdem", seed="hush")
+    for _ in range(2):
+        table.deal()
+        table.play("misdeal")
     assert not cards_in(casekeeper("replay 2").out) and not night.replay(2).secrets
-    night.close_night()
+    if ending == "cancel":
+        night.undo()
+    casekeeper(f"night {ending}")
     file = tmp_path / "book.jsonl"
     events = [json.loads(line) for line in written(casekeeper, "export -o {}", file).splitlines()]
     assert "2 shuffles" in check_export(file).stdout
