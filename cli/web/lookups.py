@@ -87,8 +87,8 @@ def hands(book: Book) -> list[dict[str, Any]]:
     ]
 
 
-def replay(book: Book, hand: int, step: int) -> dict[str, Any]:
-    found = book.replay(hand)
+def replay(book: Book, hand: int, step: int, name: str) -> dict[str, Any]:
+    found = book.replay(hand, asker=name)
     if found.live:
         raise Refusal(f"Hand {hand} is still in play. It can be replayed once it has ended.")
     step = min(step, len(found.steps) - 1)

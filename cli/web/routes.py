@@ -207,7 +207,7 @@ class Site:
         return await self._look_up(lookups.hands)
 
     async def replay(self, request: Request) -> Response:
-        self._admission.admit(request)
+        name = self._admission.admit(request).name
         return await self._look_up(
-            lookups.replay, _number(request, "hand"), _number(request, "step")
+            lookups.replay, _number(request, "hand"), _number(request, "step"), name
         )

@@ -130,6 +130,10 @@ class Views:
     def _start(self, look: Look, hand: int) -> Start:
         replay = self.book.replay(hand)
         moved = {step.move.seat for step in replay.steps if step.move}
+        if look.game.keeps_folded_cards:
+            # Cards dealt face up count as moves, and yet leave the hand as it was.
+            sizes = {(s, len(step.deal.hand(s))) for step in replay.steps for s in moved - {NOBODY}}
+            moved = {seat for seat, size in sizes if size != len(look.view().hand(seat))}
         seats = (seat for seat in look.view().seats if look.live and seat not in moved)
         return Start(replay.commitment, {seat: look.view(seat).hand(seat) for seat in seats})
 

@@ -267,6 +267,9 @@ class HandTabled(Event, frozen=True):
     def tell(self, deal: PokerDeal) -> str:
         return _told(deal, self.seat, self.cards)
 
+    def stand_in(self) -> Move:
+        return Showed(self.seat, self.cards)
+
 
 class Mucked(Leaving, frozen=True):
     topic = "poker.mucked/1"

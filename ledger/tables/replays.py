@@ -83,7 +83,9 @@ class Replay:
         return bool(self.rulings or self.recollections or self.flags)
 
 
-def replay(store: Store, number: int, name: str | None, asker: str, all_cards: bool) -> Replay:
+def replay(
+    store: Store, number: int, name: str | None, asker: str = "", all_cards: bool = False
+) -> Replay:
     club, state = store.get(Club), find_hand(store, number)
     hand, night = state.hand, store.get(Night, state.opened.night)
     seat = None if name is None else seat_of(club, state, name)
