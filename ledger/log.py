@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from games.core.errors import Refusal
-from ledger.privacy import sealed_streams
 from ledger.store.chain import Row
 from ledger.store.store import Store
+from ledger.tables.privacy import sealed_streams
 
 
 class Logged(Struct):

@@ -27,10 +27,10 @@ from ledger.bank.entry_state import EntryState, entry_state
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry
 from ledger.bank.seats import TableState
-from ledger.privacy import is_sealed, viewer_of
 from ledger.store.store import Store
 from ledger.tables.hands import HandState, find_hand
 from ledger.tables.outcomes import LIVE, TAKEN_BACK, HandResult, hand_result
+from ledger.tables.privacy import is_sealed, viewer_of
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Flag:
 
 @dataclass(frozen=True)
 class Replay:
-    """`steps` and `file` hold only what `ledger.privacy` lets the viewer see."""
+    """`steps` and `file` hold only what `ledger.tables.privacy` lets the viewer see."""
 
     hand: int
     night: int
