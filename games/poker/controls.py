@@ -34,10 +34,11 @@ def offers(view: PokerDeal, seat: int) -> list[Move]:
 
 
 def _marks(view: PokerDeal, seat: int, may: Bounds) -> tuple[tuple[str, int], ...]:
-    sizes = {"Half pot": pot_raise(view, seat, 50), "Pot": pot_raise(view, seat)}
-    if stack := view.stack(seat):
-        sizes["All in"] = bet_of(view, seat) + stack
-    return tuple((name, to) for name, to in sizes.items() if may.least <= to <= may.most)
+    """A share of the pot that is out of bounds is brought within them, and so keeps its place."""
+    shares = {"Half pot": pot_raise(view, seat, 50), "Pot": pot_raise(view, seat)}
+    marks = tuple((name, min(max(to, may.least), may.most)) for name, to in shares.items())
+    whole = bet_of(view, seat) + (view.stack(seat) or 0)
+    return marks + (("All in", whole),) * (may.least <= whole <= may.most)
 
 
 def controls(view: PokerDeal, seat: int) -> list[Control]:

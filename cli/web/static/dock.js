@@ -34,9 +34,9 @@ function hand() {
     return card(face, { ...marks, legal: choosing && legal, dull });
   });
   const size = cards.length > 14 ? "many" : cards.length > 5 ? "some" : "few";
-  const { wager, note } = table.seats[table.seat] ?? {};
+  const { wager, note, held } = table.seats[table.seat] ?? {};
   return cards.length > 0 && table.live &&
-    h(`.hand.${size}`, { class: { titled: wager } }, cards, wager && h("b.holds", null, sentence(note)));
+    h(`.hand.${size}`, { class: { titled: wager, short: held < 8 } }, cards, wager && h("b.holds", null, sentence(note)));
 }
 
 const plain = () => table.offers.filter(({ spots, cards, blanks, tone }) => !(spots || cards || blanks) && tone !== "rare");

@@ -10,11 +10,13 @@ const initial = (name) => [...name][0];
 
 /** `showing` is the cards that lie face up before the seat, where those are drawn with it. */
 function seat(table, player, place, showing = []) {
-  const { chips: staked, status } = player.wager ?? {};
+  const { chips: staked, status, to_call: due } = player.wager ?? {};
+  // With turns, only one player's call matters, and that is on their button.
+  const owing = due > 0 && !table.seats.some(({ acting }) => acting) && `${due} to call`;
   const holding = player.held > 0 && !player.cards.length && !player.wager && `${player.held} in hand`;
   // The name of one's own hand is beside its cards.
   const named = !(player.wager && place === table.seat && table.cards.length) && player.note;
-  const note = (status === "all in" && !showing.length ? status : named) || status || holding;
+  const note = (status === "all in" && !showing.length ? status : named) || status || owing || holding;
   const cards = [...player.cards, ...showing];
   const marks = {
     me: place === table.seat,
@@ -99,7 +101,8 @@ function pots({ pot, pots, stakes, seats }) {
   if (pots.length < 2) return pot > 0 && h("span.pot", null, `${stakes.middle} ${pot}`);
   return pots.map((each, place) =>
     h("span.pot", { title: each.seats.map((seat) => seats[seat].name).join(", ") },
-      `${place ? "Side" : "Main"} ${each.chips} `, each.seats.map((seat) => h(`i.dot${colour(seat)}`))));
+      `${place ? "Side" : "Main"} ${each.chips} `,
+      each.seats.length > 10 ? h("small", null, `for ${each.seats.length}`) : each.seats.map((seat) => h(`i.dot${colour(seat)}`))));
 }
 
 /** Where players bet into a pot, they sit on two sides of it, each behind their own cards and bet. */
@@ -122,7 +125,7 @@ function ring(table, facts, taps, welcome) {
 export function felt(table, taps, welcome) {
   const facts = [
     table.facts.map((fact) => h("span", { class: { loud: fact === table.notice } }, fact)),
-    !table.awaits && table.seats.some(({ score }) => score) && h("span", null, `★ ${table.score}`),
+    !table.awaits && !table.stakes.fixed && table.seats.some(({ score }) => score) && h("span", null, `★ ${table.score}`),
     table.real && !table.stakes.fixed && h("span", null, "Real cards"),
     table.seeded && h("span", null, "Demonstration"),
   ];
