@@ -12,14 +12,14 @@ from games.core.shares import MOST_CHIPS
 # The verb that may be left out before cards.
 PLAY = "play"
 LONGEST_LINE = 2_000
-_QUOTED = '"(?:[^"]|"")*"|“[^”]*”'
+QUOTED = '"(?:[^"]|"")*"|“[^”]*”'
 
 
 def split_outside_quotes(text: str, mark: str) -> list[str]:
     if mark not in text:
         return [text]
     parts, start = [], 0
-    for found in re.finditer(f"{_QUOTED}|({re.escape(mark)})", text):
+    for found in re.finditer(f"{QUOTED}|({re.escape(mark)})", text):
         if found[1]:
             parts.append(text[start : found.start()])
             start = found.end()
@@ -68,9 +68,16 @@ class Words:
     def keyword(self, *choices: str) -> str:
         wanted = listed((repr(choice) for choice in choices), "or")
         word = self.word(wanted)
-        if word.lower() not in choices:
+        found = [choice for choice in choices if self.says(word, choice)]
+        if len(found) != 1:
             raise self.puzzled(f"Expected {wanted}, not {word!r}.")
-        return word.lower()
+        return found[0]
+
+    def says(self, word: str, keyword: str) -> bool:
+        return word.lower() == keyword
+
+    def find(self, name: str) -> int:
+        return find_seat(name, self.names)
 
     def card(self) -> Card:
         return read_card(self.word("a card"))
@@ -78,7 +85,7 @@ class Words:
     def cards(self) -> Cards:
         """All the words that are left, and at least one, as cards."""
         self.left = " ".join(self.left).replace(",", " ").split()
-        return (self.card(), *map(read_card, self.rest()))
+        return tuple(self.card() for _ in range(len(self.left) or 1))
 
     def rank(self) -> str:
         return read_rank(self.word("a rank"))
@@ -95,7 +102,7 @@ class Words:
         if cut < 1:
             raise self.puzzled("That move lacks a name.")
         name, self.left = " ".join(self.left[:cut]), self.left[cut:]
-        return find_seat(name, self.names)
+        return self.find(name)
 
     def end(self) -> None:
         if self.left:

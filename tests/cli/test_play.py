@@ -200,7 +200,7 @@ def test_a_wrong_line_in_practice_gets_the_rule_and_the_choices(casekeeper):
     [
         ("femkort", "Ben: holds 2H 7H 9H 2C 3C\n5H\n2H", "Choices: 7♥, 9♥, winner NAME"),
         ("femkort", "5H\n5H", "Choices: winner NAME, play CARD"),
-        ("faro", "soda 5\nben bet 5 on 7", "A colon follows the name: `Ben: bet 5 on 7`."),
+        ("faro", "soda 5\nben bett 5 on 7", "Did you mean `bet`?"),
         ("faro", "soda 5\nxyzzy", "moves. Choices: turn LOSER WINNER, NAME: bet CHIPS on|against"),
         ("kemps", "grid 2C 3H 4S KD\nxyzzy", "NAME: swap CARD for CARD"),
         ("thirteen", f"Ann: holds 3S{' ??' * 12}\nxyzzy", "play CARDS"),

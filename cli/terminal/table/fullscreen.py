@@ -27,6 +27,7 @@ from cli.terminal.table.subcommands import Subcommand, run_subcommand
 from cli.web import seats_taken
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
+from games.core.names import counted
 
 TICK = 0.1
 LONGEST_PROMPT = 50
@@ -37,6 +38,8 @@ class FullScreen:
         self.local, self.pace = local, pace
         self.handler = LineHandler(local, screen=True)
         self.message: list[Text] = []
+        # Lines that were typed or pasted, and have yet to be done.
+        self.waiting: list[str] = []
         # The public story of each hand so far.
         self.stories: dict[int, list[str]] = {}
         # How many of the hand's events have been shown, and when the next thing may happen.
@@ -66,7 +69,9 @@ class FullScreen:
         while not local.over:
             try:
                 subcommand = self.app.run(pre_run=self._start, set_exception_handler=False)
-                self.message = run_subcommand(subcommand) if subcommand else self.message
+                if subcommand:
+                    self.message, typed = run_subcommand(subcommand)
+                    self.waiting += [typed] * bool(typed.strip())
             except (EOFError, KeyboardInterrupt):
                 local.paused = True
             local.refresh()
@@ -78,12 +83,19 @@ class FullScreen:
             host.draw(*draw_plainly(Screen(view), host.console.width))
         if not local.session.people:
             host.draw(*self.message)
-        host.say(local.over)
+        self.waiting.append(self.buffer.text)
+        host.say(*self._not_done(), local.over)
 
     def _start(self) -> None:
         if self.local.new:
             self._tick()
         self.app.create_background_task(self._keep_time())
+
+    def _not_done(self) -> list[str]:
+        """Give up on the lines that wait, saying which they were unless they may name a card."""
+        lines, self.waiting = [line.strip() for line in self.waiting if line.strip()], []
+        what = counted(len(lines), "line") if self.local.passing else " / ".join(lines)
+        return [f"Typed, but not done: {what}"] * bool(lines)
 
     def _leave(self, subcommand: Subcommand | None = None) -> None:
         if not self.app.is_done:
@@ -100,6 +112,7 @@ class FullScreen:
 
     async def _keep_time(self) -> None:
         try:
+            self._do_waiting()
             while not self.app.is_done:
                 await asyncio.sleep(TICK if self.pace else TICK / 10)
                 self._tick()
@@ -172,14 +185,28 @@ class FullScreen:
     # Typing
 
     def _entered(self) -> None:
-        local, line = self.local, self.buffer.text
+        local, lines = self.local, self.buffer.text.splitlines()
         self.buffer.reset(append_to_history=not local.concealed or len(local.session.people) == 1)
-        local.refresh()
+        # A paste can hold several lines. Its blank ones are not presses of Enter.
+        self.waiting += [line for line in lines if line.strip()] or [""]
+        self._do_waiting()
+
+    def _do_waiting(self) -> None:
+        while self.waiting and not self.app.is_done:
+            self.local.refresh()
+            if self.local.over:
+                self._leave()
+            else:
+                self._do(self.waiting.pop(0))
+            self.app.invalidate()
+
+    def _do(self, line: str) -> None:
+        local = self.local
         behind, self.message, self.due = self._behind, [], 0.0
         self._catch_up()
         self.shown, self.due = local.look.length, 0.0
         # Enter first skips to the end of what is being shown.
-        if (behind and not line.strip()) or local.over:
+        if behind and not line.strip():
             return
         try:
             if not local.look.game.has_turns and not local.concealed:
@@ -189,7 +216,7 @@ class FullScreen:
             subcommand = self.handler.handle(line)
         except Refusal as refusal:
             self._catch_up()
-            self.message.append(sentence(f"✗ {refusal}", "red"))
+            self.message += [sentence(s, "red") for s in (f"✗ {refusal}", *self._not_done())]
             return
         self._catch_up()
         if subcommand or local.paused or local.look.ended:
@@ -240,6 +267,8 @@ class FullScreen:
         local, look = self.local, self.local.look
         if self._behind or look.ended:
             words = "…"
+        elif self.handler.doubt:
+            words = "Misdeal? [y/N]"
         elif self.handler.asking:
             words = "Winner of that pot"
         elif not look.live:

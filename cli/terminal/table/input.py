@@ -14,11 +14,12 @@ from cli.terminal.screens.table import draw_plainly
 from cli.terminal.table import choosing
 from cli.terminal.table.choices import controls
 from cli.terminal.table.local import LocalTable
-from cli.terminal.table.refusals import explained, unknown_line
+from cli.terminal.table.playing import misdeal_question, names_someone, play_line
 from cli.terminal.table.screen import screen_of
 from cli.terminal.table.subcommands import Subcommand
+from games.core.cards import as_card
 from games.core.deal import NOBODY
-from games.core.errors import Incomplete, Refusal, UnknownLine, Unreadable
+from games.core.errors import Incomplete, Refusal, Unreadable
 from games.core.names import unquoted
 from games.core.referee import verbs
 from games.core.words import find_seat, split_outside_quotes, uncommented
@@ -37,6 +38,9 @@ misdeal         void this deal
 undo            take back the last line or bank entry
 look            print all of the table
 quit            pause; `play` resumes"""
+SHORT_HELP = """\
+Verbs and names can be cut short, as in `w c`. `7` is your only seven.
+With real cards a name alone is the winner, and several moves can share a line."""
 DRAFT_HELP = """\
 draft           begin rearranging the cards on the table, by typing:
 {}
@@ -56,6 +60,8 @@ class LineHandler:
         self.hinted = ""
         # What the last line left open, which the next may answer with names alone.
         self.asking: Incomplete | None = None
+        # What a misdeal would undo, while that waits for a yes.
+        self.doubt = ""
 
     @property
     def words(self) -> list[str]:
@@ -75,18 +81,26 @@ class LineHandler:
 
     def _handle(self, typed: str) -> Subcommand | None:
         local, line = self.local, uncommented(typed)
+        doubt, self.doubt = self.doubt, ""
+        if line.lower() == "misdeal" or (doubt and line.lower() in ("y", "yes")):
+            self.asking, self._just_dealt = None, False
+            self._misdeal(agreed=doubt)
+            return None
+        if doubt and line.lower() in ("", "n", "no"):
+            local.notes.append("Play goes on.")
+            return None
         if not line:
             if self.screen and not typed.strip():
                 self._enter()
             return None
         asked, self.asking = self.asking, None
-        if asked and self._is_name(split_outside_quotes(line, ",")[0].split(" then ")[0]):
+        if asked and names_someone(local, line):
             line = f"{asked.start} {line}"
         first, _, rest = " ".join(line.split()).partition(" ")
         word, just_dealt, self._just_dealt = first.lower(), self._just_dealt, False
         if self._drafted(line, word):
             return None
-        if word in verbs(local.look.game) or self._named(line):
+        if (word in verbs(local.look.game) and word not in WORDS) or self._named(line):
             self._play(line)
         elif NEXT_DEAL.fullmatch(line) or (word in ("deal", "next") and not rest):
             if not (just_dealt and local.look.live):
@@ -134,7 +148,7 @@ class LineHandler:
             choosing.change_game(local, rest)
         elif word == "rule":
             choosing.change_rules(local, rest)
-        elif word == "show":
+        elif word == "show" and not (local.look.real and as_card(rest.partition(" ")[0])):
             self._show(rest)
         elif word == "hide":
             local.shown = NOBODY
@@ -236,27 +250,21 @@ class LineHandler:
         return None
 
     def _play(self, line: str) -> None:
-        local, move = self.local, None
+        words = [*verbs(self.local.look.game), *self.words, *self.local.host.commands]
         try:
-            if local.look.real:
-                local.table.play(line)
-                return
-            move = local.look.read(line, local.viewer)
-            if move.seat != NOBODY and move.seat not in local.session.people:
-                raise Unreadable(f"The computer plays {local.session.names[move.seat]}'s seat.")
-            local.table.play(move)
-        except Refusal as refusal:
-            if isinstance(refusal, Incomplete) and self.screen:
-                self.asking = refusal
-                local.notes.append(refusal.question)
-                return
-            why = str(refusal)
-            if isinstance(refusal, UnknownLine):
-                words = [*verbs(local.look.game), *self.words, *local.host.commands]
-                why = unknown_line(line, local.session.names, words)
-            raise Refusal(explained(local, why, move, line, self.screen)) from None
-        if move.seat not in (NOBODY, local.shown):
-            local.shown = NOBODY
+            play_line(self.local, line, self.screen, words)
+        except Incomplete as open_question:
+            self.asking = open_question
+            self.local.notes.append(open_question.question)
+
+    def _misdeal(self, agreed: str = "") -> None:
+        """Void the deal. A screen asks first, and again if bets have changed since it asked."""
+        question = misdeal_question(self.local) if self.screen else ""
+        if question in ("", agreed):
+            self._play("misdeal")
+        else:
+            self.doubt = question
+            self.local.notes.append(question)
 
     def _command(self, typed: str) -> Subcommand:
         arguments = split(typed)
@@ -289,6 +297,7 @@ class LineHandler:
             game.has_partners and SIGNAL_HELP,
             HELP,
             local.practice and "hint            suggest a move",
+            SHORT_HELP,
         ]
         local.host.draw(lines_of(game))
         local.host.say(*(part for part in parts if isinstance(part, str)))

@@ -8,7 +8,7 @@ from cli.terminal.table.local import LocalTable
 from games.core.cards import show
 from games.core.events import Move
 from games.core.forms import ruled_out
-from games.core.names import nearest, quoted
+from games.core.names import nearest
 from games.core.words import split_outside_quotes
 
 
@@ -25,7 +25,7 @@ def explained(local: LocalTable, why: str, move: Move | None, line: str, screen:
 def unknown_line(line: str, names: Iterable[str], words: Iterable[str]) -> str:
     for name in names:
         if said := re.fullmatch(rf"{re.escape(name)}\s+([^:]+)", line, re.IGNORECASE):
-            return f"A colon follows the name: `{quoted(name)}: {said[1]}`."
+            line = said[1]
     word = "".join(split_outside_quotes(line, ":")[-1].split()[:1])
     near = nearest(word, words)
     if not word or (near and near.lower() == word.lower()):

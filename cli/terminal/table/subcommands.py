@@ -31,13 +31,13 @@ class _Copying:
         self._stream.flush()
 
 
-def run_subcommand(subcommand: Subcommand) -> list[Text]:
-    """Run it. A brief answer is given back to be shown at the table, and a long one waits."""
+def run_subcommand(subcommand: Subcommand) -> tuple[list[Text], str]:
+    """Run it. A brief answer is given back to be shown at the table. A long one waits, and then
+    whatever was typed meanwhile is given back, to be played."""
     copy: list[str] = []
     with redirect_stdout(_Copying(sys.stdout, copy)), redirect_stderr(_Copying(sys.stderr, copy)):
         subcommand()
     lines = [line for line in Text.from_ansi("".join(copy)).split() if line.plain.strip()]
     if len(lines) <= BRIEF:
-        return lines
-    input("Enter goes back to the table. ")
-    return []
+        return lines, ""
+    return [], input("Enter goes back to the table, or type its next move: ")
