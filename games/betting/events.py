@@ -11,7 +11,7 @@ from games.betting.wagers import wagers_of
 from games.core.deal import POT, Deal, Payment
 from games.core.events import AntePaid, Event, Move
 from games.core.names import listed, quoted
-from games.core.words import Words, find_seat, split_outside_quotes
+from games.core.words import Words, split_outside_quotes
 
 # Seats from the best hand down. Those in one tier tie.
 Ranking = tuple[tuple[int, ...], ...]
@@ -106,7 +106,7 @@ class HandsRanked(Move, frozen=True):
         tiers = [split_outside_quotes(tier.strip(" ,"), ",") for tier in text.split("\n")]
         if not all(name.strip() for tier in tiers for name in tier):
             raise words.puzzled("The line lacks a name.")
-        ranking = tuple(tuple(find_seat(name, words.names) for name in tier) for tier in tiers)
+        ranking = tuple(tuple(words.find(name) for name in tier) for tier in tiers)
         return cls(seat, ranking)
 
     def arguments(self, names: Sequence[str]) -> str:

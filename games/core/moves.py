@@ -70,6 +70,21 @@ class MisdealCalled(Move, frozen=True):
         return f"Misdeal: chips and scores go back, and {deal.names[deal.dealer]} deals again."
 
 
+class SeatLeft(Move, frozen=True):
+    """Someone gets up while the deal goes on. A game that allows it lists this among its moves,
+    and keeps those seats in its state's `away`."""
+
+    topic = "deal.seat-left/1"
+    verb = "leave"
+    usage = "Ann: leave"
+
+    def apply(self, deal: Deal[Any]) -> Deal[Any]:
+        return deal.but(away=deal.state.away | {self.seat})
+
+    def tell(self, deal: Deal[Any]) -> str:
+        return f"{deal.names[self.seat]} leaves the table."
+
+
 class RevokeProved(Event, frozen=True):
     """A line showed that earlier ones broke a rule. It waits until the table has decided.
 

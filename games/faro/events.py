@@ -31,7 +31,7 @@ def _read_card(word: str, words: Words) -> Card:
 
 def _read_spot(words: Words) -> str:
     words.left = " ".join(words.left).replace(",", " ").split()
-    if words.left and words.left[0].lower() == HIGH:
+    if words.left and words.says(words.left[0], HIGH):
         return words.keyword(HIGH)
     if len(words.left) == 2:
         raise words.puzzled("A bet is on one rank, on high, or on the last three cards in order.")
@@ -62,8 +62,7 @@ class _Showing(Move, frozen=True):
         return [Shift(STOCK, SHOWN, self.cards)]
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
-        state = deal.state
-        return replace(deal, state=State((*state.gone, *map(rank, self.cards)), state.bets))
+        return deal.but(gone=(*deal.state.gone, *map(rank, self.cards)), bettors=frozenset())
 
 
 class SodaShown(_Showing, frozen=True):
@@ -97,6 +96,15 @@ class CardsTurned(_Showing, frozen=True):
         if rank(loser) == rank(winner):
             return f"{turn} and the {show(winner)} make a split."
         return f"{turn} loses and the {show(winner)} wins."
+
+
+class PackStopped(Move, frozen=True):
+    topic = "faro.pack-stopped/1"
+    verb = usage = "stop"
+    by_table = True
+
+    def tell(self, deal: Deal[State]) -> str:
+        return "The table ends the pack here. Settled bets stand."
 
 
 class BetPlaced(Move, frozen=True):

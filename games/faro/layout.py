@@ -53,6 +53,8 @@ class State(Struct, frozen=True):
     bets: tuple[Bet, ...] = ()
     # Who has bet since the last turn, so that a computer player knows when it has had its go.
     bettors: frozenset[int] = frozenset()
+    # Who has left the table during this pack.
+    away: frozenset[int] = frozenset()
 
     @property
     def turns(self) -> int:
@@ -79,14 +81,14 @@ class State(Struct, frozen=True):
 
     def lifted(self, seat: int, spot: str) -> "State":
         bets = [bet for bet in self.bets if bet.seat != seat or bet.spot != spot]
-        return State(self.gone, tuple(bets), self.bettors)
+        return State(self.gone, tuple(bets), self.bettors, self.away)
 
     def placed(self, bet: Bet) -> "State":
         """With this bet added to any that its owner has on the same spot."""
         if old := self.bet(bet.seat, bet.spot):
             bet = Bet(bet.seat, bet.spot, old.chips + bet.chips, bet.against)
         others = self.lifted(bet.seat, bet.spot).bets if old else self.bets
-        return State(self.gone, (*others, bet), self.bettors | {bet.seat})
+        return State(self.gone, (*others, bet), self.bettors | {bet.seat}, self.away)
 
 
 def high_pushes(opening: Opening) -> bool:

@@ -12,6 +12,7 @@ from games.core.errors import Refusal, Unreadable
 from games.core.events import Move
 from games.core.game import Game, Run
 from games.core.house import Number, YesNo
+from games.core.moves import SeatLeft
 from games.core.names import counted, listed
 from games.core.scene import Scene
 from games.core.stakes import BANK
@@ -25,11 +26,12 @@ from games.faro.events import (
     CardsTurned,
     DeadBetClaimed,
     PackBegun,
+    PackStopped,
     SodaShown,
 )
 from games.faro.layout import TURNS, Bet, Shortfall, State, shortfall
 from games.faro.scene import scene
-from games.faro.settling import settle
+from games.faro.settling import end_pack, settle
 
 
 class Faro(Game[State]):
@@ -42,7 +44,7 @@ class Faro(Game[State]):
         YesNo("refuse-dead-bets", False, "No bet may go on a rank whose cards have all gone."),
         YesNo("high-pushes", False, "A split returns a bet on high instead of halving it.", True),
     )
-    moves = (SodaShown, CardsTurned, BetPlaced, BetLifted, BetMoved, DeadBetClaimed)
+    moves = (*(SodaShown, CardsTurned, BetPlaced, BetLifted, BetMoved, DeadBetClaimed), *(PackStopped, SeatLeft))
     open_zones = frozenset({"shown"})
     score = "bets won"
     stakes = BANK
@@ -62,7 +64,7 @@ class Faro(Game[State]):
             run.record(SodaShown(NOBODY, run.top(1)))
 
     def actors(self, view: Deal[State]) -> Sequence[int]:
-        return view.seats if view.state.gone else ()
+        return [seat for seat in view.seats if view.state.gone and seat not in view.state.away]
 
     def speakers(self, view: Deal[State], move: Move) -> Sequence[int]:
         # The banker comes last, and can only claim.
@@ -72,7 +74,11 @@ class Faro(Game[State]):
         deal, state = run.deal, run.state
         if not state.gone and not isinstance(move, SodaShown):
             raise Refusal("The soda comes first. Give the top card, like this: soda 5H")
+        if move.seat in state.away:
+            raise Refusal(f"{deal.names[move.seat]} has left, and can `join` for the next pack.")
         match move:
+            case SeatLeft():
+                _check_leaving(deal, move.seat)
             case SodaShown() if state.gone:
                 raise Refusal("This pack has had its soda. The next cards are a `turn`.")
             case SodaShown() | CardsTurned() if UNKNOWN in move.cards:
@@ -100,6 +106,8 @@ class Faro(Game[State]):
         run.record(move)
         if isinstance(move, CardsTurned):
             settle(run)
+        elif isinstance(move, PackStopped) or len(self.actors(run.deal)) < 2:
+            end_pack(run)
 
     def awaits(self, view: Deal[State]) -> str:
         if not view.state.gone:
@@ -118,7 +126,7 @@ class Faro(Game[State]):
         return [CardsTurned(NOBODY), *placings, *lifts]
 
     def controls(self, view: Deal[State], seat: int) -> list[Control]:
-        return controls(view, seat, may_turn=not _holdup(view)) if view.state.gone else []
+        return controls(view, seat, not _holdup(view)) if seat in self.actors(view) else []
 
     def announcements(self, view: Deal[State], seat: int) -> list[Control]:
         return announcements(view.state) if seat == NOBODY else []
@@ -128,6 +136,15 @@ class Faro(Game[State]):
 
     def scene(self, view: Deal[State]) -> Scene:
         return scene(view)
+
+
+def _check_leaving(deal: Deal[State], seat: int) -> None:
+    name = deal.names[seat]
+    if seat == deal.dealer:
+        raise Refusal(f"{name} is the banker, and can leave when the pack ends. `stop` ends it.")
+    if bets := [bet for bet in deal.state.bets if bet.seat == seat]:
+        lifts = " ".join(f"`{BetLifted(seat, bet.spot).line(deal.names)}`" for bet in bets)
+        raise Refusal(f"{name} has {counted(len(bets), 'bet')} on the layout. Lift first: {lifts}")
 
 
 def _find_bet(deal: Deal[State], seat: int, spot: str) -> Bet:

@@ -61,7 +61,7 @@ class BetSettled(Event, frozen=True):
 
 
 class BetReturned(BetSettled, frozen=True):
-    """A bet that still stood when the pack ran out."""
+    """A bet that still stood when the pack ended."""
 
     topic = "faro.bet-returned/1"
     gain: int = 0
@@ -75,12 +75,13 @@ class PackEnded(Event, frozen=True):
     topic = "faro.pack-ended/1"
 
     def tell(self, deal: Deal[State]) -> str:
-        hock, most = f"The hock is the last {deal.state.to_come()[0]}.", max(deal.net)
+        hock = f"The hock is the last {deal.state.to_come()[0]}. " * (deal.state.turns == TURNS)
+        most = max(deal.net)
         if most <= 0:
-            return f"{hock} Everyone ends the pack even."
+            return f"{hock}Everyone ends the pack even."
         names = [deal.names[seat] for seat in deal.seats if deal.net[seat] == most]
         each = " each" if len(names) > 1 else ""
-        return f"{hock} {listed(names)} won the most from this pack: {counted(most, 'chip')}{each}."
+        return f"{hock}{listed(names)} won the most from this pack: {counted(most, 'chip')}{each}."
 
 
 def settle(run: Run[State]) -> None:
@@ -95,7 +96,11 @@ def settle(run: Run[State]) -> None:
         if event.gain > 0:
             run.record(Scored(event.bet.seat, 1))
     if deal.state.turns == TURNS:
-        for bet in run.state.bets:
-            run.record(BetReturned(bet))
-        run.record(PackEnded())
-        run.finish("played", deal.dealer)
+        end_pack(run)
+
+
+def end_pack(run: Run[State]) -> None:
+    for bet in run.state.bets:
+        run.record(BetReturned(bet))
+    run.record(PackEnded())
+    run.finish("played", run.deal.dealer)

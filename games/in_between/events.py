@@ -111,7 +111,11 @@ class BetMade(Move, frozen=True):
         return deal.but(bet=self.chips)
 
     def tell(self, deal: Deal[Any]) -> str:
-        return f"{deal.names[self.seat]} bets {self.chips}."
+        # No chip moves until the third card, so nothing else would say that the bet is too big.
+        stack = deal.stack(self.seat)
+        over = stack is not None and self.chips > stack
+        notice = f", though the book has only {stack} for them. The bet stands" * over
+        return f"{deal.names[self.seat]} bets {self.chips}{notice}."
 
 
 class BetWon(Event, frozen=True):

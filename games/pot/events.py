@@ -12,7 +12,7 @@ from games.core.deal import POT, Deal, Payment
 from games.core.events import Event, Move
 from games.core.names import counted, listed, quoted
 from games.core.shares import MOST_CHIPS
-from games.core.words import Words, find_seat, split_outside_quotes
+from games.core.words import Words, split_outside_quotes
 
 
 class State(Struct, frozen=True):
@@ -179,7 +179,7 @@ class NetsGiven(Move, frozen=True):
             if not found or int(found[3]) > MOST_CHIPS:
                 raise words.puzzled(f"{part.strip()!r} is not a name and a whole number of chips.")
             sign = 1 if found[2] in ("+", None) else -1
-            nets.append((find_seat(found[1], words.names), sign * int(found[3])))
+            nets.append((words.find(found[1]), sign * int(found[3])))
         return cls(seat, tuple(nets))
 
     def arguments(self, names: Sequence[str]) -> str:
