@@ -47,7 +47,10 @@ def faro() -> list[Part]:
     cards = list(left.elements())
     ending = [f"{name}: lift {spot}" for name, spot in standing]
     ending += [f"turn {a} {b}" for a, b in zip(cards[:-1:2], cards[1::2], strict=True)]
-    return [Part("Faro, three turns of six bets", before, after), Part("Faro, ending that pack", ending, ["stop"])]
+    return [
+        Part("Faro, three turns of six bets", before, after),
+        Part("Faro, ending that pack", ending, ["stop"]),
+    ]
 
 
 def femkort() -> Part:
@@ -75,7 +78,10 @@ def parts() -> list[Part]:
             "Blackjack, two rounds against Cy",
             [
                 *(f"give Cy {name} 5" for name in ("Ann", "Dee", "Ben", "Eve", "Gus")),
-                *(f"give {name} Cy 5" for name in ("Ben", "Eve", "Fay", "Gus", "Ann", "Dee", "Fay")),
+                *(
+                    f"give {name} Cy 5"
+                    for name in ("Ben", "Eve", "Fay", "Gus", "Ann", "Dee", "Fay")
+                ),
             ],
             [
                 "game pot --called Blackjack banker=yes",

@@ -44,7 +44,10 @@ class Faro(Game[State]):
         YesNo("refuse-dead-bets", False, "No bet may go on a rank whose cards have all gone."),
         YesNo("high-pushes", False, "A split returns a bet on high instead of halving it.", True),
     )
-    moves = (*(SodaShown, CardsTurned, BetPlaced, BetLifted, BetMoved, DeadBetClaimed), *(PackStopped, SeatLeft))
+    moves = (
+        *(SodaShown, CardsTurned, BetPlaced, BetLifted, BetMoved, DeadBetClaimed),
+        *(PackStopped, SeatLeft),
+    )
     open_zones = frozenset({"shown"})
     score = "bets won"
     stakes = BANK

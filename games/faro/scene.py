@@ -38,7 +38,10 @@ def scene(view: Deal[State]) -> Scene:
     return Scene(
         tuple(areas),
         (f"Turn {min(state.turns + 1, TURNS)} of {TURNS}",),
-        tuple(f"{counted(chips, 'chip')} bet" if chips else "has left" * (seat in state.away) for seat, chips in enumerate(staked)),
+        tuple(
+            f"{counted(chips, 'chip')} bet" if chips else "has left" * (seat in state.away)
+            for seat, chips in enumerate(staked)
+        ),
         bets,
         case,
         notice=_call(state.calls()),
