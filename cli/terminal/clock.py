@@ -47,10 +47,13 @@ class ClockScreen:
 
     def run(self) -> None:
         while words := self.app.run(pre_run=self._begin, set_exception_handler=False):
-            self.message = run_subcommand(lambda: run_command(words, self.host.within()))
+            self.message, typed = run_subcommand(lambda: run_command(words, self.host.within()))
+            self.buffer.text = typed
 
     def _begin(self) -> None:
         self._tick()
+        if self.buffer.text:
+            self._entered()
         self.app.create_background_task(self._keep_time())
 
     def _leave(self, words: list[str] | None) -> None:

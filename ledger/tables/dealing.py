@@ -9,7 +9,7 @@ from games.core.errors import Refusal
 from games.core.events import Event, Move, StacksChanged
 from games.core.hand import Hand, TakenBack
 from games.core.lookup import find_game
-from games.core.moves import MisdealCalled
+from games.core.moves import MisdealCalled, SeatLeft
 from games.core.names import listed
 from games.core.referee import antes_due, begin
 from games.core.shuffle import Secrets, commitment
@@ -20,7 +20,7 @@ from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
 from ledger.bank.lookup import position_of
 from ledger.bank.night_state import HandDealt, Night
 from ledger.bank.posting import Entry, post_chips, rewriting, standing_entries
-from ledger.bank.seats import HandBegun, HandOver, Handover, TableState
+from ledger.bank.seats import HandBegun, HandOver, Handover, TableState, Unseated
 from ledger.reasons import Reason
 from ledger.store.store import Store
 from ledger.tables.hands import HandOpened, HandState, ShortfallCovered, find_hand
@@ -134,11 +134,28 @@ def up_to_date(store: Store, state: HandState) -> Hand:
 
 
 def play(store: Store, table: TableState, state: HandState, move: Move) -> None:
+    if isinstance(move, MisdealCalled):
+        _check_nobody_left_with_chips(state)
     changes = stack_changes(store, state)
     events = changes + (up_to_date(store, state) if changes else state.hand).decide(move)
     _record(store, table, state, events)
     if isinstance(move, MisdealCalled):
         _return_shortfalls(store, state, 0)
+    if isinstance(move, SeatLeft):
+        store.record(table, Unseated(state.opened.players[move.seat]))
+
+
+def _seats_left(events: Iterable[Event]) -> set[int]:
+    return {event.seat for event in events if isinstance(event, SeatLeft)}
+
+
+def _check_nobody_left_with_chips(state: HandState) -> None:
+    deal = state.deal
+    if gone := [deal.names[s] for s in sorted(_seats_left(state.hand.events)) if deal.net[s]]:
+        raise Refusal(
+            f"A misdeal would change the chips of {listed(gone)}, who left. "
+            f"End the {deal.game.stakes.deal}, and then `ruling {state.number} --void` can void it."
+        )
 
 
 def _record(store: Store, table: TableState, state: HandState, events: Iterable[Event]) -> None:
@@ -199,7 +216,8 @@ def last_line(store: Store, table: TableState) -> tuple[HandState, TakenBack, in
 def undo(store: Store, table: TableState) -> str:
     state, undoing, position = last_line(store, table)
     way_out = f"`ruling {state.number}` can put the hand right."
-    if list(state.opened.players) != table.seats:
+    gone = _seats_left(state.hand.events[: undoing.keep])
+    if [p for seat, p in enumerate(state.opened.players) if seat not in gone] != table.seats:
         raise Refusal(f"People have come or gone since that move. {way_out}")
     moves_chips = state.hand.deals[undoing.keep].net != state.deal.net
     for number, entry in standing_entries(store, store.get(Night, state.opened.night)):

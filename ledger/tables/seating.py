@@ -190,12 +190,21 @@ def waiting_pots(store: Store, table: TableState) -> list[str]:
     return [f"A pot of {chips:,} waits for {title}." for title, chips in waiting.items()]
 
 
-def leave(store: Store, table: TableState, name: str) -> str:
+def seated_player(store: Store, table: TableState, name: str) -> int:
     club = store.get(Club)
     player = club.find(name)
     if player not in table.seats:
         raise Refusal(f"{club.name(player)} is not at this table.")
+    return player
+
+
+def farewell(name: str) -> str:
+    return f"{name} leaves the table and keeps their chips. `join` brings them back."
+
+
+def leave(store: Store, table: TableState, name: str) -> str:
+    club, player = store.get(Club), seated_player(store, table, name)
     if table.live:
         raise Refusal(f"{club.name(player)} can leave when this deal has ended, or on `misdeal`.")
     stand_up(store, store.get(Night, table.opened.night), player)
-    return f"{club.name(player)} leaves the table and keeps their chips. `join` brings them back."
+    return farewell(club.name(player))

@@ -12,6 +12,7 @@ from games.core.events import Move
 from games.core.game import Game
 from games.core.hand import Hand
 from games.core.lookup import find_game
+from games.core.moves import SeatLeft
 from games.core.names import listed, name_key
 from games.core.referee import blank
 from games.core.shuffle import Secrets
@@ -183,7 +184,12 @@ class Table:
 
     def leave(self, name: str) -> str:
         with self._open() as table:
-            return seating.leave(self._store, table, name)
+            state = find_hand(self._store, table.live) if table.live else None
+            if not (state and SeatLeft in state.deal.game.moves):
+                return seating.leave(self._store, table, name)
+            player = seating.seated_player(self._store, table, name)
+            dealing.play(self._store, table, state, SeatLeft(state.opened.players.index(player)))
+            return seating.farewell(self._store.get(Club).name(player))
 
     def change_rules(self, rules: Mapping[str, str]) -> str:
         """Change house rules from the next deal. They are written as in a hand file."""

@@ -7,7 +7,13 @@ HANDS = {
     "femkort": [["winner {}"], ["winner {}"], ["misdeal"]],
     "spoil-five": [["winner {}"], ["spoiled"], ["spoiled"]],
     "pot": [["ante 5", "winner {}"], ["ante 1", "ride"], ["misdeal"]],
-    "faro": [["soda 5", "{}: bet 20 K", "{}: bet 3 4", "turn 4 K"], ["turn 9 K"], ["misdeal"]],
+    "faro": [
+        ["soda 5", "{}: bet 20 on K", "{}: bet 3 on 4", "turn 4 K"],
+        ["turn 9 K"],
+        ["misdeal"],
+        ["soda 2", "{}: bet 3 on 4", "turn 9 4", "{}: leave"],
+        ["stop"],
+    ],
 }
 
 

@@ -173,6 +173,7 @@ FORGERIES = [
     (table, t.SeedKept("1"), "a seed only as a seeded table opens"),
     (table, t.DealerDrawn("00" * 32, ()), "one draw for dealer"),
     (live, t.Seated(DEE), "hand 2 to end first"),
+    (live, t.Unseated(ANN), "hand 2 to end first"),
     (table, t.Seated(DEE, bot=True), "no computer with real cards"),
     (table, t.Unseated(DEE), "someone who is at that table"),
     (table, t.HandBegun(1), "only an undo to reopen"),

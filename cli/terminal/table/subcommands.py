@@ -40,4 +40,4 @@ def run_subcommand(subcommand: Subcommand) -> tuple[list[Text], str]:
     lines = [line for line in Text.from_ansi("".join(copy)).split() if line.plain.strip()]
     if len(lines) <= BRIEF:
         return lines, ""
-    return [], input("Enter goes back to the table, or type its next move: ")
+    return [], input("Enter goes back to the table, or type what comes next: ")

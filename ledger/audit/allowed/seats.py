@@ -193,7 +193,11 @@ def seated(state: AuditState, number: int, event: Seated) -> Unmet:
 
 @rule(Unseated)
 def stood_up(state: AuditState, number: int, event: Unseated) -> Unmet:
-    yield from _between_hands(state, number)
+    if any((stream, due) == (number, event) for stream, due, _ in state.expected):
+        # A line of the hand has just said so, which its game allows.
+        state.arrived(number, event)
+    elif not state.audit.chips_only:
+        yield from _between_hands(state, number)
     seats = state.table(number).seats
     if event.player not in seats:
         yield "someone who is at that table"

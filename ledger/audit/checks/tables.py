@@ -10,6 +10,7 @@ from games.core.deal import Carried
 from games.core.facts import Fact
 from games.core.house import standard_rules, stored_rules
 from games.core.lookup import find_game
+from games.core.moves import SeatLeft
 from games.core.shuffle import draw_for_deal
 from ledger import accounts
 from ledger.audit.checks.hands import CheckedHand
@@ -28,6 +29,7 @@ from ledger.bank.seats import (
     TableEnded,
     TableOpened,
     TableState,
+    Unseated,
     game_kind,
 )
 from ledger.store.aggregate import stream_name, stream_number
@@ -50,6 +52,8 @@ class OpenHand:
         self.stacks = [accounts.stack(player) for player in opened.players]
         # What unrecorded play has put in, by step and player.
         self.covered: dict[tuple[int, int], int] = {}
+        # Who left while it was in play, by the position of the line that said so.
+        self.leavers: dict[int, int] = {}
 
 
 class TableCheck:
@@ -114,7 +118,8 @@ class TableCheck:
         state, players = self.state, hand.opened.players
         night, table = state.night(hand.opened.night), self.tables.get(hand.opened.table)
         state.stale_rulings |= dict.fromkeys(state.rulings.get(hand.number, ()), hand.number)
-        if table and tuple(table.seats) != players:
+        hand.leavers = {at: player for at, player in hand.leavers.items() if at < since}
+        if table and table.seats != [p for p in players if p not in hand.leavers.values()]:
             state.fault_in_night(
                 night.number, "Expected no undo once people have come or gone, found one."
             )
@@ -166,6 +171,8 @@ class TableCheck:
             if hand and row.version > 1:
                 self._check_in_play(hand)
         self.cause = position
+        if hand and row.topic == SeatLeft.topic:
+            self._seat_left(hand, fact_of(row))
         if not hand or position >= hand.checked.until:
             self.due = None
             if hand and not hand.checked.withheld:
@@ -186,6 +193,12 @@ class TableCheck:
                 self._check_undo(hand, *checked.undone[position])
         if position in checked.overs:
             self.over = HandOver(hand.number, *checked.overs[position]).versioned()
+
+    def _seat_left(self, hand: OpenHand, left: Fact | None) -> None:
+        players = hand.opened.players
+        if isinstance(left, SeatLeft) and 0 <= left.seat < len(players):
+            hand.leavers[self.state.position] = players[left.seat]
+            self.state.expect(hand.opened.table, Unseated(players[left.seat]))
 
     def _open(self, row: Row) -> OpenHand | None:
         state, number, opened = self.state, stream_number(row.stream), fact_of(row)
