@@ -218,3 +218,14 @@ def test_a_full_showdown_fits_a_small_phone(club, server, screen, game, players)
     assert ann.page.locator(".seat .fan").count() == players
     assert len(ann.cards(".deciding")) in (5, 10)
     assert ann.page.locator(".felt").evaluate("felt => felt.scrollHeight <= felt.clientHeight")
+
+
+def test_the_moment_to_object_runs_out_on_a_screen_left_open(club, server, screen, monkeypatch):
+    monkeypatch.setattr(objections, "MOMENT", 0.5)
+    table = real_table(club, "pot")
+    ben = screen(server.url, "Ben")
+    with club.transaction():
+        table.play("ante 5")
+        table.play("winner Cy")
+    ben.move(club, line("deal"))
+    assert table.look().hand == 2 and not ben.page.locator(".announced").count()

@@ -10,7 +10,7 @@ import { emblem, notice } from "./notice.js";
 import { dismiss, question } from "./offers.js";
 import { PAGES, followBook, open, page, sheet } from "./pages.js";
 import { takePart, witness } from "./shuffle.js";
-import { follow, taps } from "./taps.js";
+import { follow, taps, timeToObject } from "./taps.js";
 import { fitPayments } from "./tonight.js";
 
 // Milliseconds for which the television shows how a hand ended, before it turns to the night.
@@ -28,11 +28,14 @@ const watch = (yes) => () => {
   open("table");
 };
 
+/** Whether someone on another page should look at the table. */
+const wanted = (table) => table.seats[table.seat]?.acting || timeToObject(table) > 0;
+
 function header() {
   const { table, name } = view;
   const tab = (to, label) => h("button", {
     "aria-pressed": String((PAGES[page.name]?.under ?? page.name) === to),
-    class: { calling: to === "table" ? table.seats[table.seat]?.acting : to === "tonight" && hostKey() && view.asking },
+    class: { calling: to === "table" ? wanted(table) : to === "tonight" && hostKey() && view.asking },
     onclick: () => open(to),
   }, label);
   const tabs = Object.entries(PAGES).filter(([, { label, seated }]) => label && (name || !seated));

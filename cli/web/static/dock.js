@@ -140,13 +140,10 @@ const resting = () => table.playing !== null && !inHand() && h(".actions.resting
   button("Rebuy", askForChips, { line: "rebuy", tone: table.seats[table.seat]?.stack === 0 ? "main" : "plain" }),
   table.mayDeal && dealButton());
 
-let ticking;
 /** In place of the story: what the table has just been told, or the objection to it. */
 export function announcement(table) {
   const left = timeToObject(table);
-  clearTimeout(ticking);
   if (!left) return table.objection && h(".announced.objected", { role: "alert" }, h("p", null, table.objection));
-  ticking = setTimeout(redraw, (left % 1) * 1000 + 20);
   const { told, mark } = table.announced;
   const seconds = h("b.seconds", null, Math.ceil(left));
   return h(".announced", { role: "status" }, h("p", null, told),

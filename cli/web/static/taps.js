@@ -13,10 +13,20 @@ export const chosen = { cards: [], path: [], offers: [], tool: "", stake: 5, amo
 /** The lines that have been sent and not yet answered. They go one by one, in order. */
 export const pending = [];
 let queue = Promise.resolve();
-let heard = 0;
+let [heard, ticking] = [0, 0];
 
 /** For how many more seconds anyone may object to the table's last line. */
 export const timeToObject = ({ announced }) => Math.max(0, (announced?.seconds ?? 0) - (performance.now() - heard) / 1000);
+
+function countDown(table) {
+  const left = table ? timeToObject(table) : 0;
+  clearTimeout(ticking);
+  if (!left) return;
+  ticking = setTimeout(() => {
+    countDown(table);
+    redraw();
+  }, (left % 1) * 1000 + 20);
+}
 
 /** Follow a new view, keeping what was picked if it is still there. */
 export function follow(fresh) {
@@ -28,6 +38,7 @@ export function follow(fresh) {
   // Where anyone may bet at any time, another's bet must not change the amount under a finger.
   if (!same || (myTurn(table) && !myTurn(fresh))) chosen.amount = null;
   heard = performance.now();
+  countDown(fresh);
   if (fresh && myTurn(fresh) && !(table && myTurn(table))) {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
   }
