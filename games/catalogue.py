@@ -27,3 +27,5 @@ GAMES = (
 )
 # Every game, but with hold'em standing for all of poker.
 ONE_PER_FAMILY = tuple(name for name in GAMES if name not in POKER[1:])
+# What `demo` plays: each family, and two more kinds of poker.
+DEMO = (*ONE_PER_FAMILY, "omaha-8", "stud")

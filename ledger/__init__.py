@@ -45,7 +45,6 @@ if TYPE_CHECKING:
     from ledger.reports.night_statement import Item as Item
     from ledger.reports.night_statement import NightStatement as NightStatement
     from ledger.reports.night_statement import PlayerStatement as PlayerStatement
-    from ledger.reports.standings import UNRECORDED as UNRECORDED
     from ledger.reports.standings import GameResult as GameResult
     from ledger.reports.standings import League as League
     from ledger.reports.standings import NightResult as NightResult

@@ -3,7 +3,7 @@
 import datetime
 from random import Random
 
-from games.catalogue import ONE_PER_FAMILY
+from games.catalogue import DEMO
 from games.core.lookup import find_game
 from ledger.book import Book
 
@@ -12,13 +12,13 @@ BUY_IN = 200
 
 
 def play_demo_night(book: Book, date: datetime.date, seed: str) -> None:
-    """One closed night of every game, with a rebuy, a correction and an expense."""
+    """One closed night of every family of games, with a rebuy, a correction and an expense."""
     luck = Random(seed)
     with book.transaction():
         book.open_night(PLAYERS, chip=10, buy_in=BUY_IN, date=date)
         book.buy_in(PLAYERS[:2], cash=True)
         book.buy_in(PLAYERS[2:])
-    for game in ONE_PER_FAMILY:
+    for game in DEMO:
         with book.transaction():
             _play_table(book, game, luck)
     with book.transaction():

@@ -17,6 +17,7 @@ import click
 
 from cli.commands.base import command
 from cli.host import Host
+from games.catalogue import DEMO
 from games.core.errors import Refusal
 from games.core.names import counted
 
@@ -51,7 +52,8 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
         if book.nights():
             raise Refusal(f"{book.name} has nights in it already. Name a new book, or none.")
         seed = secrets.token_hex(4) if seed is None else seed
-        host.say(f"The computer plays {counted(nights, 'night')} of every game (seed {seed}).")
+        plays = f"The computer plays {counted(nights, 'night')}"
+        host.say(f"{plays} of {len(DEMO)} games, poker among them (seed {seed}).")
         errors = Console(stderr=True)
         quiet = nights == 1 or not errors.is_terminal
         for night in track(range(nights), "Playing", console=errors, transient=True, disable=quiet):

@@ -21,7 +21,6 @@ class Holdem(Poker):
     streets = (Street("before the flop", down=2), *BOARD)
     ranking = HIGH
     house_rules = with_blinds("none")
-    demo_deals = 3
 
 
 class ShortDeck(Holdem):

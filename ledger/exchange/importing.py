@@ -77,7 +77,11 @@ def import_files(store: Store, files: Sequence[Path], options: ImportOptions) ->
     if any(n is not None and not (n.is_finite() and n > 0) for n in (options.unit, options.stake)):
         raise Refusal("--unit and --stake must be more than nothing.")
     with store.reading():
-        players = [*store.get(Club).by_name_key(), *options.new, *options.same]
+        club = store.get(Club)
+        players = [*club.by_name_key(), *options.new, *options.same]
+        if club.money_has_moved or club.open:
+            # No file can change the currency now, so a wrong one is the first thing to say.
+            _currency(store, (), options)
     readings = read_files(files, options, frozenset(map(name_key, players)))
     with store.writing():
         currency = _currency(store, readings, options)

@@ -79,6 +79,19 @@ class ReportSession(Session):
             raise WrongRows
         return found
 
+    def skim(self, model: type[M], query: SelectOfScalar[M]) -> Sequence[M]:
+        """As `read`, but plain rows with the model's fields, which are much quicker to make."""
+        columns = _table(model).columns
+        fields = (columns[name] for name in model.model_fields if name != "checksum")
+        try:
+            plain = query.with_only_columns(*fields, columns["checksum"])
+            found: Sequence[Any] = self.connection().execute(plain).all()
+        except (DBAPIError, ValueError, TypeError, msgspec.DecodeError):
+            raise WrongRows from None
+        if any(row[-1] != _checksum(row[:-1]) for row in found):
+            raise WrongRows
+        return found
+
     def size(self, model: type[Model]) -> int:
         return self._all(select(func.count()).select_from(model))[0]
 

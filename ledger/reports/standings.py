@@ -59,6 +59,8 @@ class League(Struct):
 class Standing(Struct):
     """`net` is money won. Rulings count in it, and expenses and payments do not."""
 
+    # The key in `games` for what came from no recorded game.
+    UNRECORDED = UNRECORDED
     net: int
     chips: int
     nights: int

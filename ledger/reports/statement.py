@@ -44,10 +44,12 @@ def statement(store: Store, name: str, only: int | None = None) -> list[Statemen
 
     def question(session: ReportSession) -> list[StatementRow]:
         club = store.get(Club)
-        ids, nights = ids_of(club, name), {n.night: n for n in session.read(select(NightRow))}
+        ids = ids_of(club, name)
+        nights = {each.night: each for each in session.skim(NightRow, select(NightRow))}
         where = col(MoneyRow.player).in_(ids), col(MoneyRow.other).not_in(ids)
         blocks: dict[tuple[int, int], list[MoneyRow]] = {}
-        for move in session.read(select(MoneyRow).where(*where).order_by(col(MoneyRow.event))):
+        own = select(MoneyRow).where(*where).order_by(col(MoneyRow.event))
+        for move in session.skim(MoneyRow, own):
             blocks.setdefault((move.night, 0 if move.night else move.root), []).append(move)
         rows: list[StatementRow] = []
         for (night, _), moves in blocks.items():
@@ -74,7 +76,7 @@ def _lines(club: Club, night: NightRow | None, moves: list[MoneyRow]) -> Iterabl
         summed = reason in _SUMMED and not corrects
         lines.setdefault(reason if summed else move.entry, []).append(move)
     for key, parts in lines.items():
-        if not (amount := sum(part.amount for part in parts)):
+        if not parts or not (amount := sum(part.amount for part in parts)):
             continue
         first = parts[0]
         what = _SUMMED[key] if isinstance(key, Reason) else _what(club, first, amount)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from cli.host import Host
 from cli.main import run
-from games.catalogue import ONE_PER_FAMILY
+from games.catalogue import DEMO, ONE_PER_FAMILY
 from ledger import Book
 
 
@@ -11,7 +11,7 @@ def test_a_night_of_every_game_with_something_to_settle(casekeeper, place):
     told = casekeeper("demo --seed 1").out
     assert all(words in told for words in ("takes trick 5", "pays", "Clean", "replay 1"))
     with Book(place) as book:
-        assert {line.game for line in book.hands()} == set(ONE_PER_FAMILY)
+        assert {line.game for line in book.hands()} == set(DEMO) > set(ONE_PER_FAMILY)
         assert any(entry.fixed_by for entry in book.entries())
 
 

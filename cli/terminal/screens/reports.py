@@ -12,7 +12,7 @@ from cli.terminal.screens.charts import bar, sparkline
 from cli.terminal.screens.lists import Cell, listing, signed
 from cli.tournament_wording import league
 from cli.wording import clock
-from ledger import UNRECORDED, Currency, GameResult, HandLine, HistoryRow, NightResult, Standing
+from ledger import Currency, GameResult, HandLine, HistoryRow, NightResult, Standing
 
 
 def _times(times: Sequence[str]) -> Iterator[str]:
@@ -109,10 +109,11 @@ def standings(
             for name, own in table
         ]
         yield from ("", listing(("Tournaments", *headings), lines))
-    games = sorted({game for standing in everyone for game in standing.games} - {UNRECORDED})
+    unrecorded = Standing.UNRECORDED
+    games = sorted({game for standing in everyone for game in standing.games} - {unrecorded})
     if not games:
         return
-    games += [UNRECORDED] * any(UNRECORDED in standing.games for standing in everyone)
+    games += [unrecorded] * any(unrecorded in standing.games for standing in everyone)
     # Eight columns of money do not fit in 80 letters.
     across = max(1, (console.width - min(20, max(map(len, players)))) // 12)
     for part in (games[start : start + across] for start in range(0, len(games), across)):
@@ -124,5 +125,5 @@ def standings(
                 for name, s in players.items()
             ),
         )
-    if UNRECORDED in games:
+    if unrecorded in games:
         yield Text("Unrecorded is not from a recorded game: counts, gifts and imports.", "dim")
