@@ -123,6 +123,17 @@ def test_a_book_left_with_a_wal_opens_whole(left_with_a_wal):
     assert bought(left_with_a_wal) == 108
 
 
+def test_so_does_one_that_is_read_only(left_with_a_wal, monkeypatch):
+    files = [left_with_a_wal, Path(f"{left_with_a_wal}-wal")]
+    before = [file.read_bytes() for file in files]
+    for file in files:
+        file.chmod(0o400)
+    # Permissions do not hold root back.
+    monkeypatch.setattr(sqlite.SQLite, "_may_write", lambda _: False)
+    assert bought(left_with_a_wal) == 107 and Book.audit_at(str(left_with_a_wal)).ok
+    assert [file.read_bytes() for file in files] == before
+
+
 @pytest.mark.parametrize("in_its_place", ["nothing", "an empty file", "another book"])
 def test_an_orphaned_wal_is_kept_for_its_book(
     left_with_a_wal, casekeeper, place, tmp_path, in_its_place
