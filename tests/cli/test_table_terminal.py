@@ -88,7 +88,7 @@ def test_a_hand_is_gone_before_the_next_shows_and_a_kill_loses_nothing(night, te
 def test_no_typed_line_is_lost(night, terminal):
     screen = terminal("play femkort --real --deals 4")
     screen.wait("Cy deals next")
-    screen.type("look\r", "Enter goes back")
+    screen.type("help\r", "Enter goes back")
     screen.type("Ann\r", "Ann takes 3")
     screen.type("\x1b[200~Ben\nZed\nw c\x1b[201~\r", "Typed, but not done: w c")
     screen.type("\x1b[200~Ben\nBen\nw a\x1b[201~\r", "Stopped after 4 deals")
