@@ -3,6 +3,7 @@
 import pytest
 
 from cli.host import Host
+from cli.terminal.table.choices import choices
 from cli.terminal.table.input import LineHandler
 from cli.terminal.table.local import LocalTable
 from games.core.errors import Refusal
@@ -131,3 +132,9 @@ def test_a_misdeal_that_would_undo_bets_asks_first():
     assert typed(handler, "no | misdeal | Ben 1 on 7")[3] == (5, -1, -5)
     assert typed(handler, "misdeal | y")[3] == (0, 0, 0)
     assert not typed(table("femkort"), "5H | misdeal")[1]
+
+
+def test_a_showdown_asks_for_one_name_before_the_cards():
+    handler = table("holdem")
+    handler.handle("a c c")
+    assert "NAME: shows CARDS" in choices(handler.local)

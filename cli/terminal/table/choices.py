@@ -61,7 +61,7 @@ def _listed(local: LocalTable, deal: Deal[Any], offered: Sequence[Control]) -> l
         move = read(deal.game, deal.names, group[0].example)
         unclear = local.viewer == NOBODY and len(deal.game.speakers(deal, move)) > 1
         name = "NAME: " * (unclear and not move.by_table)
-        forms = [name + form for form in dict.fromkeys(map(_form, group))]
+        forms = [name + form.removeprefix(name) for form in dict.fromkeys(map(_form, group))]
         found += forms if verb == PLAY or len(forms) <= MOST_ALIKE else [f"{forms[0]} …"]
     return found
 
