@@ -250,3 +250,16 @@ def test_a_real_table_says_who_is_short(casekeeper, night):
     night.count("Ben", 0)
     out = casekeeper("play femkort Ann Ben Cy --real --rule ante=5", "winner Ann\n").out
     assert "Ann, Ben and Cy ante 5 each. Ben is 5 chips short in the book." in out
+
+
+@pytest.mark.parametrize(
+    ("game", "lines", "notice"),
+    [
+        ("in-between --rule ante=60", "2 K, 50, 9", "the book has only 40 for them"),
+        ("pot", "Ann 150", "Ann is 50 chips short in the book"),
+        ("holdem", "r 150", "Cy is 50 chips short in the book"),
+        ("faro", "5\nAnn 90 on 3, Ben 90 against 3, Ann 20 on 3", "Ann is 10 chips short"),
+    ],
+)
+def test_a_stake_of_real_chips_above_the_stack_is_told(casekeeper, night, game, lines, notice):
+    assert notice in casekeeper(f"play {game} --real", lines).out
