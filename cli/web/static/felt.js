@@ -119,7 +119,7 @@ function ring(table, facts, taps, welcome) {
       table.result ? result(table.result) : h(".pots", null, pots(table)),
       h(".areas", null, welcome || table.areas.map((each, number) => each.seat < 0 && area(table, each, number, taps))),
       !table.result && h(".facts", null, facts)),
-    side("near", seats.slice(seats.length - near).reverse()));
+    side("near", seats.slice(seats.length - near)));
 }
 
 export function felt(table, taps, welcome) {
