@@ -5,7 +5,8 @@ book that is only in memory.
 """
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections import namedtuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from operator import itemgetter
@@ -90,7 +91,7 @@ class ReportSession(Session):
             raise WrongRows from None
         if any(row[-1] != _checksum(row[:-1]) for row in found):
             raise WrongRows
-        return found
+        return list(map(_plain(model), found))
 
     def size(self, model: type[Model]) -> int:
         return self._all(select(func.count()).select_from(model))[0]
@@ -127,6 +128,15 @@ def _table(model: type[Model]) -> Table:
 @cache
 def _columns(model: type[Model]) -> "itemgetter[Any]":
     return itemgetter(*(name for name in model.model_fields if name != "checksum"))
+
+
+@cache
+def _plain(model: type[Model]) -> Callable[[Iterable[Any]], Any]:
+    """Makes a named tuple of a row. Its fields are far quicker to get than the library's."""
+    fields = [name for name in model.model_fields if name != "checksum"]
+    make: Any = namedtuple
+    kind: type[Any] = make("Plain", [*fields, "checksum"])
+    return lambda row: kind(*row)
 
 
 def _checksum(values: Sequence[Any]) -> int:

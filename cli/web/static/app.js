@@ -9,7 +9,7 @@ import { lobby, seated } from "./lobby.js";
 import { emblem, notice } from "./notice.js";
 import { dismiss, question } from "./offers.js";
 import { PAGES, followBook, open, page, sheet } from "./pages.js";
-import { takePart, witness } from "./shuffle.js";
+import { takePart, verdictOnNight, witness } from "./shuffle.js";
 import { follow, taps, timeToObject } from "./taps.js";
 import { fitPayments } from "./tonight.js";
 
@@ -67,7 +67,10 @@ function screen() {
   if (link === "replaced") return notice("Open in another tab", h("button.action.main", null, "Use this one"));
   if (!view) return notice("Finding the table…");
   if (!view.name && !watching) return lobby(view.people, watch(true));
-  return [header(), page.name === "table" ? room() : sheet(), question()];
+  const checked = view.name && verdictOnNight();
+  const told = checked && (!view.table || checked.grade === "wrong");
+  const verdict = told && h(`p.verdict.night.${checked.grade}`, null, checked.text);
+  return [header(), verdict, page.name === "table" ? room() : sheet(), question()];
 }
 
 addEventListener("redraw", () => {
