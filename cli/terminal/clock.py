@@ -47,7 +47,9 @@ class ClockScreen:
 
     def run(self) -> None:
         while words := self.app.run(pre_run=self._begin, set_exception_handler=False):
-            self.message, typed = run_subcommand(lambda: run_command(words, self.host.within()))
+            self.message, typed = run_subcommand(
+                lambda: run_command(words, self.host.within()), "clock"
+            )
             self.buffer.text = typed
 
     def _begin(self) -> None:

@@ -27,14 +27,17 @@ def make_blinds(
     each = level_seconds + length(BREAK, level_seconds) / between
     planned = min(max(2, round(minutes * 60 / each)), MOST_LEVELS // 2)
     first = max(least, stack / _DEEP / 2)
-    growth = max(1.1, (players * stack / _SHALLOW / 2 / first) ** (1 / (planned - 1)))
+    last = max(first, players * stack / _SHALLOW / 2)
+    growth = (last / first) ** (1 / (planned - 1))
+    # With more levels than round amounts, some blinds last two levels rather than rise too fast.
+    repeats = planned > sum(first <= size <= last for size in ladder) + 2
     blinds: list[Blinds] = []
     for level in range(planned + _SPARE):
         if not ladder:
             break
         wanted = first * growth**level
         small = min(ladder, key=lambda size: max(size / wanted, wanted / size))
-        ladder = ladder[ladder.index(small) + 1 :]
+        ladder = ladder[ladder.index(small) + (not repeats or level >= planned - 1) :]
         if level % between == 0 and 0 < level < planned - 1:
             blinds.append(BREAK)
         blinds.append(Blinds(small, 2 * small))

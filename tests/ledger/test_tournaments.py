@@ -294,6 +294,11 @@ def test_icm_agrees_with_pokerkit(players, places):
     assert all(abs(a * scale - each) < scale for a, each in zip(amounts, worth, strict=True))
 
 
+def test_many_short_levels_do_not_outgrow_the_chips_in_play():
+    bigs = [level.big for level in make_blinds(12, 5000, (), 240, 300) if level.big]
+    assert bigs == sorted(bigs) and bigs[-5] == 3000 < bigs[-1] <= 12_000
+
+
 def test_icm_is_exact_for_ten_players_and_ten_prizes():
     worth, scale = icm.equities(tuple(range(1001, 11001, 1000)), tuple(range(100, 0, -10)))
     assert sum(worth) == 550 * scale

@@ -31,7 +31,7 @@ class _Copying:
         self._stream.flush()
 
 
-def run_subcommand(subcommand: Subcommand) -> tuple[list[Text], str]:
+def run_subcommand(subcommand: Subcommand, screen: str = "table") -> tuple[list[Text], str]:
     """Run it. A brief answer is given back to be shown at the table. A long one waits, and then
     whatever was typed meanwhile is given back, to be played."""
     copy: list[str] = []

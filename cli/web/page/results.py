@@ -21,6 +21,7 @@ MOST_ENTRIES = 200
 def season_results(players: Mapping[str, Standing], currency: Currency | None) -> Iterator[Html]:
     """With no currency, the chips were not played for money."""
     alike = len(chips := {player.chip for player in players.values()}) == 1 and None not in chips
+    alike &= not any(night.entered for player in players.values() for night in player.results)
     rows = [
         (
             name,
