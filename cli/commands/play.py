@@ -55,6 +55,7 @@ pace_option = click.option(
     "play spoil-five Ann Ben Cy --real --rule ante=2",
     "play thirteen Ann --bot Ben --bot Cy --bot Dee",
     "play pot --called Guts --chips book",
+    "play holdem --tournament",
     "play",
 )
 @click.argument("game", required=False)
@@ -66,6 +67,7 @@ pace_option = click.option(
     help="Real chips, or the book's, of which nobody stakes more than they have.",
 )
 @click.option("--called", metavar="NAME", help="What a game with no cards of its own is called.")
+@click.option("--tournament", is_flag=True, help="Play the tournament, with its stacks and blinds.")
 @click.option("--dealer", metavar="NAME", help="Who deals first.")
 @click.option("--bot", "bots", multiple=True, metavar="NAME", help="The computer plays this seat.")
 @rule_option
@@ -81,6 +83,7 @@ def play(
     real: bool | None,
     chips: str | None,
     called: str | None,
+    tournament: bool,
     dealer: str | None,
     bots: tuple[str, ...],
     rules: dict[str, str],
@@ -100,7 +103,7 @@ def play(
     if game is None:
         if real is not None or chips or called or dealer or bots or rules or seed is not None:
             raise click.UsageError("A table keeps what it opened with. Name a game for a new one.")
-        table, notes = _resumed(host, number)
+        table, notes = _resumed(host, number, tournament)
     elif number:
         raise click.UsageError("--table resumes a table, so leave out the game.")
     else:
@@ -115,6 +118,7 @@ def play(
                 seed=seed,
                 chips=chips,
                 called=called,
+                tournament=tournament,
             ),
             [],
         )
@@ -130,8 +134,12 @@ def _game(name: str, rules: dict[str, str]) -> tuple[Game[Any], Rules]:
         raise click.UsageError(str(error)) from None
 
 
-def _resumed(host: Host, number: int | None) -> tuple[Table, list[str]]:
+def _resumed(host: Host, number: int | None, tournament: bool) -> tuple[Table, list[str]]:
     tables = {table.number: table for table in host.book().tables()}
+    if tournament:
+        tables = {n: table for n, table in tables.items() if table.look().tournament}
+        if not tables:
+            raise Refusal("No tournament table is open. `play GAME --tournament` opens one.")
     if not tables:
         raise Refusal(f"No table is open. `play GAME` opens one: {listed(GAMES, 'or')}.")
     if number and number not in tables:

@@ -8,6 +8,8 @@ from ledger import Book, Look, Table
 
 def may_come_and_go(look: Look) -> bool:
     """Where stakes are fixed, each hand stands alone and so a player can miss one."""
+    if look.tournament:
+        return False
     return look.game.stakes.fixed and not (look.real and look.view().opening.real_chips)
 
 

@@ -87,7 +87,7 @@ class Opening(Struct, frozen=True, omit_defaults=True):
     stacks: tuple[int, ...] | None = None
     version: int = field(default_factory=lambda: 1)
     # Whose chips are staked, where that is not as the cards suggest.
-    chips: Literal["", "real", "book"] = ""
+    chips: Literal["", "real", "book", "tournament"] = ""
     # What the players call the game, if not by its title.
     called: str = ""
     carried: Carried = NOTHING_CARRIED
@@ -96,6 +96,11 @@ class Opening(Struct, frozen=True, omit_defaults=True):
     def real_chips(self) -> bool:
         """Whether chips lie on the table, so that the book's stacks may be stale."""
         return (self.chips or self.cards) == "real"
+
+    @property
+    def in_tournament(self) -> bool:
+        """Whether the chips are not money, and a seat that cannot pay the ante pays what it has."""
+        return self.chips == "tournament"
 
     def carried_by(self, name: str) -> tuple[int, ...]:
         """Each seat's number of this name, from the deals before."""

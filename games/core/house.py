@@ -1,7 +1,7 @@
 """House rules: what a table chooses when it opens, and the kinds of value that a rule can take."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -28,6 +28,8 @@ class HouseRule(Struct, Generic[V], frozen=True):
     # rules that brought it in, and the value that gives the old play.
     since: int = 1
     before: V | None = None
+    # The part of a tournament's level that sets it.
+    follows: Literal["", "blinds", "small blind", "big blind", "ante"] = ""
 
     def takes(self) -> str:
         """The values that there are, in words: `yes or no`."""
@@ -101,7 +103,9 @@ class Choice(HouseRule[str], frozen=True, kw_only=True):
 
 House: TypeAlias = Sequence[HouseRule[Any]]
 
-ANTE = Number("ante", 1, "What each player pays into the pot; 0 plays for nothing.")
+ANTE = Number(
+    "ante", 1, "What each player pays into the pot; 0 plays for nothing.", follows="big blind"
+)
 PAY_IN = YesNo("pay-in", False, "Whoever joins while a pot rides first pays in a player's share.")
 # What each seat must pay into a riding pot. It is carried to one deal only, in any game.
 PAY_IN_DUE = "pay-in-due"
@@ -142,6 +146,12 @@ def stored_rules(house: House, stored: Rules) -> Rules:
         if name not in known or not known[name].allows(value):
             raise NewerRules(f"the house rule {name!r} = {value!r}")
     return stored if len(stored) == len(known) else standard_rules(house, 1) | stored
+
+
+def level_rules(house: House, small: int, big: int, ante: int) -> Rules:
+    """The house rules that a tournament's level sets."""
+    parts = {"blinds": [small, big], "small blind": small, "big blind": big, "ante": ante}
+    return {rule.name: parts[rule.follows] for rule in house if rule.follows}
 
 
 def changed_rules(house: House, version: int, rules: Rules) -> dict[str, str]:

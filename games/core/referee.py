@@ -56,7 +56,7 @@ def blank(opening: Opening) -> Deal[Any]:
 
 
 def antes_due(opening: Opening) -> dict[int, int]:
-    """The antes that must be paid in full before a deal. A game with fixed stakes has none."""
+    """The antes to be paid before a deal. A game with fixed stakes has none."""
     ante: int = 0 if find_game(opening.game).stakes.fixed else opening.rules.get("ante", 0)
     dealer = opening.dealer
     everyone = (*range(dealer + 1, len(opening.names)), *range(dealer + 1))
@@ -78,9 +78,11 @@ def begin(
         run.record(SecretsKept(secrets))
         run.shuffle()
     for seat, ante in antes_due(opening).items():
-        if run.deal.afford(seat, ante) < ante:
+        paid = run.deal.afford(seat, ante)
+        if paid < ante and not opening.in_tournament:
             raise Refusal(f"{opening.names[seat]} cannot pay the ante of {ante}.")
-        run.record(AntePaid(seat, ante))
+        if paid:
+            run.record(AntePaid(seat, paid))
     for seat, due in enumerate(opening.carried.seats.get(PAY_IN_DUE, ())):
         if due and opening.pot:
             paid = run.deal.afford(seat, due)

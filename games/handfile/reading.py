@@ -27,7 +27,9 @@ NEXT_DEAL = re.compile("-{3,}|[—–][-—–]*")
 _VERSION = Number("version", 1, "The version of the game's rules.", least=1)
 _POT = Number("pot", 0, "The chips carried in.")
 _ANTES = Choice("antes", "all", "Who antes in the first deal.", choices=get_args(Antes))
-_CHIPS = Choice("chips", "book", "Whether `stacks` are limits.", choices=("book", "real"))
+_CHIPS = Choice(
+    "chips", "book", "Whether `stacks` are limits.", choices=("book", "real", "tournament")
+)
 # The settings that say how the table stands, as against its house rules.
 _STANDING = ("dealer", "pot", "scores", "stacks", "antes", "chips", "called", PAY_IN_DUE)
 
@@ -163,7 +165,8 @@ def _with(opening: Opening, key: str, text: str) -> Opening:
     if key == "antes":
         return replace(opening, antes=_ANTES.read(text))
     if key == "chips":
-        return replace(opening, chips="real" if _CHIPS.read(text) == "real" else "")
+        chips = _CHIPS.read(text)
+        return replace(opening, chips="" if chips == "book" else chips)
     if key == "called":
         return replace(opening, called=clean_name(unquoted(text)))
     game, carried = find_game(opening.game), opening.carried

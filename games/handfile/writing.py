@@ -95,9 +95,11 @@ def _settings(hand: Hand) -> dict[str, str]:
         settings["called"] = quoted(opening.called)
     settings |= {name: str(number) for name, number in opening.carried.table.items()}
     settings |= {name: ", ".join(map(str, each)) for name, each in opening.carried.seats.items()}
-    if opening.stacks and deal.game.stakes.fixed:
+    if opening.stacks and (deal.game.stakes.fixed or opening.in_tournament):
         settings["stacks"] = ", ".join(map(str, opening.stacks))
         settings |= {"chips": "real"} if opening.real_chips else {}
+        # Only there can a seat be short of the ante.
+        settings |= {} if deal.game.stakes.fixed else {"chips": "tournament"}
     elif stacks := _stacks_that_mattered(hand):
         settings["stacks"] = ", ".join(map(str, stacks))
     return settings

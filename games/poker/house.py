@@ -79,11 +79,15 @@ def _limit(usual: str) -> Choice:
     return Choice("limit", usual, effect, choices=tuple(dict.fromkeys((*LIMITS, usual))))
 
 
+def _blinds(effect: str) -> Blinds:
+    return Blinds("blinds", [1, 2], effect, follows="blinds")
+
+
 def with_blinds(limit: str, *more: HouseRule[list[str]] | Draws) -> House:
     return (
         _limit(limit),
-        Blinds("blinds", [1, 2], "The small blind and the big, which is also the smallest bet."),
-        Number("ante", 0, "What each player pays before the blinds."),
+        _blinds("The small blind and the big, which is also the smallest bet."),
+        Number("ante", 0, "What each player pays before the blinds.", follows="ante"),
         ForcedBet("big-blind-ante", False, "The big blind antes for all: yes, or how much."),
         ForcedBet("straddle", False, "A third blind: yes for twice the big one, or more."),
         *more,
@@ -92,8 +96,13 @@ def with_blinds(limit: str, *more: HouseRule[list[str]] | Draws) -> House:
 
 STUD: House = (
     _limit("fixed"),
-    Blinds("blinds", [1, 2], "Stud posts none, but the big blind sets the smallest bet."),
-    Number("ante", 1, "What each player pays before the deal."),
-    Number("bring-in", 1, "The forced bet of the worst card showing, up to the smallest bet."),
+    _blinds("Stud posts none, but the big blind sets the smallest bet."),
+    Number("ante", 1, "What each player pays before the deal.", follows="ante"),
+    Number(
+        "bring-in",
+        1,
+        "The forced bet of the worst card showing, up to the smallest bet.",
+        follows="small blind",
+    ),
     WILD,
 )

@@ -43,7 +43,9 @@ class PotTable(Game[State]):
     title = "Pot table"
     players = range(2, 21)
     house_rules = (
-        Number("ante", 0, "What each player pays into the pot as a hand begins."),
+        Number(
+            "ante", 0, "What each player pays into the pot as a hand begins.", follows="big blind"
+        ),
         YesNo("banker", False, "The dealer keeps the deal, and takes the other side of each net."),
         PAY_IN,
     )

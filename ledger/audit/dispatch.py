@@ -129,7 +129,7 @@ class Dispatcher:
                 self.pots.closings.clear()
         elif isinstance(event, CorrectionNoted | TournamentEntryBooked):
             state.arrived(number, event)
-        elif self.tables:
+        elif self.tables and kind == "table":
             self.tables.table_event(number, event)
         state.apply(number, event)
 

@@ -33,7 +33,8 @@ class Handover(Struct, frozen=True, omit_defaults=True):
 
 class TableOpened(Fact, frozen=True):
     """`chips` is blank where real cards mean real chips. `follows` is the table whose players
-    have turned to this game, by dealer's choice."""
+    have turned to this game, by dealer's choice. At a `tournament`, this is the table with the
+    number `drawn` in its seating."""
 
     topic = "table.opened/1"
     night: int
@@ -47,6 +48,8 @@ class TableOpened(Fact, frozen=True):
     chips: Literal["", "real", "book"] = ""
     called: str = ""
     follows: int = 0
+    tournament: int = 0
+    drawn: int = 0
 
     @property
     def kind(self) -> str:
@@ -59,12 +62,18 @@ class TableOpened(Fact, frozen=True):
 
     def versioned(self) -> "TableOpened":
         """This event under the lowest version of its topic that has the fields in use."""
+        if self.tournament or self.drawn:
+            return TableOpened3(*astuple(self))
         later = self.chips or self.called or self.follows or self.handover.carries
         return (TableOpened2 if later else TableOpened)(*astuple(self))
 
 
 class TableOpened2(TableOpened, frozen=True):
     topic = "table.opened/2"
+
+
+class TableOpened3(TableOpened, frozen=True):
+    topic = "table.opened/3"
 
 
 def game_kind(game: str, called: str) -> str:
@@ -213,6 +222,12 @@ class TableState(Aggregate):
 
 def tables_of(store: Store, night: Night) -> list[TableState]:
     return [store.get(TableState, number) for number in night.tables]
+
+
+def at_tournaments(store: Store, night: Night) -> set[int]:
+    """Those who are sitting at a tournament's table."""
+    tables = (t for t in tables_of(store, night) if t.opened.tournament and not t.ended)
+    return {player for table in tables for player in table.seats}
 
 
 def table_of(store: Store, night: Night, player: int) -> TableState | None:

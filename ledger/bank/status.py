@@ -36,6 +36,7 @@ class TableStatus(Struct):
     hand: int | None
     # What the players call a game that has no cards of its own.
     called: str = ""
+    tournament: int | None = None
 
 
 class Status(Struct):
@@ -85,6 +86,7 @@ def status(store: Store, night: int | None = None) -> Status:
             not table.ended,
             table.live or None,
             table.opened.called,
+            table.opened.tournament or None,
         )
         for table in tables_of(store, found)
         if not table.ended or found.pot(table.number)

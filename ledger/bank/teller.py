@@ -21,7 +21,7 @@ from ledger.bank.entries.tournaments import Joined
 from ledger.bank.lookup import clean_note, company, night_to_enter, people_of
 from ledger.bank.night_state import Night
 from ledger.bank.posting import enter, run_through, standing_entries
-from ledger.bank.seats import stand_up
+from ledger.bank.seats import at_tournaments, stand_up
 from ledger.money import whole
 from ledger.reasons import Reason
 from ledger.store.store import Store
@@ -90,7 +90,8 @@ def cash_out(
     if chips is None and player not in people_of(club, tonight.players):
         raise Refusal(f"{club.name(player)} has no chips tonight. `buy-in` sells some.")
     taken = tonight.stack(player) if chips is None else whole(chips, "A cash-out", least=0)
-    stand_up(store, tonight, player)
+    if player not in at_tournaments(store, tonight):
+        stand_up(store, tonight, player)
     instead = 0 if tonight.open else sum(_left_at_closing(store, tonight, player).values())
     paid = max(0, min(_owed(store, tonight, player, taken, instead), club.box)) if cash else 0
     player, *others = _stacks_of(store, tonight, player)

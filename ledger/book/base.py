@@ -6,8 +6,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
+from ledger.bank.club import Club
 from ledger.bank.effects import Effect, effect, tournament_of
 from ledger.bank.entries import Corrected
+from ledger.bank.night_state import Night
+from ledger.bank.seats import at_tournaments
 from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
 from ledger.tables.fixed_stakes import check_none_taken_off
@@ -55,7 +58,9 @@ def entering(
         function(store, *args, **kwargs)
         _follow_corrections(store, since)
         check_none_taken_off(store, [placed.event for placed in store.pending[since:]])
-        return effect(store, since)
+        done = effect(store, since)
+        _follow_at_tables(store, done.tournament)
+        return done
 
     return command(with_effect)
 
@@ -67,3 +72,11 @@ def _follow_corrections(store: Store, since: int) -> None:
             from ledger.tournaments.booking import follow_correction
 
             follow_correction(store, stream_number(stream))
+
+
+def _follow_at_tables(store: Store, tournament: int | None) -> None:
+    club = store.get(Club)
+    if tournament and club.open and at_tournaments(store, store.get(Night, club.night)):
+        from ledger.tables.tournament_seats import follow_entry
+
+        follow_entry(store, tournament)

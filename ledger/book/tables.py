@@ -28,16 +28,18 @@ class TableMethods(BookPart):
         seed: str | None = None,
         chips: str | None = None,
         called: str | None = None,
+        tournament: bool = False,
     ) -> Table:
         """Seat those named, or everyone with chips. `real`, `chips` (`real` or `book`) and the
         house rules are as last time unless given. Rules are written as in a hand file, such as
-        `{"ante": "2"}`. `called` names a game that has no cards of its own."""
+        `{"ante": "2"}`. `called` names a game that has no cards of its own. With `tournament` it
+        is one of the running tournament's tables, with its players, stacks and blinds."""
         from ledger.tables.seating import open_table
 
         typed = {rule: str(value) for rule, value in (rules or {}).items()}
         with self._store.writing():
             number = open_table(
-                self._store, game, names, real, dealer, bots, typed, seed, chips, called
+                self._store, game, names, real, dealer, bots, typed, seed, chips, called, tournament
             )
             return self.table(number)
 

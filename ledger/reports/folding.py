@@ -42,6 +42,7 @@ from ledger.store.store import Store
 from ledger.tables.hands import HandOpened
 from ledger.tables.outcomes import LIVE, TAKEN_BACK
 from ledger.tournaments.booking import outcome_of
+from ledger.tournaments.state import ChipsPlayed
 
 _BANK = (ChipsMoved, MoneyMoved, NightOpened, NightStruck, NightCancelled, HandRuled, ChipsRuled)
 _TAKEN = (
@@ -53,6 +54,7 @@ _TAKEN = (
     PotAwarded,
     PotWon,
     TakenBack,
+    ChipsPlayed,
     TournamentEntry,
     Corrected,
 )
@@ -123,6 +125,9 @@ class Fold:
                 self._pay_pot(self._hand(stream_number(stream)), event)
             case TakenBack():
                 self._hand(stream_number(stream))["pots"] = None
+            case ChipsPlayed(changes, hand) if hand:
+                for player, chips in accounts.of_kind(changes, Kind.STACK).items():
+                    self._play(self._hand(hand), player, chips, Reason.PLAY)
             case HandOver():
                 self._end_hand(time, event)
             case NightOpened():
@@ -189,6 +194,7 @@ class Fold:
             HandRow,
             hand=hand,
             night=opened.night,
+            tournament=opened.tournament,
             game=game,
             real=opened.opening.cards == "real",
             outcome=LIVE,
@@ -202,7 +208,7 @@ class Fold:
             antes=0,
             pots=[],
         )
-        for player in opened.players:
+        for player in () if opened.tournament else opened.players:
             self._score(opened.night, player, game, 1, 0)
 
     def _pay_pot(self, hand: Values, paid: PotAwarded | PotWon) -> None:
@@ -214,7 +220,7 @@ class Fold:
         hand["ended"], hand["ended_utc"] = time, _utc(time)
         if over.taken_back:
             hand["outcome"] = TAKEN_BACK
-            for player in hand["players"].split():
+            for player in () if hand["tournament"] else hand["players"].split():
                 self._score(hand["night"], int(player), hand["game"], -1, 0)
 
     def _cause(self, entry: int) -> tuple[int, Any, str]:

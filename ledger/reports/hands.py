@@ -52,6 +52,8 @@ class HandLine(Struct):
     pots: list[HandPot]
     # What the players call the game, if it has no name of its own.
     called: str
+    # The tournament whose chips these are. They are not money, and count in no result.
+    tournament: int | None = None
 
 
 def hands(
@@ -105,7 +107,7 @@ def _comparable(clock: str, utc: str, moment: datetime) -> tuple[Any, str]:
 def _line(store: Store, hand: HandRow, names: dict[str, str], rulings: list[int]) -> HandLine:
     players = [names[player] for player in hand.players.split()]
     chips = dict(zip(players, hand.chips, strict=True))
-    result = hand_result(store, chips, hand.outcome, rulings)
+    result = hand_result(store, chips, hand.outcome, rulings, hand.tournament)
     game, _, called = hand.game.partition(":")
     pots = _pots(store, hand, players)
     return HandLine(
@@ -124,6 +126,7 @@ def _line(store: Store, hand: HandRow, names: dict[str, str], rulings: list[int]
         result=result,
         pots=pots,
         called=called,
+        tournament=hand.tournament or None,
     )
 
 

@@ -11,7 +11,7 @@ import msgspec
 from sqlmodel import JSON, BigInteger, Field, Index, MetaData, SQLModel, Text, TypeDecorator
 
 # Raise this when a table or the meaning of a column changes: older tables are then rebuilt.
-EDITION = 4
+EDITION = 5
 
 
 def _big(**options: Any) -> Any:
@@ -138,6 +138,8 @@ class HandRow(Model, table=True):
 
     hand: int = _big(primary_key=True)
     night: int = _big(index=True)
+    # The tournament whose chips it was played for, or 0.
+    tournament: int = _big()
     game: str
     real: bool
     outcome: str

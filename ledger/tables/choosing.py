@@ -26,11 +26,14 @@ from ledger.bank.seats import (
     game_kind,
 )
 from ledger.store.store import Store
+from ledger.tables import tournament_seats
 from ledger.tables.seating import ask_to_pay_in, draw_secret, keep_habits, spelt_as_before
 
 
 def change_rules(store: Store, table: TableState, typed: Mapping[str, str]) -> str:
     game = find_game(table.opened.game)
+    if table.opened.tournament:
+        tournament_seats.check_game(game, typed)
     old = table.rules(game.house_rules)
     new = choose_rules(game.house_rules, game.version, typed, old)
     if new == old:
@@ -54,6 +57,8 @@ def change_game(
         raise Refusal("The game can change when this deal has ended, or on `misdeal`.")
     if kind == old.kind:
         raise Refusal(f"The game is {called or game.title} already. `rule KEY=VALUE` changes it.")
+    if old.tournament:
+        tournament_seats.check_game(game, typed)
     earlier = _last_played(store, table, kind)
     usual = earlier.rules(game.house_rules) if earlier else club.house_rules.get(kind)
     rules = choose_rules(game.house_rules, game.version, typed, usual)
@@ -63,7 +68,7 @@ def change_game(
 
     store.record(table, TableEnded())
     new, dealer = store.new(TableState), table.next_handover().dealer
-    stakes = pots.take_over(store, night, new.number, kind)
+    stakes = {} if old.tournament else pots.take_over(store, night, new.number, kind)
     handover = Handover(dealer, game.first_antes(rules, night.pot(new.number)), {}, stakes)
     # Unless another table has played for its pot meanwhile, a game resumes where it stopped.
     if earlier and bool(stakes) == bool(earlier.handover.stakes):
@@ -80,6 +85,8 @@ def change_game(
     for player in players:
         if earlier and player not in earlier.seats:
             ask_to_pay_in(store, new, player, len(earlier.seats))
+    if old.tournament:
+        tournament_seats.follow(store, old.tournament)
     return new.number
 
 

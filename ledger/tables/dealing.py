@@ -23,8 +23,10 @@ from ledger.bank.posting import Entry, post_chips, rewriting, standing_entries
 from ledger.bank.seats import HandBegun, HandOver, Handover, TableState, Unseated
 from ledger.reasons import Reason
 from ledger.store.store import Store
+from ledger.tables import tournament_hands
 from ledger.tables.hands import HandOpened, HandState, ShortfallCovered, find_hand
 from ledger.tables.seating import draw_secret
+from ledger.tournaments.clock import milliseconds
 
 
 class CannotAnte(Refusal):
@@ -43,8 +45,8 @@ def takes_word(table: TableState) -> bool:
     return opened.real or not (find_game(opened.game).has_cards or table.bots or opened.seeded)
 
 
-def next_deal(store: Store, table: TableState) -> tuple[Opening, Handover]:
-    """How the table's next hand would open."""
+def next_deal(store: Store, table: TableState, at: int = 0) -> tuple[Opening, Handover]:
+    """How the table's next hand would open: now, or `at` a moment in milliseconds."""
     club, night = store.get(Club), store.get(Night, table.opened.night)
     game, players, handover = find_game(table.opened.game), table.seats, table.next_handover()
     if game.antes_once and handover.antes == "none":
@@ -72,18 +74,27 @@ def next_deal(store: Store, table: TableState) -> tuple[Opening, Handover]:
         called=table.opened.called,
         carried=Carried(handover.table, seats) if handover.table or seats else NOTHING_CARRIED,
     )
+    if table.opened.tournament:
+        at = at or milliseconds(store.clock())
+        opening = tournament_hands.with_stakes(store, table, opening, at)
     return replace(opening, dealer=game.place_dealer(opening)), handover
 
 
 def deal(store: Store, table: TableState, secrets: Secrets | None = None) -> HandState:
     if table.live:
         raise Refusal("This deal has not ended. Play on, or void it with `misdeal`.")
-    opening, handover = next_deal(store, table)
+    if tournament := table.opened.tournament:
+        tournament_hands.prepare(store, table)
+    at = milliseconds(store.clock()) if tournament else 0
+    opening, handover = next_deal(store, table, at)
     try:
         find_game(opening.game).check_seating(len(opening.names), opening.rules)
     except Refusal as refusal:
-        raise Refusal(f"{refusal} Use `join NAME` or `leave NAME`.") from None
-    if not opening.real_chips:
+        way_out = "Use `join NAME` or `leave NAME`."
+        if tournament:
+            way_out = "Wait for players from another table, or choose another `game`."
+        raise Refusal(f"{refusal} {way_out}") from None
+    if not (opening.real_chips or tournament):
         _check_antes(opening)
     if opening.cards == "real":
         secrets = None
@@ -92,7 +103,7 @@ def deal(store: Store, table: TableState, secrets: Secrets | None = None) -> Han
         _check_secrets(secrets)
     events = begin(opening, secrets).events
     state, players, night = store.new(HandState), tuple(table.seats), table.opened.night
-    opened = HandOpened(table.number, night, players, opening, handover, table.last)
+    opened = HandOpened(table.number, night, players, opening, handover, table.last, tournament, at)
     store.record(state, opened.versioned())
     store.record(table, HandBegun(state.number))
     store.record(store.get(Night, night), HandDealt(state.number, players, opening.real_chips))
@@ -119,6 +130,8 @@ def _check_secrets(secrets: Secrets) -> None:
 
 def stack_changes(store: Store, state: HandState) -> list[Event]:
     """What the hand has yet to hear of buy-ins, counts and the like."""
+    if state.opened.tournament:
+        return []
     night, deal = store.get(Night, state.opened.night), state.deal
     stacks = tuple(night.stack(player) for player in state.opened.players)
     heard = tuple(sum(pair) for pair in zip(deal.brought or (), deal.net, strict=True))
@@ -167,7 +180,8 @@ def _record(store: Store, table: TableState, state: HandState, events: Iterable[
     for event in events:
         step = len(state.hand.events)
         store.record(state, event, hidden=event.hidden(state.deal))
-        for payer, payee, chips, why in state.payments:
+        # A tournament's chips are booked when the hand ends, and never in the night.
+        for payer, payee, chips, why in () if state.opened.tournament else state.payments:
             if payer != POT and (short := chips - night.stack(players[payer])) > 0:
                 _cover(store, state, ShortfallCovered(step, players[payer], short))
             if chips:
@@ -175,6 +189,8 @@ def _record(store: Store, table: TableState, state: HandState, events: Iterable[
                 post_chips(store, night, [transfer], hand=state.number)
     if not state.live:
         store.record(table, HandOver(state.number, state.handover(), state.taken_back).versioned())
+        if state.deal.ended and state.opened.tournament:
+            tournament_hands.finish(store, state)
 
 
 def _cover(store: Store, state: HandState, cover: ShortfallCovered) -> None:
@@ -216,10 +232,15 @@ def last_line(store: Store, table: TableState) -> tuple[HandState, TakenBack, in
 def undo(store: Store, table: TableState) -> str:
     state, undoing, position = last_line(store, table)
     way_out = f"`ruling {state.number}` can put the hand right."
+    if state.opened.tournament:
+        way_out = "It stands."
+        if not table.live:
+            tournament_hands.reopen(store, state, position)
     gone = _seats_left(state.hand.events[: undoing.keep])
     if [p for seat, p in enumerate(state.opened.players) if seat not in gone] != table.seats:
         raise Refusal(f"People have come or gone since that move. {way_out}")
     moves_chips = state.hand.deals[undoing.keep].net != state.deal.net
+    moves_chips &= not state.opened.tournament
     for number, entry in standing_entries(store, store.get(Night, state.opened.night)):
         ruled = isinstance(entry, HandRuled | ChipsRuled) and entry.hand == state.number
         counted = isinstance(entry, Counted | CashedOut) and entry.player in state.opened.players

@@ -24,7 +24,7 @@ def check_none_taken_off(store: Store, events: Sequence[Fact]) -> None:
     entries = [event for event in events if isinstance(event, Entered)]
     mends = all(isinstance(entry, BoughtIn | Corrected | Counted) for entry in entries)
     for table in tables_of(store, night):
-        if not table.live or (mends and table.opened.real_chips):
+        if not table.live or table.opened.tournament or (mends and table.opened.real_chips):
             continue
         # Late, so that a bank command loads no game unless a hand is in play.
         from games.betting.wagers import still_in

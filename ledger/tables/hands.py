@@ -22,7 +22,8 @@ from ledger.tables.shortfalls import BookedHand
 
 
 class HandOpened(Fact, frozen=True):
-    """`players` sit in the opening's seats. `previous` is the table's hand before this one."""
+    """`players` sit in the opening's seats. `previous` is the table's hand before this one.
+    A `tournament`'s hand has the blinds of the moment `at`, in milliseconds since 1970."""
 
     topic = "hand.opened/1"
     table: int
@@ -31,15 +32,23 @@ class HandOpened(Fact, frozen=True):
     opening: Opening
     handover: Handover = field(name="standing")
     previous: int = 0
+    tournament: int = 0
+    at: int = 0
 
     def versioned(self) -> "HandOpened":
         """This event under the lowest version of its topic that has the fields in use."""
+        if self.tournament or self.at:
+            return HandOpened3(*astuple(self))
         later = self.opening.chips or self.opening.called or self.handover.carries
         return (HandOpened2 if later else HandOpened)(*astuple(self))
 
 
 class HandOpened2(HandOpened, frozen=True):
     topic = "hand.opened/2"
+
+
+class HandOpened3(HandOpened, frozen=True):
+    topic = "hand.opened/3"
 
 
 class ShortfallCovered(Fact, frozen=True):

@@ -29,7 +29,11 @@ class HandResult(Struct):
 
 
 def hand_result(
-    store: Store, played: Mapping[str, int], outcome: str, rulings: Sequence[int]
+    store: Store,
+    played: Mapping[str, int],
+    outcome: str,
+    rulings: Sequence[int],
+    tournament: int = 0,
 ) -> HandResult:
     """`rulings` are the numbers of all the entries that ever ruled on the hand, in order."""
     tally, now = Tally(0), dict(played)
@@ -42,4 +46,5 @@ def hand_result(
     states = [entry_state(store, number) for number in rulings]
     marks = [_MARKS[outcome]] if outcome in _MARKS else []
     marks += ["ruled"] * any(state.stands for state in states)
+    marks += ["tournament chips"] * bool(tournament)
     return HandResult(dict(played), now, marks, states)

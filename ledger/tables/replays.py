@@ -124,7 +124,13 @@ def replay(
             (e.commitment for e in hand.events if isinstance(e, ShuffleCommitted)), None
         ),
         secrets=deal.secrets if whole and not sealed else None,
-        result=hand_result(store, dict(zip(deal.names, deal.net, strict=True)), outcome, rulings),
+        result=hand_result(
+            store,
+            dict(zip(deal.names, deal.net, strict=True)),
+            outcome,
+            rulings,
+            state.opened.tournament,
+        ),
         rules=state.opened.opening.rules,
         flags=list(_revokes(hand)),
         rulings=[entry_line(store, n) for n in rulings],

@@ -28,12 +28,22 @@ def finished(store: Store, hand: int) -> HandState:
     return state
 
 
+def _to_rule_on(store: Store, hand: int) -> HandState:
+    state = finished(store, hand)
+    if state.opened.tournament:
+        raise Refusal(
+            f"Hand {hand} was played for tournament chips, and a ruling moves money. `undo` at its "
+            "table takes back the last line, and `void` puts a wrong knockout right."
+        )
+    return state
+
+
 def _no_pot(hand: int) -> Refusal:
     return Refusal(f"Nobody took a pot in hand {hand}, so rule with --move FROM TO CHIPS.")
 
 
 def award(store: Store, hand: int, names: Sequence[str], why: str, pot: int | None = None) -> None:
-    state, club = finished(store, hand), store.get(Club)
+    state, club = _to_rule_on(store, hand), store.get(Club)
     players, paid = state.opened.players, paid_pots(state.hand.events, len(state.deal.names))
     seats = {seat_of(club, state, name) for name in names}
     if not (paid and seats):
@@ -85,7 +95,7 @@ def _pots_ruled(store: Store, state: HandState) -> dict[int, tuple[int, ...]]:
 def void(store: Store, hand: int, why: str) -> None:
     """Everyone gets back what the hand cost them. A carried pot that it emptied goes back as paid
     in. A pot that rides on keeps its chips, so all bear equally what it gained or lost."""
-    state = finished(store, hand)
+    state = _to_rule_on(store, hand)
     deal, players = state.deal, state.opened.players
     if deal.pot:
         growth = deal.pot - deal.opening.pot
@@ -116,7 +126,7 @@ def _rule(
 
 
 def move(store: Store, hand: int, giver: str, taker: str, chips: int, why: str) -> None:
-    night = finished(store, hand).opened.night
+    night = _to_rule_on(store, hand).opened.night
     source, target = store.get(Club).find_all([giver, taker])
     why = clean_note(why, needed=True)
     enter(store, ChipsRuled(night, hand, source, target, whole(chips, "A ruling's chips"), why))

@@ -27,12 +27,15 @@ from ledger.bank.seats import (
     TableEnded,
     TableOpened,
     TableState,
+    at_tournaments,
     game_kind,
     stand_up,
     table_of,
     tables_of,
 )
 from ledger.store.store import Store
+from ledger.tables import tournament_seats
+from ledger.tournaments.booking import running_tonight
 
 
 def draw_secret(seed: str | None, purpose: object) -> str:
@@ -53,13 +56,24 @@ def open_table(
     seed: str | None,
     chips: str | None = None,
     called: str | None = None,
+    for_tournament: bool = False,
 ) -> int:
     club, night, game = store.get(Club), night_to_enter(store), find_game(game_name)
     called = spelt_as_before(club, game, called)
     kind = game_kind(game.name, called)
     rules = choose_rules(game.house_rules, game.version, typed_rules, club.house_rules.get(kind))
     computers = club.find_all(list(bots))
-    players = club.find_all(list(names)) or [p for p in night.players if night.stack(p)]
+    players, tournament, drawn_table = club.find_all(list(names)), 0, 0
+    if for_tournament:
+        tournament_seats.check_game(game, typed_rules)
+        if chips == "real":
+            raise Refusal("The book keeps a tournament table's stacks. Leave out --chips real.")
+        tournament, drawn_table, players = tournament_seats.choose_table(
+            store, game, rules, players, computers
+        )
+    elif not players:
+        busy = at_tournaments(store, night) if running_tonight(store) else ()
+        players = [p for p in night.players if night.stack(p) and p not in busy]
     players = people_of(club, players + computers)
     if real is None:
         real = club.real_cards and not computers and seed is None
@@ -69,7 +83,7 @@ def open_table(
         raise Refusal(f"The chips are real or book, not {chips!r}.")
     if chips == "real" and computers:
         raise Refusal("The computer cannot play real chips. Leave out --chips real.")
-    if not players:
+    if not (players or tournament):
         raise Refusal("Nobody has chips yet. `buy-in --all` sells everyone some.")
     game.check_seating(len(players), rules)
     first = club.find(dealer) if dealer else players[-1]
@@ -86,7 +100,7 @@ def open_table(
         pack = game.pack(len(players))
         seat, draws = draw_for_deal(pack, len(players), bytes.fromhex(secret), game.draw_worth)
         first, drawn = players[seat], DealerDrawn(secret, draws)
-    stakes = pots.take_over(store, night, table.number, kind)
+    stakes = {} if tournament else pots.take_over(store, night, table.number, kind)
     handover = Handover(first, game.first_antes(rules, night.pot(table.number)), {}, stakes)
     opened = TableOpened(
         night.number,
@@ -98,8 +112,10 @@ def open_table(
         tuple(computers),
         seed is not None,
         called=called,
+        tournament=tournament,
+        drawn=drawn_table,
     )
-    wanted = "book" if computers else chips or club.chips
+    wanted = "book" if computers or tournament else chips or club.chips
     if wanted and (wanted == "real") != real:
         opened = replace(opened, chips="book" if real else "real")
     store.record(table, opened.versioned())
@@ -109,7 +125,9 @@ def open_table(
         store.record(table, drawn)
     store.record(night, TableSet(table.number))
     keep_habits(store, opened)
-    if chips and chips != club.chips:
+    if tournament:
+        tournament_seats.follow(store, tournament)
+    elif chips and chips != club.chips:
         store.record(club, ChipsHabit("real" if chips == "real" else "book"))
     return table.number
 
@@ -144,7 +162,16 @@ def open_tables(store: Store) -> list[TableState]:
     return [table for table in tables if not table.ended]
 
 
+def _check_free_seating(table: TableState) -> None:
+    if table.opened.tournament:
+        raise Refusal(
+            "The tournament seats this table. `tournament enter NAME` brings someone in, and "
+            "`tournament out NAME` takes them out."
+        )
+
+
 def join(store: Store, table: TableState, name: str, bot: bool) -> str:
+    _check_free_seating(table)
     club, game = store.get(Club), find_game(table.opened.game)
     player, seats, handover = club.find(name), table.seats, table.handover
     name, allowed = club.name(player), game.seatings(table.rules(game.house_rules))
@@ -184,7 +211,7 @@ def ask_to_pay_in(store: Store, table: TableState, player: int, others: int) -> 
 
 def waiting_pots(store: Store, table: TableState) -> list[str]:
     night, waiting = store.get(Night, table.opened.night), Counter[str]()
-    for other in tables_of(store, night):
+    for other in () if table.opened.tournament else tables_of(store, night):
         if other.ended and (chips := night.pot(other.number)):
             waiting[other.opened.called or find_game(other.opened.game).title] += chips
     return [f"A pot of {chips:,} waits for {title}." for title, chips in waiting.items()]
@@ -203,6 +230,7 @@ def farewell(name: str) -> str:
 
 
 def leave(store: Store, table: TableState, name: str) -> str:
+    _check_free_seating(table)
     club, player = store.get(Club), seated_player(store, table, name)
     if table.live:
         raise Refusal(f"{club.name(player)} can leave when this deal has ended, or on `misdeal`.")

@@ -18,11 +18,14 @@ from games.core.referee import blank
 from games.core.shuffle import Secrets
 from games.core.words import find_seat
 from ledger.bank.club import Club
+from ledger.bank.lookup import position_of
+from ledger.bank.posting import Entry
 from ledger.bank.seats import TableState
 from ledger.store.store import Store
-from ledger.tables import choosing, dealing, seating
+from ledger.tables import choosing, dealing, seating, tournament_hands
 from ledger.tables.hands import HandState, find_hand
 from ledger.tables.shortfalls import BookedHand
+from ledger.tournaments.booking import outcome_of
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,10 @@ class Look:
     hand: int | None
     live: bool
     _hand: Hand | None
+    # The tournament that is played here, whether it is over, and whom that hand put out of it.
+    tournament: int | None = None
+    tournament_over: bool = False
+    knockouts: tuple[str, ...] = ()
 
     def view(self, seat: int = NOBODY, after: int = -1) -> Deal[Any]:
         """That hand, now or `after` so many events; or, if there has been none, the table as it
@@ -77,7 +84,8 @@ class Look:
         return next((each.line for each in undone if each.keep == self.length), "")
 
     def story(self, seat: int = NOBODY, since: int = 0) -> list[str]:
-        return self._hand.story(seat, since) if self._hand else []
+        ending = self.knockouts if since < self.length else ()
+        return [*self._hand.story(seat, since), *ending] if self._hand else []
 
     def news(self) -> list[str]:
         """What everyone is told of the last line and all that it led to."""
@@ -90,7 +98,10 @@ class Look:
     def told(self, seat: int = NOBODY, since: int = 0) -> list[str]:
         """The story with a place for every event, so blank where there is nothing to tell."""
         steps = range(since, self.length)
-        return [self._hand.told(step, seat) for step in steps] if self._hand else []
+        told = [self._hand.told(step, seat) for step in steps] if self._hand else []
+        if told and self.knockouts:
+            told[-1] = " ".join([told[-1], *self.knockouts]).strip()
+        return told
 
     def read(self, line: str, speaker: int = NOBODY) -> Move:
         """The move that a line asks for in the hand in progress, without playing it."""
@@ -131,6 +142,10 @@ class Table:
                 hand=state.number if state else None,
                 live=bool(table.live),
                 _hand=dealing.up_to_date(store, state) if state else None,
+                tournament=opened.tournament or None,
+                tournament_over=bool(opened.tournament)
+                and outcome_of(store, opened.tournament).stage != "running",
+                knockouts=tuple(tournament_hands.news(store, state)) if state else (),
             )
 
     def deal(self, secrets: Secrets | None = None) -> int:
@@ -235,10 +250,13 @@ class Table:
             return dealing.undo(self._store, table)
 
     def last_line(self) -> int:
-        """The position in the book of this table's last standing event, or 0."""
+        """The position in the book of this table's last standing event, or of a knockout that it
+        made; or 0."""
         store = self._store
         with store.reading():
             state = dealing.last_hand(store, store.get(TableState, self.number))
+            if state and (made := tournament_hands.knockouts(store, state)):
+                return position_of(store, Entry(made[-1]).stream)
             row = state and store.database.row(state.stream, max(state.versions, default=1))
             return row.position if row else 0
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 
 from games.core.facts import Fact
+from ledger.accounts import Balances
 from ledger.bank.entries.tournaments import Placed, TournamentEntry, TournamentOpened
 from ledger.bank.posting import Entry
 from ledger.store.aggregate import Aggregate
@@ -16,14 +17,30 @@ class TournamentEntryBooked(Fact, frozen=True):
     entry: int
 
 
+class ChipsPlayed(Fact, frozen=True):
+    """What a hand did to the tournament's stacks and pots, or the reverse when it is reopened.
+    With no hand, a pot rides on from a table that has ended."""
+
+    topic = "tournament.chips-played/1"
+    changes: Balances
+    hand: int = 0
+
+
 class Tournament(Aggregate):
     """Its entries by number, as they were made. The first is its opening."""
 
     kind = "tournament"
 
     entries: list[int] = []
+    # What play did to the chips, by the entry that it came after.
+    played: dict[int, Balances] = {}
 
     def apply(self, event: Fact) -> None:
+        if isinstance(event, ChipsPlayed):
+            since = self.played.setdefault(self.entries[-1], {})
+            for account, change in event.changes.items():
+                since[account] = since.get(account, 0) + change
+            return
         assert isinstance(event, TournamentEntryBooked)
         self.entries.append(event.entry)
 

@@ -1,10 +1,13 @@
 """Tournaments: their commands as steps, and the law that all that was paid in is paid out."""
 
 from collections import Counter
+from random import Random
+from unittest.mock import patch
 
 from ledger import TournamentOptions
 from tests.generated.laws import without_noughts
 from tests.generated.story import law, step
+from tests.generated.tables import HANDS
 
 
 def options(story):
@@ -15,6 +18,7 @@ def options(story):
         pay=story.one_of([(50, 30, 20), (), (34, 33, 22, 11)]),
         round_to=story.one_of([1, 1, 500]),
         rebuys_until=story.one_of(["end", 1]),
+        blinds=story.one_of([[(1000, 2000), (), (3000, 6000)], [(2500, 5000)]]),
         per_table=story.one_of([2, 10]),
     )
 
@@ -49,14 +53,41 @@ def happening(story, held):
             story.enter(book.cancel_tournament, **number)
 
 
+def open_one(story):
+    """The draw for seats is fixed, so that a story can be told again."""
+    book = story.book
+    if story.is_open() and not any(held.open for held in book.tournaments()):
+        with patch("ledger.tournaments.commands.SystemRandom", lambda: Random(0)):
+            story.enter(
+                book.open_tournament, story.people(3, 6), options(story), cash=story.chance()
+            )
+
+
 @step
 def run_a_tournament(story):
     book = story.book
-    if story.is_open() and not any(held.open for held in book.tournaments()):
-        story.enter(book.open_tournament, story.people(3, 6), options(story), cash=story.chance())
+    open_one(story)
     for _ in range(story.number(1, 4)):
         if found := book.tournaments():
             happening(story, story.one_of([held for held in found if held.open] or found))
+
+
+@step
+def play_a_tournament(story):
+    """Antes are high, so that hands put people out."""
+    book = story.book
+    open_one(story)
+    if not any(table.look().tournament for table in book.tables()) or story.chance():
+        game = story.one_of(["spoil-five", "femkort", "pot"])
+        story.do(book.open_table, game, real=True, tournament=True)
+    for _ in range(story.number(1, 3)):
+        if tables := [table for table in book.tables() if table.look().tournament]:
+            table = story.one_of(tables)
+            look = table.look()
+            for line in story.one_of(HANDS[look.game.name]):
+                story.do(table.play, line.format(f'"{story.one_of(look.next.names)}"'))
+            if not story.number(0, 3):
+                story.do(table.undo)
 
 
 def end_tournaments(story):
@@ -92,3 +123,11 @@ def a_tournaments_tables_are_even_and_nobody_shares_a_seat(book):
         if seats and len(seats) == held.clock.players_left:
             assert max(sizes) <= min(min(sizes) + 1, held.terms.per_table)
             assert (len(sizes) - 1) * held.terms.per_table < len(seats)
+
+
+@law
+def a_tournaments_table_seats_only_those_who_are_in_it(book):
+    for look in (table.look() for table in book.tables()):
+        if look.tournament and not look.tournament_over:
+            players = book.tournament(look.tournament).players
+            assert not any(players[name].place for name in look.next.names)

@@ -90,6 +90,14 @@ def won(book):
     book.knock_out("Ben")
 
 
+def busted(book):
+    """Ann has put Ben out of tournament 1 in hand 1, at table 1. Cy had an add-on."""
+    options = TournamentOptions(entry=2000, stack=50, add_on=(0, 50), blinds=[(25, 50)])
+    book.open_tournament(["Ann", "Ben", "Cy"], options)
+    book.add_on("Cy")
+    book.open_table("spoil-five", real=True, tournament=True).play("winner Ann")
+
+
 def imported(kind):
     return kind(0, "a.csv", False, {1: ((ANN, 0, 50),)}, {1: kind.Origin("a.csv", 10, "")})
 
@@ -97,6 +105,17 @@ def imported(kind):
 # What was done honestly, the forged event, and what the audit says that it expected. An event goes
 # into the first stream of its kind, unless it opens a new one.
 FORGERIES = [
+    (busted, k.Busted(1, 1, 0, (CY,), ANN, hand=1), "the next knockout of a hand"),
+    (busted, state.ChipsPlayed({"stack:1": 5}, 2), "add up to nothing"),
+    (busted, state.ChipsPlayed({"stack:1": 5, "stack:3": -5}, 2), "a cause in the same"),
+    (busted, state.ChipsPlayed({"stack:1": -5, "stack:3": 5}, 1), "the reverse of what hand 1"),
+    (busted, t.Seated(BEN), "someone who is in the tournament"),
+    (busted, e.ChipsRuled(1, 1, ANN, CY, 5, "revoke"), "not a tournament's"),
+    (
+        knockout,
+        t.TableOpened3(1, "femkort", {}, (ANN, CY), NEW, tournament=1, drawn=1),
+        "players who are in the tournament",
+    ),
     (just_open, c.BookOpened("0" * 16, 1), "an event that can be version"),
     (closed, c.CurrencyChosen("JPY"), "the currency to stay USD once money has moved"),
     (just_open, c.PlayerNamed(BEN, "Ann"), "a name that nobody else has"),

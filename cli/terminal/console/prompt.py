@@ -145,7 +145,8 @@ def _in_view(host: Host) -> str:
         for name, line in night.players.items()
         if line.stack or not line.cashed
     ]
-    parts += [f"{table.called or table.game} pot {table.pot:,}" for table in night.tables]
+    cash_tables = (table for table in night.tables if not table.tournament)
+    parts += [f"{table.called or table.game} pot {table.pot:,}" for table in cash_tables]
     if (server := serving.get(host.book().name)) and server.unreached:
         parts.append("No phone yet. Is it the firewall? See `serve --seats`")
     return safe("\n".join(_wrapped(parts, host.console.width - 2)))

@@ -78,6 +78,7 @@ def _table(night: Status, table: TableStatus) -> str:
         return f"A {game} pot of {chips_worth(table.pot, night)} is riding."
     playing = f", hand {table.hand} in progress" if table.hand else ""
     pot = f", pot {table.pot:,}" if table.pot else ""
+    game += f" in tournament {table.tournament}," if table.tournament else ""
     return f"Table {table.table}: {game} with {listed(table.players)}{pot}{playing}."
 
 

@@ -44,6 +44,8 @@ def introduction(local: LocalTable, resumed: bool = False) -> list[str]:
     terms = "Real cards" if look.real else "Dealt by the program"
     terms += " from a seed, as a demonstration" * look.seeded
     chips = "real chips" if opening.real_chips else "the book's chips"
+    if look.tournament:
+        chips = f"the chips of tournament {look.tournament}"
     if look.real and not game.has_cards:
         terms = chips.capitalize()
     elif opening.chips:
@@ -56,4 +58,7 @@ def introduction(local: LocalTable, resumed: bool = False) -> list[str]:
     if look.draws and not resumed:
         draws = ", ".join(f"{name} {show(card)}" for name, card in look.draws)
         lines.append(f"The draw for dealer: {draws}. {opening.names[opening.dealer]} deals.")
+    clock = local.book.tournament_clock(look.tournament) if look.tournament else None
+    if clock and clock.open and clock.paused:
+        lines.append("The clock is not running. `tournament clock start` lets the stakes rise.")
     return [*lines, *local.table.waiting_pots()]

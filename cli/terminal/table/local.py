@@ -145,11 +145,13 @@ class LocalTable:
         resume = "" if self.practice else f" `play --table {look.table}` resumes it."
         if self.paused:
             return "Practice is over." if self.practice else f"The table is paused.{resume}"
+        if look.tournament_over and not self.session.people:
+            return "The tournament is over."
         if look.live or not played:
             return ""
         if self.deals:
             return f"Stopped after {counted(played, 'deal')}.{resume}" * (played >= self.deals)
-        if self.session.people:
+        if self.session.people or look.tournament:
             return ""
         if game.has_target:
             return f"The game is won, so the computers stop.{resume}" * bool(look.view().winners)

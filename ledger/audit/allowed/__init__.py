@@ -19,7 +19,16 @@ A rule must pass all that any release has written. So it does not call a command
 which may since have become stricter.
 """
 
-from ledger.audit.allowed import entries, nights, people, pots, rulings, seats, tournaments
+from ledger.audit.allowed import (
+    entries,
+    nights,
+    people,
+    pots,
+    rulings,
+    seats,
+    tournament_play,
+    tournaments,
+)
 from ledger.audit.allowed.rule import CHECKED_IN, RULES, check_allowed, checked_in
 from ledger.bank.club import MoneyMoved, NightTurned
 from ledger.bank.entries import CorrectionNoted
@@ -42,5 +51,6 @@ __all__ = [
     "pots",
     "rulings",
     "seats",
+    "tournament_play",
     "tournaments",
 ]

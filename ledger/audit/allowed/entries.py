@@ -83,7 +83,7 @@ def cashed_out(state: AuditState, _: int, entry: e.CashedOut) -> Unmet:
     yield from _of_a_stack(state, entry if entry.counted else entry.fixed(0))
     night, player = state.night(entry.night), entry.player
     if night.open:
-        yield from unseated(state, [player])
+        yield from unseated(state, [player], cash=True)
         yield from _still_there(state, night, player)
     if not entry.counted and state.is_sure(night.number):
         there = player in map(state.club.main, night.players)

@@ -57,8 +57,11 @@ def current(state: AuditState, players: Collection[int]) -> Unmet:
         yield "no name that has been merged into another"
 
 
-def unseated(state: AuditState, players: Collection[int]) -> Unmet:
+def unseated(state: AuditState, players: Collection[int], cash: bool = False) -> Unmet:
+    """At no table; or at no `cash` table."""
     for table in state.open_tables.values():
+        if cash and table.opened.tournament:
+            continue
         for player in set(table.seats).intersection(players):
             yield f"{state.club.name(player)} to have left table {table.number} first"
 

@@ -23,6 +23,8 @@ def _finished(state: AuditState, entry: HandRuled | ChipsRuled | Recalled) -> Un
         yield f"a hand of night {entry.night}"
     if any(table.live == entry.hand for table in state.open_tables.values()):
         yield "a hand that has ended"
+    if entry.hand in state.hands_booked and not isinstance(entry, Recalled):
+        yield "a hand that was not a tournament's"
 
 
 def _played(state: AuditState, entry: HandRuled | ChipsRuled | Recalled) -> HandState | None:

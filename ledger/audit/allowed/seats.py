@@ -8,6 +8,7 @@ from games.core.lookup import find_game
 from games.core.shares import apportion
 from ledger import accounts
 from ledger.audit.allowed.rule import Unmet, current, note, rule, unseated
+from ledger.audit.checks.tournaments import recount
 from ledger.audit.state.book import AuditState
 from ledger.bank.club import ChipsHabit, TableHabit
 from ledger.bank.night_state import NightClosed
@@ -20,11 +21,12 @@ from ledger.bank.seats import (
     TableEnded,
     TableOpened,
     TableOpened2,
+    TableOpened3,
     Unseated,
 )
 
 
-@rule(TableOpened, TableOpened2)
+@rule(TableOpened, TableOpened2, TableOpened3)
 def table_opened(state: AuditState, number: int, event: TableOpened) -> Unmet:
     club, players = state.club, event.players
     if not (club.open and club.night == event.night):
@@ -51,8 +53,24 @@ def table_opened(state: AuditState, number: int, event: TableOpened) -> Unmet:
             yield "a game for that many players"
         if event.called and game.has_cards:
             yield "a name only for a game with no cards"
-    if state.audit.ok:
+        if event.tournament and not any(each.follows for each in game.house_rules):
+            yield "a game with a pot"
+    if event.tournament or event.drawn:
+        yield from _for_a_tournament(state, event)
+    elif state.audit.ok:
         yield from _pots_taken(state, event)
+
+
+def _for_a_tournament(state: AuditState, event: TableOpened) -> Unmet:
+    now = recount(state, event.tournament)
+    if not (event.follows or now.running) or event.drawn < 1:
+        yield "a table of a tournament that is running"
+    if state.entry(state.tournaments[event.tournament][0]).made.night != event.night:
+        yield "a tournament of that night"
+    if not set(map(state.club.main, now.left)).issuperset(event.players):
+        yield "players who are in the tournament"
+    if event.real_chips or state.pots_taken:
+        yield "only the tournament's chips"
 
 
 def _same_company(state: AuditState, number: int, event: TableOpened) -> Unmet:
@@ -67,6 +85,8 @@ def _same_company(state: AuditState, number: int, event: TableOpened) -> Unmet:
         yield f"the seats and the next dealer of table {event.follows}"
     if (was.real, was.chips, was.seeded) != (event.real, event.chips, event.seeded):
         yield f"the cards and chips of table {event.follows}"
+    if (was.tournament, was.drawn) != (event.tournament, event.drawn):
+        yield f"the tournament of table {event.follows}"
 
 
 def _pots_taken(state: AuditState, event: TableOpened) -> Unmet:
@@ -173,6 +193,9 @@ def seated(state: AuditState, number: int, event: Seated) -> Unmet:
     yield from current(state, [event.player])
     yield from unseated(state, [event.player])
     table = state.table(number)
+    left = recount(state, table.opened.tournament).left if table.opened.tournament else None
+    if left is not None and event.player not in map(state.club.main, left):
+        yield "someone who is in the tournament"
     if event.bot and table.opened.real:
         yield "no computer with real cards"
     if event.bot and table.opened.real_chips:

@@ -229,7 +229,7 @@ class _HandCheck:
             self._expect(row, len(hand.events), hand.add(fact))
             self.at += 1
             self._note_if_over()
-        elif isinstance(fact, StacksChanged) and not deal.ended:
+        elif isinstance(fact, StacksChanged) and not (deal.ended or self.opened.tournament):
             alone = all(
                 r.transaction != row.transaction for r in self.rows[self.at + 1 : self.at + 2]
             )

@@ -13,6 +13,7 @@ from games.core.lookup import find_game
 from games.core.moves import SeatLeft
 from games.core.shuffle import draw_for_deal
 from ledger import accounts
+from ledger.audit.checks import tournament_hands
 from ledger.audit.checks.hands import CheckedHand
 from ledger.audit.findings import brief
 from ledger.audit.reading import fact_of
@@ -93,6 +94,8 @@ class TableCheck:
                     self.standing[number].append(hand)
                 else:
                     self._check_reopening(table, hand)
+                    if table.opened.tournament:
+                        tournament_hands.check_reopened(state, table, hand)
             case HandOver():
                 due, self.over = self.over, None
                 checked = self.hand and self.hand.checked
@@ -103,6 +106,8 @@ class TableCheck:
                     state.fault_in_night(night, f"Expected {expected}, found {show(event)}.")
                 if event.taken_back:
                     del self.standing[number][-1:]
+                elif table.opened.tournament:
+                    tournament_hands.expect_ending(state, event.hand)
             case TableEnded():
                 del self.standing[number]
 
@@ -129,7 +134,7 @@ class TableCheck:
             entry = history.standing()
             ruled = isinstance(entry, HandRuled | ChipsRuled) and entry.hand == hand.number
             counted = isinstance(entry, Counted | CashedOut) and entry.player in players
-            if ruled or (counted and moves_chips):
+            if ruled or (counted and moves_chips and not hand.opened.tournament):
                 message = f"Expected no undo once entry {history.number} rests on it, found one."
                 state.fault_in_night(night.number, message)
 
@@ -179,7 +184,8 @@ class TableCheck:
                 state.blind.setdefault(hand.opened.night, position)
             return
         checked = hand.checked
-        transfers = checked.transfers.get(position, ())
+        # A tournament's chips are booked when the hand ends, and never in the night.
+        transfers = () if hand.opened.tournament else checked.transfers.get(position, ())
         if transfers is None:
             self.due = None
             state.blind.setdefault(hand.opened.night, position)
@@ -221,7 +227,9 @@ class TableCheck:
             return None
         hand = self.hands[row.stream] = OpenHand(number, opened, checked)
         figures = state.totals[opened.night]
-        for player, net in zip(opened.players, checked.net, strict=False):
+        for player, net in zip(
+            opened.players, () if opened.tournament else checked.net, strict=False
+        ):
             figures.score(player, game_kind(opened.opening.game, opened.opening.called), 1, net)
         state.expect(opened.table, HandBegun(number))
         real = opened.opening.real_chips
@@ -267,7 +275,11 @@ class TableCheck:
             "scores": tuple(handover.scores.get(player, 0) for player in players),
             "antes": handover.antes,
             "handover": handover,
+            "tournament": opened.tournament,
+            "at": 0,
         }
+        if opened.tournament:
+            due |= tournament_hands.opening_due(self.state, table, hand.opened)
         found: dict[str, Any] = asdict(hand.opened) | asdict(opening)
         found["topic"] = hand.opened.topic
         found["rules"] = standard_rules(game.house_rules, 1) | found["rules"]
@@ -285,7 +297,7 @@ class TableCheck:
     def _check_stacks(self, hand: OpenHand, heard: tuple[int, ...]) -> None:
         night = self.state.night(hand.opened.night)
         stacks = tuple(map(night.chips.get, hand.stacks, repeat(0)))
-        if stacks != heard:
+        if stacks != heard and not hand.opened.tournament:
             self.state.fault_in_night(
                 night.number,
                 f"Hand {hand.number}: expected the stacks {stacks}, found {brief(heard)}.",

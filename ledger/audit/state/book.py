@@ -4,7 +4,7 @@ One fault makes much that follows look wrong. So a night with a fault in it is b
 on its running totals goes unreported, while all that can be checked by itself still is.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from games.core.facts import Fact
-from games.core.names import exact_key
+from games.core.names import exact_key, listed
 from ledger.accounts import Kind, parts
 from ledger.audit.findings import Audit, brief
 from ledger.audit.reading import Reader, fact_of
@@ -25,6 +25,7 @@ from ledger.bank.entries import CorrectionNoted, Entered
 from ledger.bank.night_state import HandDealt, NightOpened
 from ledger.bank.seats import TableOpened, TableState
 from ledger.store.errors import Damaged
+from ledger.tournaments.state import ChipsPlayed
 
 # How many entries, tables and closed nights are kept in memory. The rest are read in again.
 REMEMBERED = 2000
@@ -67,6 +68,9 @@ class AuditState:
         self.ended_tables: dict[int, TableState] = {}
         # Each tournament's entries, in the order in which things happened.
         self.tournaments: dict[int, list[int]] = {}
+        # What play did to a tournament's chips after each entry, and the tournament of each hand.
+        self.played: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        self.hands_booked: dict[int, int] = {}
         self.recounts: dict[int, Recount] = {}
         self.totals: defaultdict[int, NightTotals] = defaultdict(NightTotals)
         self.nights: dict[int, NightAccounts] = {}
@@ -81,6 +85,8 @@ class AuditState:
         self.touched: set[int] = set()
         self.expected: list[tuple[int, Fact, int]] = []
         self.expected_kinds: list[ExpectedKind] = []
+        # The knockouts that a hand still calls for: the hand, who goes out, and by whom.
+        self.knockouts_due: list[tuple[int, set[int], int]] = []
         self.entry_made: Entered | None = None
         self.table_made: TableOpened | None = None
         # The tables whose pots the next table takes, and how many chips of each.
@@ -98,6 +104,10 @@ class AuditState:
                 self.last_entry, self.entry_made = number, event
             case HandDealt(hand, players):
                 self.dealt_together.setdefault(frozenset(players), hand)
+            case ChipsPlayed(changes, hand):
+                self.played[max(self.tournaments[number])].update(changes)
+                if hand and not self.hands_booked.pop(hand, 0):
+                    self.hands_booked[hand] = number
             case NightOpened():
                 self.last_night = number
             case TableOpened():
@@ -127,7 +137,11 @@ class AuditState:
             self.fault_unless_lost(
                 f"Expected {kind.what} after this event, found none.", kind.cause
             )
+        for hand, players, _ in () if self.faulty else self.knockouts_due:
+            names = listed(map(self.club.name, sorted(players)))
+            self.fault_unless_lost(f"Expected hand {hand} to put {names} out, found no knockout.")
         self.expected, self.expected_kinds, self.pots_taken = [], [], []
+        self.knockouts_due = []
         self.entry_made = self.table_made = None
         self.lossy |= bool(harm)
         for number in self.touched:

@@ -110,6 +110,16 @@ class KnockedOut(Placed, frozen=True):
         return f"{what} out of tournament {self.tournament}{self._how()}"
 
 
+class Busted(KnockedOut, frozen=True, kw_only=True):
+    """A knockout that a recorded hand made, and that goes if its last line is taken back."""
+
+    topic = "entry.busted/1"
+    hand: int
+
+    def tell(self, say: Wording) -> str:
+        return f"{super().tell(say)}, in hand {self.hand}"
+
+
 class Chopped(TournamentEntry, frozen=True):
     """`numbers` are each player's chips; or their money, if that is the split."""
 
