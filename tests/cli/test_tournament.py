@@ -49,7 +49,8 @@ def test_the_manuals_tournament_shows_everywhere_and_can_be_put_right(casekeeper
     casekeeper("tournament out Dee --by Ann --before 10")
     assert casekeeper("standings --json").json["players"]["Ann"]["net"] == 4325
     casekeeper(f"report {(page := tmp_path / 'season.html').as_posix()}")
-    assert "1 played · 1 cashed · average place 1.0 · 2 knockouts" in page.read_text("utf-8")
+    text = page.read_text("utf-8").replace("\u00a0", " ")
+    assert "1 played · 1 cashed · average place 1.0 · 2 knockouts" in text
     assert casekeeper("audit --json").json["ok"]
 
 

@@ -40,4 +40,4 @@ def run_subcommand(subcommand: Subcommand, screen: str = "table") -> tuple[list[
     lines = [line for line in Text.from_ansi("".join(copy)).split() if line.plain.strip()]
     if len(lines) <= BRIEF:
         return lines, ""
-    return [], input("Enter goes back to the table, or type what comes next: ")
+    return [], input(f"Enter goes back to the {screen}, or type what comes next: ")

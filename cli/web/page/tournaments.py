@@ -9,7 +9,8 @@ from ledger import Currency, League, Standing, TournamentStatus
 
 
 def _row(name: str, details: list[str], figure: str) -> Html:
-    who = tag("span", tag("b", person(name)), tag("small", " · ".join(details)))
+    unbroken = (detail.replace(" ", "\u00a0") for detail in details)
+    who = tag("span", tag("b", person(name)), tag("small", " · ".join(unbroken)))
     return tag("li", who, tag("strong", figure))
 
 
