@@ -137,7 +137,7 @@ def replay(
         recollections=[
             Recollection(
                 entry_line(store, n),
-                _face_up(e.text, hand.opening.version) if private else e.text,
+                _face_up(e.text, hand) if private else e.text,
                 judge(e.text, hand.opening.version),
                 entry_state(store, n),
             )
@@ -149,10 +149,13 @@ def replay(
     )
 
 
-def _face_up(file: str, version: int) -> str:
-    """A hand file as far as it is legal, with only the cards that it says were shown."""
+def _face_up(file: str, recorded: Hand) -> str:
+    """A recollection as far as it is legal, with only the cards that it says were shown."""
     deals: list[Hand] = []
-    judge(file, version, keep=deals)
+    judge(file, recorded.opening.version, keep=deals)
+    if recorded.deal.dealt:
+        # A file turns up every known hand at a showdown, even one that the program mucked.
+        deals = [Hand.of(d.opening, (e for e in d.events if not e.stand_in())) for d in deals]
     return "".join(write(deal, NOBODY) for deal in deals)
 
 
