@@ -23,6 +23,7 @@ from ledger.bank.entries import (
     Lent,
     Merged,
     TookOff,
+    VoidedByHand,
 )
 from ledger.bank.lookup import check_not_cancelled, clean_note, find_night, position_of
 from ledger.bank.night_state import EntryBooked, Night, NightStruck, StackCorrectionBooked
@@ -101,7 +102,7 @@ def undo(store: Store) -> None:
     if not numbers:
         raise Refusal("There is no entry to undo. At a table, `undo` takes back the last move.")
     for number in reversed(numbers):
-        cancel(store, number, Corrected.UNDO)
+        cancel(store, number, Corrected.UNDO, undoing=True)
 
 
 def _is_undo(entry: Entry) -> bool:
@@ -156,11 +157,11 @@ def void(store: Store, entry: int, why: str) -> None:
     _check_none_stranded(store, root_of(store, find_entry(store, entry)))
 
 
-def cancel(store: Store, entry: int, why: str) -> None:
+def cancel(store: Store, entry: int, why: str, undoing: bool = False) -> None:
     """Void an entry as one step of several, between which a night may be without its import."""
     root = root_of(store, find_entry(store, entry))
     if entry not in root.voided():
-        _correct(store, root, entry, None, why)
+        _correct(store, root, entry, None, why, undoing)
 
 
 def _check_none_stranded(store: Store, root: Entry) -> None:
@@ -184,13 +185,18 @@ def _check_none_stranded(store: Store, root: Entry) -> None:
         )
 
 
-def _correct(store: Store, root: Entry, target: int, amount: int | None, why: str) -> None:
+def _correct(
+    store: Store, root: Entry, target: int, amount: int | None, why: str, undoing: bool = False
+) -> None:
     made, before = root.made, root.standing()
     if not isinstance(made, Merged):
         check_not_cancelled(store, made.night)
     correction = store.new(Entry)
     why = clean_note(why, needed=True)
-    store.record(correction, Corrected(made.night, target, root.number, amount, why))
+    corrected = Corrected(made.night, target, root.number, amount, why)
+    if corrected.is_undo and not undoing:
+        corrected = VoidedByHand(made.night, target, root.number, amount, why)
+    store.record(correction, corrected)
     prefix = correction_of(root.number)
     # Other corrections leave an older night's arithmetic, and so its figures, as they are.
     moves_stacks = isinstance(made, BoughtIn | CashedOut | Counted | Gave | Lent | Merged | TookOff)

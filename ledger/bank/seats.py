@@ -128,17 +128,17 @@ class HandBegun(Fact, frozen=True):
     hand: int
 
 
-class HandOver(Fact, frozen=True):
+class HandEnded(Fact, frozen=True):
     topic = "table.hand-over/1"
     hand: int
     handover: Handover = field(name="standing")
     taken_back: bool = False
 
-    def versioned(self) -> "HandOver":
-        return (HandOver2 if self.handover.carries else HandOver)(*astuple(self))
+    def versioned(self) -> "HandEnded":
+        return (HandEnded2 if self.handover.carries else HandEnded)(*astuple(self))
 
 
-class HandOver2(HandOver, frozen=True):
+class HandEnded2(HandEnded, frozen=True):
     topic = "table.hand-over/2"
 
 
@@ -174,7 +174,7 @@ class TableState(Aggregate):
             case HandBegun(hand):
                 self.dealt += hand > self.last
                 self.live, self.last = hand, max(hand, self.last)
-            case HandOver(_, handover):
+            case HandEnded(_, handover):
                 self.live, self.handover = 0, handover
             case TableOpened():
                 self.opened, self.handover, self.house = event, event.handover, event.rules

@@ -21,7 +21,7 @@ from ledger.accounts import PLAYERS_CHIPS, Kind
 from ledger.bank.club import MoneyMoved
 from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported, Lent, TournamentEntry
 from ledger.bank.night_state import ChipsMoved, NightCancelled, NightOpened, NightStruck
-from ledger.bank.seats import HandBegun, HandOver, game_kind
+from ledger.bank.seats import HandBegun, HandEnded, game_kind
 from ledger.reasons import Reason, read_why
 from ledger.reports.models import (
     ChipRow,
@@ -49,7 +49,7 @@ _TAKEN = (
     *_BANK,
     HandOpened,
     HandBegun,
-    HandOver,
+    HandEnded,
     DealEnded,
     PotAwarded,
     PotWon,
@@ -128,7 +128,7 @@ class Fold:
             case ChipsPlayed(changes, hand) if hand:
                 for player, chips in accounts.of_kind(changes, Kind.STACK).items():
                     self._play(self._hand(hand), player, chips, Reason.PLAY)
-            case HandOver():
+            case HandEnded():
                 self._end_hand(time, event)
             case NightOpened():
                 self._open_night(stream_number(stream), event)
@@ -215,7 +215,7 @@ class Fold:
         if hand["pots"] is not None:
             hand["pots"].append([paid.topic, msgspec.json.encode(paid).decode()])
 
-    def _end_hand(self, time: str, over: HandOver) -> None:
+    def _end_hand(self, time: str, over: HandEnded) -> None:
         hand = self._hand(over.hand)
         hand["ended"], hand["ended_utc"] = time, _utc(time)
         if over.taken_back:

@@ -20,7 +20,7 @@ from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
 from ledger.bank.lookup import position_of
 from ledger.bank.night_state import HandDealt, Night
 from ledger.bank.posting import Entry, post_chips, rewriting, standing_entries
-from ledger.bank.seats import HandBegun, HandOver, Handover, TableState, Unseated
+from ledger.bank.seats import HandBegun, HandEnded, Handover, TableState, Unseated
 from ledger.reasons import Reason
 from ledger.store.store import Store
 from ledger.tables import tournament_hands
@@ -188,7 +188,7 @@ def _record(store: Store, table: TableState, state: HandState, events: Iterable[
                 transfer = Transfer(account(payer), account(payee), chips, why)
                 post_chips(store, night, [transfer], hand=state.number)
     if not state.live:
-        store.record(table, HandOver(state.number, state.handover(), state.taken_back).versioned())
+        store.record(table, HandEnded(state.number, state.handover(), state.taken_back).versioned())
         if state.deal.ended and state.opened.tournament:
             tournament_hands.finish(store, state)
 

@@ -140,3 +140,12 @@ def test_the_void_of_a_merge_can_be_undone_however_long_the_merge_had_stood(nigh
     night.undo()
     assert figures(night) == before
     assert night.audit().problems == []
+
+
+def test_a_void_is_no_undo_whatever_its_reason(night):
+    (rebuy,) = night.buy_in("Ann", 50).entries
+    night.void(rebuy, "undo")
+    assert night.standings() and night.audit().ok
+    night.undo()
+    assert [player.stack for player in night.status().players.values()] == [150, 100, 100]
+    assert night.audit().ok

@@ -33,12 +33,12 @@ from ledger.audit.allowed.rule import CHECKED_IN, RULES, check_allowed, checked_
 from ledger.bank.club import MoneyMoved, NightTurned
 from ledger.bank.entries import CorrectionNoted
 from ledger.bank.night_state import ChipsMoved, HandDealt, TableSet
-from ledger.bank.seats import HandBegun, HandOver, HandOver2
+from ledger.bank.seats import HandBegun, HandEnded, HandEnded2
 from ledger.tournaments.state import TournamentEntryBooked
 
 # Each of these follows from another event, and must be just what that event calls for.
 checked_in("transfers", ChipsMoved, MoneyMoved, NightTurned, CorrectionNoted)
-checked_in("tables", TableSet, HandDealt, HandBegun, HandOver, HandOver2)
+checked_in("tables", TableSet, HandDealt, HandBegun, HandEnded, HandEnded2)
 checked_in("tournaments", TournamentEntryBooked)
 
 __all__ = [

@@ -200,7 +200,7 @@ def imported(state: AuditState, number: int, entry: e.Imported) -> Unmet:
             state.expect(night.number, NightClosed())
 
 
-@rule(e.Corrected)
+@rule(e.Corrected, e.VoidedByHand)
 def corrected(state: AuditState, _: int, entry: e.Corrected) -> Unmet:
     if not 0 < entry.root <= entry.entry <= state.last_entry:
         yield "a correction of an earlier entry"

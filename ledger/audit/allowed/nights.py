@@ -18,7 +18,7 @@ from ledger.bank.night_state import (
     NightStruck,
     StackCorrectionBooked,
 )
-from ledger.bank.seats import HandOver
+from ledger.bank.seats import HandEnded
 from ledger.money import DEAREST_CHIP
 
 
@@ -113,7 +113,7 @@ def night_cancelled(state: AuditState, number: int, event: NightCancelled) -> Un
         if entry and not isinstance(entry, e.Corrected | e.Merged):
             yield f"entry {mark} to be void first"
     ends = (fact for table in night.tables for _, fact in state.events_of("table", table))
-    taken_back = {end.hand: end.taken_back for end in ends if isinstance(end, HandOver)}
+    taken_back = {end.hand: end.taken_back for end in ends if isinstance(end, HandEnded)}
     for hand in sorted(hand for hand in night.hands if not taken_back.get(hand)):
         outcomes = [getattr(fact, "outcome", "") for _, fact in state.events_of("hand", hand)]
         if [*filter(None, outcomes)][-1:] != ["misdeal"]:

@@ -25,7 +25,7 @@ from ledger.bank.night_state import ChipsMoved, HandDealt, TableSet
 from ledger.bank.seats import (
     DealerDrawn,
     HandBegun,
-    HandOver,
+    HandEnded,
     Handover,
     TableEnded,
     TableOpened,
@@ -70,7 +70,7 @@ class TableCheck:
         self.hand: OpenHand | None = None
         self.due: deque[tuple[str, str, int]] | None = deque()
         self.cause = 0
-        self.over: HandOver | None = None
+        self.over: HandEnded | None = None
         self.cancels: int | None = None
 
     def table_event(self, number: int, event: Fact) -> None:
@@ -96,7 +96,7 @@ class TableCheck:
                     self._check_reopening(table, hand)
                     if table.opened.tournament:
                         tournament_hands.check_reopened(state, table, hand)
-            case HandOver():
+            case HandEnded():
                 due, self.over = self.over, None
                 checked = self.hand and self.hand.checked
                 in_play = checked and checked.withheld and not checked.private
@@ -198,7 +198,7 @@ class TableCheck:
             if position in checked.undone:
                 self._check_undo(hand, *checked.undone[position])
         if position in checked.overs:
-            self.over = HandOver(hand.number, *checked.overs[position]).versioned()
+            self.over = HandEnded(hand.number, *checked.overs[position]).versioned()
 
     def _seat_left(self, hand: OpenHand, left: Fact | None) -> None:
         players = hand.opened.players

@@ -3,7 +3,7 @@
 Importing this defines every `entry.` topic, which the codec relies on.
 """
 
-from ledger.bank.entries.amends import Corrected, CorrectionNoted, Merged
+from ledger.bank.entries.amends import Corrected, CorrectionNoted, Merged, VoidedByHand
 from ledger.bank.entries.chips import (
     BoughtIn,
     CashedOut,
@@ -44,5 +44,6 @@ __all__ = [
     "Spent",
     "TookOff",
     "TournamentEntry",
+    "VoidedByHand",
     "Wording",
 ]

@@ -28,6 +28,7 @@ class Corrected(Entered, frozen=True):
     of the line, where `entry` is itself a correction."""
 
     topic = "entry.corrected/1"
+    # In this version of the topic, the reason is all that marks an undo.
     UNDO = "undo"
     entry: int
     root: int
@@ -44,6 +45,16 @@ class Corrected(Entered, frozen=True):
 
     def tell(self, say: Wording) -> str:
         return f"{'Voids' if self.amount is None else 'Fixes'} entry {self.entry} ({self.why})"
+
+
+class VoidedByHand(Corrected, frozen=True):
+    """A void that is no undo, whatever its reason says."""
+
+    topic = "entry.corrected/2"
+
+    @property
+    def is_undo(self) -> bool:
+        return False
 
 
 class CorrectionNoted(Fact, frozen=True):
