@@ -1,7 +1,8 @@
 """Measures the computer players against players who choose legal moves at random.
 
 Usage: scripts/opponents.py [POTS]. The computer takes each seat in turn (in Kemps, with a computer
-partner). Exits 1 if a target is missed, or a move takes 0.3 s.
+partner). Hold'em is measured by poker_opponents.py, with ten hands for each pot.
+Exits 1 if a target is missed, or a move takes 0.3 s.
 """
 
 import sys
@@ -11,6 +12,9 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev
 from typing import Any
+
+from msgspec.structs import replace
+from poker_opponents import measure
 
 from games.core.deal import POT, Deal
 from games.core.events import Move, PotWon
@@ -71,6 +75,29 @@ def play_a_pack(number: int) -> tuple[list[tuple[int, int]], float]:
     return [(staked[i], hand.deal.net[seat]) for i, seat in enumerate(seats)], computer.slowest
 
 
+def play_in_between(number: int) -> tuple[float, float]:
+    """The computer's mean winnings over the four seats of one deal, and its slowest move."""
+    opening = replace(first_opening(find_game("in-between"), 4), stacks=(100,) * 4)
+    won, slowest = 0.0, 0.0
+    for seat in range(4):
+        hand, computer = deal_hand(opening, Random(f"in-between {number}")), Computer({seat})
+        list(play_out(hand, computer, Random(f"bets {number} {seat}")))
+        # What is left in the pot rides, and is everyone's alike.
+        won += hand.deal.net[seat] + hand.deal.pot / 4
+        slowest = max(slowest, computer.slowest)
+    return won / 4, slowest
+
+
+def measure_in_between(pool: ProcessPoolExecutor, deals: int) -> bool:
+    won, times = zip(*pool.map(play_in_between, range(deals), chunksize=20), strict=True)
+    error = 1.96 * stdev(won) / sqrt(deals)
+    print(
+        f"in-between 4 players, {4 * deals:5} deals: won {fmean(won):+.2f} ± {error:.2f} chips a "
+        f"deal; slowest move {max(times):.3f} s"
+    )
+    return fmean(won) > error and max(times) < 0.3
+
+
 def wilson(share: float, trials: int) -> tuple[float, float]:
     """The 95% interval of a proportion, which stays sound near 100%."""
     z2 = 1.96**2 / trials
@@ -93,6 +120,8 @@ def main(pots: int) -> bool:
                 f"{high:.1%}), target {target:.1%}; slowest move {max(times):.3f} s",
                 flush=True,
             )
+        good &= measure_in_between(pool, max(2, pots // 4))
+        good &= measure(pool, max(12, 10 * pots))
         packs, times = zip(*pool.map(play_a_pack, range(pots), chunksize=20), strict=True)
     for who, results in zip(("computer", "random"), zip(*packs, strict=True), strict=True):
         stake, nets = fmean(staked for staked, _ in results), [net for _, net in results]

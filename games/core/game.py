@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from games.core.cards import ACE_HIGH, PACK, SUITS, UNKNOWN, Card, Cards, rank, suit
 from games.core.controls import Control, Draft, Signals, Tool
@@ -30,6 +30,13 @@ from games.core.shuffle import shuffled
 from games.core.stakes import Stakes
 
 S = TypeVar("S")
+
+
+class Hint(NamedTuple):
+    """A move to suggest, or None to wait, and any sentences that say why."""
+
+    move: Move | None
+    why: str = ""
 
 
 class Run(Generic[S]):
@@ -262,6 +269,10 @@ class Game(ABC, Generic[S]):
     @abstractmethod
     def choose(self, view: Deal[S], seat: int, luck: Random, quick: bool) -> Move | None:
         """The computer's move. In a game without turns, None waits for the others."""
+
+    def hint(self, view: Deal[S], seat: int, luck: Random) -> Hint:
+        """The computer's move for a person, with its reason if the game can give one."""
+        return Hint(self.choose(view, seat, luck, False))
 
     @abstractmethod
     def scene(self, view: Deal[S]) -> Scene: ...

@@ -13,7 +13,7 @@ from games.core.controls import Control
 from games.core.deal import NOTHING_CARRIED, Carried, Opening, hand_of
 from games.core.errors import Refusal
 from games.core.events import Move
-from games.core.game import Game, Run
+from games.core.game import Game, Hint, Run
 from games.core.house import Rules
 from games.core.names import counted, listed
 from games.core.scene import Scene
@@ -231,7 +231,10 @@ class Poker(Game[State]):
         return controls.task(view, seat)
 
     def choose(self, view: PokerDeal, seat: int, luck: Random, quick: bool) -> Move | None:
-        return computer.choose(view, seat, luck, quick)
+        return computer.advise(view, seat, luck, quick).move
+
+    def hint(self, view: PokerDeal, seat: int, luck: Random) -> Hint:
+        return computer.advise(view, seat, luck, careful=True)
 
     def scene(self, view: PokerDeal) -> Scene:
         return scene.scene(view)

@@ -236,10 +236,14 @@ class LineHandler:
             raise Refusal("Hints are for `practice`, where no chips are at stake.")
         if local.viewer not in local.session.actors:
             raise Refusal("It is not your move, so there is nothing to suggest.")
-        move = local.look.game.choose(local.look.view(local.viewer), local.viewer, Random(), False)
+        view = local.look.view(local.viewer)
+        # Seeded by the cards, so that asking twice gets the same answer.
+        move, why = view.game.hint(view, local.viewer, Random(repr(view.zones)))
         self.hinted = move.line(local.session.names, named=False) if move else ""
         advice = f"`{self.hinted}`{'  Tab types it.' * self.screen}" if move else "wait."
         local.notes.append(f"Hint: {advice}")
+        if why:
+            local.notes.append(why)
 
     def _undo(self) -> Subcommand | None:
         table, entry = self.local.table, self.local.book.last_entry()
