@@ -1,29 +1,36 @@
 """Checks casekeeper's poker against PokerKit, on seeded hands of every variant with short stacks.
 
-1. Hands that PokerKit plays are judged legal here, to the same chips.
-2. Hands that are played here load in PokerKit, to the same chips.
-3. A bet just outside PokerKit's range is illegal here.
+Each seed gives two hands:
+
+1. One that PokerKit plays is judged here: every action legal, and the same chips for each player.
+   Then one of its bets is moved a chip outside PokerKit's range, and must be illegal here.
+2. One that is played here goes the way of `replay --phh`: it is written as a hand file, judged,
+   written as PHH and judged again. PokerKit must replay it to the same chips for each player.
 
 A disagreement passes only if it is one of the cases in docs/poker.md, and those are counted.
 """
 
 import argparse
+import gc
 import re
 import sys
+import traceback
 import warnings
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import cached_property, lru_cache
 from random import Random
 from random import seed as seed_pokerkit
 
 from msgspec.structs import replace
-from pokerkit import Automation, HandHistory, Mode
+from pokerkit import Automation, Card, Hand, HandHistory, Mode, State
 
 from games.betting.events import PotAwarded
 from games.betting.limits import CAP, open_to, rivals_reach
 from games.core.errors import Refusal
 from games.core.lookup import find_game
 from games.core.sparring import deal_hand, first_opening, play_out
-from games.handfile.files import as_phh, played
+from games.handfile.files import as_phh, played, verdicts
 from games.handfile.phh.reading import CODES, STUDS
 from games.handfile.writing import write
 from games.poker.bets import BroughtIn, Folded, Raised, Staked, WentAllIn
@@ -39,6 +46,27 @@ SHORT_BRING_IN = "a short bring-in"
 
 class Disagreement(Exception):
     pass
+
+
+def remember_pokerkits_hands():
+    """Cache PokerKit's own answers. At a showdown it values each hand about eight times, and looks
+    five cards up again for each comparison, which is most of the time that it takes."""
+    clean = Card.clean
+    Card.clean = lambda cards: cards if type(cards) is tuple else clean(cards)
+    Hand.entry = cached_property(Hand.entry.fget)
+    Hand.entry.__set_name__(Hand, "entry")
+
+    @lru_cache(maxsize=256)
+    def best(kind, own, board):
+        return kind.from_game_or_none(own, board)
+
+    def valued(state, seat, own, board, half):
+        cards = frozenset(own), tuple(state.get_board_cards(board))
+        return best(state.hand_types[half], *cards) if state.statuses[seat] else None
+
+    State.get_hand = lambda s, seat, *at: valued(s, seat, filter(None, s.hole_cards[seat]), *at)
+    State.get_up_hand = lambda s, seat, *at: valued(s, seat, s.get_up_cards(seat), *at)
+    gc.freeze()
 
 
 def stacks_for(count, luck):
@@ -90,8 +118,10 @@ def pokerkit_hand(code, luck):
 
 
 def judged(history):
-    (hand,), verdict, _ = played(history.dumps().encode(), "hand.phh")
-    return hand, verdict
+    """The verdict, and a function that gives the hand, which is needed only if they differ."""
+    file = history.dumps().encode(), "hand.phh"
+    (verdict,) = verdicts(*file)
+    return verdict, lambda: played(*file).deals[0]
 
 
 def compare_chips(hand, ours, theirs):
@@ -110,7 +140,10 @@ def compare_chips(hand, ours, theirs):
 
 
 def theirs_here(history, payoffs):
-    hand, verdict = judged(history)
+    verdict, replayed = judged(history)
+    if verdict.verdict == "legal" and list(verdict.chips.values()) == list(payoffs):
+        return "same"
+    hand = replayed()
     if verdict.reason and "does not reopen" in verdict.reason:
         now, seat = hand.deal.state.round, hand.deal.state.round.waiting[0]
         # PokerKit differs only where no full bet or raise has yet been made.
@@ -129,10 +162,11 @@ def outside_the_range(history, ranges, luck):
     place, (least, most) = luck.choice(ranges)
     amount, whole = luck.choice([least - 1, most + 1]), history.actions
     history.actions = [*whole[:place], re.sub(r"\d+$", str(amount), whole[place])]
-    hand, verdict = judged(history)
+    verdict, replayed = judged(history)
     history.actions = whole
     if verdict.verdict == "illegal":
         return "same" if verdict.reason.startswith(f"Action {place + 1},") else REOPENING
+    hand = replayed()
     step, bet = [(n, e) for n, e in enumerate(hand.events) if isinstance(e, Staked)][-1]
     if isinstance(bet, Raised) and least > amount >= rivals_reach(hand.deals[step], bet.seat):
         return COVERING
@@ -208,18 +242,34 @@ def check(seed):
                 yield direction, f"WRONG with seed {seed}: {disagreement}\n{text}"
 
 
+def outcomes(seed):
+    try:
+        return list(check(seed))
+    except Exception:
+        return [("a crash", f"WRONG with seed {seed}: {traceback.format_exc()}")]
+
+
+def report(tally, hands):
+    print(f"After {hands:,} hands:")
+    for (direction, outcome), count in sorted(tally.items()):
+        print(f"  {direction:20}{outcome:32}{count:8,}", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=100_000, help="hands in each direction")
+    parser.add_argument("--hands", type=int, default=100_000, help="hands in all, two to a seed")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--jobs", type=int, help="processes; one for each core if left out")
     options, tally = parser.parse_args(), Counter()
-    for seed in range(options.first, options.first + options.hands):
-        for direction, outcome in check(seed):
-            if outcome.startswith("WRONG"):
-                print(f"{direction}: {outcome}", flush=True)
-            tally[direction, "WRONG" if outcome.startswith("WRONG") else outcome] += 1
-    for (direction, outcome), count in sorted(tally.items()):
-        print(f"{direction:20}{outcome:32}{count:8,}")
+    seeds = range(options.first, options.first + options.hands // 2)
+    with ProcessPoolExecutor(options.jobs, initializer=remember_pokerkits_hands) as pool:
+        for done, found in enumerate(pool.map(outcomes, seeds, chunksize=100), 1):
+            for direction, outcome in found:
+                if outcome.startswith("WRONG"):
+                    print(f"{direction}: {outcome}", flush=True)
+                tally[direction, "WRONG" if outcome.startswith("WRONG") else outcome] += 1
+            if done % 2500 == 0 or done == len(seeds):
+                report(tally, 2 * done)
     return all(outcome != "WRONG" for _, outcome in tally)
 
 
