@@ -169,7 +169,43 @@ class Close(_Tonight, frozen=True):
             book.keep_backup()
 
 
-Known = BuyIn | Count | CashOut | Pay | Undo | Close
+class MoveClock(Action, frozen=True):
+    tournament: Number
+    move: Literal["start", "pause", "next", "back"]
+    stale = "the clock has changed since"
+
+    def figures(self, book: Book) -> object:
+        clock = book.tournament(self.tournament).clock
+        return clock.step if self.move in ("next", "back") else clock.paused
+
+    def do(self, book: Book) -> Effect:
+        return book.move_clock(self.move, tournament=self.tournament)
+
+
+class _Entrant(Action, frozen=True):
+    tournament: Number
+    stale = "{name} has gone out or come back since"
+
+    def figures(self, book: Book) -> object:
+        player = book.tournament(self.tournament).players.get(self.name)
+        return player and (player.entries, bool(player.place))
+
+
+class KnockOut(_Entrant, frozen=True):
+    by: str | None = None
+
+    def do(self, book: Book) -> Effect:
+        return book.knock_out(self.name, by=self.by, tournament=self.tournament)
+
+
+class Rebuy(_Entrant, frozen=True):
+    cash: bool = False
+
+    def do(self, book: Book) -> Effect:
+        return book.enter_tournament(self.name, cash=self.cash, tournament=self.tournament)
+
+
+Known = BuyIn | Count | CashOut | Pay | Undo | Close | MoveClock | KnockOut | Rebuy
 
 
 class Offer(Struct):

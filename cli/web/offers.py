@@ -4,9 +4,22 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from cli.web.actions import Action, BuyIn, CashOut, Chips, Close, Count, Offer, Pay, Undo
+from cli.web.actions import (
+    Action,
+    BuyIn,
+    CashOut,
+    Chips,
+    Close,
+    Count,
+    KnockOut,
+    MoveClock,
+    Offer,
+    Pay,
+    Rebuy,
+    Undo,
+)
 from games.core.names import counted
-from ledger import Book, NightStatement, PaymentDue, PlayerStatus, Status
+from ledger import Book, NightStatement, PaymentDue, PlayerStatus, Status, TournamentStatus
 
 
 def _answers(book: Book, answers: dict[str, Action]) -> list[tuple[str, Action]]:
@@ -48,13 +61,48 @@ def for_payment(book: Book, due: PaymentDue, hosting: bool) -> Offer:
     return Offer("I have paid", f"Have you {what}", _answers(book, {"Yes, tell the host": pay}))
 
 
-def for_night(book: Book, night: Status) -> Iterator[Offer]:
-    """What the host can do that concerns no one player."""
+def _undo(book: Book) -> Iterator[Offer]:
     if last := book.last_command():
         told = "; ".join(line.what for line in last[:3])
         more = f"; and {len(last) - 3} more" * (len(last) > 3)
         answers = _answers(book, {"Undo it": Undo()})
         yield Offer("Undo", "Undo the last entry?", answers, note=f"{told}{more}.")
+
+
+def for_clock(book: Book, held: TournamentStatus) -> Iterator[Offer]:
+    """An offer with no question is done at one tap."""
+    if held.open:
+        clock, start = held.clock, MoveClock(tournament=held.tournament, move="start")
+        label = "Pause" if not clock.paused else "Resume" if clock.started else "Start"
+        switch = start if clock.paused else replace(start, move="pause")
+        yield Offer(label, "", _answers(book, {label: switch}))
+        ways: dict[str, Action] = {"Go back": replace(start, move="back")}
+        ways |= {"Next level": replace(start, move="next")} if clock.next else {}
+        yield Offer("Level", "Change the level?", _answers(book, ways))
+    yield from _undo(book)
+
+
+def for_entrant(book: Book, held: TournamentStatus, name: str) -> Iterator[Offer]:
+    """What the host can enter for someone in a tournament."""
+    player, last = held.players[name], held.terms.rebuys_until
+    if not held.open:
+        return
+    if not player.place:
+        # Every answer rests on the same figures, which are slow to find for each.
+        out = KnockOut(name=name, tournament=held.tournament).offered(book)
+        beside = (n for n, other in held.players.items() if other.table == player.table)
+        answers: list[tuple[str, Action]] = [(n, replace(out, by=n)) for n in beside if n != name]
+        yield Offer("Out", f"Who knocked {name} out?", [*answers, ("Out, by nobody", out)])
+    elif last is None or held.level <= last:
+        rebuy = Rebuy(name=name, tournament=held.tournament)
+        ways: dict[str, Action] = {"For cash": replace(rebuy, cash=True), "On credit": rebuy}
+        price = book.currency.show(held.terms.entry + held.terms.bounty)
+        yield Offer("Rebuy", f"{name} rebuys for {price}", _answers(book, ways))
+
+
+def for_night(book: Book, night: Status) -> Iterator[Offer]:
+    """What the host can do that concerns no one player."""
+    yield from _undo(book)
     if not night.open:
         return
     close, notes = Close(night=night.night), ["Everyone is cashed out at the stack shown."]

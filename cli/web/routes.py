@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from cli.web import lookups, moves, shuffling, tonight
+from cli.web import clock, lookups, moves, shuffling, tonight
 from cli.web.actions import Known
 from cli.web.addresses import Address
 from cli.web.checker import checker_page
@@ -87,7 +87,10 @@ class Site:
         reads = (self.events, self.chips, self.rules, self.hands, self.replay, self.proof)
         playing = (self.move, self.draft, self.signal, self.objection, self.sit)
         writes = (self.seat, *playing, self.deal, self.shuffle)
-        night, bank = (self.tonight, self.export), (self.request, self.answer, self.enter)
+        night, bank = (
+            (self.tonight, self.clock, self.export),
+            (self.request, self.answer, self.enter),
+        )
         return Starlette(
             routes=[
                 *(Route(path, self.file) for path in ("/", "/tv", "/static/{name}")),
@@ -188,6 +191,10 @@ class Site:
         name, hosting = self._admission.admit(request).name, self._admission.is_host(request)
         requests = Requests(self._reader, self._views.keys)
         return await self._look_up(tonight.tonight, name, hosting, requests)
+
+    async def clock(self, request: Request) -> Response:
+        self._admission.admit(request)
+        return await self._look_up(clock.clock, self._admission.is_host(request))
 
     async def export(self, request: Request) -> Response:
         self._name(request)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from cli.session.result import ruled_result
 from cli.session.session import Session
+from cli.web.clock import tonights
 from cli.web.keys import Keys, digest
 from cli.web.moves import phone_view
 from cli.web.requests import Requests
@@ -17,7 +18,7 @@ from cli.web.shuffling import off_the_top
 from games.core.cards import Cards
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
-from ledger import Book, Look, UnknownName
+from ledger import Book, Look, TournamentStatus, UnknownName
 
 # How many of the latest sentences of a hand's story are sent.
 STORY = 16
@@ -50,6 +51,7 @@ class Views:
         self._edition, self._asking = "", 0
         self._ways_to_pay: dict[str, str] = {}
         self._ways_due = 0.0
+        self._tournament: TournamentStatus | None = None
         self.sessions: dict[int, Session] = {}
         self._starts: dict[int, Start] = {}
         # For finished hands on show that a ruling has changed, each player's chips now.
@@ -87,6 +89,7 @@ class Views:
         results = {hand: self.book.replay(hand).result for hand in over}
         self._ruled = {hand: it.now for hand, it in results.items() if it.now != it.played}
         self._free_lost_names()
+        self._tournament = tonights(self.book)
         self.position = position
         self.sessions = {number: each for number, each in sessions.items() if each.look.next}
         return True
@@ -148,6 +151,7 @@ class Views:
     def people(self) -> list[str]:
         """Those whose seats a phone may take: tonight's players, or everyone between nights."""
         names = [name for night in self.book.nights(1) if night.open for name in night.players]
+        names += self._tournament.players if self._tournament else ()
         names += [name for session in self.sessions.values() for name in session.names]
         names = names or [player.name for player in self.book.players() if not player.retired]
         bots = {name for session in self.sessions.values() for name in session.look.bots}
@@ -174,6 +178,7 @@ class Views:
             "position": self.position,
             "edition": self._edition,
             "asking": self._asking,
+            "tournament": self._tournament and self._tournament.stage,
             "name": name,
             "people": [{"name": other, "taken": other in taken} for other in people],
             "tables": [] if own else tables,

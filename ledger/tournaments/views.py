@@ -39,6 +39,7 @@ class ClockView(Struct):
     level: Level
     next: Level | None
     seconds_left: int | None
+    milliseconds_left: int | None
     ends_at: datetime.datetime | None
     seconds_to_break: int | None
     rebuys_until: int | None
@@ -136,6 +137,7 @@ def _clock(store: Store, outcome: Outcome) -> ClockView:
         level=clock.level,
         next=clock.following,
         seconds_left=seconds,
+        milliseconds_left=clock.left,
         ends_at=now + datetime.timedelta(milliseconds=clock.left)
         if clock.running and clock.left
         else None,

@@ -1,6 +1,7 @@
 // The page as a whole: choosing a seat, the table and its pages, or the television's view.
 
 import { surprise } from "./aim.js";
+import { clockPage, followClock, strip } from "./clock.js";
 import { announcement, dock, waiting } from "./dock.js";
 import { h, patch, redraw, toast } from "./dom.js";
 import { felt, fit, story } from "./felt.js";
@@ -15,6 +16,8 @@ import { fitPayments } from "./tonight.js";
 
 // Milliseconds for which the television shows how a hand ended, before it turns to the night.
 const LINGER = 12000;
+// Milliseconds for which it shows who won a tournament.
+const OVATION = 120000;
 
 const app = document.getElementById("app");
 let view = null;
@@ -42,6 +45,7 @@ function header() {
   return h("header", null,
     h(".title", null, h("b", null, table?.title ?? "casekeeper"),
       h("small", null, table?.hand > 0 && `Hand ${table.hand} · `, h("bdi", null, name || "Watching"))),
+    television && strip(),
     !television && h("nav", null,
       table && tab("table", "Table"),
       !name && h("button", { onclick: watch(false) }, "Sit"),
@@ -70,7 +74,9 @@ function screen() {
   const checked = view.name && verdictOnNight();
   const told = checked && (!view.table || checked.grade === "wrong");
   const verdict = told && h(`p.verdict.night.${checked.grade}`, null, checked.text);
-  return [header(), verdict, page.name === "table" ? room() : sheet(), question()];
+  if (page.name === "clock") return [header(), verdict, clockPage(), question()];
+  const ticker = !television && ["table", "tonight"].includes(page.name) && strip(() => open("clock"));
+  return [header(), verdict, ticker, page.name === "table" ? room() : sheet(), question()];
 }
 
 addEventListener("redraw", () => {
@@ -87,11 +93,11 @@ addEventListener("redraw", () => {
 /** Whose screen this is, and of which hand. When that changes, no tap on its way is meant. */
 const stage = ({ name, table } = {}) => [name, table?.table, table?.hand, table?.live].join();
 
-let lingering;
+let lingering, applauding;
 
 /** Turn between the table and the night, unless someone has chosen another page. */
 function turn(left, { table }) {
-  const idle = () => open("tonight", { idle: true });
+  const idle = () => open(television && (view.tournament === "running" || applauding) ? "clock" : "tonight", { idle: true });
   if (!television) {
     if (table ? page.chosen?.idle : page.name === "table") open("table");
     return;
@@ -112,7 +118,15 @@ function turn(left, { table }) {
 function show(fresh) {
   const [left, whole] = [view?.table, Boolean(view) && stage(view) !== stage(fresh)];
   const told = fresh.table?.story.filter((line) => !left?.story.includes(line));
+  if (view?.tournament === "running" && fresh.tournament !== "running") {
+    clearTimeout(applauding);
+    applauding = fresh.tournament && setTimeout(() => {
+      applauding = null;
+      turn(null, view);
+    }, OVATION);
+  }
   view = fresh;
+  followClock(view);
   follow(view.table);
   followBook(view);
   if (view.name) {

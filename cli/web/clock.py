@@ -1,0 +1,79 @@
+"""A tournament's clock in words, for the phones and the television."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from cli.tournament_wording import blinds, ordinal
+from cli.web import offers
+from ledger import Book, ClockView, TournamentStatus
+
+
+def tonights(book: Book) -> TournamentStatus | None:
+    """The open night's last tournament, unless it was called off."""
+    found = [
+        held for night in book.nights(1) if night.open for held in book.tournaments(night.night)
+    ]
+    return found[-1] if found and found[-1].stage != "cancelled" else None
+
+
+def clock(book: Book, hosting: bool) -> dict[str, Any]:
+    """Times are milliseconds from now, so that it does not matter what a phone thinks now is."""
+    if not (held := tonights(book)):
+        return {"tournament": None}
+    view, show = held.clock, book.currency.show
+    level, left = view.level, view.milliseconds_left
+    average = view.average_stack // (level.big or (view.next.big if view.next else 0) or 1)
+    return {
+        "tournament": held.tournament,
+        "open": held.open,
+        "state": "" if not view.paused else "Paused" if view.started else "Not started",
+        "step": view.step,
+        "level": "Break" if level.is_break else f"Level {level.number}",
+        "blinds": None if level.is_break else [f"{level.small:,}", f"{level.big:,}"],
+        "ante": f"{level.ante:,}" if level.ante else "",
+        "left": left,
+        "length": level.seconds * 1000,
+        "next": blinds(view.next) if view.next else "",
+        "breakAfter": view.seconds_to_break
+        and (view.seconds_to_break - (view.seconds_left or 0)) * 1000,
+        "playersLeft": view.players_left,
+        "entered": view.players,
+        "average": f"{view.average_stack:,}",
+        "bigBlinds": average,
+        "pool": show(view.pool),
+        "prizes": list(_prizes(book, held)),
+        "notes": list(_notes(book, held, view)),
+        "moves": [_move(held, name) for name in held.moved],
+        "players": [
+            {
+                "name": name,
+                "place": player.place and ordinal(player.place),
+                "seat": player.seat and f"Table {player.table}, seat {player.seat}",
+                "offers": list(offers.for_entrant(book, held, name)) if hosting else [],
+            }
+            for name, player in held.players.items()
+        ],
+        "offers": list(offers.for_clock(book, held)) if hosting else [],
+    }
+
+
+def _prizes(book: Book, held: TournamentStatus) -> Iterator[tuple[str, str, str]]:
+    """Each paid place, who has it so far, and its money. Ties and deals change the amounts."""
+    show, view = book.currency.show, held.clock
+    for place, prize in enumerate(view.prizes[: view.players_left] if held.open else (), 1):
+        yield ordinal(place), "", show(prize)
+    for name, player in held.players.items():
+        if player.place and (player.prize or player.place == 1):
+            yield ordinal(player.place), name, show(player.prize)
+
+
+def _notes(book: Book, held: TournamentStatus, view: ClockView) -> Iterator[str]:
+    if held.terms.bounty:
+        yield f"{book.currency.show(held.terms.bounty)} a bounty"
+    if held.open and view.rebuys_until and view.level.number <= view.rebuys_until:
+        yield f"Rebuys through level {view.rebuys_until}"
+
+
+def _move(held: TournamentStatus, name: str) -> str:
+    player = held.players[name]
+    return f"{name} moves to table {player.table}, seat {player.seat}"
