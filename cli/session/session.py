@@ -1,6 +1,7 @@
 """Running one open table: following the book, playing for a seat, dealing, and the computers."""
 
 from contextlib import suppress
+from datetime import UTC, datetime
 from hashlib import sha256
 from random import SystemRandom
 from typing import Any
@@ -47,12 +48,18 @@ class Session:
 
     def refresh(self) -> bool:
         """Catch up with the book, whoever wrote to it, and say whether anything had changed."""
-        if (position := self.book.position) == self.position:
+        if (position := self.book.position) == self.position and not self.level_is_over:
             return False
         look = self.table.look()
         self.objections.follow(self.look, look, position)
         self.look, self.position = look, position
         return True
+
+    @property
+    def level_is_over(self) -> bool:
+        """Whether a tournament's clock has changed the next hand's stakes, which is no event."""
+        ends = self.look.level_ends
+        return ends is not None and datetime.now(UTC) >= ends
 
     # Who is who
 
@@ -102,7 +109,8 @@ class Session:
         if after is None and look.next and not look.live:
             viewer = "" if seat == NOBODY else self.names[seat]
             view = between_deals(deal, look.next, bool(look.bots), viewer)
-            view.may_deal = seat != NOBODY and not look.real
+            view.may_deal = seat != NOBODY and not (look.real or look.tournament_over)
+            view.reminder = "The tournament is over." if look.tournament_over else view.reminder
         elif after is None and look.live:
             view = deal_view(deal, self.actors if deal.game.has_turns else ())
             view.awaits = deal.game.awaits(deal)

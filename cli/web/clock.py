@@ -1,10 +1,12 @@
 """A tournament's clock in words, for the phones and the television."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from cli.tournament_wording import blinds, ordinal
 from cli.web import offers
+from games.core.names import listed
 from ledger import Book, ClockView, TournamentStatus
 
 
@@ -43,7 +45,7 @@ def clock(book: Book, hosting: bool) -> dict[str, Any]:
         "pool": show(view.pool),
         "prizes": list(_prizes(book, held)),
         "notes": list(_notes(book, held, view)),
-        "moves": [_move(held, name) for name in held.moved],
+        "moves": list(_moves(held)),
         "players": [
             {
                 "name": name,
@@ -69,11 +71,12 @@ def _prizes(book: Book, held: TournamentStatus) -> Iterator[tuple[str, str, str]
 
 def _notes(book: Book, held: TournamentStatus, view: ClockView) -> Iterator[str]:
     if held.terms.bounty:
-        yield f"{book.currency.show(held.terms.bounty)} a bounty"
+        yield f"Bounty {book.currency.show(held.terms.bounty)}"
     if held.open and view.rebuys_until and view.level.number <= view.rebuys_until:
         yield f"Rebuys through level {view.rebuys_until}"
 
 
-def _move(held: TournamentStatus, name: str) -> str:
-    player = held.players[name]
-    return f"{name} moves to table {player.table}, seat {player.seat}"
+def _moves(held: TournamentStatus) -> Iterator[str]:
+    for table, names in groupby(held.moved, lambda name: held.players[name].table):
+        seats = (f"{name} (seat {held.players[name].seat})" for name in names)
+        yield f"To table {table}: {listed(seats)}"

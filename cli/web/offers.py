@@ -92,7 +92,7 @@ def for_entrant(book: Book, held: TournamentStatus, name: str) -> Iterator[Offer
         out = KnockOut(name=name, tournament=held.tournament).offered(book)
         beside = (n for n, other in held.players.items() if other.table == player.table)
         answers: list[tuple[str, Action]] = [(n, replace(out, by=n)) for n in beside if n != name]
-        yield Offer("Out", f"Who knocked {name} out?", [*answers, ("Out, by nobody", out)])
+        yield Offer("Out", f"Who knocked {name} out?", [*answers, ("Nobody", out)])
     elif last is None or held.level <= last:
         rebuy = Rebuy(name=name, tournament=held.tournament)
         ways: dict[str, Action] = {"For cash": replace(rebuy, cash=True), "On credit": rebuy}

@@ -24,14 +24,16 @@ def tonight(
     if not (statement := _statement(book, book.position)):
         return {"night": None}
     night, show = statement.night, book.currency.show
-    absent = [p.name for p in book.players() if not (p.retired or p.name in night.players)]
+    present = [p for p in statement.players if p.played or p.tournaments is not None]
+    here = {*night.players, *(p.name for p in present)}
+    absent = [p.name for p in book.players() if not (p.retired or p.name in here)]
     return {
         "night": night.night,
         "date": f"{night.date:%A} {night.date.day} {night.date:%B}",
         "open": night.open,
         "inChips": statement.in_chips,
         "facts": _facts(book, statement),
-        "players": [_player(book, statement, p, hosting) for p in statement.players if p.played],
+        "players": [_player(book, statement, p, hosting) for p in present],
         "payments": _payments(book, statement, name, hosting),
         "final": statement.final,
         "waits": [
@@ -83,6 +85,9 @@ def _player(
         "left": player.left or not night.open,
         "counted": player.counted,
         "net": book.currency.show(player.net, signed=True) if night.chip else "",
+        "tournament": None
+        if player.tournaments is None
+        else book.currency.show(player.tournaments, signed=True),
         "offers": list(offers.for_chips(book, statement, player.name, True)) if hosting else [],
     }
 

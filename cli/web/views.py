@@ -69,7 +69,7 @@ class Views:
                 if session.settled:
                     session.seating.grant_all()
         position = self.book.position
-        if position == self.position:
+        if position == self.position and not any(s.level_is_over for s in self.sessions.values()):
             return False
         sessions = {
             table.number: self.sessions.get(table.number) or Session(self.book, table)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from random import Random
 from typing import Any
 
@@ -25,7 +26,7 @@ from ledger.store.store import Store
 from ledger.tables import choosing, dealing, seating, tournament_hands
 from ledger.tables.hands import HandState, find_hand
 from ledger.tables.shortfalls import BookedHand
-from ledger.tournaments.booking import outcome_of
+from ledger.tournaments import views
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Look:
     tournament: int | None = None
     tournament_over: bool = False
     knockouts: tuple[str, ...] = ()
+    # When the tournament's clock will next change the stakes in `next`.
+    level_ends: datetime | None = None
 
     def view(self, seat: int = NOBODY, after: int = -1) -> Deal[Any]:
         """That hand, now or `after` so many events; or, if there has been none, the table as it
@@ -130,6 +133,7 @@ class Table:
         with store.reading():
             club, table = store.get(Club), store.get(TableState, self.number)
             state, opened = dealing.last_hand(store, table), table.opened
+            clock = views.clock(store, opened.tournament) if opened.tournament else None
             return Look(
                 table=self.number,
                 game=find_game(opened.game),
@@ -143,8 +147,8 @@ class Table:
                 live=bool(table.live),
                 _hand=dealing.up_to_date(store, state) if state else None,
                 tournament=opened.tournament or None,
-                tournament_over=bool(opened.tournament)
-                and outcome_of(store, opened.tournament).stage != "running",
+                tournament_over=bool(clock and not clock.open),
+                level_ends=clock.ends_at if clock else None,
                 knockouts=tuple(tournament_hands.news(store, state)) if state else (),
             )
 

@@ -62,11 +62,11 @@ function time(milliseconds) {
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
 }
 
-const mood = () => ({ paused: clock.state, late: running() && left() <= LATE, fresh: fresh(), resting: !clock.blinds });
+const mood = () => ({ paused: clock.state, late: running() && left() <= LATE, fresh: fresh(), break: !clock.blinds });
 
 const brief = () => h("span.brief", { class: mood() },
   h("span", null, clock.state || clock.level),
-  clock.blinds && h("b.stakes", null, clock.blinds.join("/"), clock.ante && h("small", null, ` ante ${clock.ante}`)),
+  clock.blinds && h("b.blinds", null, clock.blinds.join("/"), clock.ante && h("small", null, ` ante ${clock.ante}`)),
   clock.left !== null && h("b.time", null, time(left())),
   h("span.field", null, `${clock.playersLeft} left`));
 
@@ -85,16 +85,17 @@ function face() {
   return h(".face", { class: { ...mood(), endless: clock.left === null } },
     h("h1", null, level, state && h("i", null, state)),
     clock.left !== null && [h(".time", { role: "timer", class: { long: left() >= 3600000 } }, time(left())), bar()],
-    blinds && h(".stakes", { class: { long: letters > 10, longer: letters > 14 } }, blinds[0], h("i", null, "/"), blinds[1]),
+    blinds && h(".blinds", { class: { long: letters > 10, longer: letters > 14 } }, blinds[0], h("i", null, "/"), blinds[1]),
     ante && h(".ante", null, "ante ", h("b", null, ante)),
     h(".ahead", null,
       next ? h("span", null, "Next ", h("b", null, next)) : h("span", null, "The last level"),
-      breakAfter > 0 && h("span", null, "Break in ", h("b", null, time(left() + breakAfter)))));
+      breakAfter > 0 && h("span", null, "Break in ", h("b", null, time(left() + breakAfter)))),
+    clock.notes.length > 0 && h(".terms", null, clock.notes.join(" · ")));
 }
 
 function winners() {
   const first = clock.prizes.filter(([place]) => place === "1st");
-  return h(".face.won", null,
+  return h(".face.ended", null,
     h("h1", null, `Tournament ${clock.tournament}`),
     h(".winners", { class: { several: first.length > 1 } }, first.map(([, name]) => h("bdi", null, name))),
     h(".ante", null, first.length > 1 ? "share first place" : ["wins ", h("b", null, first[0]?.[2])]));
@@ -102,10 +103,9 @@ function winners() {
 
 const figure = (label, value, more) => h(".count", null, h("span", null, label), h("b", null, value), h("small", null, more));
 
-const prizes = () => h("section.prizes", { class: { many: clock.prizes.length > 4 } },
+const prizes = () => h("section.prizes", { class: { lengthy: clock.prizes.length > 3 } },
   h("h2", null, "Prizes", h("b", null, clock.pool)),
-  clock.prizes.map(([place, name, money]) => h(".prize", null, h("span", null, place), h("bdi", null, name), h("b", null, money))),
-  clock.notes.map((note) => h("p", null, note)));
+  clock.prizes.map(([place, name, money]) => h(".prize", null, h("span", null, place), h("bdi", null, name), h("b", null, money))));
 
 /** Starting and pausing are one tap, since another undoes them. */
 function control(offer) {
@@ -125,14 +125,15 @@ export function clockPage() {
   const { open, offers, players, moves } = clock;
   const sound = open && h("button.sound", { "aria-pressed": String(Boolean(sounding())), onclick: switchSound },
     sounding() ? "Sound is on" : "Tap for sound");
-  return h(".sheet.clock", null,
+  const recording = open && offers.length > 0;
+  const field = !television && [h("h2", null, recording ? "Tap whoever is out" : "Players"), h(".entrants", null, players.map(entrant))];
+  return h(".sheet.clock", { class: { over: !open, moving: moves.length } },
     h(`.dial${open ? ".ticking" : ""}`, null, open ? face() : winners()),
     offers.length > 0 && h(".offers", null, offers.map(control)),
-    moves.length > 0 && h("p.moves", null, moves.join(" · ")),
+    moves.length > 0 && h(".moves", null, moves.map((move) => h("p", null, move))),
     h("aside", null,
       open && h(".counts", null,
         figure("Players left", clock.playersLeft, `of ${clock.entered}`),
-        figure("Average stack", clock.average, `${clock.bigBlinds.toLocaleString("en")} big blinds`)),
-      !television && [h("h2", null, offers.length > 0 && open ? "Tap whoever is out" : "Players"), h(".entrants", null, players.map(entrant))],
-      prizes(), sound));
+        figure("Average stack", clock.average, clock.bigBlinds > 0 && `${clock.bigBlinds.toLocaleString("en")} BB`)),
+      recording ? [field, prizes(), sound] : [prizes(), sound, field]));
 }

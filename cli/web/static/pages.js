@@ -30,10 +30,10 @@ let view;
 // A phone's Back button leads to the table, not out of the game.
 addEventListener("popstate", () => open("table"));
 
-/** With no table to show, the night stands in for it, and `page.chosen.idle` says so. */
+/** With no table to show, the night or a tournament's clock stands in for it, and `page.chosen.idle` says so. */
 export function open(name, chosen = {}) {
   if (name !== "table" && !chosen.idle && !history.state) history.pushState("aside", "");
-  if (name === "table" && view && !view.table) [name, chosen] = ["tonight", { idle: true }];
+  if (name === "table" && view && !view.table) [name, chosen] = [view.tournament === "running" ? "clock" : "tonight", { idle: true }];
   page = Object.assign(page.name === name ? page : { name }, { chosen });
   redraw();
   load(page);

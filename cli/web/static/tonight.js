@@ -20,15 +20,18 @@ function request({ id, what, fate, why }, hosting) {
     hosting && [reply("No", false), reply("Agree", true)]);
 }
 
-function player({ name, chips, buyIns, ruled, left, counted, net, offers }, { inChips, open }, mine) {
+function player({ name, chips, buyIns, ruled, left, counted, net, tournament, offers }, { inChips, open }, mine) {
   const result = `${chips.result > 0 ? "+" : ""}${figure(chips.result)}`;
   const buys = buyIns.length > 1 && ` (${buyIns.length > 3 ? `${buyIns.length} buy-ins` : buyIns.map(figure).join(" + ")})`;
-  const bought = chips.bought ? ["In for ", figure(chips.bought), buys] : "No buy-in yet";
+  const bought = chips.bought ? ["In for ", figure(chips.bought), buys] : !tournament && "No buy-in yet";
+  // Someone who is only in the tournament has that as their result.
+  const alone = tournament && !chips.bought && chips.result === 0;
   const onclick = offers.length > 0 && choosing(name, offers, "enter");
   return h(`${onclick ? "button" : ""}.player`, { class: { me: name === mine, left: left && open }, "data-line": `player ${name}`, onclick },
-    h("span.named", null, h("bdi", null, name), inChips && h("small", null, open && (left ? "Left · " : counted && "Counted · "), bought, ruled !== 0 && ` · ruled ${signed(ruled)}`)),
-    inChips && h("b.holding", null, figure(left ? chips.cashed : chips.stack)),
-    h("span.won", null, chips.result === 0 ? h("small", null, "even") : [amount(net || result), net && inChips && h("small", null, result.replace("-", "−"))]));
+    h("span.named", null, h("bdi", null, name), inChips && h("small", null, open && (left ? "Left · " : counted && "Counted · "), bought, ruled !== 0 && ` · ruled ${signed(ruled)}`,
+      tournament && (alone ? "Tournament" : [" · tournament ", amount(tournament)]))),
+    inChips && h("b.holding", null, !alone && figure(left ? chips.cashed : chips.stack)),
+    h("span.won", null, alone ? amount(tournament) : chips.result === 0 ? h("small", null, "even") : [amount(net || result), net && inChips && h("small", null, result.replace("-", "−"))]));
 }
 
 export function payment({ from, to, amount, how, offer }, mine, hosting) {

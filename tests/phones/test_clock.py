@@ -1,0 +1,71 @@
+"""A tournament's clock, on the television and the host's phone."""
+
+import datetime
+
+from cli.session.session import Session
+from ledger import TournamentOptions
+from tests.phones.clients import NAMES, eventually
+
+BLINDS = [(25, 50), (50, 100), (100, 200)]
+# On waking, a phone's date is years out, and its count of time has missed five minutes.
+WAKE = """() => {
+  const [date, count] = [Date.now, performance.now.bind(performance)];
+  Date.now = () => date() + 1e11;
+  performance.now = () => count() - 300000;
+}"""
+LISTEN = """() => {
+  window.tones = 0;
+  OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => window.tones++;
+}"""
+
+
+def test_the_host_runs_the_clock_from_a_phone_and_the_television_follows(
+    club, screen, server, casekeeper
+):
+    club.open_tournament(NAMES, TournamentOptions(entry=2000, bounty=500, blinds=BLINDS))
+    television = screen(server.url.replace("/?", "/tv?"))
+    ann = screen(casekeeper("serve --host-link --json").json["url"], "Ann")
+
+    def shows(where, selector, text):
+        eventually(where.page.locator(selector, has_text=text).count)
+
+    def press(*labels):
+        for label in labels:
+            ann.tap(ann.page.get_by_role("button", name=label, exact=True))
+
+    shows(television, ".face", "Not started")
+    television.page.evaluate(LISTEN)
+    television.page.keyboard.press("a")
+    shows(television, ".sound", "Sound is on")
+    press("Level", "Next level")
+    shows(television, ".face .blinds", "50/100")
+    assert television.page.evaluate("tones")
+    ann.tap('[data-line="entrant Cy"]')
+    press("Ben")
+    shows(television, ".count", f"{len(NAMES) - 1}of {len(NAMES)}")
+    assert club.tournament().players["Ben"].bounties == 500
+
+    earlier = club._store.clock() - datetime.timedelta(seconds=310)
+    club._store.clock, clock = lambda: earlier, club._store.clock
+    club.move_clock("start")
+    club._store.clock = clock
+    shows(ann, ".face .time", "9:")
+    with ann.page.expect_response("**/api/clock"):
+        ann.page.evaluate(WAKE)
+    shows(ann, ".face .time", "9:")
+    press("Pause")
+    shows(television, ".face", "Paused")
+    club.open_table("holdem", real=False, tournament=True).deal()
+    shows(television, ".strip", "50/100")
+
+
+def test_a_table_left_open_learns_of_a_new_level_though_nothing_is_written(club):
+    club.open_tournament(NAMES, TournamentOptions(entry=2000, blinds=BLINDS))
+    clock = club._store.clock
+    club._store.clock = lambda: clock() - datetime.timedelta(minutes=16)
+    club.move_clock("start")
+    session = Session(club, club.open_table("spoil-five", real=True, tournament=True))
+    assert "antes 50" in session.view().reminder
+    club._store.clock = clock
+    assert session.refresh() and "antes 100" in session.view().reminder
+    assert not session.refresh()
