@@ -35,6 +35,7 @@ BEFORE = {
     "count Ben 3 red": ["night colours red=5 white=1"],
     "restore": ["backup friday.db"],
     "play thirteen": ["buy-in Dee"],
+    "play holdem --tournament": ["tournament open Ann Ben Cy --entry 20"],
     "tournament open Ann Ben Cy --bounty": ["tournament open --entry 20", "tournament cancel"],
     **{
         f"tournament {name}": ["tournament open Ann Ben Cy --entry 20 --add-on 10:3000"]

@@ -28,14 +28,17 @@ def choices(local: LocalTable) -> list[str]:
         return []
     if look.live and look.view().dispute:
         return ["stand: the deal stands", "misdeal: void it", "winner NAME: award it", "undo"]
+    if look.tournament_over:
+        return ["undo", "tournament status", "quit"]
+    seating = ["tournament enter NAME"] if look.tournament else ["join NAME", "leave NAME"]
     if not (look.live or look.real):
-        return ["deal", "join NAME", "leave NAME", "buy-in NAME", "help", "quit"]
+        return ["deal", *seating, *["buy-in NAME"] * (not look.tournament), "help", "quit"]
     if not look.real:
         return _listed(local, look.view(), controls(local))
     try:
         deal = look.view() if look.live else begin(look.next).deal
     except Refusal:
-        return ["join NAME", "leave NAME", "help", "quit"]
+        return [*seating, "help", "quit"]
     lines = _listed(local, deal, possible_lines(deal))
     return [*lines, *["misdeal"] * look.live, *["undo"] * bool(look.hand), "help"]
 

@@ -143,10 +143,10 @@ class LocalTable:
         if look.ended:
             return "The table has ended."
         resume = "" if self.practice else f" `play --table {look.table}` resumes it."
+        if look.tournament_over and (self.paused or not self.session.people):
+            return "`tournament status` shows the places and prizes."
         if self.paused:
             return "Practice is over." if self.practice else f"The table is paused.{resume}"
-        if look.tournament_over and not self.session.people:
-            return "The tournament is over."
         if look.live or not played:
             return ""
         if self.deals:

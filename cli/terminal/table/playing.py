@@ -92,7 +92,8 @@ def _shorthand(local: LocalTable, look: Look) -> Shorthand:
         may_see = look.live and (seat == local.viewer or (look.real and not local.public))
         return look.view(seat).hand(seat) if may_see else ()
 
-    deal = look.view(local.viewer) if look.live or not look.next else begin(look.next).deal
+    upcoming = None if look.live or look.tournament_over else look.next
+    deal = begin(upcoming).deal if upcoming else look.view(local.viewer)
     return Shorthand(deal, local.viewer, hand, list(local.book.status().players))
 
 
