@@ -44,6 +44,14 @@ def _tables(store: Store, outcome: Outcome) -> list[TableState]:
     return [table for table in tables if table.opened.tournament == outcome.number]
 
 
+def _numbers(tables: Sequence[TableState], draw: Mapping[int, int]) -> dict[int, int]:
+    """Each open table's number in the draw. One that the draw has broken up takes the place of
+    any that is not open, so that play never stops for want of a table."""
+    own = {table.number: table.opened.drawn for table in tables if not table.ended}
+    unopened = iter(sorted({*draw.values()} - {*own.values()}))
+    return {n: drawn if drawn in draw.values() else next(unopened, 0) for n, drawn in own.items()}
+
+
 def choose_table(
     store: Store, game: Game[Any], rules: Rules, named: Sequence[int], bots: Sequence[int]
 ) -> tuple[int, int, list[int]]:
@@ -59,7 +67,7 @@ def choose_table(
         )
     if len({draw[player] for player in chosen}) > 1:
         raise Refusal("Those players are at different tables. `tournament status` shows the seats.")
-    begun = {table.opened.drawn for table in _tables(store, outcome) if not table.ended}
+    begun = set(_numbers(_tables(store, outcome), draw).values())
     waiting = min({*draw.values()} - begun or draw.values(), default=1)
     drawn = draw[chosen[0]] if chosen else waiting
     first = chosen if named else []
@@ -79,14 +87,15 @@ def follow(store: Store, number: int) -> None:
     night, tables = store.get(Night, outcome.opened.night), _tables(store, outcome)
     draw, running = _draw(store.get(Club), outcome), outcome.stage == "running"
     resting = [table for table in tables if not (table.ended or table.live)]
+    numbers = _numbers(tables, draw)
     for table in resting:
         for player in table.seats:
-            if player not in draw or (running and draw[player] != table.opened.drawn):
+            if player not in draw or (running and draw[player] != numbers[table.number]):
                 stand_up(store, night, player)
     resting = [table for table in resting if running and not table.ended]
     bots = {player for table in tables for player in table.bots}
     for table in resting:
-        for player in (p for p, at in draw.items() if at == table.opened.drawn):
+        for player in (p for p, at in draw.items() if at == numbers[table.number]):
             there = [t for t in tables_of(store, night) if player in t.seats and not t.ended]
             if _has_room(table, player) and not any(t.live or t is table for t in there):
                 stand_up(store, night, player)

@@ -204,6 +204,20 @@ def test_tables_follow_the_draw_and_merge_beside_a_cash_table(book):
     clean(book)
 
 
+@pytest.mark.parametrize("number", [1, 2])
+def test_the_only_open_table_becomes_the_final_table(book, number):
+    book.change_tournament(TournamentOptions(per_table=2))
+    level(book, 3)
+    seated = {name: player.table for name, player in book.tournament().players.items()}
+    here = [name for name in NAMES if seated[name] == number]
+    there = [name for name in NAMES if seated[name] != number]
+    table = sit(book, "spoil-five", here)
+    table.play(f"winner {here[0]}")
+    book.knock_out(there[0], by=there[1])
+    assert stacks(table) == {here[0]: 200, there[1]: 200}
+    clean(book)
+
+
 def test_what_cannot_be_made_sound_is_refused(book):
     table = sit(book, "spoil-five")
     table.play("winner Ann")
