@@ -45,9 +45,9 @@ export function followClock(view) {
 }
 
 function tick() {
+  if (document.hidden || !wanted) return;
   const slept = Math.abs(Date.now() - ticked) > OFTEN / 2;
   ticked = Date.now();
-  if (document.hidden || !wanted) return;
   if (slept || performance.now() - asked > (clock && left() !== 0 ? OFTEN : SOON)) load();
   for (const node of running() ? document.querySelectorAll(".ticking") : []) {
     patch(node, [node.matches(".strip") ? brief() : face()]);
