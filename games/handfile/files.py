@@ -51,12 +51,12 @@ def played(data: bytes, name: str = "", number: int = 1) -> Played:
         found = Played(deals, judge(data, keep=deals))
     else:
         from games.handfile.phh.judging import Lines, judge_one
-        from games.handfile.phh.reading import tables_in
+        from games.handfile.phh.splitting import hands_in
 
-        tables = list(tables_in(text).items())
-        verdict, playing = judge_one(*tables[min(number, len(tables)) - 1], Lines(text))
+        hands = hands_in(text)
+        verdict, playing = judge_one(hands[min(number, len(hands)) - 1], Lines(text))
         deals += [Hand.of(playing.opening, playing.events)] if playing else []
-        found = Played(deals, verdict, len(tables))
+        found = Played(deals, verdict, len(hands))
     if number > found.hands:
         raise Refusal(f"`--hand` picks from a .phhs file, and this file's last is {found.hands}.")
     if not deals:

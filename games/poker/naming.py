@@ -78,9 +78,12 @@ def _why_better(ranking: Ranking, winner: str, best: Worth, loser: str, worse: W
         return f"{winner} has {name}, and {loser} has none"
     if name != other:
         return f"{winner} has {name}; {loser} has {other}"
+    return f"both have {name}; {winner}'s {_kicker(best, loser, worse)}"
+
+
+def _kicker(best: Worth, loser: str, worse: Worth) -> str:
     mine, theirs = next((a, b) for a, b in zip(best, worse, strict=True) if a != b)
-    kicker = f"{_WORDS[abs(mine)]} plays against {loser}'s {_WORDS[abs(theirs)]}"
-    return f"both have {name}; {winner}'s {kicker}"
+    return f"{_WORDS[abs(mine)]} plays against {loser}'s {_WORDS[abs(theirs)]}"
 
 
 def holding(judge: Judge, own: Cards, board: Cards = ()) -> str:
@@ -94,7 +97,12 @@ def explain(ranking: Ranking, hands: Mapping[str, Worth]) -> str:
     first, *others = sorted(hands, key=hands.__getitem__, reverse=True)
     name = name_of(ranking, hands[first])
     if tied := [other for other in others if hands[other] == hands[first]]:
-        return f"{listed([first, *tied])} {'all' if tied[1:] else 'both'} have {name}"
+        tie = f"{listed([first, *tied])} {'all' if tied[1:] else 'both'} have {name}"
+        # Someone whose hand has the same name will ask why they have no share.
+        for other in others[len(tied) :][:1]:
+            if name_of(ranking, hands[other]) == name:
+                tie += f"; their {_kicker(hands[first], other, hands[other])}"
+        return tie
     if not others:
         return f"{first} has {name}"
     return _why_better(ranking, first, hands[first], others[0], hands[others[0]])

@@ -120,5 +120,7 @@ def _why(
     for ranking, places, part in zip(judge.rankings, halves, parts, strict=False):
         worths: dict[str, Worth] = {n: judge.worth(ranking, c, board) for n, c in hands.items()}
         verb = f"split{part or ' the pot'}" if places[1:] else f"wins{part}"
-        told.append(f"{listed(names[p] for p in places)} {verb}: {explain(ranking, worths)}.")
+        who = listed(names[place] for place in places)
+        why = explain(ranking, worths)
+        told.append(f"{who} {verb}: {why.removeprefix(f'{who} ') if places[1:] else why}.")
     return " ".join(told + ["Nobody has a low."] * (len(halves) < len(judge.rankings)))

@@ -55,10 +55,16 @@ _SAID = {
     **dict.fromkeys(["stand pat", "stand"], "pat"),
     "bring in": "bring-in",
     "complete": "raise",
+    "high": "winner",
     "show": "shows",
     "draw": "discard",
 }
 _OTHER_VERB = re.compile(rf"\s*({'|'.join(_SAID)})(?!\S)", re.IGNORECASE | re.ASCII)
+
+# Poker players run cards together, as in AhKd.
+_CARD = r"(?:10|[2-9TJQKA])[SHDC♠♥♦♣]"
+_RUN = re.compile(rf"(?<!\S)(?:{_CARD}){{2,}}(?!\S)", re.IGNORECASE)
+_TAKES_CARDS = re.compile(r"\s*(board|shows|holds|gets|discard)\s", re.IGNORECASE)
 
 
 class Poker(Game[State]):
@@ -123,8 +129,10 @@ class Poker(Game[State]):
     def spell_out(self, line: str) -> str:
         *name, said = split_outside_quotes(line, ":")
         if found := _OTHER_VERB.match(said):
-            return ":".join([*name, _SAID[found[1].lower()] + said[found.end() :]])
-        return line
+            said = _SAID[found[1].lower()] + said[found.end() :]
+        if _TAKES_CARDS.match(said):
+            said = _RUN.sub(lambda run: " ".join(re.findall(_CARD, run[0].upper())), said)
+        return ":".join([*name, said])
 
     def open_play(self, run: Run[State]) -> None:
         if len(contenders(run.deal)) < 2:
@@ -189,6 +197,12 @@ class Poker(Game[State]):
                 raise Refusal(f"{name} is due {counted(due, 'card')}, not {len(move.cards)}.")
             case Showed() | Mucked() if not deal.state.showdown:
                 raise Refusal(f"The betting is not over: {self.awaits(deal)}.")
+            case LowsRanked() if not _has_been_bet(deal):
+                # It would otherwise begin the next hand, and quietly take half of that pot.
+                raise Refusal(
+                    "Nobody has bet in this hand. If that low is for the last one, `undo` its "
+                    "`winner` line, and say `low` before it."
+                )
             case LowsRanked():
                 showdown.check_places(deal, move.ranking)
         run.record(move)
@@ -249,6 +263,10 @@ class Poker(Game[State]):
 
     def compare(self, hands: Mapping[str, Cards], board: Cards, rules: Rules) -> Showdown:
         return odds.compare(self.terms(rules), self.cards, hands, board)
+
+
+def _has_been_bet(deal: PokerDeal) -> bool:
+    return bool(deal.state.street or deal.state.round.faced)
 
 
 def _new_board(deal: PokerDeal, move: BoardTurned) -> BoardTurned:

@@ -121,7 +121,9 @@ def _divide(
         raise _undecided(deal, pot, seats, places)
     lows, why_low = _winners(deal, low[0], seats, deal.state.lows) if low else ((), "")
     if not lows:
-        return run.shares(pot.chips, winners), why + "; nobody has a low" * bool(low and why)
+        if low:
+            why = f"{why}; nobody has a low" if why else "nobody named a low"
+        return run.shares(pot.chips, winners), why
     shares = run.shares(pot.chips - pot.chips // 2, winners)
     for seat, chips in run.shares(pot.chips // 2, lows).items():
         shares[seat] = shares.get(seat, 0) + chips

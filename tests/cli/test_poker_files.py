@@ -4,7 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
+from msgspec import UNSET
 
+from games.core.errors import Refusal
 from games.handfile.files import verdicts
 
 HAND = """\
@@ -141,12 +143,55 @@ def test_a_file_of_hands_gives_a_line_for_each(casekeeper, tmp_path):
     first, second, third = map(
         json.loads, casekeeper(f"judge {path} --json", code=1).out.splitlines()
     )
-    assert "unit" not in first
+    assert (first["unit"], first["chips"]["p2"]) == (0.01, -6000)
     assert (second["unit"], second["chips"]["[red]B"]) == (0.01, -6000)
     assert path.read_text().splitlines()[third["line"] - 1] == '  "p1 cbr 3",'
     assert "3 hands, 2 legal and 1 illegal" in casekeeper(f"judge {path}", code=1).out
     assert "Ann takes the pot of 12000: both have" in casekeeper(f"replay {path} --hand 2").out
     assert "last is 3" in casekeeper(f"replay {path} --hand 4 --json", code=1).json["error"]
+
+
+def test_a_damaged_hand_does_not_cost_the_others():
+    broken = HAND.replace("min_bet = 2", "min_bet 2")
+    text = f'author = "Ann"\n[1]\n{HAND}[2]\n{broken}[1]\n{HAND}[3]\n{HAND[:150]}'
+    found = list(verdicts(text.encode(), "night.phhs"))
+    assert [(each.hand, each.verdict, each.line) for each in found] == [
+        ("1", "legal", None),
+        ("2", "unreadable", 27),
+        ("1", "legal", None),
+        ("3", "unreadable", 65),
+    ]
+    assert (found[2].chips["p1"], found[2].unit) == (60, UNSET)
+
+
+@pytest.mark.parametrize("start", ["", 'author = "Ann"\n[1]\n'])
+def test_no_hand_is_missed_for_what_stands_before_the_first_heading(start):
+    found = verdicts(f"{start}{HAND}[2]\n{HAND}[_notes]\nseen = 1".encode(), "night.phhs")
+    assert [each.chips["p1"] for each in found] == [60, 60]
+
+
+def test_an_amount_from_floating_point_is_read_as_it_was_meant():
+    assert verdict_on(HAND.replace(" 60,", " 59.89999999999999,")).chips["p1"] == 5990
+
+
+def test_a_split_says_why_a_like_hand_has_no_share(casekeeper):
+    why = casekeeper("showdown holdem --board 8h8c8d8s2h Ann=AsKs Ben=KcKh Cy=Ad3d --json").json
+    assert why["why"] == (
+        "Ann and Cy split the pot: both have four of a kind, eights; "
+        "their ace plays against Ben's king."
+    )
+
+
+def test_a_low_that_comes_too_late_takes_nothing_from_the_next_hand(night):
+    table = night.open_table("omaha-8", ["Ann", "Ben", "Cy"], real=True, chips="book")
+    for line in ("call", "call", "check", "flop As2h10c", "high Ann"):
+        table.play(line)
+    with pytest.raises(Refusal, match="`undo` its `winner` line"):
+        table.play("low Ben")
+    table.undo()
+    for line in ("low Ben", "winner Ann"):
+        table.play(line)
+    assert [hand.result.played for hand in night.hands()] == [{"Ann": 1, "Ben": 1, "Cy": -2}]
 
 
 def test_a_hand_file_is_replayed_with_no_book(casekeeper, place):

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from msgspec import UNSET, UnsetType
 
 from games.core.errors import Unreadable
 from games.handfile.judging import Verdict
 from games.handfile.phh.playing import Playing
-from games.handfile.phh.reading import read_record, tables_in
+from games.handfile.phh.splitting import Written, hands_in
 
 
 class PhhVerdict(Verdict):
@@ -20,27 +19,26 @@ class PhhVerdict(Verdict):
 
 def judge_all(text: str) -> Iterator[Verdict]:
     try:
-        tables = tables_in(text)
+        hands = hands_in(text)
     except Unreadable as refusal:
-        yield unreadable(refusal)
-        return
+        hands = [Written("", refusal)]
     lines = Lines(text)
-    for heading, fields in tables.items():
-        yield judge_one(heading, fields, lines)[0]
+    for hand in hands:
+        yield judge_one(hand, lines)[0]
 
 
-def unreadable(refusal: Unreadable) -> Verdict:
-    place = re.search(r"\(at line (\d+)", str(refusal))
-    return PhhVerdict("unreadable", place and int(place[1]), str(refusal))
-
-
-def judge_one(heading: str, fields: Any, lines: "Lines") -> tuple[Verdict, Playing | None]:
+def judge_one(hand: Written, lines: "Lines") -> tuple[Verdict, Playing | None]:
+    heading, record = hand
     verdict = PhhVerdict(hand=heading or UNSET)
     try:
-        played = Playing(record := read_record(fields))
+        if isinstance(record, Unreadable):
+            raise record
+        played = Playing(record)
     except Unreadable as refusal:
         verdict.verdict, verdict.reason = "unreadable", str(refusal)
         verdict.line = lines.of(heading, []) if heading else None
+        if place := re.search(r"\(at line (\d+)", verdict.reason):
+            verdict.line = int(place[1])
         return verdict, None
     deal = played.deal
     verdict.chips = dict(zip(deal.names, deal.net, strict=True))

@@ -1,7 +1,6 @@
-"""From the text of a PHH file to its hands, with every amount a whole number."""
+"""From the fields of a PHH hand to its record, with every amount a whole number."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache
@@ -11,7 +10,6 @@ from games.core.cards import PACK, UNKNOWN, Cards
 from games.core.errors import Unreadable
 from games.core.names import LONGEST_NAME, listed, printable
 
-MOST_HANDS = 20_000
 MOST_ACTIONS = 1_000
 LARGEST_AMOUNT = 10**12
 # Each code's game and limit, and its number of draws where the game has a choice.
@@ -35,8 +33,7 @@ _ACTION = re.compile(
     r"d dh p(?P<dh>\d\d?) (\S+)|d (?P<db>db) (\S+)|p(\d\d?) (?:(f|cc|pb)|(cbr|sd|sm)(?: (\S+))?)"
 )
 _AMOUNT = re.compile(r"\d{1,20}(\.\d{1,20})?")
-# The time that TOML takes to read a key grows as the square of its parts.
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
+_NOISE = Decimal("1e-8")
 
 Amount = int | Decimal
 
@@ -67,29 +64,8 @@ class Record(NamedTuple):
     scale: int
 
 
-def tables_in(text: str) -> dict[str, Any]:
-    """Each hand's fields by its heading. The one hand of a .phh file has an empty heading."""
-    # Text that is pasted from a web page has spaces that TOML does not take.
-    text = text.replace("\xa0", " ")
-    if _DEEP_KEY.search(text):
-        raise Unreadable("This is not PHH: it has a key of more than 32 parts.")
-    try:
-        found = tomllib.loads(re.sub("\r\n?", "\n", text.lstrip("\ufeff")), parse_float=_decimal)
-    except (ValueError, ArithmeticError, RecursionError) as error:
-        cause = "Its values nest too deeply" if isinstance(error, RecursionError) else error
-        raise Unreadable(f"PHH is TOML, and this is not. {str(cause)[:200]}.") from None
-    several = found and all(isinstance(each, dict) for each in found.values())
-    if several and len(found) > MOST_HANDS:
-        raise Unreadable(f"A PHH file can have at most {MOST_HANDS:,} hands. Split it.")
-    return found if several else {"": found}
-
-
-def _decimal(text: str) -> Amount:
-    """A stack that nobody knew is written as `inf`."""
-    return LARGEST_AMOUNT if text in ("inf", "+inf") else Decimal(text)
-
-
-def read_record(fields: Mapping[str, Any]) -> Record:
+def read_record(fields: Mapping[str, Any], in_hundredths: bool = False) -> Record:
+    """Amounts are read in hundredths if any has decimals, or if that is asked for."""
     code = _field(fields, "variant", str)
     if code not in CODES:
         raise Unreadable(f"There is no variant {code[:20]!r}. The codes are {listed(CODES)}.")
@@ -111,7 +87,7 @@ def read_record(fields: Mapping[str, Any]) -> Record:
         raise Unreadable(f"An amount can be at most {LARGEST_AMOUNT:,}.")
     if min(*stacks, *sizes[:2]) <= 0 or min(*antes, *sizes) < 0:
         raise Unreadable("Stacks and bet sizes must be above zero, and antes not below it.")
-    scale = 100 if Decimal in kinds else 1
+    scale = 100 if in_hundredths or Decimal in kinds else 1
     if scale > 1:
         stacks, antes, blinds, sizes = (
             list(map(_hundredths, each)) for each in (stacks, antes, blinds, sizes)
@@ -151,9 +127,10 @@ def _for_each(fields: Mapping[str, Any], key: str, count: int) -> list[Any]:
 
 
 def _hundredths(amount: Amount) -> int:
-    if amount != round(amount, 2):
+    # A program that adds in floating point writes 0.3 as 0.30000000000000004.
+    if abs(Decimal(amount) - round(Decimal(amount), 2)) > _NOISE:
         raise Unreadable(f"Amounts are read in hundredths, and {amount} is finer than that.")
-    return int(amount * 100)
+    return round(amount * 100)
 
 
 def _names(fields: Mapping[str, Any], count: int) -> tuple[str, ...]:
