@@ -10,6 +10,7 @@ from ledger.bank.club import Club, MoneyMoved
 from ledger.bank.entries import CashedOut, Corrected, Counted, Entered, TournamentEntry, Wording
 from ledger.bank.night_state import ChipsMoved
 from ledger.bank.posting import Entry, chip_value
+from ledger.reasons import Reason, read_why
 from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
 
@@ -52,6 +53,7 @@ def tournament_of(store: Store, entered: Entered) -> int | None:
 def effect(store: Store, since: int) -> Effect:
     club, done = store.get(Club), Effect()
     chips: Balances = {}
+    merged: Balances = {}
     money: Balances = {}
     for stream, _, event, _ in store.pending[since:]:
         if isinstance(event, Entered):
@@ -63,6 +65,9 @@ def effect(store: Store, since: int) -> Effect:
                 done.players.add(club.name(event.player))
         elif isinstance(event, ChipsMoved):
             accounts.move(chips, event.source, event.target, event.chips)
+            # What was bought changes name along with a merged stack, so nobody wins by it.
+            if read_why(event.why).reason is Reason.MERGE:
+                accounts.move(merged, event.source, event.target, event.chips)
         elif isinstance(event, MoneyMoved):
             accounts.move(money, event.source, event.target, event.amount)
     stacks: Counter[str] = Counter()
@@ -71,7 +76,7 @@ def effect(store: Store, since: int) -> Effect:
         kind, player = accounts.parts(account)
         if kind in accounts.PLAYERS_CHIPS:
             done.players.add(club.name(player))
-            results[club.name(player)] += change
+            results[club.name(player)] += change - merged.get(account, 0)
             stacks[club.name(player)] += change if kind is Kind.STACK else 0
     done.stacks = {name: change for name, change in stacks.items() if change}
     done.results = {name: change for name, change in results.items() if change}

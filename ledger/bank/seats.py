@@ -20,8 +20,8 @@ class Handover(Struct, frozen=True, omit_defaults=True):
     dealer: int
     # A default from a lambda is stored all the same, as the format requires of these.
     antes: Literal["all", "dealer", "none"] = field(default_factory=lambda: "all")
-    scores: dict[int, int] = field(default_factory=dict)
-    stakes: dict[int, int] = field(default_factory=dict)
+    scores: dict[int, int] = field(default_factory=lambda: {})  # noqa: PIE807
+    stakes: dict[int, int] = field(default_factory=lambda: {})  # noqa: PIE807
     # What the game carries from deal to deal, by name: for the table, and for each player.
     table: dict[str, int] = {}
     players: dict[str, dict[int, int]] = {}

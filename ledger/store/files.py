@@ -97,22 +97,21 @@ def _part_of_a_book(file: Path) -> Refusal:
 
 
 def open_to_read(file: Path) -> BinaryIO:
-    """Open a file, unless under any name it is part of a book that this process has open."""
-    with _lock:
-        found = _identity(file)
-        if any(book.owns(found) for book in _open):
-            raise _part_of_a_book(file)
+    """Open a file, unless under any name it is a book or part of one."""
+    if _is_sqlites(file):
+        raise _part_of_a_book(file)
     return file.open("rb")
 
 
 def _is_sqlites(file: Path) -> bool:
     if not file.is_file():
         return False
-    try:
-        with open_to_read(file) as opened:
+    with _lock:
+        found = _identity(file)
+        if any(book.owns(found) for book in _open):
+            return True
+        with file.open("rb") as opened:
             return opened.read(16).startswith(_SQLITE)
-    except Refusal:
-        return True
 
 
 def refuse_side_file(file: Path) -> None:

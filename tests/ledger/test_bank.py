@@ -247,7 +247,8 @@ def test_a_merge_joins_stacks_and_debts_and_can_be_voided(night):
     merge = night.merge("Bne", "Ben").entries[0]
     assert stacks(night) == {"Ann": 100, "Ben": 150, "Cy": 100}
     assert night.settle().balances["Ben"] == -1500
-    night.void(merge, "two people after all")
+    parted = night.void(merge, "two people after all")
+    assert (parted.stacks, parted.results) == ({"Ben": -50, "Bne": 50}, {})
     assert stacks(night) == {"Ann": 100, "Ben": 100, "Cy": 100, "Bne": 50}
 
 

@@ -95,6 +95,13 @@ def test_no_file_takes_the_name_of_a_side_file(night, casekeeper, tmp_path, line
     casekeeper(f"{line} {tmp_path / 'my-journal'}")
 
 
+@pytest.mark.parametrize("line", ["judge", "replay", "recall 1", "import"])
+def test_a_backup_named_as_a_file_to_read_is_called_a_book(night, casekeeper, tmp_path, line):
+    night.backup(tmp_path / "shut.db")
+    said = casekeeper(f"{line} {tmp_path / 'shut.db'}", code=1)
+    assert "is a book or part of one" in " ".join((said.out + said.err).split())
+
+
 def test_a_book_copied_or_renamed_while_open_is_whole(night, place, tmp_path):
     night.buy_in("Ann", 7)
     assert bought(shutil.copy(place, tmp_path / "copy.db")) == 107

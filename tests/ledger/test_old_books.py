@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Book
+from ledger.store.codec import decode, encode
 
 BOOKS = sorted((Path(__file__).parents[1] / "books").glob("format-*.db"))
 
@@ -27,6 +28,14 @@ def test_an_old_book_opens_with_its_figures_and_audits_clean(old):
         str(night.night): {name: line.result for name, line in night.players.items()}
         for night in book.nights()
     }
+
+
+def test_a_released_event_is_still_written_with_every_key(old):
+    """Programs read `log` and exports, and may count on a key whose value is empty."""
+    for row in old[0]._store.database.rows():
+        stored = json.loads(row.body)
+        stored.pop("salt", None)
+        assert json.loads(encode(decode(row.topic, row.body))) == stored
 
 
 def test_every_hand_of_an_old_book_replays(old):
