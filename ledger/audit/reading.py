@@ -43,6 +43,11 @@ class Reader:
         self.end_known = isinstance(last, int)
         self.end: int = last if self.end_known else 2**62
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether another process can read the same rows."""
+        return self.end_known and not self.held
+
     def query(self, sql: str, *parameters: Any) -> Any:
         with nullcontext() if self.held else self.database.transaction(write=False):
             return self.database.query(sql, *parameters)
@@ -73,12 +78,15 @@ class Reader:
 
     def stream(self, kind: str, number: int, before: int = 2**62) -> Iterator[Row]:
         """One stream's rows before a position. It raises Damaged if they cannot be fetched."""
-        span = "originator_id = ? AND originator_version > ? ORDER BY originator_version"
-        before, version = min(before, self.end + 1), 0
+        # The + 0 keeps the query on the index of streams.
+        span = (
+            "originator_id = ? AND originator_version > ? AND position + 0 < ? "
+            f"ORDER BY originator_version LIMIT {PAGE}"
+        )
+        name, before, version = stream_name(kind, number), min(before, self.end + 1), 0
         while True:
-            page = self.select(f"{span} LIMIT {PAGE}", stream_name(kind, number), version)
-            yield from (row for row in page if row.position < before)
-            if len(page) < PAGE or page[-1].position >= before:
+            yield from (page := self.select(span, name, version, before))
+            if len(page) < PAGE:
                 return
             version = page[-1].version
 

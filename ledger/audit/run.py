@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 from games.core.names import listed
 from ledger.audit.checks.answers import check_answers
 from ledger.audit.checks.chain import ChainCheck
+from ledger.audit.checks.links import LinkCheck
 from ledger.audit.checks.schema import check_schema
 from ledger.audit.checks.snapshots import check_snapshots
 from ledger.audit.dispatch import Dispatcher
@@ -58,6 +59,8 @@ def check_events(
         # The audit makes a great many small objects, and no cycles to speak of.
         stack.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(100_000)
+        # Judging hands fills a second core.
+        links = stack.enter_context(closing(LinkCheck(reader, 1 if found.chips_only else 2)))
         tables = None
         if not found.chips_only:
             # These load the games, which the accounts alone do not need.
@@ -66,7 +69,7 @@ def check_events(
 
             tables = TableCheck(state, stack.enter_context(closing(HandWorkers(reader))))
         dispatcher = Dispatcher(state, tables)
-        for rows, harm in chain.transactions(heard):
+        for rows, harm in chain.transactions(links, heard):
             dispatcher.transaction(rows, harm)
     if found.ok and not found.chips_only:
         check_schema(reader, found)

@@ -1,7 +1,8 @@
 """A sound book never fails its audit, however the night went."""
 
+import sqlite3
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from random import Random
 
 import pytest
@@ -9,7 +10,8 @@ import pytest
 from games.catalogue import ONE_PER_FAMILY
 from games.core.lookup import find_game
 from ledger import Book, Refusal
-from ledger.audit import workers
+from ledger.audit import reading, workers
+from ledger.audit.checks import links
 
 NAMES = ["Ann", "Ben", "Cy", "Dee"]
 
@@ -185,6 +187,30 @@ def test_workers_give_the_same_audit_as_one_process(book, monkeypatch, python):
     assert book.audit() == alone
     assert alone.ok and alone.hands > 2
     assert len(here) == (alone.hands if python == "missing" else 0)
+
+
+def test_a_worker_vouches_for_hashes_only_as_far_as_they_hold(tmp_path, monkeypatch):
+    with Book(tmp_path / "book.db", create=True) as book:
+        book.open_night(["Ann", "Ben", "Cy"], buy_in=100)
+        book.buy_in(None)
+        book.open_table("femkort").deal()
+        sound, changed = book.audit(chips_only=True), book.position - 3
+        here, hashed = [], links._are_linked
+
+        def shared_audit():
+            with monkeypatch.context() as patch:
+                patch.setattr(reading, "PAGE", 10)
+                patch.setattr(links, "LONG", 10)
+                patch.setattr(links, "cores", lambda: 2)
+                patch.setattr(links, "_are_linked", lambda *page: here.append(1) or hashed(*page))
+                return book.audit(chips_only=True)
+
+        assert shared_audit() == sound and sound.ok and len(here) == 1
+        with closing(sqlite3.connect(tmp_path / "book.db")) as raw, raw:
+            raw.execute("UPDATE stored_events SET command = 'x' WHERE position = ?", [changed])
+        found = shared_audit()
+        assert found == book.audit(chips_only=True)
+        assert [problem.event for problem in found.problems] == [changed]
 
 
 def test_abandoned_and_seeded_deals_are_counted(night):

@@ -4,8 +4,8 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from hashlib import sha256
 
+from ledger.audit.checks.links import LinkCheck, hashes_due
 from ledger.audit.findings import Audit, brief
 from ledger.audit.reading import TYPES, Reader
 from ledger.store.chain import Row
@@ -27,29 +27,21 @@ class ChainCheck:
         # What the row after a broken one may rightly follow from.
         self.loose_ends: deque[bytes] = deque(maxlen=16)
 
-    def transactions(self, progress: Callable[[int], None]) -> Iterator[tuple[list[Row], int]]:
+    def transactions(
+        self, links: LinkCheck, progress: Callable[[int], None]
+    ) -> Iterator[tuple[list[Row], int]]:
         """Each transaction's rows and its harm: 0 if whole, 1 if one row was altered, and more
         if any are lost. A break hides where a transaction ends, so both sides come as one."""
         rows: list[Row] = []
         previous, number, harm, unsure = bytes(32), 0, 0, False
-        versions, withheld = self.versions, self.reader.withheld
+        versions = self.versions
         for page in self.reader.pages():
-            digests: dict[bytes, str] = {}
+            linked = links.holds(page, self.last, previous)
             for row in page:
-                position, transaction, command, stream, version, topic, time, body, stored = row
-                if withheld and position in withheld:
-                    digest = withheld[position]
-                elif not (digest := digests.get(body, "")) and type(body) is bytes:
-                    digest = digests[body] = sha256(body).hexdigest()
-                # Written out again, so that a slip in the writer's cannot hide itself.
-                rest = (
-                    f"\n{position}\n{transaction}\n{command}\n{stream}\n{version}\n{topic}\n"
-                    f"{time}\n{digest}"
-                )
-                due = sha256(f"{previous.hex()}{rest}".encode()).digest()
-                broken = 0
+                position, transaction, command, stream, version, _, time, _, stored = row
+                due, broken = stored if linked else self._due(row, previous), 0
                 if due != stored or position != self.last + 1 or type(transaction) is not int:
-                    broken = self._break(row, rest, due)
+                    broken = self._break(row, due)
                 if broken or unsure:
                     harm += broken
                 elif transaction != number:
@@ -77,6 +69,9 @@ class ChainCheck:
         harm += self._finish()
         yield rows, harm
 
+    def _due(self, row: Row, previous: bytes) -> bytes:
+        return next(hashes_due([row], previous, self.reader.withheld))
+
     def _report(self, position: int, message: str) -> None:
         if self.sound_until is None:
             self.sound_until = min(position - 1, self.last)
@@ -93,7 +88,7 @@ class ChainCheck:
             message = f"Expected the time and command id of event {first.position}, found others."
             self.audit.report(row.position, f"{message} They share a transaction.")
 
-    def _break(self, row: Row, rest: str, due: bytes) -> int:
+    def _break(self, row: Row, due: bytes) -> int:
         """Say what is wrong with a row that does not follow the last, and how much harm it is."""
         position, harm = row.position, 0
         if position < 1:
@@ -115,8 +110,7 @@ class ChainCheck:
             )
             harm = 2
         elif not harm:
-            ends = self.loose_ends
-            if any(sha256(f"{end.hex()}{rest}".encode()).digest() == row.hash for end in ends):
+            if any(self._due(row, end) == row.hash for end in self.loose_ends):
                 return 0
             self._report(
                 position,
