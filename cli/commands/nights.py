@@ -217,8 +217,9 @@ def status(host: Host, number: int | None, at: str | None, plain: bool) -> None:
         print("\n".join(summary(book.night_statement(number), book.receipt())))
     else:
         from cli.terminal.screens.status import status
-        from cli.terminal.screens.tournaments import brief
 
         host.draw(*status(found))
         for held in book.tournaments(found.night):
+            from cli.terminal.screens.tournaments import brief
+
             host.say("", brief(held))

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 
 from games.core.errors import Unreadable
 
@@ -74,6 +73,8 @@ def clean_name(typed: str) -> str:
 
 def nearest(typed: str, names: Iterable[str]) -> str | None:
     """The name that a slip of the fingers most likely meant."""
+    from difflib import get_close_matches
+
     keys = {name_key(name): name for name in names}
     key = name_key(typed)
     near = get_close_matches(key, keys, n=1, cutoff=0.6)

@@ -121,9 +121,14 @@ class TournamentMethods(BookPart):
             return status(self._store, tournament)
 
     def tournaments(self, night: int | None = None) -> list[TournamentStatus]:
-        from ledger.tournaments.views import tournaments
+        from ledger.tournaments.state import of_night
 
         with self._store.reading():
+            # Every `status` asks, and most nights have none to load the rest for.
+            if night is not None and not of_night(self._store, night):
+                return []
+            from ledger.tournaments.views import tournaments
+
             return tournaments(self._store, night)
 
     def tournament_clock(self, tournament: int | None = None) -> ClockView | None:
