@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import chain, starmap
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -23,6 +24,7 @@ from ledger import Book
 from ledger.store.backup import KEPT
 
 CASEKEEPER = str(Path(sys.executable).with_name("casekeeper"))
+PARTS = "commands", "closings", "moves", "crowds", "files", "poker", "corrections", "audits"
 BARE_START = [sys.executable, "-c", "import click, rich.console, eventsourcing.sqlite"]
 BARE_REPORT = [sys.executable, "-c", "import sqlmodel"]
 BARE_READ = """
@@ -141,33 +143,35 @@ def closings(small: Path, big: Path, folder: Path, runs: int) -> Iterator[Result
     yield Result("night close, long book / short", ours, peer, 1.2 * peer, note)
 
 
-def moves(folder: Path) -> Iterator[Result]:
+def moves(folder: Path, game: str, blocks: int) -> Iterator[Result]:
     """Real moves, each beside a bare commit: at a new table, and at one that has run and run."""
     with (
-        Book(folder / "moves.db", create=True) as book,
-        closing(sqlite3.connect(folder / "bare.db", isolation_level=None)) as bare,
+        Book(folder / f"{game}.db", create=True) as book,
+        closing(sqlite3.connect(folder / f"{game}-bare.db", isolation_level=None)) as bare,
     ):
         for pragma in ("journal_mode = DELETE", "synchronous = EXTRA", "fullfsync = ON"):
             bare.execute(f"PRAGMA {pragma}")
         bare.execute("CREATE TABLE rows (body BLOB)")
         book.open_night(["Ann", "Ben", "Cy", "Dee"], buy_in=100_000)
         book.buy_in(None)
-        table = book.open_table("femkort")
-        for block in range(20):
+        table = book.open_table(game)
+        for block in range(blocks):
             ours, peer = [], []
             for _ in range(50):
                 table.deal()
                 while (look := table.look()).live:
                     seat = look.game.actors(look.view())[0]
-                    line = look.game.offers(look.view(seat), seat)[0].line(look.view().names)
+                    offers = look.game.offers(look.view(seat), seat)
+                    # Nobody folds, so poker goes through every street to a showdown.
+                    line = next(m for m in offers if m.verb != "fold").line(look.view().names)
                     start = time.perf_counter()
                     table.play(line)
                     middle = time.perf_counter()
                     bare.execute("INSERT INTO rows VALUES (?)", [bytes(200)])
                     ours.append(middle - start)
                     peer.append(time.perf_counter() - middle)
-            if block in (0, 19):
-                work = f"a move, hands {50 * block + 1}-{50 * block + 50} / commit"
+            if block in (0, blocks - 1):
+                work = f"{game} move, hands {50 * block + 1}-{50 * block + 50} / commit"
                 yield Result(work, median(ours), median(peer), 3 * median(peer) + 0.002)
 
 
@@ -218,6 +222,7 @@ def main() -> bool:
     parser.add_argument("--events", type=int, default=1_000_000, help="size of the long book")
     parser.add_argument("--runs", type=int, default=15, help="runs of each short command")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the books")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="parts to run")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder, events = options.keep or Path(scratch), options.events
@@ -231,21 +236,22 @@ def main() -> bool:
         with Book(big) as book:
             print(f"The long book has {book.position:,} events. {os.cpu_count()} cores.")
         good = True
-        for part in (
-            commands(small, big, options.runs),
-            closings(small, big, Path(scratch), options.runs),
-            moves(Path(scratch)),
-            crowds(options.runs),
-            (Result(*row) for row in bench_hands.rows()),
-            (Result(*row) for row in bench_poker.rows()),
-            (Result(*row) for row in bench_audit.rows()),
-            audits(faro, tenth, big, Path(scratch)),
-        ):
-            for work, ours, peer, allowed, note in part:
+        parts = {
+            "commands": commands(small, big, options.runs),
+            "closings": closings(small, big, Path(scratch), options.runs),
+            "moves": chain(moves(Path(scratch), "femkort", 20), moves(Path(scratch), "holdem", 1)),
+            "crowds": crowds(options.runs),
+            "files": starmap(Result, bench_hands.rows()),
+            "poker": starmap(Result, bench_poker.rows()),
+            "corrections": starmap(Result, bench_audit.rows()),
+            "audits": audits(faro, tenth, big, Path(scratch)),
+        }
+        for part in options.only:
+            for work, ours, peer, allowed, note in parts[part]:
                 good &= ours <= allowed
                 figures = f"{ours * 1000:9.2f} ms {peer * 1000:9.2f} ms {ours / peer:6.2f}x"
                 print(
-                    f"{work:36}{figures}  {'ok' if ours <= allowed else 'MISS'}  {note}", flush=True
+                    f"{work:38}{figures}  {'ok' if ours <= allowed else 'MISS'}  {note}", flush=True
                 )
     return good
 
