@@ -44,7 +44,7 @@ class Trials:
         """Roughly the work of one trial, where valuing a hand of hold'em is 1."""
         hands = 1 + sum(best_of + (best_of > 1) for _, best_of, _ in self.rivals)
         drawn = self.draws or any(drew is not None for *_, drew in self.rivals)
-        return hands * (5 if self.judge.uses or drawn else 1) * (4 if self.judge.wild else 1)
+        return hands * (5 if self.judge.uses or drawn else 1) * (6 if self.judge.wild else 1)
 
     def share(self) -> float:
         """The seat's share of the pot in one showdown."""

@@ -4,7 +4,7 @@ It weighs its share of the pot at a showdown against the price of a call. It wan
 still to act, gives more credit to bigger bets, and now and then bluffs when few are left.
 """
 
-from math import sqrt
+from math import ceil, floor, sqrt
 from random import Random
 
 from games.betting.limits import open_to, pot_raise, reach
@@ -21,9 +21,9 @@ from games.poker.naming import holding
 from games.poker.state import BOARD, PokerDeal, brings_in, cards_of, contenders
 
 # Trials come in batches, until the move is clear or this much `Trials.cost` is spent.
-_BATCH, _WORK, _QUICK_TRIALS = 16, 400, 8
+_BATCH, _SMALL_BATCH, _WORK = 16, 8, 400
 # A hint quotes the share, so it has at least this much work spent on it.
-_HINT_WORK = 4000
+_HINT_WORK = 2000
 # Beyond this many rivals, the rest are allowed for by arithmetic.
 _MOST_RIVALS = 3
 
@@ -101,7 +101,8 @@ class _Turn:
         view, rivals = self.view, self.rivals
         many = counted(len(rivals), "player")
         against = many if rivals[2:] else listed(view.names[each] for each in rivals)
-        about = min(95, max(5, 5 * round(20 * share)))
+        # Rounded away from the price, so that the figures never seem to contradict the move.
+        about = (ceil if share >= self._share_to_call() else floor)(100 * share)
         return f"Your hand wins about {about}% against {against}."
 
     def _odds(self) -> float:
@@ -158,7 +159,9 @@ class _Turn:
         """The seat's average share, found well enough to say on which side of each line it is."""
         tried = self.rivals[:_MOST_RIVALS]
         trials = Trials(self.view, self.seat, {each: self._credit(each) for each in tried}, luck)
-        power, batch = (len(self.rivals) / len(tried)) ** 0.5, _QUICK_TRIALS if quick else _BATCH
+        power = sqrt(len(self.rivals) / len(tried))
+        # Hands with wild cards are slow to value.
+        batch = _SMALL_BATCH if quick or trials.judge.wild else _BATCH
         won, count = 0.0, 0
         while True:
             won += sum(trials.share() for _ in range(batch))
