@@ -1,6 +1,10 @@
 // Building the page. Text only ever becomes a text node, so a name cannot be markup.
 
 const SVG = "http://www.w3.org/2000/svg";
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+(?: [\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+)*/g;
+
+/** Close each right-to-left name in a sentence, or it would change places with a number after it. */
+const inOrder = (child) => (typeof child === "string" ? child.replace(RIGHT_TO_LEFT, "$&\u200e") : child);
 
 /** `h("p.note", {class: {wrong: true}, onclick}, ...children)`. Empty children are dropped. */
 export function h(selector, properties, ...children) {
@@ -13,7 +17,8 @@ export function h(selector, properties, ...children) {
     else if (name.startsWith("on")) node[name] = value || null;
     else if (value != null && value !== false) node.setAttribute(name, value);
   }
-  node.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  const kept = children.flat(Infinity).filter((child) => child || child === 0);
+  node.append(...(tag === "bdi" ? kept : kept.map(inOrder)));
   return node;
 }
 
@@ -53,7 +58,7 @@ export const untyped = (text) =>
 let fading;
 export function toast(text, look = "") {
   const box = document.getElementById("toast");
-  box.textContent = untyped(text);
+  box.textContent = inOrder(untyped(text));
   box.className = `shown ${look}`.trim();
   clearTimeout(fading);
   fading = setTimeout(() => (box.className = ""), 2500 + 30 * text.length);
