@@ -45,6 +45,10 @@ class Action(Struct, frozen=True, kw_only=True, tag=True, tag_field="kind"):
         """A player's later request on the same subject replaces the earlier."""
         return type(self).__name__
 
+    def blank(self) -> Self:
+        """The same, without any number that a keypad gives."""
+        return self
+
     def offered(self, book: Book) -> Self:
         return replace(self, basis=repr(self.figures(book)))
 
@@ -68,6 +72,9 @@ class Chips(_Tonight, frozen=True):
     chips: Number = 0
     typed: bool = False
     stale = "{name}'s stack has changed since"
+
+    def blank(self) -> Self:
+        return replace(self, chips=0, typed=False)
 
     def _line(self, book: Book) -> PlayerStatus:
         return book.status(self.night).players.get(book.player(self.name), PlayerStatus())
@@ -121,6 +128,9 @@ class Pay(Action, frozen=True):
     @property
     def subject(self) -> str:
         return f"Pay {self.to}"
+
+    def blank(self) -> Self:
+        return replace(self, amount=0)
 
     def figures(self, book: Book) -> object:
         owes = any(each.name == self.name and each.balance < 0 for each in book.players())
@@ -208,12 +218,21 @@ class Rebuy(_Entrant, frozen=True):
 Known = BuyIn | Count | CashOut | Pay | Undo | Close | MoveClock | KnockOut | Rebuy
 
 
+class Keypad(Struct):
+    """It starts at `suggested`, and what is typed is sent as the action's `field`. A number has
+    up to `places` decimals, and is sent in the smallest of them."""
+
+    field: Literal["chips", "amount"]
+    suggested: int
+    unit: str = "chips"
+    places: int = 0
+
+
 class Offer(Struct):
-    """A button that leads to a `question`, with a button for each of its `answers`. If `chips` is
-    not None, a keypad starts at that number, and the answer is sent with what was typed."""
+    """A button that leads to a `question`, with a button for each of its `answers`."""
 
     label: str
     question: str
     answers: list[tuple[str, Action]]
-    chips: int | None = None
+    keypad: Keypad | None = None
     note: str = ""

@@ -80,6 +80,7 @@ def hands(book: Book) -> list[dict[str, Any]]:
             "title": line.called or find_game(line.game).title,
             "chips": line.result.now,
             "marks": line.result.marks,
+            "rulings": [ruling.what for ruling in line.result.rulings if ruling.stands],
             "played": line.result.played if line.result.played != line.result.now else None,
         }
         for line in reversed(book.hands(last=ROWS))
@@ -95,6 +96,8 @@ def replay(book: Book, hand: int, step: int, name: str) -> dict[str, Any]:
     shown: dict[str, Any] = msgspec.to_builtins(step_view(found, step))
     rulings = [r.what + f" ({r.fate})" * bool(r.fate) for r in found.result.rulings]
     shown["story"] += [flag.what for flag in found.flags if flag.step == step]
+    # The last step shows the winner as played, who may have been overruled.
+    shown["story"] += rulings if 0 < step == len(found.steps) - 1 else []
     return shown | {
         "step": step,
         "steps": len(found.steps),

@@ -8,9 +8,9 @@ from cli.web.actions import (
     Action,
     BuyIn,
     CashOut,
-    Chips,
     Close,
     Count,
+    Keypad,
     KnockOut,
     MoveClock,
     Offer,
@@ -19,7 +19,7 @@ from cli.web.actions import (
     Undo,
 )
 from games.core.names import counted
-from ledger import Book, NightStatement, PaymentDue, PlayerStatus, Status, TournamentStatus
+from ledger import Book, NightStatement, PaymentDue, PlayerStatus, TournamentStatus
 
 
 def _answers(book: Book, answers: dict[str, Action]) -> list[tuple[str, Action]]:
@@ -37,28 +37,40 @@ def for_chips(book: Book, statement: NightStatement, name: str, hosting: bool) -
     ways: dict[str, Action] = {"For cash": replace(buy, cash=True), "On credit": buy}
     label, question = ("Buy in", f"{name} buys") if hosting else ("Ask for chips", "Ask for")
     ways = ways if night.chip else {label: buy}
-    yield Offer(label, question, _answers(book, ways), night.buy_in, worth)
+    yield Offer(label, question, _answers(book, ways), Keypad("chips", night.buy_in), worth)
     left = any(player.left for player in statement.players if player.name == name)
     if left or not (line.bought or line.stack):
         return
-    booked = f"The book has {line.stack:,}."
+    stack, booked = Keypad("chips", line.stack), f"The book has {line.stack:,}."
     label, question = ("Count", f"{name} has") if hosting else ("Give my count", "I have")
     ways = {"Enter the count" if hosting else "Send to the host": Count(name=name, night=number)}
-    yield Offer(label, question, _answers(book, ways), line.stack, booked)
+    yield Offer(label, question, _answers(book, ways), stack, booked)
     if hosting:
         leave = CashOut(name=name, night=number)
         ways = {"Pay from the box": replace(leave, cash=True)} if book.box > 0 else {}
         ways["Cash out"] = leave
-        yield Offer("Cash out", f"{name} leaves with", _answers(book, ways), line.stack, booked)
+        yield Offer("Cash out", f"{name} leaves with", _answers(book, ways), stack, booked)
+
+
+def for_player(book: Book, statement: NightStatement, name: str, hosting: bool) -> Iterator[Offer]:
+    """Their chips, and paying the box as they go, before anything is due."""
+    yield from for_chips(book, statement, name, hosting)
+    balance = statement.plan.balances.get(name, 0)
+    if balance < 0 and not (statement.final or any(due.payer == name for due in statement.due)):
+        yield for_payment(book, PaymentDue(name, None, -balance), hosting)
 
 
 def for_payment(book: Book, due: PaymentDue, hosting: bool) -> Offer:
     pay = Pay(name=due.payer or "box", to=due.payee or "box", amount=due.amount)
-    what = f"paid {due.payee or 'the box'} {book.currency.show(due.amount)}?"
-    if hosting:
-        question = f"Has {due.payer or 'the box'} {what}"
-        return Offer("Mark as paid", question, _answers(book, {"Yes, book it": pay}))
-    return Offer("I have paid", f"Have you {what}", _answers(book, {"Yes, tell the host": pay}))
+    currency, what = book.currency, f"paid {due.payee or 'the box'}"
+    keypad = Keypad("amount", due.amount, currency.code, currency.places)
+    note = f"{currency.show(due.amount)} is owed. For a part of it, type the amount."
+    label, who, yes = (
+        ("Mark as paid", f"Has {due.payer or 'the box'}", "Yes, book it")
+        if hosting
+        else ("I have paid", "Have you", "Yes, tell the host")
+    )
+    return Offer(label, f"{who} {what}?", _answers(book, {yes: pay}), keypad, note)
 
 
 def _undo(book: Book) -> Iterator[Offer]:
@@ -100,10 +112,16 @@ def for_entrant(book: Book, held: TournamentStatus, name: str) -> Iterator[Offer
         yield Offer("Rebuy", f"{name} rebuys for {price}", _answers(book, ways))
 
 
-def for_night(book: Book, night: Status) -> Iterator[Offer]:
+def for_night(book: Book, statement: NightStatement) -> Iterator[Offer]:
     """What the host can do that concerns no one player."""
     yield from _undo(book)
+    night = statement.night
     if not night.open:
+        return
+    playing = any(table.hand for table in night.tables)
+    if playing or any(held.open for held in statement.tournaments):
+        why = "A hand is in play." if playing else "The tournament is still running."
+        yield Offer("Close the night", "Not yet", [], note=f"{why} Finish it first.")
         return
     close, notes = Close(night=night.night), ["Everyone is cashed out at the stack shown."]
     ways: dict[str, Action] = {"Close the night": close}
@@ -120,10 +138,10 @@ def for_night(book: Book, night: Status) -> Iterator[Offer]:
 
 def may_ask(book: Book, statement: NightStatement, name: str, action: Action) -> bool:
     """Whether this is among a player's own offers, whatever number they typed."""
-    owed = [due for due in statement.plan.payments if due.payer == name and statement.final]
     offers = [
-        *for_chips(book, statement, name, hosting=False),
-        *(for_payment(book, due, hosting=False) for due in owed),
+        *for_player(book, statement, name, hosting=False),
+        *(for_payment(book, due, hosting=False) for due in statement.due if due.payer == name),
     ]
-    blank = replace(action, chips=0, typed=False) if isinstance(action, Chips) else action
-    return any(blank == offered for offer in offers for _, offered in offer.answers)
+    return any(
+        action.blank() == offered.blank() for offer in offers for _, offered in offer.answers
+    )

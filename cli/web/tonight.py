@@ -39,15 +39,16 @@ def tonight(
         "waits": [
             f"{who} waits for {show(amount)}: more chips were cashed than were bought."
             for who, amount in statement.plan.waiting.items()
+            if statement.final
         ],
         "paid": [each.what for each in statement.payments if each.stands],
         "entries": statement.entries[: -ENTRIES - 1 : -1],
         "earlier": max(0, len(statement.entries) - ENTRIES),
-        "offers": list(offers.for_night(book, night))
+        "offers": list(offers.for_night(book, statement))
         if hosting
-        else list(offers.for_chips(book, statement, name, hosting) if name else ()),
+        else list(offers.for_player(book, statement, name, hosting) if name else ()),
         "absent": [
-            {"name": who, "offers": list(offers.for_chips(book, statement, who, hosting))}
+            {"name": who, "offers": list(offers.for_player(book, statement, who, hosting))}
             for who in (absent if hosting and night.open else ())
         ],
         "hosting": hosting,
@@ -85,10 +86,11 @@ def _player(
         "left": player.left or not night.open,
         "counted": player.counted,
         "net": book.currency.show(player.net, signed=True) if night.chip else "",
+        "won": book.currency.show(player.won, signed=True),
         "tournament": None
         if player.tournaments is None
         else book.currency.show(player.tournaments, signed=True),
-        "offers": list(offers.for_chips(book, statement, player.name, True)) if hosting else [],
+        "offers": list(offers.for_player(book, statement, player.name, True)) if hosting else [],
     }
 
 
@@ -105,8 +107,8 @@ def _payments(
             "offer": offers.for_payment(book, due, hosting) if offered else None,
         }
 
-    own_first = sorted(statement.plan.payments, key=lambda d: (d.payer != name, d.payee != name))
-    return list(map(payment, own_first)) if statement.final else []
+    own_first = sorted(statement.due, key=lambda d: (d.payer != name, d.payee != name))
+    return list(map(payment, own_first))
 
 
 def own_story(book: Book, name: str) -> dict[str, Any]:

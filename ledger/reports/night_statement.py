@@ -20,7 +20,7 @@ from ledger.bank.lookup import find_night, position_of
 from ledger.bank.night_money import NightMoney, night_money
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry, root_of, run_through, standing_entries
-from ledger.bank.settlement import Settlement, settle, settle_night
+from ledger.bank.settlement import PaymentDue, Settlement, settle, settle_night
 from ledger.bank.status import PlayerStatus, Status, status
 from ledger.reasons import Reason, read_why
 from ledger.reports.changes import Change, changes_among
@@ -66,12 +66,19 @@ class PlayerStatement(Struct):
     counted: bool = False
     tournaments: int | None = None
 
+    @property
+    def won(self) -> int:
+        """Money won at cards and in tournaments together."""
+        return self.net + (self.tournaments or 0)
+
 
 class NightStatement(Struct):
     """`players` has the biggest winner first. `in_chips` is false for an imported night, whose
     units are only money. `entries` are as they now stand, and `payments` are those among them that
     settle up. `debts` are this night's alone, before any payment, and `plan` settles all nights as
-    of `time`. Unless it is `final`, chips are in play, so that the plan should not be paid yet."""
+    of `time`. Unless it is `final`, chips are in play, so that the plan should not be paid yet.
+    `due` is what can be paid now: the final plan, or else what those who have left settle with
+    the box."""
 
     night: Status
     in_chips: bool
@@ -84,6 +91,7 @@ class NightStatement(Struct):
     final: bool
     time: str
     tournaments: list[TournamentStatus]
+    due: list[PaymentDue]
 
 
 def night_statement(store: Store, night: int | None = None) -> NightStatement:
@@ -102,7 +110,8 @@ def night_statement(store: Store, night: int | None = None) -> NightStatement:
         own = [(each.open, each.players[n]) for each in held if (n := player.name) in each.players]
         player.tournaments = sum(-p.paid if live else p.net for live, p in own) if own else None
     if held:
-        players.sort(key=lambda player: -player.net - (player.tournaments or 0))
+        players.sort(key=lambda player: -player.won)
+    final = not (found.open or plan.in_play)
     return NightStatement(
         night=figures,
         in_chips=not (figures.imported and figures.chip),
@@ -112,10 +121,21 @@ def night_statement(store: Store, night: int | None = None) -> NightStatement:
         changes=list(changes_among(store, numbers, found.number)),
         debts=settle_night(store, found, money),
         plan=plan,
-        final=not (found.open or plan.in_play),
+        final=final,
         time=store.clock().isoformat("T", "seconds"),
         tournaments=held,
+        due=plan.payments if final else _due_early(store, found, players, held),
     )
+
+
+def _due_early(
+    store: Store, night: Night, players: list[PlayerStatement], held: list[TournamentStatus]
+) -> list[PaymentDue]:
+    """Anyone in a running tournament may yet be paid a prize or a bounty, so they wait."""
+    waiting = {name for each in held if each.open for name in each.players}
+    gone = {player.name for player in players if player.left and night.open} - waiting
+    payments = settle(store, "box").payments if gone else []
+    return [due for due in payments if (due.payer or due.payee) in gone]
 
 
 def _entries(store: Store, night: Night, money: NightMoney) -> list[int]:

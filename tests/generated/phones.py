@@ -14,9 +14,11 @@ def the_phones_give_the_figures_of_the_commands(book):
     assert {p["name"]: p["chips"] for p in shown["players"]} == msgspec.to_builtins(night.players)
     for player in shown["players"]:
         assert money.read(player["net"] or "0") == player["chips"]["result"] * night.chip
-    due = (
-        [] if night.open or plan.in_play else [(d.payer, d.payee, d.amount) for d in plan.payments]
-    )
+    payments = [] if night.open or plan.in_play else plan.payments
+    running = {name for each in book.tournaments() if each.open for name in each.players}
+    for name in {p["name"] for p in shown["players"] if p["left"] and night.open} - running:
+        payments += book.settle(only=name).payments
+    due = [(each.payer, each.payee, each.amount) for each in payments]
     drawn = [(each["from"], each["to"], money.read(each["amount"])) for each in shown["payments"]]
     assert sorted(drawn, key=str) == sorted(due, key=str)
     for name in night.players:

@@ -14,7 +14,7 @@ from cli.web.actions import BuyIn, CashOut, Close, Count, Pay, Undo
 from cli.web.keys import Keys
 from cli.web.requests import Requests, enter
 from cli.web.tonight import tonight
-from ledger import Book, Refusal
+from ledger import Book, Refusal, TournamentOptions
 
 
 @pytest.fixture
@@ -52,6 +52,7 @@ def test_nothing_is_booked_until_agreed_and_then_once(night, asked):
     assert not asked.waiting() and night.status().players["Ben"].bought == 150
 
 
+@pytest.mark.both_stores
 def test_two_hosts_at_once_book_it_once(night, asked, place):
     id = ask(asked, night, buy()).id
 
@@ -126,6 +127,38 @@ def test_a_player_can_ask_only_for_what_is_offered_to_them(night, asked):
     assert not asked.waiting()
 
 
+@pytest.mark.both_stores
+def test_someone_who_leaves_early_can_pay_at_once_and_in_parts(night, asked):
+    def due():
+        return [(p["from"], p["to"], p["amount"]) for p in tonight(night, "Ben")["payments"]]
+
+    assert due() == []
+    night.cash_out("Ben", 40)
+    assert due() == [("Ben", None, "$6.00")]
+    for amount, left in (250, [("Ben", None, "$3.50")]), (350, []):
+        asked.answer(ask(asked, night, Pay(name="Ben", to="box", amount=amount)).id, True)
+        assert due() == left
+    assert night.box == 600
+
+
+def test_someone_still_playing_can_pay_for_chips_bought_on_credit(night, asked):
+    assert tonight(night, "Ben")["offers"][-1].keypad.suggested == 1000
+    asked.answer(ask(asked, night, Pay(name="Ben", to="box", amount=1000)).id, True)
+    assert night.settle().balances["Ben"] == 0
+    assert "I have paid" not in [offer.label for offer in tonight(night, "Ben")["offers"]]
+
+
+def test_a_running_tournament_holds_up_its_players_payments_and_the_close(night):
+    night.open_tournament(["Ann", "Ben"], TournamentOptions(entry=500))
+    night.cash_out("Ben", 40)
+    shown = tonight(night, hosting=True)
+    assert (shown["payments"], shown["offers"][-1].answers) == ([], [])
+    night.knock_out("Ann", by="Ben")
+    shown = tonight(night, hosting=True)
+    assert [each["amount"] for each in shown["payments"]] == ["$1.00"]
+    assert [each["won"] for each in shown["players"]] == ["$0.00", "-$1.00", "-$5.00"]
+
+
 def test_someone_has_left_only_if_they_cashed_out_for_good(night):
     night.cash_out("Ann", 0)
     night.cash_out("Ben", 60, stay=True)
@@ -133,7 +166,8 @@ def test_someone_has_left_only_if_they_cashed_out_for_good(night):
     shown = {each["name"]: each for each in tonight(night, hosting=True)["players"]}
     assert [name for name, each in shown.items() if each["left"]] == ["Ann"]
     assert [offer.label for offer in shown["Ann"]["offers"]] == ["Buy in"]
-    assert [offer.label for offer in shown["Ben"]["offers"]] == ["Buy in", "Count", "Cash out"]
+    *chips, _paid = shown["Ben"]["offers"]
+    assert [offer.label for offer in chips] == ["Buy in", "Count", "Cash out"]
 
 
 def test_undo_on_the_hosts_phone_takes_back_only_the_entry_that_it_showed(night):

@@ -37,12 +37,18 @@ export async function send(to, body) {
   }
 }
 
-const chips = () => (asked.typed === null ? asked.offer.chips : Number(asked.typed));
+/** The number on the keypad, in whole chips or the currency's smallest unit. */
+function entered({ offer: { keypad: { suggested, places } }, typed }) {
+  if (typed === null) return suggested;
+  const [whole, part = ""] = typed.split(".");
+  return Number(whole + part.padEnd(places, "0"));
+}
 
 async function answer(action) {
   const mine = asked;
   if (mine.sending) return;
-  const body = { id: mine.id, action: mine.offer.chips === null ? action : { ...action, chips: chips(), typed: mine.typed !== null } };
+  const field = mine.offer.keypad?.field;
+  const body = { id: mine.id, action: field ? { ...action, [field]: entered(mine), typed: mine.typed !== null } : action };
   mine.sending = true;
   redraw();
   await send(mine.to, body);
@@ -50,18 +56,22 @@ async function answer(action) {
   if (asked === mine) cover(null)();
 }
 
-function keypad() {
+function keypad({ unit, places }) {
+  const fits = new RegExp(`^\\d{0,9}(\\.\\d{0,${places}})?$`);
+  const decimals = { minimumFractionDigits: places };
   const key = (label, change, name) => h("button.action.plain", {
     "aria-label": name,
     onclick: () => {
-      asked.typed = change(asked.typed ?? "").slice(0, 9);
+      const typed = change(asked.typed ?? "");
+      if (fits.test(typed)) asked.typed = typed;
       redraw();
     },
   }, label);
   const digit = (label) => key(label, (typed) => typed.replace(/^0+/, "") + label);
   return [
-    h("output.typed", { class: { suggested: asked.typed === null } }, h("b", null, chips().toLocaleString("en")), " chips"),
-    h(".keypad", { "data-repeats": true }, [..."123456789", "00", "0"].map(digit), key("⌫", (typed) => typed.slice(0, -1), "Delete")),
+    h("output.typed", { class: { suggested: asked.typed === null } },
+      h("b", null, (entered(asked) / 10 ** places).toLocaleString("en", decimals)), ` ${unit}`),
+    h(".keypad", { "data-repeats": true }, [..."123456789", places ? "." : "00", "0"].map(digit), key("⌫", (typed) => typed.slice(0, -1), "Delete")),
   ];
 }
 
@@ -73,7 +83,7 @@ export function question() {
   return h(".cover", { "data-key": "cover" }, h(".question", { role: "dialog" },
     h("h1", null, title ?? offer.question),
     offer?.note && h("p.quiet", null, offer.note),
-    offer && offer.chips !== null && keypad(),
+    offer?.keypad && keypad(offer.keypad),
     h(".offers", null, offer ? offer.answers.map(reply) : offers.map((each) => offerButton(each, to))),
     h("button.cancel", { onclick: cover(null) }, "Cancel")));
 }

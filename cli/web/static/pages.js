@@ -94,14 +94,14 @@ function chips({ tonight, steps, balance, payments, inPlay, history, receipt }, 
     h(".offers", null,
       h("a.action.plain", { href: "/check-the-book.html", download: "" }, "Save the checker"),
       h("button.action.plain", { onclick: saveExport }, "Save the book")),
-    h("h2", null, "Latest chips in and out"),
+    h("h2", null, "Latest in and out"),
     history.map((row) => h(".line", null,
-      h("span.what", null, row.what, h("small", null, `Night ${row.night}`, row.hand && ` · hand ${row.hand}`)),
+      h("span.what", null, sentence(row.what), h("small", null, `Night ${row.night}`, row.hand && ` · hand ${row.hand}`)),
       row.money ? amount(row.money) : [gain(row.chips), h("span.after", null, row.stack)])));
 }
 
 function hands(found, { name: mine }) {
-  const line = ({ hand, title, chips, marks, played }) => {
+  const line = ({ hand, title, chips, marks, played, rulings }) => {
     const checked = verdictOn(hand);
     const others = Object.entries(chips).filter(([name]) => name !== mine).sort((a, b) => b[1] - a[1]);
     return h("button.line", { "data-line": hand, onclick: () => open("replay", { hand, step: 0 }) },
@@ -110,6 +110,7 @@ function hands(found, { name: mine }) {
         h("small", null, others.map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", gain(net)))),
         played && h("small.overturned", null, "As played: ", Object.entries(played).filter(([name, net]) => net !== chips[name])
           .map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", signed(net)))),
+        rulings.map((ruling) => h("small", null, ruling)),
         checked && h(`small.verdict.${checked.grade}`, null, checked.grade === "fair" ? "Shuffle checked" : checked.text)),
       h("span.after", null, "›"));
   };

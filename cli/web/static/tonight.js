@@ -20,18 +20,26 @@ function request({ id, what, fate, why }, hosting) {
     hosting && [reply("No", false), reply("Agree", true)]);
 }
 
-function player({ name, chips, buyIns, ruled, left, counted, net, tournament, offers }, { inChips, open }, mine) {
+function player({ name, chips, buyIns, ruled, left, counted, net, won, tournament, offers }, { inChips, open }, mine) {
   const result = `${chips.result > 0 ? "+" : ""}${figure(chips.result)}`;
   const buys = buyIns.length > 1 && ` (${buyIns.length > 3 ? `${buyIns.length} buy-ins` : buyIns.map(figure).join(" + ")})`;
-  const bought = chips.bought ? ["In for ", figure(chips.bought), buys] : !tournament && "No buy-in yet";
-  // Someone who is only in the tournament has that as their result.
-  const alone = tournament && !chips.bought && chips.result === 0;
+  const cards = !tournament || chips.bought > 0 || chips.result !== 0;
+  // All that leads from the stack to the result.
+  const parts = [
+    open && (left ? "Left" : counted && "Counted"),
+    cards && (chips.bought ? ["In for ", figure(chips.bought), buys] : "No buy-in yet"),
+    !left && chips.cashed > 0 && `${figure(chips.cashed)} cashed or lent`,
+    ruled !== 0 && `ruled ${signed(ruled)}`,
+    tournament && chips.result !== 0 && ["cards ", amount(net || result)],
+    tournament && (cards ? ["tournament ", amount(tournament)] : "Tournament"),
+  ].filter(Boolean);
+  const outcome = chips.result === 0 ? h("small", null, "even") : [amount(net || result), net && inChips && h("small", null, result.replace("-", "−"))];
   const onclick = offers.length > 0 && choosing(name, offers, "enter");
   return h(`${onclick ? "button" : ""}.player`, { class: { me: name === mine, left: left && open }, "data-line": `player ${name}`, onclick },
-    h("span.named", null, h("bdi", null, name), inChips && h("small", null, open && (left ? "Left · " : counted && "Counted · "), bought, ruled !== 0 && ` · ruled ${signed(ruled)}`,
-      tournament && (alone ? "Tournament" : [" · tournament ", amount(tournament)]))),
-    inChips && h("b.holding", null, !alone && figure(left ? chips.cashed : chips.stack)),
-    h("span.won", null, alone ? amount(tournament) : chips.result === 0 ? h("small", null, "even") : [amount(net || result), net && inChips && h("small", null, result.replace("-", "−"))]));
+    h("span.named", null, h("bdi", null, name),
+      inChips && h("small", null, parts.map((part, place) => [h("span", null, part, place < parts.length - 1 && " ·"), " "]))),
+    inChips && h("b.holding", null, cards && figure(left ? chips.cashed : chips.stack)),
+    h("span.won", null, tournament ? amount(won) : outcome));
 }
 
 export function payment({ from, to, amount, how, offer }, mine, hosting) {
@@ -45,12 +53,12 @@ export function payment({ from, to, amount, how, offer }, mine, hosting) {
     offer && h(".offers", null, own && link, offerButton(offer, hosting ? "enter" : "request")));
 }
 
-const settling = ({ payments, paid, waits, hosting }, mine) => h("section.settling", { class: { lengthy: payments.length > 6 } },
-  h("h2", null, "Who pays whom", h("small", null, "over all nights")),
+const settling = ({ payments, paid, waits, hosting, final }, mine) => h("section.settling", { class: { lengthy: payments.length > 6 } },
+  h("h2", null, final ? "Who pays whom" : "Leaving early", h("small", null, "over all nights")),
   payments.map((each) => payment(each, mine, hosting)),
   waits.map((line) => h("p.quiet", null, line)),
   payments.length + waits.length === 0 && h("p.square", null, "Everyone is square"),
-  paid.map((line) => h("p.paid", null, line)));
+  final && paid.map((line) => h("p.paid", null, line)));
 
 const entry = ({ time, what, was, stands, fate }) => h(".entry", { class: { fallen: !stands } },
   h("time", null, time.slice(11, 16)),
@@ -75,7 +83,7 @@ export function tonight(night, { name }) {
     hostKey() && !hosting && h("p.quiet", null, "This is no longer the host's phone. Scan the host's link again to make it so."),
     h(".requests", null, night.requests.map((each) => request(each, hosting))),
     !hosting && offers,
-    night.final && settling(night, name),
+    (night.final || night.payments.length > 0) && settling(night, name),
     h("section.standing", null,
       h(".columns", null, h("span", null, hosting && open ? "Tap a name" : "Player"),
         inChips && h("span", null, open ? "Stack" : "Cashed"), h("span", null, "Result")),
