@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from ledger import Book
 
 PAGE = 50
+YES, NO = ("y", "yes"), ("n", "no")
 
 
 @dataclass
@@ -37,10 +39,14 @@ class Host:
     books: dict[str, Book] = field(default_factory=dict)
     # The commands that a prompt can run. It is given here, since commands open the prompts.
     root: click.Group = field(default_factory=click.Group)
+    # Lines that were typed at a question and did not answer it. The next prompt offers them.
+    set_aside: list[str] = field(default_factory=list)
 
     def within(self) -> Host:
         """The host of one line typed at a prompt."""
-        return Host(self.place, nested=True, books=self.books, root=self.root)
+        return Host(
+            self.place, nested=True, books=self.books, root=self.root, set_aside=self.set_aside
+        )
 
     @property
     def commands(self) -> list[str]:
@@ -130,8 +136,16 @@ class Host:
             raise Refusal("No answer was given, so nothing changed.") from None
 
     def confirm(self, question: str, default: bool = True) -> bool:
-        answer = self.ask(f"{question} [{'Y/n' if default else 'y/N'}]").lower()
-        return answer in ("y", "yes") if answer else default
+        while answer := self.ask(f"{question} [{'Y/n' if default else 'y/N'}]"):
+            if answer.lower() in (*YES, *NO):
+                return answer.lower() in YES
+            self._keep(answer, "yes or no")
+        return default
+
+    def _keep(self, typed: str, wanted: str) -> None:
+        self.set_aside.append(typed)
+        kept = f" `{typed}` will be waiting at the prompt." * self.nested
+        self.say(f"Answer {wanted} first.{kept}")
 
     def player(self, typed: str, newcomers: list[str] | None = None) -> str:
         """Someone's name as the book has it. At a terminal a slip is queried, and Enter never
@@ -155,11 +169,12 @@ class Host:
     def _newcomer(self, name: str, near: str | None, newcomers: list[str]) -> str:
         other = f"If you meant {near} or someone else" if near else "If you meant someone else"
         self.say(f"Nobody is called {name}. {other}, type that name.")
-        answer = self.ask(f"Add {name} as a new player? [Y/n]", "")
-        if answer.lower() in ("n", "no"):
-            raise Refusal("Nothing changed. `player list` shows who is in the book.")
-        if answer.lower() not in ("", "y", "yes"):
-            return self.player(answer, newcomers)
+        while (answer := self.ask(f"Add {name} as a new player? [Y/n]") or "y").lower() not in YES:
+            if answer.lower() in NO:
+                raise Refusal("Nothing changed. `player list` shows who is in the book.")
+            with suppress(Refusal):
+                return self.book().player(answer)
+            self._keep(answer, "yes, no or a name that is in the book")
         newcomers.append(name)
         return name
 

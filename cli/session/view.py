@@ -103,10 +103,12 @@ class TableView(Struct, kw_only=True, rename="camel"):
 def deal_view(deal: Deal[Any], acting: Collection[int] = (), face_up: bool = False) -> TableView:
     """One moment of a deal. `face_up` lays out every hand of which the deal knows a card."""
     scene = deal.game.scene(deal)
+    # With real chips, someone may be all in for less than the stack that the hand began with.
+    all_in = [seat for seat, wager in enumerate(scene.wagers) if wager and wager.status == "all in"]
     seats = [
         Seat(
             name,
-            deal.stack(seat),
+            0 if seat in all_in and not deal.ended else deal.stack(seat),
             deal.scores[seat],
             deal.net[seat],
             len(deal.hand(seat)),
@@ -147,7 +149,8 @@ def between_deals(last: Deal[Any], opening: Opening, bots: bool, viewer: str = "
     seats = [seat(place, name, opening.stacks[place]) for place, name in enumerate(opening.names)]
     view = _view(last, seats, opening.pot, scene)
     view.result = result_of(last, viewer) if last.ended else None
-    view.reminder = _reminder(opening, last.game.stakes)
+    view.stakes = last.game.stakes_under(opening.rules)
+    view.reminder = _reminder(opening, view.stakes)
     view.reminder += " Partners: agree a new signal." * (last.game.has_partners and not bots)
     return view
 
@@ -165,6 +168,10 @@ def known_hand(deal: Deal[Any], seat: int) -> Cards:
     return deal.game.sorted_hand(deal, seat) if set(deal.hand(seat)) - {UNKNOWN} else ()
 
 
+def shows_scores(view: TableView) -> bool:
+    return not view.stakes.against_dealer or any(seat.score for seat in view.seats)
+
+
 def scored(view: TableView, points: int) -> str:
     return in_unit(view.score, points)
 
@@ -175,7 +182,7 @@ def _view(deal: Deal[Any], seats: list[Seat], pot: int, scene: Scene) -> TableVi
         game=game.name,
         title=deal.opening.called or game.title,
         score=game.score,
-        stakes=game.stakes,
+        stakes=game.stakes_under(deal.rules),
         seats=seats,
         pot=pot,
         areas=scene.areas,
@@ -197,4 +204,4 @@ def _reminder(opening: Opening, stakes: Stakes) -> str:
     who = "everyone" if len(due) > 1 else listed(opening.names[seat] for seat in due)
     antes = f"; {who} antes {max(due.values())}" if due else "; no ante" * (not stakes.fixed)
     pot = f"; {opening.pot:,} in the pot" if opening.pot else ""
-    return f"{dealer} deals next{antes}{pot}."
+    return f"{dealer} {'banks' if stakes.against_dealer else 'deals'} next{antes}{pot}."

@@ -91,10 +91,9 @@ def play(session: Session, name: str, said: Said, hosting: bool = False) -> int:
         for_table = hosting and _is_told(look)
         seat = seat_of(session, name) if for_table else _acting_seat(session, name)
         move = read(look.game, session.names, said.line)
-        # Where the program deals, players may only ask it for the next cards.
-        if type(move) not in look.game.moves or (
-            move.by_table and not (move.draws or _is_told(look))
-        ):
+        # Where the program deals, players may only ask for the next cards, or what is on offer.
+        offered = move.draws or any(each.verb == move.verb for each in session.controls(seat))
+        if type(move) not in look.game.moves or (move.by_table and not (offered or _is_told(look))):
             raise Refusal(f"Only the host can say `{move.verb}`.")
         if not move.by_table and move.seat not in (NOBODY, _acting_seat(session, name)):
             raise Refusal("A phone plays only for its own seat.")

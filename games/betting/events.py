@@ -105,7 +105,7 @@ class HandsRanked(Move, frozen=True):
         text = _THEN.sub(lambda found: "\n" if found[1] else found[0], " ".join(words.rest()))
         tiers = [split_outside_quotes(tier.strip(" ,"), ",") for tier in text.split("\n")]
         if not all(name.strip() for tier in tiers for name in tier):
-            raise words.puzzled("The line lacks a name.")
+            raise words.puzzled("That move lacks a name.")
         ranking = tuple(tuple(words.find(name) for name in tier) for tier in tiers)
         return cls(seat, ranking)
 

@@ -24,9 +24,8 @@ def exactly(deal: Deal[Any], seat: int, chips: int) -> Stake:
     """This many chips, or a refusal that says how many the seat has."""
     stake = up_to(deal, seat, chips)
     if stake.chips < chips:
-        raise Refusal(
-            f"{deal.names[seat]} can put in 1 to {stake.chips}, not {chips}.{_bought(deal, seat)}"
-        )
+        allowed = "only 1" if stake.chips == 1 else f"1 to {stake.chips}"
+        raise Refusal(f"{deal.names[seat]} can put in {allowed}, not {chips}.{_bought(deal, seat)}")
     return stake
 
 

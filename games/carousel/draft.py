@@ -165,7 +165,7 @@ class MeldDraft(Struct, frozen=True):
         if said and as_card(said[0].partition("=")[0]):
             said.insert(0, "name" if "=" in said[0] and "to" not in said else "move")
         if not said or said[0] not in self.verbs:
-            raise Unreadable(f"A draft takes these lines:\n{self.help}")
+            raise Unreadable(f"A draft takes these steps:\n{self.help}")
         verb, words = said[0], Words(said[1:], (), self.verbs[said[0]])
         match verb:
             case "reset":

@@ -166,6 +166,10 @@ class Game(ABC, Generic[S]):
         """Who antes in a table's first deal, given the pot carried in."""
         return "all"
 
+    def stakes_under(self, rules: Rules) -> Stakes:
+        """The stakes as a table shows them, where a house rule changes the words."""
+        return self.stakes
+
     @abstractmethod
     def hand_size(self, opening: Opening, seat: int) -> int: ...
 
@@ -221,7 +225,7 @@ class Game(ABC, Generic[S]):
     def name_winner(self, run: Run[S], seat: int) -> None:
         """End the deal with this winner, unless known play rules that out. A table that is
         deciding a dispute (`run.deal.dispute`) may name anyone."""
-        raise Refusal(f"A deal of {self.title} has no `winner` line. See `rules {self.name}`.")
+        raise Refusal(f"A deal of {self.title} has no `winner` move. See `rules {self.name}`.")
 
     def name_spoil(self, run: Run[S]) -> None:
         """End the deal with no winner, unless known play rules that out."""

@@ -33,6 +33,8 @@ TOOLS = (
         miss="Dead claims a bet on a rank, and there is none there. To bet, choose Bet.",
     ),
 )
+_STOP = Control("stop", "Stop the pack", note="settled bets stand", tone="rare")
+_LEAVE = Control("leave", "Leave the table", note="you keep your chips", tone="rare")
 
 
 def announcements(state: State) -> list[Control]:
@@ -40,7 +42,7 @@ def announcements(state: State) -> list[Control]:
     if not state.gone:
         return [Control("soda", "Soda", blanks=(Blank("The soda", "rank", ranks),), tone="main")]
     blanks = tuple(Blank(f"The {side} card", "rank", ranks) for side in ("losing", "winning"))
-    return [Control("turn", "Turn", blanks=blanks, tone="main")]
+    return [Control("turn", "Turn", blanks=blanks, tone="main"), _STOP]
 
 
 def controls(view: Deal[State], seat: int, may_turn: bool) -> list[Control]:
@@ -73,4 +75,4 @@ def controls(view: Deal[State], seat: int, may_turn: bool) -> list[Control]:
                 f"Claim {view.names[bet.seat]}'s",
             )
             found.append(tap(claim, label, "Dead", "dead NAME RANK", bet.spot))
-    return found
+    return [*found, _STOP if seat == view.dealer else _LEAVE]

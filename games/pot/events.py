@@ -115,7 +115,7 @@ class WentAllIn(Staking, frozen=True):
 
     def tell(self, deal: Deal[State]) -> str:
         over = (deal.stack(self.seat) or 0) - self.chips
-        stale = f" The book has {over:,} more for them, until they are counted." * (over > 0)
+        stale = f" The book had {over:,} more for them, which is unrecorded play." * (over > 0)
         return Staking.tell(self, deal) + stale
 
 

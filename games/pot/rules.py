@@ -16,11 +16,11 @@ from games.core.deal import NOBODY, Carried, Deal, Opening
 from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.game import Game, Run
-from games.core.house import PAY_IN, Number, YesNo
+from games.core.house import PAY_IN, Number, Rules, YesNo
 from games.core.names import listed
 from games.core.referee import verbs
 from games.core.scene import Scene
-from games.core.stakes import TABLE_STAKES
+from games.core.stakes import HOUSE_STAKES, TABLE_STAKES, Stakes
 from games.pot import computer, controls
 from games.pot.controls import LAST_POT, last_pot, may_stake, must_add, to_call
 from games.pot.events import (
@@ -60,6 +60,9 @@ class PotTable(Game[State]):
     has_cards = False
     has_turns = False
     table_carries = (LAST_POT,)
+
+    def stakes_under(self, rules: Rules) -> Stakes:
+        return HOUSE_STAKES if rules["banker"] else self.stakes
 
     def hand_size(self, opening: Opening, seat: int) -> int:
         return 0

@@ -122,15 +122,16 @@ def _last_standing(store: Store) -> int:
     return 0
 
 
+def saved_in(store: Store, entry: int) -> int | None:
+    """The transaction that saved an entry, which is the same for all that one command did."""
+    row = store.database.row(Entry(entry).stream)
+    return row.transaction if row else None
+
+
 def _made_with(store: Store, last: int) -> list[int]:
     """This entry and those that its command made before it, undos aside."""
-
-    def transaction(number: int) -> int | None:
-        row = store.database.row(Entry(number).stream)
-        return row.transaction if row else None
-
-    ours = transaction(last)
-    together = takewhile(lambda number: transaction(number) == ours, range(last, 0, -1))
+    ours = saved_in(store, last)
+    together = takewhile(lambda number: saved_in(store, number) == ours, range(last, 0, -1))
     return sorted(number for number in together if not _is_undo(store.get(Entry, number)))
 
 

@@ -18,6 +18,7 @@ from ledger.bank.lookup import company, night_to_enter
 from ledger.bank.night_state import Night, Play
 from ledger.bank.posting import standing_entries, walk
 from ledger.bank.tally import Tally
+from ledger.bank.teller import departure
 from ledger.store.store import Store
 
 # Two like entries further apart than this are more likely two rebuys than one entered twice.
@@ -91,7 +92,7 @@ class _Search:
                     taken[mark] = chips
         gaps = {}
         for player in dict.fromkeys([*company(club, night), *found]):
-            left_by = tally.away.get(player)
+            left_by = departure(self.store, night, tally.away.get(player, 0)) or None
             has = night.stack(player) + taken.get(left_by, 0)
             count = has if player in tally.counted else None
             if has or found[player] or night.bought(player):
@@ -161,7 +162,7 @@ class _Search:
     def _slips(self) -> Iterator[Cause]:
         """Entries that would clear the difference, had they been typed a little differently."""
         meant = {n: made.chips - _brings(made) * self.missing for n, made in self._counted_since()}
-        for number in self.counts.values():
+        for number in (departure(self.store, self.night, n) for n in self.counts.values()):
             meant[number] = getattr(self.entries[number], "chips", 0) + self.missing
         owners = {n: self.club.main(getattr(self.entries[n], "player", 0)) for n in meant}
         suspects = self._suspects()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from games.core.errors import Refusal
 from ledger import accounts
 from ledger.bank.club import Club
+from ledger.bank.corrections import saved_in
 from ledger.bank.entries import (
     BoughtIn,
     CashedOut,
@@ -20,7 +21,7 @@ from ledger.bank.entries import (
 from ledger.bank.entries.tournaments import Joined
 from ledger.bank.lookup import clean_note, company, night_to_enter, people_of
 from ledger.bank.night_state import Night
-from ledger.bank.posting import enter, run_through, standing_entries
+from ledger.bank.posting import Entry, enter, run_through, standing_entries
 from ledger.bank.seats import at_tournaments, stand_up
 from ledger.money import whole
 from ledger.reasons import Reason
@@ -76,9 +77,7 @@ def cash_out(
     night: int | None = None,
     stay: bool = False,
 ) -> None:
-    """Someone leaves with the chips counted, or else with their stack. With `stay` they cash only
-    those chips, and play on. `cash` also pays what the night leaves them owed, as far as the box
-    can."""
+    """Book a cash-out, for someone who is in no deal or who stays."""
     club, tonight = store.get(Club), night_to_enter(store, night)
     if stay:
         _take_off(store, tonight, name, chips, cash)
@@ -159,6 +158,20 @@ def count(store: Store, name: str, chips: int, *, night: int | None = None) -> N
     enter(store, entry, None if tonight.open else "before-closing")
 
 
+def departure(store: Store, night: Night, cash_out: int) -> int:
+    """The cash-out with which someone really left. A buy-in that is remembered after they have gone
+    comes with a cash-out of nothing, which only says that they took no more."""
+    club, entries = store.get(Club), dict(standing_entries(store, night))
+    leavers = {n: club.main(e.player) for n, e in entries.items() if isinstance(e, CashedOut)}
+    for number in reversed(leavers):
+        if number <= cash_out and leavers[number] == leavers.get(cash_out):
+            after_buy_in = isinstance(store.get(Entry, max(number - 1, 1)).made, BoughtIn)
+            together = after_buy_in and saved_in(store, number - 1) == saved_in(store, number)
+            if not together or getattr(entries[number], "chips", 0) > 0:
+                return number
+    return cash_out
+
+
 def _still_there(store: Store, night: Night, name: str) -> int:
     club = store.get(Club)
     player = club.find(name)
@@ -166,6 +179,7 @@ def _still_there(store: Store, night: Night, name: str) -> int:
         return player
     away = run_through(store, night)[0].away
     if left := max(away.get(p, 0) for p in _as_entered(club, night, player)):
+        left = departure(store, night, left)
         cashed = dict(standing_entries(store, night))[left]
         back = ", and `buy-in` brings them back" if night.open else ""
         raise Refusal(

@@ -6,6 +6,7 @@ from ledger.bank import corrections, discrepancy, night_commands, people, settle
 from ledger.bank.club import Club
 from ledger.book.base import BookPart, command, entering, query
 from ledger.money import Currency
+from ledger.tables import going_home
 
 
 class BankMethods(BookPart):
@@ -47,7 +48,7 @@ class BankMethods(BookPart):
     # The bank
 
     buy_in = entering(teller.buy_in)
-    cash_out = entering(teller.cash_out)
+    cash_out = entering(going_home.cash_out)
     count = entering(teller.count)
     give = entering(teller.give)
     lend = entering(teller.lend)

@@ -23,7 +23,7 @@ from ledger.bank.posting import Entry, post_chips, rewriting, standing_entries
 from ledger.bank.seats import HandBegun, HandEnded, Handover, TableState, Unseated
 from ledger.reasons import Reason
 from ledger.store.store import Store
-from ledger.tables import tournament_hands
+from ledger.tables import all_ins, tournament_hands
 from ledger.tables.hands import HandOpened, HandState, ShortfallCovered, find_hand
 from ledger.tables.seating import draw_secret
 from ledger.tournaments.clock import milliseconds
@@ -151,11 +151,21 @@ def play(store: Store, table: TableState, state: HandState, move: Move) -> None:
         _check_nobody_left_with_chips(state)
     changes = stack_changes(store, state)
     events = changes + (up_to_date(store, state) if changes else state.hand).decide(move)
+    step = len(state.hand.events)
     _record(store, table, state, events)
+    all_ins.count_after(store, state, move, step)
     if isinstance(move, MisdealCalled):
         _return_shortfalls(store, state, 0)
     if isinstance(move, SeatLeft):
         store.record(table, Unseated(state.opened.players[move.seat]))
+
+
+def leave_in_play(store: Store, table: TableState, player: int) -> bool:
+    """Get someone up from the deal in progress, and say whether its game lets people do that."""
+    state = find_hand(store, table.live)
+    if allowed := SeatLeft in state.deal.game.moves:
+        play(store, table, state, SeatLeft(state.opened.players.index(player)))
+    return allowed
 
 
 def _seats_left(events: Iterable[Event]) -> set[int]:
@@ -241,6 +251,7 @@ def undo(store: Store, table: TableState) -> str:
         raise Refusal(f"People have come or gone since that move. {way_out}")
     moves_chips = state.hand.deals[undoing.keep].net != state.deal.net
     moves_chips &= not state.opened.tournament
+    all_ins.take_back_counts(store, state, undoing.keep)
     for number, entry in standing_entries(store, store.get(Night, state.opened.night)):
         ruled = isinstance(entry, HandRuled | ChipsRuled) and entry.hand == state.number
         counted = isinstance(entry, Counted | CashedOut) and entry.player in state.opened.players

@@ -13,7 +13,6 @@ from games.core.events import Move
 from games.core.game import Game
 from games.core.hand import Hand
 from games.core.lookup import find_game
-from games.core.moves import SeatLeft
 from games.core.names import listed, name_key
 from games.core.referee import blank
 from games.core.shuffle import Secrets
@@ -23,7 +22,7 @@ from ledger.bank.lookup import position_of
 from ledger.bank.posting import Entry
 from ledger.bank.seats import TableState
 from ledger.store.store import Store
-from ledger.tables import choosing, dealing, seating, tournament_hands
+from ledger.tables import all_ins, choosing, dealing, seating, tournament_hands
 from ledger.tables.hands import HandState, find_hand
 from ledger.tables.shortfalls import BookedHand
 from ledger.tournaments import views
@@ -203,12 +202,11 @@ class Table:
 
     def leave(self, name: str) -> str:
         with self._open() as table:
-            state = find_hand(self._store, table.live) if table.live else None
-            if not (state and SeatLeft in state.deal.game.moves):
-                return seating.leave(self._store, table, name)
-            player = seating.seated_player(self._store, table, name)
-            dealing.play(self._store, table, state, SeatLeft(state.opened.players.index(player)))
-            return seating.farewell(self._store.get(Club).name(player))
+            if table.live and not table.opened.tournament:
+                player = seating.seated_player(self._store, table, name)
+                if dealing.leave_in_play(self._store, table, player):
+                    return seating.farewell(self._store.get(Club).name(player))
+            return seating.leave(self._store, table, name)
 
     def change_rules(self, rules: Mapping[str, str]) -> str:
         """Change house rules from the next deal. They are written as in a hand file."""
@@ -254,7 +252,7 @@ class Table:
             return dealing.undo(self._store, table)
 
     def last_line(self) -> int:
-        """The position in the book of this table's last standing event, or of a knockout that it
+        """The position in the book of this table's last standing event, or of an entry that it
         made; or 0."""
         store = self._store
         with store.reading():
@@ -262,7 +260,9 @@ class Table:
             if state and (made := tournament_hands.knockouts(store, state)):
                 return position_of(store, Entry(made[-1]).stream)
             row = state and store.database.row(state.stream, max(state.versions, default=1))
-            return row.position if row else 0
+            counts = all_ins.counts_made(store, state) if state else []
+            counted = (position_of(store, Entry(number).stream) for number in counts)
+            return max([row.position if row else 0, *counted])
 
     def opened_at(self) -> int:
         """The position in the book at which this table opened."""

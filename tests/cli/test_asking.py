@@ -91,6 +91,25 @@ def test_a_close_that_is_out_is_put_right_at_its_prompt(
     assert not any("difference of" in line.what for line in night.entries())
 
 
+def test_a_leaver_is_recounted_at_the_cash_out_that_they_left_with(casekeeper, night, at_terminal):
+    night.cash_out("Ben", 210)
+    night.buy_in("Ben", forgotten=True)
+    assert [(gap.booked, gap.counted) for gap in night.discrepancy().players][1] == (200, 210)
+    assert "`fix 4 CHIPS`" in casekeeper("count Ben 200", code=1).err
+    casekeeper("night close --as-booked", "Ben 200\n")
+    closed = night.status()
+    assert (closed.open, closed.difference, closed.players["Ben"].cashed) == (False, 0, 200)
+
+
+def test_a_move_typed_at_a_question_is_no_answer_and_is_kept(night, at_terminal, monkeypatch):
+    typed = iter(["Ann 20", "y", "winner Cy", "Ben"])
+    monkeypatch.setattr("builtins.input", lambda _: next(typed))
+    table = Host("book", books={"book": night})
+    assert table.within().confirm("Void it?", default=False)
+    assert table.within().player("Bne", []) == "Ben"
+    assert table.set_aside == ["Ann 20", "winner Cy"]
+
+
 def test_a_script_is_shown_each_gap(casekeeper, night):
     night.give("Ann", "Ben", 10)
     night.cash_out("Ann", 75)

@@ -41,6 +41,15 @@ def test_someone_with_no_bet_goes_home_and_the_pack_goes_on(night, faro):
     assert night.audit().ok and night.audit(chips_only=True).ok
 
 
+def test_a_cash_out_gets_someone_up_unless_they_have_a_bet(night, faro):
+    with pytest.raises(Refusal, match="`Ben: lift 7`"):
+        night.cash_out("Ben")
+    night.cash_out("Ann")
+    faro.play("stop")
+    assert stacks(night) == [0, 100, 95] and night.status().players["Ann"].cashed == 105
+    assert faro.look().next.names == ("Ben", "Cy") and night.audit().ok
+
+
 @pytest.mark.parametrize(("name", "why"), [("Ben", "`Ben: lift 7`"), ("Cy", "is the banker")])
 def test_the_banker_and_anyone_with_a_bet_must_stay(faro, name, why):
     with pytest.raises(Refusal, match=why):

@@ -52,10 +52,33 @@ def test_with_real_chips_a_larger_stake_stands_and_the_choice_is_remembered(book
     table = play(book.open_table("pot", chips="real"), "Ann 10", "Ann 5")
     assert "5 chips short in the book" in " ".join(table.look().news())
     play(table, "Ben: all-in 35", "Ann: call", "Cy: call", "Dee: fold", "winner Ben")
-    assert stacks(book) == [0, 120, 65, 100]
+    assert stacks(book) == [0, 105, 65, 100]
     assert list(judge(book.replay(1).file).chips.values()) == [-35, 70, -35, 0]
     assert book.open_table("femkort").look().next.real_chips
     assert is_clean(book)
+
+
+@pytest.mark.parametrize("game", ["pot", "holdem"])
+def test_an_all_in_with_real_chips_says_what_the_player_had(book, game):
+    table = book.open_table(game, ["Ben", "Cy", "Dee"], real=True, dealer="Ben")
+    table.play("Ben: all-in 3")
+    assert table.last_line() >= book.last_entry().event
+    table.undo()
+    assert (stacks(book), book.status().difference) == ([10, 50, 100, 100], 0)
+    play(table, "Ben: call", "Cy: call", "Dee: check" if game == "holdem" else "Dee: call")
+    play(table, "Cy: bet 40", "Dee: fold")
+    book.buy_in("Ben", 20)
+    play(table, "Ben: all-in 35", "winner Cy")
+    assert (stacks(book)[1], book.status().difference) == (20, 13 if game == "holdem" else 15)
+    assert is_clean(book)
+
+
+def test_someone_who_was_counted_during_the_hand_is_not_docked_again(book):
+    table = play(book.open_table("pot", chips="real"), "Cy 35")
+    book.count("Ben", 35)
+    book.buy_in("Ben", 20)
+    play(table, "Ben: all-in 35", "misdeal")
+    assert (stacks(book), book.status().difference) == ([10, 55, 100, 100], 15)
 
 
 def test_the_books_chips_limit_real_cards(book):

@@ -151,6 +151,16 @@ def test_faro_refuses_what_was_said_before_an_unseen_turn(club, phone):
     assert club.position == position
 
 
+def test_at_faro_a_player_leaves_and_only_the_banker_stops_the_pack(club, phone):
+    table = club.open_table("faro", ["Ann", "Ben", "Cy"], dealer="Cy")
+    ann, ben, cy = map(phone, ("Ann", "Ben", "Cy"))
+    table.deal()
+    assert ann.say("leave", ann.table(club)).status_code == 200
+    assert "Only the host" in refusal(ben.say("stop", ben.table(club)))
+    assert cy.say("stop", cy.table(club)).status_code == 200
+    assert not table.look().live and table.look().next.names == ("Ben", "Cy")
+
+
 def test_kemps_grabs_race_by_card_not_by_view(club, phone):
     table, (ann, ben, cy, dee) = seated(club, phone, "kemps", 4)
     table.deal()

@@ -127,7 +127,7 @@ def _prompted(host: Host) -> Iterable[str]:
     while True:
         try:
             with suppress(KeyboardInterrupt):
-                yield session.prompt()
+                yield session.prompt(default=host.set_aside.pop(0) if host.set_aside else "")
         except EOFError:
             return
 
@@ -146,7 +146,10 @@ def _in_view(host: Host) -> str:
         if line.stack or not line.cashed
     ]
     cash_tables = (table for table in night.tables if not table.tournament)
-    parts += [f"{table.called or table.game} pot {table.pot:,}" for table in cash_tables]
+    for table in cash_tables:
+        # The game may itself be called a pot.
+        words = dict.fromkeys((table.called or table.game, "pot"))
+        parts.append(f"{' '.join(words)} {table.pot:,}")
     if (server := serving.get(host.book().name)) and server.unreached:
         parts.append("No phone yet. Is it the firewall? See `serve --seats`")
     return safe("\n".join(_wrapped(parts, host.console.width - 2)))

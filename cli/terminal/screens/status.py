@@ -75,7 +75,7 @@ def status(night: Status) -> Iterator[RenderableType]:
 def _table(night: Status, table: TableStatus) -> str:
     game = table.called or table.game
     if not table.open:
-        return f"A {game} pot of {chips_worth(table.pot, night)} is riding."
+        return f"A pot of {chips_worth(table.pot, night)} is riding, for the next {game} table."
     playing = f", hand {table.hand} in progress" if table.hand else ""
     pot = f", pot {table.pot:,}" if table.pot else ""
     game += f" in tournament {table.tournament}," if table.tournament else ""

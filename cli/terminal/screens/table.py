@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from cli.session.view import Seat, TableView, scored
+from cli.session.view import Seat, TableView, scored, shows_scores
 from cli.terminal.screens.blocks import Block, beside, cropped, fitted, flowed, width_of, wrapped
 from cli.terminal.screens.cards import MARKED, held, inline, sentence
 from cli.terminal.screens.scene import TITLE, draw_scene
@@ -132,6 +132,7 @@ def _pots(view: TableView, width: int, full: bool) -> Block:
 
 def _seats(screen: Screen, width: int, full: bool) -> Block:
     view, role = screen.view, screen.view.stakes.dealer
+    unscored = not shows_scores(view)
 
     def note(seat: Seat) -> str:
         if view.live:
@@ -144,20 +145,18 @@ def _seats(screen: Screen, width: int, full: bool) -> Block:
         name = Text.assemble(("▸" if seat.acting else " ", MARKED), " " * full, name)
         if not full:
             name.append(f" {role[0].upper()}" * seat.dealer, "cyan")
-            aside = Text(f"({seat.score})", "dim")
+            aside = Text("" if unscored else f"({seat.score})", "dim")
             if wager := seat.wager:
                 bet = "out" if wager.status == "out" else f"+{wager.chips}" * bool(wager.chips)
                 aside = Text(bet, "red" if wager.status == "all in" else "yellow")
             return [name, Text(f"{seat.stack}"), aside]
         name.append(" (bot)" * (seat.by == "computer"), "dim")
-        banks = seat.dealer and view.stakes.banked
+        blank = unscored or seat.wager or (seat.dealer and view.stakes.banked)
         return [
             name,
             Text(role * seat.dealer, "cyan"),
             Text(counted(seat.stack or 0, "chip")),
-            Text(
-                "" if banks or seat.wager else scored(view, seat.score), "" if seat.score else "dim"
-            ),
+            Text("" if blank else scored(view, seat.score), "" if seat.score else "dim"),
             Text(note(seat), "yellow"),
         ]
 

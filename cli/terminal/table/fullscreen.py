@@ -113,6 +113,7 @@ class FullScreen:
     async def _keep_time(self) -> None:
         try:
             self._do_waiting()
+            self._offer_set_aside()
             while not self.app.is_done:
                 await asyncio.sleep(TICK if self.pace else TICK / 10)
                 self._tick()
@@ -190,6 +191,12 @@ class FullScreen:
         # A paste can hold several lines. Its blank ones are not presses of Enter.
         self.waiting += [line for line in lines if line.strip()] or [""]
         self._do_waiting()
+        self._offer_set_aside()
+
+    def _offer_set_aside(self) -> None:
+        """Put back a line that was typed at a command's question, for Enter to play."""
+        if (lines := self.local.host.set_aside) and not (self.app.is_done or self.buffer.text):
+            self.buffer.insert_text(lines.pop(0))
 
     def _do_waiting(self) -> None:
         while self.waiting and not self.app.is_done:

@@ -35,7 +35,7 @@ leave NAME      sit out between deals, and keep the chips
 game NAME       dealer's choice: another game next, such as `game pot --called Guts`
 rule KEY=VALUE  change a house rule from the next deal
 misdeal         void this deal
-undo            take back the last line or bank entry
+undo            take back the last move or bank entry
 look            print all of the table
 quit            pause; `play` resumes"""
 SHORT_HELP = """\
@@ -181,7 +181,7 @@ class LineHandler:
     def obvious(self) -> str:
         """The table's own line that Enter stands for, such as turning the next cards."""
         moves, offered = verbs(self.local.look.game), controls(self.local)
-        lines = (each.line for each in offered if moves[each.verb].by_table)
+        lines = (each.line for each in offered if moves[each.verb].by_table and each.tone == "main")
         return "" if self.local.look.real else next(lines, "")
 
     def _drafted(self, line: str, word: str) -> bool:

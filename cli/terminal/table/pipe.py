@@ -3,6 +3,7 @@
 import sys
 
 from cli.host import safe
+from cli.session.view import shows_scores
 from cli.terminal.screens.cards import inline
 from cli.terminal.screens.table import draw_plainly
 from cli.terminal.table.input import LineHandler
@@ -103,8 +104,9 @@ class Pipe:
                 say(f"What does the table decide? {DISPUTE_CHOICES}.")
         if not look.live and look.next:
             shown = local.session.view()
-            stacks = ", ".join(f"{seat.name} {seat.stack:,} ({seat.score})" for seat in shown.seats)
-            say(f"Chips ({shown.score}): {stacks}.")
+            aside = " ({})" if shows_scores(shown) else ""
+            stacks = ", ".join(f"{s.name} {s.stack:,}{aside.format(s.score)}" for s in shown.seats)
+            say(f"Chips{aside.format(shown.score)}: {stacks}.")
             say(*[shown.reminder] * bool(local.session.people))
 
     def _ask(self) -> None:

@@ -94,7 +94,7 @@ function rack() {
       class: { idle: !usable(each) },
       "data-why": !usable(each) && each.miss,
       onclick: usable(each) && choose({ tool: each.name, path: [], offers: [] }),
-    }, each.name))),
+    }, each.name)), moreButton()),
     h(".rack", null,
       staking && h(".stakes", null, STAKES.map((stake) =>
         h(`button.chip.worth${stake}`, { "aria-pressed": String(stake === chosen.stake), onclick: choose({ stake }) }, stake))),
@@ -102,15 +102,19 @@ function rack() {
   ];
 }
 
-/** The table's lines for the dealer and the host, and one's own lines that are seldom wanted. */
+const said = () => (table.announces || hostKey() ? table.announcements : []);
+const rare = () => [...table.offers, ...said()].filter(({ tone }) => tone === "rare");
+
+/** Opens the moves that are seldom wanted. */
+function moreButton() {
+  const menu = () => [rare().map(opener), inHand() && seatButton()];
+  return rare().length > 0 && button("More", showMenu(menu), { line: "more" });
+}
+
+/** The table's moves for the dealer and the host, and one's own that need more than a tap. */
 function extras() {
-  const rare = () => [table.offers.filter(({ tone }) => tone === "rare").map(opener), inHand() && seatButton()];
-  const said = table.announces || hostKey() ? table.announcements : [];
-  const crowded = table.offers.some(({ tone }) => tone === "rare");
-  return [
-    crowded && button("More", showMenu(rare), { line: "more" }),
-    ...[...table.offers.filter(({ blanks }) => blanks), ...said].map(opener),
-  ].filter(Boolean);
+  const usual = [...table.offers.filter(({ blanks }) => blanks), ...said().filter(({ tone }) => tone !== "rare")];
+  return [!chosen.tool && moreButton(), ...usual.map(opener)].filter(Boolean);
 }
 
 const inHand = () => table.live && table.seat >= 0 && table.seats[table.seat].wager?.status !== "out";
