@@ -76,9 +76,6 @@ def tight(view, seat, luck):
     return Folded(seat) if owed and not calls else always_calls(view, seat, luck)
 
 
-MATCHES = ((tight, 2), (always_calls, 2), (tight, 6))
-
-
 def play_a_deal(rival, players, number):
     """The computer's mean winnings over the seats, in big blinds, and the time of each move."""
     game, times, won = find_game("holdem"), [], 0
@@ -99,9 +96,9 @@ def play_a_deal(rival, players, number):
     return won / players / BIG_BLIND, times
 
 
-def measure(pool, hands=20_000, first=0):
+def measure(pool, hands=20_000, first=0, players=2):
     good = True
-    for rival, players in MATCHES:
+    for rival in (always_calls, tight):
         deals = range(first, first + ceil(hands / players))
         played = pool.map(partial(play_a_deal, rival, players), deals, chunksize=50)
         results, timed = zip(*played, strict=True)
@@ -121,7 +118,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hands", type=int, default=20_000, help="hands in each match")
     parser.add_argument("--first", type=int, default=0, help="the first seed; tune from 1000000")
+    parser.add_argument("--players", type=int, default=2, help="seats at the table")
     parser.add_argument("--jobs", type=int, help="processes; one for each core if left out")
     options = parser.parse_args()
     with ProcessPoolExecutor(options.jobs) as pool:
-        sys.exit(not measure(pool, options.hands, options.first))
+        sys.exit(not measure(pool, options.hands, options.first, options.players))
