@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -20,6 +19,8 @@ def game_name(typed: str) -> str:
     for name in catalogue.GAMES:
         if letters == name.replace("-", ""):
             return name
+    from difflib import get_close_matches
+
     near = get_close_matches(letters, catalogue.GAMES, n=1)
     way_out = f"Did you mean {near[0]}?" if near else f"The games are {', '.join(catalogue.GAMES)}."
     raise Unreadable(f"There is no game called {typed!r}. {way_out}")
