@@ -48,13 +48,9 @@ def rules(book: Book, name: str, table: int) -> dict[str, Any]:
     game = find_game(name or GAMES[0])
     look = book.table(table).look() if table else None
     chosen = look.next.rules if look and look.game is game and look.next else {}
+    standard = {rule.name: rule.write(rule.default) for rule in game.house_rules}
     house = [
-        {
-            "name": rule.name.replace("-", " "),
-            "value": rule.write(chosen.get(rule.name, rule.default)),
-            "standard": rule.write(rule.default),
-            "effect": rule.effect.replace("`", ""),
-        }
+        (rule.name, rule.write(chosen.get(rule.name, rule.default)), rule.effect.replace("`", ""))
         for rule in game.house_rules
     ]
     return {
@@ -63,7 +59,8 @@ def rules(book: Book, name: str, table: int) -> dict[str, Any]:
         # The package's own page, which holds nobody's text.
         "html": MarkdownIt("js-default").render(_how_to_play(game)),
         "atTable": bool(chosen),
-        "house": sorted(house, key=lambda rule: rule["value"] == rule["standard"]),
+        "house": sorted(house, key=lambda rule: rule[1] == standard[rule[0]]),
+        "standard": standard,
     }
 
 

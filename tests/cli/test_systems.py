@@ -68,7 +68,7 @@ def test_pipes_carry_every_letter_both_ways(place):
 
 def test_a_command_at_a_table_writes_through_the_consoles_own_stream(monkeypatch):
     monkeypatch.setattr("sys.stdout", console := io.StringIO())
-    lines = run_subcommand(lambda: print("Zoë €0.00"))
+    lines, _ = run_subcommand(lambda: print("Zoë €0.00"))
     assert console.getvalue() == "Zoë €0.00\n" and [line.plain for line in lines] == ["Zoë €0.00"]
 
 

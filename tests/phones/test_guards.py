@@ -46,6 +46,16 @@ def test_messages_are_limited_in_size_and_must_make_sense(phone):
     assert ann.say("pass", {"table": 9, "hand": 1, "moment": ""}).status_code == 409
 
 
+def test_house_rules_are_sent_in_rows_as_they_were_released(club, phone):
+    club.open_table("femkort", real=True, rules={"trick-winners-only": "yes"})
+    page = phone("Ann").get("rules?game=femkort&table=1").json()
+    assert [(name, value) for name, value, _ in page["house"][:2]] == [
+        ("trick-winners-only", "yes"),
+        ("ante", "1"),
+    ]
+    assert page["standard"]["trick-winners-only"] == "no"
+
+
 def test_a_flood_is_slowed_without_harm_to_others(club, place, monkeypatch):
     monkeypatch.setattr(guards, "REQUESTS", (5, 1e-6))
     monkeypatch.setattr(guards, "GUESSES", (2, 1e-6))

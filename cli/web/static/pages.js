@@ -137,7 +137,7 @@ function replay(found) {
   ];
 }
 
-function rules({ game, games, html, house, atTable }, { table }) {
+function rules({ game, games, html, house, standard, atTable }, { table }) {
   const text = h(".prose");
   // The package's own page of rules, which holds nobody's text.
   text.innerHTML = html;
@@ -145,8 +145,9 @@ function rules({ game, games, html, house, atTable }, { table }) {
     "aria-pressed": String(name === game),
     onclick: () => open("rules", name === table?.game ? {} : { game: name }),
   }, title);
-  const rule = ({ name, value, standard, effect }) => h(".line", { class: { changed: value !== standard } },
-    h("span.what", null, sentence(name), value !== standard && h("i.mark", null, `changed from ${standard}`), h("small", null, effect)),
+  const rule = ([name, value, effect]) => h(".line", { class: { changed: value !== standard[name] } },
+    h("span.what", null, sentence(name.replaceAll("-", " ")),
+      value !== standard[name] && h("i.mark", null, `changed from ${standard[name]}`), h("small", null, effect)),
     h("b", null, value));
   const ours = [h("h2", null, atTable ? "House rules at this table" : "Standard house rules"), house.map(rule)];
   const play = [h("h2", null, `How to play ${games[game]}`), text];
