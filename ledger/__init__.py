@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from ledger.bank.status import TableStatus as TableStatus
     from ledger.book import Book as Book
     from ledger.demo import play_demo_night as play_demo_night
+    from ledger.exchange.importing import ImportFiles as ImportFiles
     from ledger.exchange.importing import ImportOptions as ImportOptions
     from ledger.exchange.importing import ImportResult as ImportResult
     from ledger.exchange.importing import NearMatch as NearMatch

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from msgspec.structs import replace
@@ -20,8 +20,9 @@ from games.core.names import counted, listed
 from ledger import Currency
 
 if TYPE_CHECKING:
-    from ledger import Book, ImportOptions, ImportResult, Unclear
+    from ledger import Book, ImportFiles, ImportOptions, ImportResult, Unclear
 
+T = TypeVar("T")
 ROLES = ("name", "date", "night", "buy-in", "cash-out", "net")
 CHOICES = {
     "date_order": ("dmy", "mdy", "ymd"),
@@ -95,18 +96,20 @@ def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **fl
     It reads CSV, TSV, xlsx, xls and ods, and shows what it understood before it records anything.
     Nights that the book has already are skipped, and one `void` takes the import back.
     """
-    from ledger import Book, NoBook
+    from ledger import Book, ImportFiles, NoBook
 
-    options, files = _options(flags), tuple(map(Path, expanded(map(str, files))))
+    options, sheets = _options(flags), ImportFiles(map(Path, expanded(map(str, files))))
+    # With --yes nobody waits to see a preview, so the work is done only once.
+    attempt = Book.import_files if yes else _preview
     try:
-        # With --yes nobody waits to see a preview, so the work is done only once.
-        options, done = _attempt(host, host.book(), files, options, keep=yes)
-        kept = yes
+        options, done = _answered(host, partial(attempt, host.book(), sheets), options)
     except NoBook:
         # A book is started only once there is something to put in it.
         with Book(":memory:", create=True) as blank:
-            options, done = _attempt(host, blank, files, options, keep=False)
-        kept = False
+            if yes:
+                options, _ = _answered(host, partial(blank.check_import, sheets), options)
+            book = host.book(create=True) if yes else blank
+            options, done = _answered(host, partial(attempt, book, sheets), options)
     _show(host, done, show_all)
     if not done.entries:
         host.emit(done)
@@ -117,12 +120,12 @@ def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **fl
         raise Refusal(f"Nothing was imported yet. To import {nights}, add --yes.")
     if not (yes or host.confirm(f"Import {nights}?")):
         raise Refusal("Nothing was imported.")
-    if not kept:
+    if not yes:
         book = host.book(create=True)
         with book.transaction():
-            preview, done = done, book.import_files(files, options)
+            preview, done = done, book.import_files(sheets, options)
             if done.players != preview.players:
-                raise Refusal("The files or the book have just changed. Run the import again.")
+                raise Refusal("The book has just changed. Run the import again.")
     host.emit(done)
     for old in done.replaced:
         rest = f", and its other nights are now entry {old.rest}" if old.rest else ""
@@ -163,17 +166,20 @@ def _value(option: str, text: str) -> object:
     return YEAR(text) if option == "year" else arguments.day(text)
 
 
-def _attempt(
-    host: Host, book: Book, files: tuple[Path, ...], options: ImportOptions, keep: bool
-) -> tuple[ImportOptions, ImportResult]:
-    """Import, or only rehearse it, once the host has answered all that the files leave open."""
+def _preview(book: Book, files: ImportFiles, options: ImportOptions) -> ImportResult:
+    with book.rehearsal():
+        return book.import_files(files, options)
+
+
+def _answered(
+    host: Host, attempt: Callable[[ImportOptions], T], options: ImportOptions
+) -> tuple[ImportOptions, T]:
+    """Try again until the host has answered all that the files leave open."""
     from ledger import Unclear
 
     while True:
         try:
-            with nullcontext() if keep else book.rehearsal():
-                done = book.import_files(files, options)
-            return options, done
+            return options, attempt(options)
         except Unclear as unclear:
             if not host.can_ask:
                 raise

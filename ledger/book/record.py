@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from ledger.audit.findings import Audit
-    from ledger.exchange.importing import ImportOptions, ImportResult
+    from ledger.exchange.importing import ImportFiles, ImportOptions, ImportResult
 
 
 class RecordMethods(BookPart):
@@ -50,11 +50,20 @@ class RecordMethods(BookPart):
 
         return keep_automatic(self._store)
 
-    def import_files(self, files: Sequence[Path], options: ImportOptions) -> ImportResult:
-        """Bring in past nights, all or none. Inside `rehearsal`, this is a preview."""
+    def import_files(
+        self, files: Sequence[Path] | ImportFiles, options: ImportOptions
+    ) -> ImportResult:
+        """Bring in past nights, all or none. Inside `rehearsal`, this is a preview.
+        Given as `ImportFiles`, the files are not read again for the import itself."""
         from ledger.exchange.importing import import_files
 
         return import_files(self._store, files, options)
+
+    def check_import(self, files: Sequence[Path] | ImportFiles, options: ImportOptions) -> None:
+        """Raise any question that these files leave open, without the work of a rehearsal."""
+        from ledger.exchange.importing import import_files
+
+        import_files(self._store, files, options, record=False)
 
     def export(self, form: str, out: TextIO) -> None:
         """Write the book out as csv, jsonl or hledger."""

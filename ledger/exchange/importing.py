@@ -20,12 +20,12 @@ from ledger.exchange.repeats import ImportPlan, KnownNight, KnownNights, origin_
 from ledger.exchange.sheets.flags import idle_warnings
 from ledger.exchange.sheets.messages import Message, grouped, together
 from ledger.exchange.sheets.options import ImportOptions, Unclear
-from ledger.exchange.sheets.reading import read_files
+from ledger.exchange.sheets.reading import ImportFiles, read_files
 from ledger.exchange.sheets.sheet import SheetReading
 from ledger.money import Currency
 from ledger.store.store import Store
 
-__all__ = ["ImportOptions", "ImportResult", "NearMatch", "Unclear", "import_files"]
+__all__ = ["ImportFiles", "ImportOptions", "ImportResult", "NearMatch", "Unclear", "import_files"]
 
 Rows = tuple[tuple[int, int, int], ...]
 
@@ -73,7 +73,9 @@ class ImportResult(Struct):
     warnings: list[str] = []
 
 
-def import_files(store: Store, files: Sequence[Path], options: ImportOptions) -> ImportResult:
+def import_files(
+    store: Store, files: Sequence[Path] | ImportFiles, options: ImportOptions, record: bool = True
+) -> ImportResult:
     if any(n is not None and not (n.is_finite() and n > 0) for n in (options.unit, options.stake)):
         raise Refusal("--unit and --stake must be more than nothing.")
     with store.reading():
@@ -102,7 +104,7 @@ def import_files(store: Store, files: Sequence[Path], options: ImportOptions) ->
         result = ImportResult(currency.code, told, options.owed, repeats=repeats + plan.repeats)
         notes = [line for reading in readings for line in reading.sheet.warnings] + notes
         notes += idle_warnings(readings, options)
-        if plan.adding:
+        if plan.adding and record:
             if currency != store.get(Club).currency:
                 store.record(store.get(Club), CurrencyChosen(currency.code))
             _book(store, plan, result)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from games.core.errors import Refusal
-from ledger import Book, ImportOptions
+from ledger import Book, ImportFiles, ImportOptions
 
 SAMPLES = Path(__file__).parents[1] / "imports"
 DAY, CENT = date(2025, 1, 3), Decimal("0.01")
@@ -69,6 +69,11 @@ def nets(done):
         ("#,Ann,Ben,Cy|1,5,-2,-3|2,9,-1,-8|,14,-3,-11", {"date": DAY}),
         ("Date,Note,Ann,Ben,Cy|@03,,5,-2,-3|@10,,6,1,-7|@11,So far,11,-1,-10|@17,,3,-2,-1", {}),
         ("date,Ann,Ben,Cy|2025-04-11_1930,5,-2,-3|1745004600,9,-1,-8", {}),
+        ("Date,Name,Net|24012025,Ann,14|24012025,Ben,-3|24012025,Cy,-11", {}),
+        ("Name,@14,@14 PLO,21 Jan 2025 (Bob's)|Ann,12,-3,5|Ben,-4,9,-8|Cy,-8,-6,3", {}),
+        ("Date,Catégorie,Coût,Ann,Ben,Cy|@03,Jeux,14,14,-3,-11||@20,Solde total,,14,-3,-11", {}),
+        ("Ann,Ben,Cy|2,-1,-1|-1,3,-2|1,2,-3|12,-7,-5", {"date": DAY}),
+        ("Date,Ann,Ben,Cy|@03,12,-4,-8|@10,-3,9,-6|,9,5,-14|@17,5,-8,3", {}),
         ("date,name,total_buyin,total_winnings|@03,Ann,20,34|@03,Ben,20,17|@03,Cy,20,9", {}),
     ],
 )
@@ -85,6 +90,14 @@ TWO_TABLES = "{},Date,Name,Net|A,@03,Ann,14|A,@03,Ben,-3|A,@03,Cy,-11|B,@03,Di,5
     ("text", "said", "answer"),
     [
         (CENTS + "Total,14.00,-3.00,-11.00", "--unit 0.01", {"unit": CENT}),
+        ("Total,$14,-$3,-$11|" + CENTS, "--unit 0.01", {"unit": CENT}),
+        (CENTS + "@31,14.00,-3.00,-11.00", "--unit 0.01", {"unit": CENT}),
+        (
+            "Date,Name,Net,,Name,Total|@03,Ann,1400,,Cy,-11|@03,Ben,-300,,Ann,14|@03,Cy,-1100,,Ben,-3",
+            "--unit 0.01",
+            {"unit": CENT},
+        ),
+        (GRID + "|,4,7,-11", "Ann has 4, not 14", {"accept": ("totals",)}),
         (CENTS + ",$14,-$3,-$11", "--unit 0.01", {"unit": CENT}),
         ("Who,@03,Net $|Ann,56,14|Ben,-12,-3|Cy,-44,-11", "--unit 0.25", {"unit": 25 * CENT}),
         (
@@ -144,6 +157,45 @@ def test_a_failed_check_is_a_question(bring, text, said, answer):
     with pytest.raises(Refusal, match=said):
         bring(text)
     assert nets(bring(text, **answer)) == SEASON
+
+
+@pytest.mark.parametrize(
+    ("text", "order"),
+    [
+        ("Date,Name,Net|250411,Ann,5|250411,Ben,-5|250418,Ann,1|250418,Ben,-1", "ymd"),
+        ("Player,250411,250418|Ann,5,1|Ben,-5,-1", "ymd"),
+        ("Date,Ann,Ben|110425,5,-5|180425,1,-1", "dmy"),
+    ],
+)
+def test_dates_of_six_digits(bring, text, order):
+    with pytest.raises(Refusal, match="--date-order"):
+        bring(text)
+    dates = [night.date for night in bring(text, date_order=order).nights]
+    assert dates == [date(2025, 4, 11), date(2025, 4, 18)]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (GRID.replace("@10", ""), "row 3, column A.* needs the date"),
+        (DOWN.replace(",{}", "").replace("@10", "Xmas game"), '"Xmas game" needs the date'),
+        (GRID.replace("Ben", ""), "row 1, column C.* needs the name"),
+        (DOWN.format("@17 buy-in", 20, 20, 20), "is not a date"),
+    ],
+)
+def test_results_without_a_date_or_a_name_are_not_dropped(bring, text, said):
+    with pytest.raises(Refusal, match=said):
+        bring(text)
+
+
+def test_an_import_is_of_the_files_as_they_were_previewed(bring, tmp_path):
+    (file := tmp_path / "a.csv").write_text("Date,Ann,Ben\n2025-01-03,£5,-£5\n", "utf-8")
+    files = ImportFiles([file])
+    with bring.book.rehearsal():
+        preview = bring.book.import_files(files, ImportOptions())
+    file.unlink()
+    assert bring.book.import_files(files, ImportOptions()) == preview
+    assert (nets(preview), len(preview.warnings)) == ({"Ann": 5, "Ben": -5}, 1)
 
 
 def test_nights_that_are_far_from_adding_up(bring):
@@ -280,6 +332,15 @@ def test_a_cell_without_a_value_is_no_absence(bring, tmp_path, source, cell, fau
 def test_an_error_in_an_xls_is_no_absence(bring):
     with pytest.raises(Refusal, match="#ERROR!"):
         bring(SAMPLES / "error_cell.xls")
+
+
+def test_a_formula_without_a_value_in_an_xls_is_no_absence(bring):
+    with pytest.raises(Refusal, match="row 3, column B: this formula has no saved value"):
+        bring(SAMPLES / "formulas_never_saved.xls")
+
+
+def test_a_formula_that_shows_a_blank_in_an_xls_is_an_absence(bring):
+    assert nets(bring(SAMPLES / "blank_formulas.xls")) == {"Ann": 12, "Ben": -4, "Cy": -8}
 
 
 def test_the_export_guards_every_start_of_a_cell(bring):

@@ -12,6 +12,7 @@ from ledger.exchange.sheets.sheet import NumericCell, Sheet
 ZERO = Decimal(0)
 # Smaller than any coin, and larger than any float's noise.
 NOISE = Decimal("0.0004")
+_LARGEST = Decimal(10**15)
 # Most cells, which need none of the general parser's work.
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:(\.)[0-9]{1,2})?")
 _NOTHING = re.compile(r"[-\s]*|n/?a|x|dnp|absent|away", re.IGNORECASE)
@@ -37,6 +38,8 @@ def is_amount(cell: str) -> bool:
 
 def is_blank(cell: str) -> bool:
     """Empty, or one of the ways to write that there is nothing here."""
+    if not cell or _PLAIN.fullmatch(cell):
+        return not cell
     return bool(_NOTHING.fullmatch(KNOWN_MARK.sub("", cell).translate(DASHES)))
 
 
@@ -59,9 +62,8 @@ class Amounts:
 
     def __init__(self, sheet: Sheet, cells: Iterable[str], decimal: str | None) -> None:
         self.sheet = sheet
-        seen = [
-            spelt for cell in cells if not isinstance(cell, NumericCell) and (spelt := _spelt(cell))
-        ]
+        typed = {cell for cell in cells if not isinstance(cell, NumericCell)}
+        seen = list(filter(None, map(_spelt, typed)))
         self.signs = {spelt.mark for spelt in seen if spelt.mark}
         self.points = {spelt.point for spelt in seen if spelt.point} or _implied_point(seen)
         if decimal:
@@ -72,11 +74,13 @@ class Amounts:
         """The amount, if there plainly is one, in a cell that need not hold any."""
         cell = self.sheet.cell(row, column)
         spelt = _spelt(cell)
-        if not spelt or abs(spelt.value) > 10**15:
-            return None
+        return self._value(cell, spelt) if spelt and abs(spelt.value) <= _LARGEST else None
+
+    def _value(self, cell: str, spelt: Written) -> Decimal:
         if isinstance(cell, NumericCell):
             return Decimal(cell)
-        return spelt.value / 1000 if {spelt.doubtful} == self.points else spelt.value
+        in_decimals = spelt.doubtful and {spelt.doubtful} == self.points
+        return spelt.value / 1000 if in_decimals else spelt.value
 
     def read(self, row: int, column: int | None) -> Decimal | None:
         cell = self.sheet.cell(row, column)
@@ -88,7 +92,7 @@ class Amounts:
                 return None
             self.sheet.stop(self.sheet.bad(row, column, "is not an amount. Put a number there."))
             return ZERO
-        if abs(spelt.value) > 10**15:
+        if abs(spelt.value) > _LARGEST:
             raise self.sheet.bad(row, column, "is too large to be an amount. Correct it.")
         if spelt.doubtful and len(self.points) != 1 and not isinstance(cell, NumericCell):
             self.sheet.ask(
@@ -97,4 +101,4 @@ class Amounts:
                 "Say which with --decimal point or --decimal comma.",
                 "decimal",
             )
-        return self.peek(row, column)
+        return self._value(cell, spelt)

@@ -62,6 +62,10 @@ def checked(
     if sheet.faulty:
         return nights
     kept = _without_totals(sheet, nights, options)
+    if "totals" not in options.accept and (in_money := _totals_in_money(kept)):
+        sheet.warn(f"{in_money.where} gives everyone's total in money, and is left out.")
+        totals = [*totals, StatedTotals(in_money.where, True, in_money.nets)]
+        kept = [night for night in kept if night is not in_money]
     sums = _sums(kept)
     summed = len(kept) < len(nights) or any(q.yes == "totals" for q in sheet.unclear)
     proven = summed or any(_agree(each.amounts, sums) for each in totals)
@@ -139,7 +143,12 @@ def check_totals(
                 sheet.warn(told)
             return
     sure = [each for each in totals if each.sure]
-    if len(sure) == 1 and sure[0] in failed and not sheet.partial:
+    if (
+        sure
+        and all(each.amounts == sure[0].amounts for each in sure)
+        and sure[0] in failed
+        and not sheet.partial
+    ):
         where, _, stated = sure[0]
         wrong = (
             f"{key} has {stated[key]:f}, not {sums[0].get(name_key(key), ZERO):f}"
@@ -156,6 +165,10 @@ def _without_totals(
     totals = set()
     for order in (nights, nights[::-1]):
         for night, covered in _summing([each for each in order if id(each) not in totals]):
+            # A score pad's small figures often repeat two hands' sum, and nobody subtotals two.
+            hand = covered == 2 and nights[0].date == nights[-1].date and night is not order[-1]
+            if hand and not night.set_apart:
+                continue
             # Among two players, over two nights or in mid-season, it can happen by chance.
             several = sum(map(bool, night.nets.values())) > 2
             signs = several + 2 * night.set_apart + (covered > 2 and night is order[-1])
@@ -169,6 +182,16 @@ def _without_totals(
     return [night for night in nights if id(night) not in totals]
 
 
+def _totals_in_money(nights: list[SheetNight]) -> SheetNight | None:
+    """A first or last night that is a hundredth of all the others: totals beside nets in cents."""
+    for night in (nights[-1], nights[0]) if nights[2:] else ():
+        if night.set_apart or sum(map(bool, night.nets.values())) > 2:
+            rest = _sums(each for each in nights if each is not night)
+            if night.nets and {key: 100 * net for key, net in night.nets.items()} == rest:
+                return night
+    return None
+
+
 def _summing(nights: list[SheetNight]) -> Iterator[tuple[SheetNight, int]]:
     """Each night that is the sum of all before it, or of all since the last such, and how many."""
     runs: list[Counter[str]] = [Counter(), Counter()]
@@ -176,7 +199,8 @@ def _summing(nights: list[SheetNight]) -> Iterator[tuple[SheetNight, int]]:
     for night in nights:
         nets = {key: round(net * 1000) for key, net in night.nets.items()}
         for run, count in zip(runs, counts, strict=True):
-            if count > 1 and all(run[key] == nets.get(key, 0) for key in chain(nets, run)):
+            enough = count > 1 or (len(nights) == 2 and night.set_apart and len(nets) > 2)
+            if count and enough and all(run[key] == nets.get(key, 0) for key in chain(nets, run)):
                 yield night, count
                 runs[1], counts[1] = Counter(), 0
                 break

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from ledger.exchange.sheets.headings import hints_at_total, is_payment, likely_role
 from ledger.exchange.sheets.options import ImportOptions
 from ledger.exchange.sheets.sheet import Sheet
 
@@ -110,7 +111,14 @@ def _day(text: str) -> _Spelt | None:
 
 
 def _under_heading(cell: str) -> _Spelt | None:
-    """In a column of dates a bare number is one too: 20250124, a day count or a Unix time."""
+    """In a column of dates a bare number is one too: 20250124, 250124, a day count or a Unix
+    time. And a date may have a remark after it."""
+    if not cell[:5].isdecimal():
+        return _spelt(cell) or _with_remark(cell)
+    if found := re.fullmatch(r"([0-3]?\d)([0-3]\d)((?:19|20)\d\d)", cell):
+        return _Spelt(int(found[3]), int(found[1]), int(found[2]), either=True)
+    if found := re.fullmatch(r"(\d\d)([0-3]\d)(\d\d)", cell):
+        return _Spelt(_year(found[3]), int(found[1]), int(found[2]), either=True, short=True)
     if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", cell):
         return _Spelt(int(found[1]), int(found[2]), int(found[3]))
     if found := re.fullmatch(r"([345]\d{4})([.,]\d+)?", cell):
@@ -119,7 +127,18 @@ def _under_heading(cell: str) -> _Spelt | None:
     if found := re.fullmatch(r"(1\d{9})(\d{3})?", cell):
         day = datetime.date.fromtimestamp(int(found[1]))
         return _Spelt(day.year, day.month, day.day)
-    return _spelt(cell)
+    return _spelt(cell) or _with_remark(cell)
+
+
+@lru_cache(maxsize=4096)
+def _with_remark(cell: str) -> _Spelt | None:
+    """`Jan 21 (Bob's)` is a night, but `Jan 21 buy-in` and `Jan 21 total` are not."""
+    for gap in reversed(list(re.finditer(r"[\s,:(–-]+(?=[^\W\d]\D*$)", cell[:100]))):
+        if spelt := _spelt(cell[: gap.start()]):
+            remark = cell[gap.end() :].rstrip(")").lower()
+            other = likely_role(remark) or hints_at_total(remark) or is_payment(remark)
+            return None if other or re.search(r"\d", remark) else spelt._replace(game=remark)
+    return None
 
 
 def is_date(cell: str) -> bool:
@@ -133,7 +152,7 @@ def is_day(cell: str) -> bool:
 
 def game_in(cell: str) -> str:
     """The mark after a date that tells one of that day's games from another."""
-    return spelt.game if (spelt := _spelt(cell)) else ""
+    return spelt.game if (spelt := _under_heading(cell)) else ""
 
 
 def whole_date(text: str) -> datetime.date | None:

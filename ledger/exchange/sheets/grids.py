@@ -42,6 +42,8 @@ def find_grid(sheet: Sheet, options: ImportOptions) -> Grid | None:
         cells = sheet.rows[row]
         below = [r for r in range(row + 1, min(row + 60, len(sheet.rows))) if any(sheet.rows[r])]
         dated = [column for column, cell in enumerate(cells) if is_date(cell)]
+        if cells and (role_of(cells[0]) or "-")[0] == "name":
+            dated = [column for column, cell in enumerate(cells) if is_day(cell)]
         if not below or (len(dated) < 2 and any(map(is_amount, cells))):
             continue
         if dated:

@@ -123,6 +123,8 @@ _REMARK = re.compile(
     r"notes?|comments?|remarks?|location|venue|where|host|hostedby|winner|loser|stakes|blinds"
     r"|type|gametype|weekday|month|year|hours|duration|time|ort|notiz|bemerkung|lieu|lugar|id"
     r"|description|category|currency|cost|hand|hands|deal|handno|dealer"
+    r"|beschreibung|omschrijving|descri(pcion|zione|cao)|[ck]ategori[ae]|kosten|cout|cost[eo]|custo"
+    r"|wahrung|devise|moneda|moeda|valuta"
 )
 _UNIT = re.compile(
     rf"\b(in )?({CODES}|kr|euros?|dollars|cents|pence)$|\b[dmy]{{2,4}} [dmy]{{2,4}} [dmy]{{2,4}}$"

@@ -74,7 +74,7 @@ def read_long(columns: Columns, options: ImportOptions) -> SheetReading:
         night.chip = chips.get(night.key)
     if not ours:
         _check_column_totals(columns, figures, keys, options)
-        nights = checked(sheet, nights, _totals_below(columns, figures, max(rows)), options)
+        nights = checked(sheet, nights, _players_totals(columns, figures, max(rows)), options)
         check_dates(sheet, (days[row] for row in keys), options)
     told = [f"name {columns.told(name)}"] + ([] if date is None else [f"date {columns.told(date)}"])
     how = "casekeeper's own export" if ours else ", ".join(told + figures.told())
@@ -191,18 +191,22 @@ def _check_column_totals(
     check_totals(sheet, [StatedTotals(sheet.line(rows[-1]), sure, stated)], sums, options)
 
 
-def _totals_below(columns: Columns, figures: AmountColumns, last: int) -> list[StatedTotals]:
-    """Each player's total, from a table under the results."""
-    sheet = columns.sheet
-    for header in range(last + 1, min(last + 20, len(sheet.rows))):
-        cells = sheet.rows[header][:20]
+def _players_totals(columns: Columns, figures: AmountColumns, last: int) -> list[StatedTotals]:
+    """Each player's total, from a table under the results or beside them."""
+    sheet, beside = columns.sheet, max(columns.all("name")[0], *figures.used) + 1
+    below = range(last + 1, min(last + 20, len(sheet.rows)))
+    for header in (*below, *range(min(columns.header + 3, len(sheet.rows)))[-5:]):
+        start = 0 if header in below else beside
+        cells = [""] * start + sheet.rows[header][start : start + 20]
         name = next((c for c, x in enumerate(cells) if (role_of(x) or "-")[0] == "name"), None)
         total = next((c for c, cell in enumerate(cells) if is_net_total(cell)), None)
         if name is not None and total is not None:
             rows = range(header + 1, len(sheet.rows))
             found = ((sheet.cell(row, name), figures.amounts.peek(row, total)) for row in rows)
             stated = {who: n for who, n in found if who and n is not None and not is_summary(who)}
-            return [StatedTotals(f"the table at {sheet.line(header)}", True, stated)]
+            # Any two players' results are a multiple of any other two's.
+            if not start or len(stated) > 2:
+                return [StatedTotals(f"the table at {sheet.line(header)}", not start, stated)]
     return []
 
 

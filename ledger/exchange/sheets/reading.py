@@ -2,8 +2,9 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -31,10 +32,32 @@ class _Layout(NamedTuple):
     dated: bool = True
 
 
+class ImportFiles:
+    """Files that are read only once for a preview and the import that follows it."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._paths = tuple(paths)
+        self._read_for: object = None
+        self._readings: list[SheetReading] = []
+
+    def _read(self, options: ImportOptions, players: frozenset[str]) -> list[SheetReading]:
+        if self._read_for != (options, players):
+            self._read_for, self._readings = None, []
+            self._readings = _read_files(self._paths, options, players)
+            self._read_for = options, players
+        return [replace(each, sheet=each.sheet.copy()) for each in self._readings]
+
+
 def read_files(
-    paths: Sequence[Path], options: ImportOptions, players: frozenset[str]
+    files: Sequence[Path] | ImportFiles, options: ImportOptions, players: frozenset[str]
 ) -> list[SheetReading]:
     """Read every file, or refuse with all that is wrong in any. `players` are known names' keys."""
+    return (files if isinstance(files, ImportFiles) else ImportFiles(files))._read(options, players)
+
+
+def _read_files(
+    paths: Sequence[Path], options: ImportOptions, players: frozenset[str]
+) -> list[SheetReading]:
     allowance, readings = Allowance(), []
     refusals: list[Refusal] = []
     with closing(WorkbookReader()) as workbooks:

@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -69,6 +69,11 @@ class Sheet:
     def faulty(self) -> bool:
         """Whether some figures could not be read, which would fail any check on the rest."""
         return any(not isinstance(q, Unclear) or q.option == "decimal" for q in self.questions)
+
+    def copy(self) -> "Sheet":
+        """The same cells, with remarks that can be added to without changing this sheet's."""
+        warnings, questions = list(self.warnings), list(self.questions)
+        return replace(self, warnings=warnings, questions=questions, heeded=set(self.heeded))
 
     def cell(self, row: int, column: int | None) -> str:
         cells = self.rows[row] if row >= 0 else ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import combinations
+from itertools import accumulate, combinations
 
 from games.core.errors import Refusal
 from ledger.exchange.sheets.amounts import (
@@ -19,6 +19,7 @@ from ledger.exchange.sheets.dates import is_date, is_day, only_date, read_dates
 from ledger.exchange.sheets.grids import Grid
 from ledger.exchange.sheets.groups import PlacedResult, check_payments, gather, is_ignored
 from ledger.exchange.sheets.headings import (
+    hints_at_total,
     is_group,
     is_net_total,
     is_remark,
@@ -89,6 +90,8 @@ def read_wide(grid: Grid, options: ImportOptions) -> SheetReading:
             assert isinstance(night.key, int)
             night.where, night.set_apart = sheet.line(night.key, across=True), False
     others = sorted(set(body) - set(rows)) if grid.nights_down else spare
+    if not (grid.pad or sheet.faulty):
+        _check_undated(grid, amounts, nets, others[:50], people)
     nights = checked(sheet, nights, list(_totals(grid, amounts, others, days, names)), options)
     check_dates(sheet, (night.date for night in nights), options)
     way = "players across" if grid.nights_down else "players down"
@@ -171,23 +174,49 @@ def _check_left_out(grid: Grid, amounts: Amounts, nets: Nets, lines: list[int]) 
         label = sheet.cell(*grid.person_label(line))
         places = {d: at for d in nets if not is_blank(sheet.cell(*(at := grid.place(d, line))))}
         found = [(gaps[day], amounts.peek(*at)) for day, at in places.items()]
-        if not label or not found:
-            continue
-        if may_be_nickname(label):
-            if 2 * sum(bool(n and abs(gap + n) < NOISE) for gap, n in found) > len(found):
+        if not label or may_be_nickname(label):
+            if 2 * sum(bool(n and abs(gap + n) < NOISE) for gap, n in found) <= len(found):
+                continue
+            if label:
                 sheet.ask_if_player(label)
-        elif not _is_aside(sheet, label) and all(abs(gap) > NOISE for gap, _ in found):
+            else:
+                fault = "needs the name of whoever has those figures."
+                sheet.stop(sheet.bad(*grid.person_label(line), fault))
+        elif found and not _is_aside(sheet, label) and all(abs(gap) > NOISE for gap, _ in found):
             fault = f'is not an amount. Put a number there, or use --ignore "{label}".'
             words = (at for at in places.values() if not is_amount(sheet.cell(*at)))
             if word := next(words, None):
                 sheet.stop(sheet.bad(*word, fault))
 
 
+def _check_undated(
+    grid: Grid, amounts: Amounts, nets: Nets, lines: list[int], people: list[int]
+) -> None:
+    """A line among the nights that adds up to nothing, and is no subtotal, is a night too."""
+    sheet, first, last = grid.sheet, min(nets, default=0), max(nets, default=0)
+    for line in lines:
+        label = sheet.cell(*grid.night_label(line))
+        labels = sheet.rows[line][:20] if grid.nights_down else [label]
+        if not first < line < last or any(hints_at_total(x) for x in labels if not is_amount(x)):
+            continue
+        own = {who: n for who in people if (n := amounts.peek(*grid.place(line, who)))}
+        if not own or abs(sum(own.values())) > NOISE or (label and may_be_net_total(label)):
+            continue
+        runs = [d for d in reversed(nets) if d < line], [d for d in nets if d > line]
+        who, net = next(iter(own.items()))
+        sums = (sum_ for run in runs for sum_ in accumulate(nets[d].get(who, ZERO) for d in run))
+        if all(abs(sum_ - net) > NOISE for sum_ in sums):
+            fault = "needs the date of that night. If those figures are no night, delete them."
+            sheet.stop(sheet.bad(*grid.night_label(line), fault))
+
+
 def _totals(
     grid: Grid, amounts: Amounts, lines: list[int], days: list[int], names: dict[int, str]
 ) -> Iterator[StatedTotals]:
     sheet = grid.sheet
-    for line in lines[:20] + lines[20:][-20:]:
+    above = list(range(grid.header))[-5:] if grid.nights_down else []
+    filled = [line for line in lines if any(sheet.rows[line])] if grid.nights_down else []
+    for line in above + lines[:20] + lines[20:][-20:]:
         labels = [sheet.cell(*grid.night_label(line))]
         labels += sheet.rows[line][: min(names)] if grid.nights_down else []
         sure = any(map(is_net_total, labels))
@@ -197,6 +226,11 @@ def _totals(
                 if (total := amounts.peek(*grid.place(line, person))) is not None:
                     stated[name] = stated.get(name, ZERO) + total
             where = sheet.line(line, across=not grid.nights_down)
+            if line in above:
+                sure &= len(stated) == len(names)
+            elif filled == [line] and not any(labels):
+                # A lone last row that adds up to nothing is the totals, or a night without a date.
+                sure = any(stated.values()) and abs(sum(stated.values())) < NOISE
             yield StatedTotals(where, sure and not days[0] < line < days[-1], stated)
 
 

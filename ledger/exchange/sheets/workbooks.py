@@ -5,6 +5,7 @@ import io
 import re
 import struct
 import zipfile
+from collections.abc import Iterator
 from typing import Any
 from xml.parsers import expat
 
@@ -17,6 +18,7 @@ _XLSX_FORMULA = re.compile(
     rb"<((?:\w+:)?)c\b([^<>]*)>\s*<\1f\b[^<>]*(?:/>|>[^<]*</\1f>)\s*"
     rb"(?:<\1v\s*/>|<\1v>([^<]*)</\1v>)?\s*</\1c>"
 )
+_PLACE = re.compile(r"([A-Z]+)(\d+)")
 _ODS_CELL = re.compile(
     rb"<table:table-cell\b([^<>]*?(?:table:formula=|value-type=.error)[^<]*?)"
     rb"(?:/>|>(.*?)</table:table-cell>)",
@@ -28,6 +30,10 @@ _XLS_ERROR = re.compile(
     rb"|(?<=\x06\0.....\0..)\x02\0(?=....\xff\xff)",
     re.DOTALL,
 )
+# The same for a FORMULA record whose value is an empty text, then its length and its tokens.
+_XLS_EMPTY = re.compile(
+    rb"(?<=\x06\0.....\0..)\x03\0(?=....\xff\xff......(..)(.{0,2000}))", re.DOTALL
+)
 
 
 def read_workbook(file: str, data: bytes) -> list[Sheet]:
@@ -36,15 +42,16 @@ def read_workbook(file: str, data: bytes) -> list[Sheet]:
     try:
         data = _checked_zip(file, data) if data.startswith(b"PK") else _checked_xls(file, data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        # With its errors turned into truth values, an xls shows where they are.
-        shown, errors = (data, 0) if data.startswith(b"PK") else _XLS_ERROR.subn(b"\1\0", data)
-        twin = CalamineWorkbook.from_filelike(io.BytesIO(shown)) if errors else None
+        twins = {
+            fault: CalamineWorkbook.from_filelike(io.BytesIO(shown))
+            for fault, shown in _xls_faults_shown(data)
+        }
         allowance, sheets = Allowance(), []
         for tab in workbook.sheets_metadata:
             if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
                 sheet = Sheet(file, _rows(workbook.get_sheet_by_name(tab.name)), tab.name)
-                if twin:
-                    _mark_errors(sheet.rows, _rows(twin.get_sheet_by_name(tab.name)))
+                for fault, twin in twins.items():
+                    _mark(fault, sheet.rows, _rows(twin.get_sheet_by_name(tab.name)))
                 sheets.append(allowance.admit(sheet))
                 allowance.spend(file, "characters", sheet.characters)
         return sheets
@@ -61,11 +68,25 @@ def _rows(tab: Any) -> list[list[str]]:
     return [list(map(_text, row)) for row in tab.to_python(skip_empty_area=False)]
 
 
-def _mark_errors(rows: list[list[str]], shown: list[list[str]]) -> None:
+def _xls_faults_shown(data: bytes) -> Iterator[tuple[str, bytes]]:
+    """For each kind of fault, a copy with truth values in its cells, which shows where they are."""
+    if data.startswith(b"PK"):
+        return
+    if _XLS_ERROR.search(data):
+        yield "#ERROR!", _XLS_ERROR.sub(b"\1\0", data)
+    # A formula that was never worked out is saved as an empty text. That is a real value only if
+    # some such formula has "" in it, or shares its tokens (the first is 1) and so cannot be seen.
+    tokens = (x[2][: int.from_bytes(x[1], "little")] for x in _XLS_EMPTY.finditer(data))
+    real = {bool(re.search(rb"^\x01|\x17\0[\0\1]", each)) for each in tokens}
+    if real == {False}:
+        yield UNSAVED, _XLS_EMPTY.sub(b"\1\0", data)
+
+
+def _mark(fault: str, rows: list[list[str]], shown: list[list[str]]) -> None:
     for row, twin in zip(rows, shown, strict=False):
         for column, (cell, other) in enumerate(zip(row, twin, strict=False)):
             if other and not cell:
-                row[column] = "#ERROR!"
+                row[column] = fault
 
 
 def _xlsx_faults_shown(xml: bytes, recalculates: bool) -> bytes:
@@ -80,7 +101,7 @@ def _xlsx_faults_shown(xml: bytes, recalculates: bool) -> bytes:
         text = b"<%sv>%s</%sv>" % (space, UNSAVED.encode(), space)
         return b'<%sc%s t="str">%s</%sc>' % (space, attributes, text, space)
 
-    if re.search(rb"<(\w+:)?f\b", xml):
+    if re.search(rb"<f\b", xml) or re.search(rb":f\b", xml):
         xml = _XLSX_FORMULA.sub(shown, xml)
     return xml.replace(b' t="e"', b' t="str"')
 
@@ -100,6 +121,8 @@ def _ods_fault_shown(found: re.Match[bytes]) -> bytes:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value.strip()
     if isinstance(value, datetime.date):
         return value.isoformat()
     if isinstance(value, int | float) and not isinstance(value, bool):
@@ -152,6 +175,8 @@ class _Extent:
 
     def _meet(self, tag: str, attributes: dict[str, str]) -> None:
         match tag.rpartition(":")[2]:
+            case "v" | "is" | "f":
+                self._reach()
             case "table":
                 self.earlier, self.height, self.width, self.row = self.cells, 0, 0, 0
             case "row":
@@ -161,7 +186,7 @@ class _Extent:
                 self.column = 0
             case "c":
                 self.column += 1
-                if place := re.fullmatch(r"([A-Z]+)(\d+)", attributes.get("r", "").upper()):
+                if "r" in attributes and (place := _PLACE.fullmatch(attributes["r"].upper())):
                     self.row, self.column = int(place[2]), 0
                     for letter in place[1]:
                         self.column = self.column * 26 + ord(letter) - ord("@")
@@ -169,8 +194,9 @@ class _Extent:
                 self.column += int(attributes.get("table:number-columns-repeated", 1))
                 if any(name.startswith("office:") for name in attributes):
                     self._reach()
-            case "v" | "is" | "f":
-                self._reach()
 
     def _reach(self) -> None:
-        self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+        if self.row > self.height:
+            self.height = self.row
+        if self.column > self.width:
+            self.width = self.column
