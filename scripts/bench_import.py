@@ -94,24 +94,24 @@ IMPORTS: dict[str, Case] = {
     "2,000 players a night": lambda: save(results(20_000, 2_000)),
     "100 files": lambda: [name for n in range(100) for name in game(n)],
     "1,000 files": lambda: [name for n in range(1_000) for name in game(n)],
-    "240,000 figures": lambda: save(results(20_000, 8, extras=8)),
+    "140,000 cells": lambda: save(results(20_000, 8, extras=3)),
     "5,000 columns of rebuys": lambda: save(results(20, 2, extras=5_000)),
     "grid of 2,500 by 8": lambda: save(grid(2_500, 8)),
     "grid of 2,500 by 380, sparse": lambda: save(grid(2_500, 380, every=48)),
-    "grid of 2,400 by 100, full": lambda: save(grid(2_400, 100)),
+    "grid of 2,400 by 60, full": lambda: save(grid(2_400, 60)),
     "alike names": lambda: save(
         [HEAD], (f"{day(n)},Player{chr(0x4E00 + n)},1,1\n" for n in range(2_000))
     ),
-    "nameless rows": lambda: save(results(20_000, 8), (f",,{n},7\n" for n in range(79_000))),
-    "one name 60,000 times": lambda: save([HEAD], repeat(f"{day(0)},Ann,1,1\n", 60_000)),
-    "wide words": lambda: save(words(100, 2_400, 18)),
+    "nameless rows": lambda: save(results(20_000, 8), (f",,{n},7\n" for n in range(34_000))),
+    "one name 37,000 times": lambda: save([HEAD], repeat(f"{day(0)},Ann,1,1\n", 37_000)),
+    "wide words": lambda: save(words(60, 2_400, 18)),
     "words under results": lambda: save(
-        results(20_000, 8), (",,,," + w for w in words(79_000, 2, 18))
+        results(20_000, 8), (",,,," + w for w in words(34_000, 2, 18))
     ),
     "1,000 files of words": lambda: [
         name
         for n in range(1_000)
-        for name in save(words(60, 4, 14), [HEAD, f"{day(n)},Ann,1,1"], name=f"{n}.csv")
+        for name in save(words(34, 4, 14), [HEAD, f"{day(n)},Ann,1,1"], name=f"{n}.csv")
     ],
     "24,000 headings": lambda: headed(24_000),
     "blank lines": lambda: save(filler("\n")),
@@ -121,7 +121,7 @@ IMPORTS: dict[str, Case] = {
     "one cell": lambda: save(filler("x")),
     "50 MB of results": lambda: save([HEAD], filler(f"{day(0)},Ann,1,1\n")),
     "workbook of 20,000 results": lambda: workbook(as_cells(results(20_000, 8))),
-    "workbook of 240,000 figures": lambda: workbook(as_cells(results(20_000, 8, extras=8))),
+    "workbook of 140,000 cells": lambda: workbook(as_cells(results(20_000, 8, extras=3))),
     "workbook of empty cells": lambda: workbook(chain(["<row>"], filler("<c/>"), ["</row>"])),
     "workbook that repeats a text": lambda: workbook(
         repeat('<row><c t="s"><v>0</v></c></row>', 50_000), shared="x" * MEGABYTE

@@ -45,7 +45,7 @@ def test_empty_margins_count_for_nothing(bring, text):
         ("," * 5_000_000 + "x", "5,000,000 characters"),
         ("," * 25_000 + "x", "25,000 columns"),
         ("," * 1_000 + "x" + "\n" * 1_000 + "x", "1,000,000 cells"),
-        (("x," * 500 + "\n") * 501, "250,000 filled cells"),
+        (("x," * 500 + "\n") * 501, "150,000 filled cells"),
     ],
     ids=lambda value: value if len(value) < 30 else "",
 )

@@ -14,7 +14,7 @@ MOST = {
     "rows": 100_000,
     "columns": 25_000,
     "cells": 1_000_000,
-    "filled cells": 250_000,
+    "filled cells": 150_000,
     "results": 20_000,
     "nights": 2_500,
     "nights on one date": 200,

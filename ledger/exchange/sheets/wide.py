@@ -200,7 +200,7 @@ def _check_undated(
         if not first < line < last or any(hints_at_total(x) for x in labels if not is_amount(x)):
             continue
         own = {who: n for who in people if (n := amounts.peek(*grid.place(line, who)))}
-        if not own or abs(sum(own.values())) > NOISE or (label and may_be_net_total(label)):
+        if not own or abs(sum(own.values(), ZERO)) > NOISE or (label and may_be_net_total(label)):
             continue
         runs = [d for d in reversed(nets) if d < line], [d for d in nets if d > line]
         who, net = next(iter(own.items()))
@@ -230,7 +230,7 @@ def _totals(
                 sure &= len(stated) == len(names)
             elif filled == [line] and not any(labels):
                 # A lone last row that adds up to nothing is the totals, or a night without a date.
-                sure = any(stated.values()) and abs(sum(stated.values())) < NOISE
+                sure = any(stated.values()) and abs(sum(stated.values(), ZERO)) < NOISE
             yield StatedTotals(where, sure and not days[0] < line < days[-1], stated)
 
 
