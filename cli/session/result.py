@@ -11,6 +11,7 @@ from games.core.names import counted, listed
 
 # More names than this, or more letters in them, make too long a headline.
 MOST_NAMED, MOST_LETTERS = 3, 66
+_EVEN = "You win a share, and break even", 0
 _UNDECIDED = {"misdeal": "Misdeal", "redeal": "Redeal", "spoiled": "Spoiled: nobody wins"}
 
 
@@ -73,6 +74,8 @@ def _news(deal: Deal[Any], points: list[int]) -> tuple[str, str]:
         return f"{_they(deal, ahead, 'win')} {chips}", gains if ahead[1:] else ""
     if game.stakes.banked or not any(points):
         return "Nobody wins or loses", pot
+    if game.stakes.fixed and len(sharing := [seat for seat in deal.seats if points[seat]]) > 1:
+        return f"{_they(deal, sharing, 'split')} the pot", ""
     if (best := max(points)) > 0:
         seats = [seat for seat in deal.seats if points[seat] == best]
         return (
@@ -89,6 +92,9 @@ def _own(deal: Deal[Any], seat: int, points: list[int]) -> tuple[str, int]:
         return "You win the game!", 1
     if net > 0:
         return f"You win {counted(net, 'chip')}", 1
+    if scored > 0 and deal.game.stakes.fixed and sum(points) > scored:
+        # Half of a pot, or a side pot, may not repay what went in.
+        return (f"You win a share, but lose {counted(-net, 'chip')}", -1) if net else _EVEN
     if scored > 0:
         return f"You win the {deal.game.stakes.deal}", 1
     if scored < 0:

@@ -29,12 +29,13 @@ class Part(Struct):
 
 
 def cut(opening: Opening, seat: int) -> dict[str, Any]:
-    """What the pack is made of, and where in it a seat's cards begin."""
+    """What the pack is made of, and where in it a seat's cards begin, and any board."""
     deal = blank(opening)
     pack, before = deal.game.pack(len(opening.names)), deal.seats[: deal.seats.index(seat)]
     at = sum(deal.game.hand_size(opening, other) for other in before)
+    rest = sum(deal.game.hand_size(opening, each) for each in deal.seats)
     short = {"without": missing} if (missing := without(PACK, pack)) else {}
-    return {"packs": pack.count("AS"), "jokers": JOKER in pack, "at": at, **short}
+    return {"packs": pack.count("AS"), "jokers": JOKER in pack, "at": at, "rest": rest, **short}
 
 
 class Round:

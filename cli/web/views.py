@@ -190,7 +190,7 @@ class Views:
         view.seats = [replace(s, by=s.by or phones.get(s.name, "")) for s in view.seats]
         view.story = view.story[-STORY:]
         if view.result and (now := self._ruled.get(look.hand)):
-            view.result = ruled_result(look.view(), name, now)
+            view.result, view.pots = ruled_result(look.view(), name, now), ()
             view.seats = [replace(s, net=now.get(s.name, 0), winner=False) for s in view.seats]
         shown: dict[str, Any] = msgspec.to_builtins(view)
         names = look.view().names

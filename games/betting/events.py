@@ -11,6 +11,7 @@ from games.betting.wagers import wagers_of
 from games.core.deal import POT, Deal, Payment
 from games.core.events import AntePaid, Event, Move
 from games.core.names import listed, quoted
+from games.core.scene import Pot
 from games.core.words import Words, split_outside_quotes
 
 # Seats from the best hand down. Those in one tier tie.
@@ -131,6 +132,10 @@ class PotAwarded(Event, frozen=True):
     @property
     def chips(self) -> int:
         return sum(self.shares.values())
+
+    def apply(self, deal: Deal[Any]) -> Deal[Any]:
+        wagers, pot = wagers_of(deal), Pot(self.chips, tuple(self.shares))
+        return deal.but(wagers=replace(wagers, paid=(*wagers.paid, pot)))
 
     def payments(self, deal: Deal[Any]) -> Sequence[Payment]:
         why = "side pot won" if self.place else "pot won"

@@ -10,7 +10,8 @@ from games.core.scene import Pot, Wager
 
 
 def pots_shown(view: Deal[Any]) -> tuple[Pot, ...]:
-    return tuple(pot for pot in cut(view) if pot.chips) if not view.ended else ()
+    """Each pot with the seats that may win it or, once the hand has ended, with those that did."""
+    return tuple(pot for pot in (wagers_of(view).paid if view.ended else cut(view)) if pot.chips)
 
 
 def wagers_shown(view: Deal[Any], bets: Sequence[int] | None = None) -> tuple[Wager, ...]:

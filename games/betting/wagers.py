@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from games.core.deal import Deal, Opening, bumped
+from games.core.scene import Pot
 
 
 class Wagers(Struct, frozen=True):
@@ -14,6 +15,8 @@ class Wagers(Struct, frozen=True):
     put: tuple[int, ...]
     folded: frozenset[int] = frozenset()
     all_in: frozenset[int] = frozenset()
+    # The pots that have been paid, each with the seats that shared it.
+    paid: tuple[Pot, ...] = ()
 
     @classmethod
     def at_start(cls, opening: Opening) -> Self:

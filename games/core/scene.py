@@ -30,6 +30,8 @@ class Area(Struct, frozen=True):
     seat: int = -1
     # Whether its cards decide the hand, and so are drawn largest where there is room.
     deciding: bool = False
+    # Whether its cards follow the hands in the pack, in order, so that a phone can check them.
+    follows_hands: bool = False
 
 
 class Bet(Struct, frozen=True):

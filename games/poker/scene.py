@@ -16,7 +16,8 @@ def scene(view: PokerDeal) -> Scene:
     state, winning = view.state, _winning(view)
     places, board = sum(street.board for street in state.terms.streets), view.cards(BOARD)
     spots = (*(Spot((card,)) for card in _known_first(board)), *[Spot()] * (places - len(board)))
-    areas = [*winning, *[Area("Board", (spots,), small=bool(winning))] * bool(spots)]
+    shared = Area("Board", (spots,), small=bool(winning), follows_hands=not state.terms.stud)
+    areas = [*winning, *[shared] * bool(spots)]
     for seat in contenders(view):
         cards = _known_first(view.cards(shown_of(seat)) + view.cards(up_of(seat)))
         if set(cards) - {UNKNOWN}:

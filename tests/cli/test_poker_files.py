@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 from msgspec import UNSET
 
+from cli.session.result import result_of
 from games.core.errors import Refusal
-from games.handfile.files import verdicts
+from games.core.scene import Pot
+from games.handfile.files import as_phh, played, verdicts
 
 HAND = """\
 variant = "NT"
@@ -192,6 +194,40 @@ def test_a_low_that_comes_too_late_takes_nothing_from_the_next_hand(night):
     for line in ("low Ben", "winner Ann"):
         table.play(line)
     assert [hand.result.played for hand in night.hands()] == [{"Ann": 1, "Ben": 1, "Cy": -2}]
+
+
+@pytest.mark.parametrize(
+    ("low", "own", "headline"),
+    [
+        ("Ben, Cy", "You win a share, but lose 1 chip", "Ann wins 1 chip"),
+        ("Cy", "You lose 2 chips", "Ann and Cy win 2 chips"),
+    ],
+)
+def test_a_quartered_player_is_not_told_of_a_win(night, low, own, headline):
+    table = night.open_table("omaha-8", ["Ben", "Ann", "Cy"], real=True, dealer="Ben")
+    for line in ("call", "call", "check", f"low {low}", "winner Ann"):
+        table.play(line)
+    result = result_of(table.look().view(), "Ben")
+    assert (result.own, result.headline) == (own, headline)
+
+
+def test_side_pots_stay_on_show_with_their_winners():
+    text = "game = holdem\nplayers = Ann, Ben, Cy\nstacks = 50, 50, 9\n"
+    deal = played(f"{text}all-in\nall-in\ncall\nwinner Cy then Ben".encode()).deals[0].deal
+    assert deal.game.scene(deal).pots == (Pot(27, (2,)), Pot(82, (1,)))
+
+
+@pytest.mark.parametrize(
+    ("game", "reason"),
+    [
+        ("draw", "no way to write Five-Card Draw"),
+        ("badugi\nwild = 2", "no way to write wild cards"),
+        ("omaha\nlimit = none", "only with a pot limit, and this hand was played with limit=none"),
+    ],
+)
+def test_phh_says_what_it_cannot_hold(game, reason):
+    with pytest.raises(Refusal, match=reason):
+        as_phh(f"game = {game}\nplayers = Ann, Ben\nfold")
 
 
 def test_a_hand_file_is_replayed_with_no_book(casekeeper, place):

@@ -310,7 +310,7 @@ def test_the_page_hashes_and_shuffles_as_python_does_and_catches_a_cheat(server,
     me, them = Pledge(0, commitment(mine), mine), Pledge(1, commitment(theirs), theirs)
 
     def grade(secrets, shown=None, **changes):
-        cut = {"packs": 2, "jokers": True, "at": 10}
+        cut = {"packs": 2, "jokers": True, "at": 10, "rest": 30}
         cards = shuffled((*PACK, "JK") * 2, secrets.key, 0)[10:20]
         kept = {"round": commitment(host), "secret": mine, "pledges": [me, them], "cut": cut}
         proof = {"secrets": secrets, "cut": cut, "cards": cards, "names": NAMES}
@@ -324,6 +324,9 @@ def test_the_page_hashes_and_shuffles_as_python_does_and_catches_a_cheat(server,
     assert grade(Secrets(host, (me, Pledge(1, them.commitment)))) == "partial"
     assert grade(Secrets(host, (Pledge(0, me.commitment), them))) == "partial"
     assert grade(honest, shown=PACK[:10]) == "wrong"
+    board = shuffled((*PACK, "JK") * 2, honest.key, 0)[30:36]
+    assert grade(honest, board=board[:5]) == "fair"
+    assert grade(honest, board=(*board[:4], board[5])) == "wrong"
     assert grade(Secrets(other, (me, them))) == "wrong"
     assert grade(Secrets(host, (me, Pledge(1, them.commitment, other)))) == "wrong"
     assert grade(Secrets(host, (me, Pledge(1, commitment(other), other)))) == "wrong"

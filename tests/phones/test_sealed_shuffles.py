@@ -38,6 +38,8 @@ def test_a_phone_keeps_its_shuffles_across_a_reload_until_the_closing(club, serv
         ann.settle(club)
         table.deal(secrets_for(club, table.look()))
         ann.settle(club)
+        for line in ("call", "check") * (game != "stud"):
+            table.play(line)
         fold_out(table)
         ann.settle(club)
         eventually(lambda: "when the night closes" in ann.text(".verdict"))
@@ -46,5 +48,6 @@ def test_a_phone_keeps_its_shuffles_across_a_reload_until_the_closing(club, serv
     assert [(len(kept["cards"]), "verdict" in kept) for kept in ann.page.evaluate(KEPT)] == [
         (2, False)
     ] * 2
+    assert [len(kept.get("board", ())) for kept in ann.page.evaluate(KEPT)] == [3, 0]
     club.close_night()
     eventually(lambda: "2 shuffles checked, with this phone's" in ann.text(".verdict.night"))

@@ -70,7 +70,8 @@ def _nets(chips: Mapping[str, int]) -> Iterator[Html]:
 
 def _step(replay: Replay, number: int) -> Html:
     flags = (tag("mark", f.what, data_card=f.card) for f in replay.flags if f.step == number)
-    return tag("li", " ".join(replay.steps[number].told).replace("`", ""), flags)
+    told = (tag("span.said", line.replace("`", ""), " ") for line in replay.steps[number].told)
+    return tag("li", told, flags)
 
 
 def _recollections(replay: Replay) -> Iterator[Html]:

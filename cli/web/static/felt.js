@@ -96,13 +96,18 @@ const result = ({ own, luck, headline, detail, final }) =>
     own && headline && h("p", null, headline),
     detail && h("small", null, detail));
 
-/** The chips in the middle. Each of several pots has a dot for every seat that may win it. */
+/** The chips in the middle. Each of several pots has a dot for every seat that may win it or,
+ * once no chips are left there, the names of those who did. */
 function pots({ pot, pots, stakes, seats }) {
   if (pots.length < 2) return pot > 0 && h("span.pot", null, `${stakes.middle} ${pot}`);
+  const who = (those) =>
+    !pot && those.length < 3 ? [h("small", null, "to "), those.map((seat) => h("small.taker", null, seats[seat].name))]
+    : those.length > 10 ? h("small", null, `for ${those.length}`)
+    : those.map((seat) => h(`i.dot${colour(seat)}`));
   return pots.map((each, place) =>
     h("span.pot", { title: each.seats.map((seat) => seats[seat].name).join(", ") },
       `${place ? "Side" : "Main"} ${each.chips} `,
-      each.seats.length > 10 ? h("small", null, `for ${each.seats.length}`) : each.seats.map((seat) => h(`i.dot${colour(seat)}`))));
+      who(each.seats)));
 }
 
 /** Where players bet into a pot, they sit on two sides of it, each behind their own cards and bet. */
@@ -116,7 +121,8 @@ function ring(table, facts, taps, welcome) {
   return h(".felt.ring", { class: { over: table.result } },
     side("far", seats.slice(0, seats.length - near)),
     h(".middle", null,
-      table.result ? result(table.result) : h(".pots", null, pots(table)),
+      table.result && result(table.result),
+      (!table.result || table.pots.length > 1) && h(".pots", null, pots(table)),
       h(".areas", null, welcome || table.areas.map((each, number) => each.seat < 0 && area(table, each, number, taps))),
       !table.result && h(".facts", null, facts)),
     side("near", seats.slice(seats.length - near)));

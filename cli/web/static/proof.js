@@ -29,8 +29,10 @@ function fault(kept, { secrets, cut, cards }) {
   if (kept.pledges && promises(kept.pledges) !== promises(secrets.pledges)) {
     return "the commitments are not those that this phone was shown";
   }
-  const pack = shuffled(kept.cut ?? cut, secrets).slice((kept.cut ?? cut).at);
-  const wrong = (some) => sorted(some) !== sorted(pack.slice(0, some.length));
+  const pack = shuffled(kept.cut ?? cut, secrets);
+  const { at, rest } = kept.cut ?? cut;
+  if (kept.board?.some((card, place) => card !== pack[rest + place])) return "the board is not that of its pack";
+  const wrong = (some) => sorted(some) !== sorted(pack.slice(at, at + some.length));
   return (wrong(cards) || wrong(kept.cards ?? [])) && "the cards dealt are not those of that pack";
 }
 

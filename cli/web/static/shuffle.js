@@ -46,6 +46,10 @@ export function witness(table) {
     const before = find(round).cards ?? [];
     const fresh = cards.filter((card) => !before.includes(card));
     if (fresh.length) note(round, { cards: [...before, ...fresh] });
+    const board = table.areas.filter((area) => area.follows_hands).flatMap(({ rows }) => rows.flat().flatMap((spot) => spot.cards));
+    // The first card seen in each place is the one that counts.
+    const turned = find(round).board ?? [];
+    if (board.length > turned.length) note(round, { board: [...turned, ...board.slice(turned.length)] });
   }
   for (const kept of shuffles()) {
     const playing = table?.live && table.hand === kept.hand;

@@ -23,7 +23,13 @@ from games.poker.state import BOARD, UP, PokerDeal, State, contenders, shown_of,
 # A bet that keeps to one limit also keeps to those after it.
 _LOOSER = ("fixed", "pot", "none")
 _FILE = "`--file` writes it as a hand file."
-_NO_WINNER_LINE = f"PHH cannot just name a winner, so it needs the cards of a showdown. {_FILE}"
+_NO_WINNER_LINE = (
+    f"PHH cannot just name a winner, so it needs the cards of a showdown, and any board. {_FILE}"
+)
+_OTHER_CHIPS = (
+    "PHH does not say what a call cost, so a short bring-in or the like would give this hand "
+    f"another result. {_FILE}"
+)
 
 # Cards as they were dealt. Each is in a list of its own, for a later line to fill in.
 Slots = list[list[Card]]
@@ -40,7 +46,7 @@ def write_phh(hand: Hand) -> str:
     (verdict,) = judge_all(text)
     if verdict.reason or list(verdict.chips.values()) != [deal.net[s] for s in writer.seats]:
         named = any(type(event) is HandsRanked for event in hand.events)
-        raise Refusal(_NO_WINNER_LINE if named else f"PHH cannot hold these forced bets. {_FILE}")
+        raise Refusal(_NO_WINNER_LINE if named else _OTHER_CHIPS)
     return text
 
 
@@ -49,10 +55,17 @@ def _code(deal: PokerDeal) -> str:
         raise Refusal(f"PHH is for poker, and this is {deal.game.title}. {_FILE}")
     terms, draws = deal.state.terms, deal.rules.get("draws", 0)
     codes = {row: code for code, row in CODES.items()}
-    for limit in () if terms.judge.wild else _LOOSER[_LOOSER.index(terms.limit) :]:
-        if code := codes.get((deal.game.name, limit, draws)):
-            return code
-    raise Refusal(f"PHH has no code for {deal.game.title} with these house rules. {_FILE}")
+    limits = [limit for limit in _LOOSER if (deal.game.name, limit, draws) in codes]
+    if not limits or terms.judge.wild:
+        lacks = "wild cards" if limits else deal.game.title
+        raise Refusal(f"PHH has no way to write {lacks}. {_FILE}")
+    for limit in limits:
+        if limit in _LOOSER[_LOOSER.index(terms.limit) :]:
+            return codes[deal.game.name, limit, draws]
+    raise Refusal(
+        f"PHH has this game only with a {limits[-1]} limit, and this hand was played with "
+        f"limit={terms.limit}. {_FILE}"
+    )
 
 
 def _toml(key: str, value: Any) -> str:
