@@ -1,5 +1,6 @@
 """The shuffle that anyone can check once its secrets are shown."""
 
+import hmac
 from collections.abc import Callable
 from hashlib import sha256
 from itertools import count
@@ -7,9 +8,6 @@ from itertools import count
 from msgspec import Struct
 
 from games.core.cards import Card, Cards
-
-_BLOCK = sha256().block_size
-_INNER_PAD, _OUTER_PAD = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 
 
 class Pledge(Struct, frozen=True):
@@ -37,18 +35,14 @@ def commitment(secret: str) -> str:
 
 def shuffled(cards: Cards, key: bytes, shuffle: int) -> Cards:
     """The cards, numbered from 0, in the order of HMAC-SHA256(key, `shuffle:number`)."""
-    # RFC 2104 written out, since copying an `hmac` object for each card takes twice as long.
-    block = (key if len(key) <= _BLOCK else sha256(key).digest()).ljust(_BLOCK, b"\0")
-    inner_start = sha256(block.translate(_INNER_PAD) + b"%d:" % shuffle)
-    outer_start = sha256(block.translate(_OUTER_PAD))
+    start = hmac.new(key, b"%d:" % shuffle, sha256)
 
     def place(number: int) -> bytes:
-        inner, outer = inner_start.copy(), outer_start.copy()
-        inner.update(b"%d" % number)
-        outer.update(inner.digest())
-        return outer.digest()
+        digest = start.copy()
+        digest.update(b"%d" % number)
+        return digest.digest()
 
-    return tuple([cards[number] for number in sorted(range(len(cards)), key=place)])
+    return tuple(cards[number] for number in sorted(range(len(cards)), key=place))
 
 
 def draw_for_deal(
