@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -31,6 +32,19 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "both_stores: run on a SQLite and on a PostgreSQL book")
+    config.addinivalue_line("markers", "long: left out unless asked for, with -m long")
+    config.addinivalue_line("markers", "sweep(*values): long, but for the cases with these values")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        sweep = item.get_closest_marker("sweep")
+        if sweep and not any(value in sweep.args for value in item.callspec.params.values()):
+            item.add_marker("long")
+    # Otherwise the collector walks thousands of tests over and over.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_generate_tests(metafunc):

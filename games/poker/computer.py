@@ -106,7 +106,8 @@ class _Turn:
         return f"Your hand wins about {about}% against {against}."
 
     def _odds(self) -> float:
-        return self.owed / (self.pot + self.owed)
+        # Stud with no ante and no bring-in begins with an empty pot.
+        return self.owed and self.owed / (self.pot + self.owed)
 
     def _share_to_call(self) -> float:
         view, need = self.view, self._odds()

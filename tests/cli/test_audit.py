@@ -403,6 +403,7 @@ def test_a_damaged_index_is_found_though_every_event_is_sound(file, problems):
     assert "Every event is sound" in problems()[None]
 
 
+@pytest.mark.long
 def test_the_script_follows_every_games_shuffle(night, place):
     night.add_players(["Dee"])
     night.buy_in("Dee")

@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from cli.host import Host
 from cli.main import run
 from games.catalogue import DEMO, ONE_PER_FAMILY
@@ -21,6 +23,7 @@ def test_a_book_with_nights_is_refused(casekeeper, night):
     assert night.position == before
 
 
+@pytest.mark.long
 def test_a_seed_repeats_in_scratch_books_never_the_users(place, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("CASEKEEPER_BOOK", place)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))

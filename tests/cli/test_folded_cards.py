@@ -82,6 +82,7 @@ def check_export(file, *receipt):
     [("holdem", "postgres"), *((game, "sqlite") for game in ("short-deck", "stud-8", "badugi"))],
     indirect=["place"],
 )
+@pytest.mark.sweep("stud-8", "short-deck")
 def test_folded_cards_and_the_secret_wait_for_the_closing(casekeeper, night, tmp_path, game):
     table, _ = play(night, game, "hush")
     table.change_game("femkort")

@@ -60,6 +60,7 @@ def test_a_whole_night_with_real_cards_and_money(casekeeper):
 
 
 @pytest.mark.parametrize("name", ["J.R.", "Sam (host)", "Lee, Jr.", "Åsa", "[red]x", ":smile:"])
+@pytest.mark.sweep("[red]x", "Lee, Jr.")
 def test_names_are_shown_saved_and_replayed_exactly(casekeeper, name):
     word = shlex.quote(name)
     assert name in casekeeper(f"night open {word} Ben").out

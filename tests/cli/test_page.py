@@ -83,6 +83,7 @@ def test_a_book_with_no_play_has_a_page(book, report):
     assert "Nobody has played yet" in report()[1]
 
 
+@pytest.mark.long
 def test_every_game_replays_in_a_browser_at_phone_width(book, report, tmp_path):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:

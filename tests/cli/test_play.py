@@ -214,6 +214,7 @@ def test_a_wrong_line_with_real_cards_gets_the_choices(casekeeper, night, game, 
 
 
 @pytest.mark.parametrize("game", ["femkort", "spoil-five", "thirteen", "carousel", "kemps"])
+@pytest.mark.sweep("femkort")
 def test_the_face_up_cards_alone_never_refuse_a_legal_move(night, game):
     """A shared screen gives their reason for a refusal, so that reason must be true."""
     night.add_players(["Dee"])

@@ -29,6 +29,7 @@ def check(screen):
 
 
 @pytest.mark.parametrize("game", ONE_PER_FAMILY)
+@pytest.mark.sweep("femkort", "holdem", "pot")
 def test_the_fullest_table_fits_80_by_24(game):
     names = [f"{chr(65 + seat)}lexandra" for seat in range(find_game(game).players[-1])]
     with Book(":memory:", create=True) as book:

@@ -23,7 +23,7 @@ from games.handfile.writing import write
 
 # The variants of one family share an engine, so one seed each is enough.
 CASES = [(name, seed) for name in GAMES for seed in range(4 if name in ONE_PER_FAMILY else 1)]
-pytestmark = pytest.mark.parametrize(("name", "seed"), CASES)
+pytestmark = [pytest.mark.parametrize(("name", "seed"), CASES), pytest.mark.sweep(0)]
 
 SETTINGS = ("game", "version", "players", "dealer", "pot", "scores", "stacks", "antes")
 NAMES = ("Lee, Jr.", "Mary Ann", "Åsa", "[red]x", 'A "B" #1', "J.R.", "Sam (host)", "a=b:c")

@@ -205,6 +205,7 @@ def declining(view, seat, luck):
 
 
 @pytest.mark.parametrize(("players", "share"), [(3, 0.263), (4, 0.469), (6, 0.692), (10, 0.85)])
+@pytest.mark.long
 def test_the_share_of_random_deals_that_are_spoiled(players, share):
     luck, opening, deals, spoiled = Random(1), first_opening(GAME, players), 1200 // players, 0
     for _ in range(deals):

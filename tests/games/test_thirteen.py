@@ -290,6 +290,7 @@ def test_the_chance_of_an_instant_win_by_counting():
     assert round(float(some_dragon + twos_alone) * 100, 4) == 1.2837
 
 
+@pytest.mark.long
 def test_dealt_hands_win_at_once_as_often_as_they_should():
     luck, opening = Random(1), first_opening(GAME, 4)
     deals = [deal_hand(opening, luck).deal for _ in range(2500)]
@@ -297,6 +298,7 @@ def test_dealt_hands_win_at_once_as_often_as_they_should():
     assert all("3S" in deal.hand(deal.state.turn) for deal in deals if not deal.ended)
 
 
+@pytest.mark.long
 def test_the_computer_wins_twice_its_share():
     luck, won = Random(1), 0
     for number in range(100):

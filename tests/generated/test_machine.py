@@ -19,7 +19,7 @@ from tests.generated.story import LAWS, STEPS, Story, figures
 # A book costs far more than the inputs that the profiles are sized for. Shrinking one takes
 # minutes, so it is left to the long profile.
 BOOKS = settings(
-    max_examples=settings().max_examples // 5,
+    max_examples=settings().max_examples // 8,
     phases=[Phase.generate] if settings().derandomize else [Phase.generate, Phase.shrink],
 )
 

@@ -149,6 +149,7 @@ def play(book, seed, nights=3, lines=60):
         club.night(games, lines)
 
 
+@pytest.mark.long
 def test_random_nights_pass():
     seen = Counter()
     for seed in range(len(ONE_PER_FAMILY)):

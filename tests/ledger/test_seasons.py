@@ -220,6 +220,7 @@ class Season:
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.sweep(0)
 def test_a_season_agrees_with_the_model_at_every_step(place, seed):
     luck = Random(seed)
     with Book(place, create=True) as book:

@@ -36,6 +36,7 @@ def random_move(table, luck):
 
 
 @pytest.mark.parametrize("game", ONE_PER_FAMILY)
+@pytest.mark.sweep("femkort", "holdem")
 def test_a_reopened_book_shows_the_live_table_at_every_move(book, place, game):
     names = ["Ann", "Ben", "Cy", "Dee"][: min(4, find_game(game).players[-1])]
     book.open_night(names, chip=5)

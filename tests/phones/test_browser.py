@@ -117,6 +117,7 @@ def test_femkort_with_a_phone_that_drops_out_and_reloads(club, sit):
     ann.wait_for("text=You owe $20.00")
 
 
+@pytest.mark.long
 def test_spoil_five_across_a_restart_of_the_server(club, sit, server, place):
     table, screens = sit("spoil-five", 2)
     tap_out(club, table, screens, 3)
@@ -130,6 +131,7 @@ def test_spoil_five_across_a_restart_of_the_server(club, sit, server, place):
         again.stop()
 
 
+@pytest.mark.long
 def test_thirteen_takes_any_chosen_cards(club, sit):
     table, screens = sit("thirteen", 2, seed="9", rules={"short-handed": "yes"})
     leader = screens[wanted(table).seat]
@@ -143,12 +145,14 @@ def test_thirteen_takes_any_chosen_cards(club, sit):
     check_ending(club, table, screens, "partial")
 
 
+@pytest.mark.long
 def test_trash(club, sit):
     table, screens = sit("trash", 2, seed="12", rules={"slots": "4"})
     tap_out(club, table, screens)
     check_ending(club, table, screens, "partial")
 
 
+@pytest.mark.long
 def test_faro(club, sit):
     table, screens = sit("faro", 2, seed="1")
     ann, banker = screens
@@ -196,6 +200,7 @@ def test_a_double_tap_on_a_name_places_no_bet(club, server, screen):
     assert [bet.spot for bet in table.look().view().state.bets] == ["9"]
 
 
+@pytest.mark.long
 def test_kemps_and_a_television(club, screen, phone, server):
     table = club.open_table("kemps", NAMES[:4])
     # One of each team is in a browser, and their partners speak HTTP, which starts far sooner.
@@ -237,6 +242,7 @@ def rearrange(club, player, view, move):
     player.move(club, "text=Lay it down")
 
 
+@pytest.mark.long
 def test_carousel(club, sit):
     table, screens = sit("carousel", 2, seed="250")
     tables = 0

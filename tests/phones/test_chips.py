@@ -175,6 +175,7 @@ def test_side_pots_are_ranked_by_touch(club, server, screen):
     assert stacks(club, 4) == [50, 0, 0, 50]
 
 
+@pytest.mark.long
 def test_real_cards_are_entered_by_touch_and_speak(club, server, screen):
     table = real_table(club, "holdem", 2)
     ann = screen(server.url, "Ann")
@@ -190,6 +191,7 @@ def test_real_cards_are_entered_by_touch_and_speak(club, server, screen):
     assert ann.cards(".deciding") == ["AH", "AD", "JS", "9H", "7D"]
 
 
+@pytest.mark.long
 def test_a_draw_is_made_by_touch_and_the_hand_is_named(club, server, screen):
     table = club.open_table("draw", NAMES[:2], dealer="Ben", seed="5")
     ann = screen(server.url, "Ann")
@@ -204,6 +206,7 @@ def test_a_draw_is_made_by_touch_and_the_hand_is_named(club, server, screen):
 
 
 @pytest.mark.parametrize(("game", "players"), [("holdem", 9), ("stud-8", 8)])
+@pytest.mark.long
 def test_a_full_showdown_fits_a_small_phone(club, server, screen, game, players):
     names = [*NAMES, "Ivan"][:players]
     club.add_players(["Ivan"])
