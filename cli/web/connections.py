@@ -71,9 +71,11 @@ class Connections:
 
     async def do(self, job: Callable[..., T], *arguments: Any) -> T:
         """Change something, off the event loop, and show everyone at once."""
-        done = await self._work(job, *arguments)
-        self._changed.set()
-        return done
+        try:
+            return await self._work(job, *arguments)
+        finally:
+            # A job that is refused has still caught up with the book, so polling would miss that.
+            self._changed.set()
 
     async def run(self) -> None:
         await asyncio.gather(self._repeat(self._refresh), self._repeat(self._computers))

@@ -149,10 +149,12 @@ def test_sitting_out_and_coming_back_wait_for_the_hand_to_end(club, phone):
     assert "Ann" in table.look().next.names
 
 
-def test_phones_follow_the_dealers_choice(club, phone):
+def test_phones_follow_the_dealers_choice(club, phone, monkeypatch):
     table = real_table(club, "pot")
     ben = phone("Ben")
     old = ben.table(club)
+    # So that the refused tap finds the change before the poll does.
+    monkeypatch.setattr("cli.web.connections.POLL", 0.3)
     table.change_game("holdem")
     assert "table has ended" in refusal(ben.say("deal", old, to="deal"))
     say(club, ben, "deal", to="deal")
