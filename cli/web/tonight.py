@@ -42,6 +42,7 @@ def tonight(
             if statement.final
         ],
         "paid": [each.what for each in statement.payments if each.stands],
+        "changes": [] if night.open else statement.changes_in_brief()[::-1],
         "entries": statement.entries[: -ENTRIES - 1 : -1],
         "earlier": max(0, len(statement.entries) - ENTRIES),
         "offers": list(offers.for_night(book, statement))

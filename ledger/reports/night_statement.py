@@ -93,6 +93,11 @@ class NightStatement(Struct):
     tournaments: list[TournamentStatus]
     due: list[PaymentDue]
 
+    def changes_in_brief(self) -> list[str]:
+        """A line for each change that stands. Of one that was itself fixed, the fix says it all."""
+        standing = (c for c in self.changes if c.stands and (c.kind == "fix" or not c.was))
+        return ["Late entry: " * (c.kind == "late entry") + c.what for c in standing]
+
 
 def night_statement(store: Store, night: int | None = None) -> NightStatement:
     """The whole story of that night; or else of tonight, or the last."""
@@ -104,8 +109,9 @@ def night_statement(store: Store, night: int | None = None) -> NightStatement:
     }
     entries = [entry_state(store, number) for number in made]
     payments = [state for state in entries if isinstance(made[state.entry], Paid)]
-    players = _players(store, found, figures, money, [state.entry for state in payments])
     held = [each for each in tournaments(store, found.number) if each.stage != "cancelled"]
+    entrants = [name for each in held for name in each.players]
+    players = _players(store, found, figures, money, [each.entry for each in payments], entrants)
     for player in players:
         own = [(each.open, each.players[n]) for each in held if (n := player.name) in each.players]
         player.tournaments = sum(-p.paid if live else p.net for live, p in own) if own else None
@@ -159,7 +165,12 @@ def _entries(store: Store, night: Night, money: NightMoney) -> list[int]:
 
 
 def _players(
-    store: Store, night: Night, figures: Status, money: NightMoney, payments: list[int]
+    store: Store,
+    night: Night,
+    figures: Status,
+    money: NightMoney,
+    payments: list[int],
+    entrants: list[str],
 ) -> list[PlayerStatement]:
     club, value = store.get(Club), night.value
     sums: dict[str, Counter[tuple[Part, str]]] = {name: Counter() for name in figures.players}
@@ -168,6 +179,8 @@ def _players(
         sums[name]["night", "chips still in play"] = -line.stack * value
     for player, part, what, amount in _amounts(store, money.moves, payments):
         sums.setdefault(club.name(player), Counter())[part, what] += amount
+    # A free tournament moves no money.
+    sums |= {name: Counter() for name in entrants if name not in sums}
     buy_ins: dict[str, list[int]] = {}
     for _, entry in standing_entries(store, night):
         if isinstance(entry, BoughtIn):
@@ -190,7 +203,7 @@ def _players(
         )
         line, played = figures.players.get(name, PlayerStatus()), name in figures.players
         own = sum(item.amount for item in items if item.part != "other")
-        if played or any(item.what != rest for item in items):
+        if played or name in entrants or any(item.what != rest for item in items):
             story = line, buy_ins.get(name, []), line.result * value, items, own, balances[name]
             players.append(PlayerStatement(name, played, *story, name in away, name in counted))
     return sorted(players, key=lambda player: (not player.played, -player.chips.result))

@@ -4,6 +4,7 @@ import msgspec
 
 from cli.web import lookups
 from cli.web.tonight import tonight
+from ledger import PlayerStatus
 from tests.generated.story import law
 
 
@@ -11,11 +12,13 @@ from tests.generated.story import law
 def the_phones_give_the_figures_of_the_commands(book):
     night, plan, money = book.status(), book.settle(), book.currency
     shown = msgspec.to_builtins(tonight(book, hosting=True))
-    assert {p["name"]: p["chips"] for p in shown["players"]} == msgspec.to_builtins(night.players)
+    held = [each for each in book.tournaments(night.night) if each.stage != "cancelled"]
+    lines = {name: PlayerStatus() for each in held for name in each.players} | night.players
+    assert {p["name"]: p["chips"] for p in shown["players"]} == msgspec.to_builtins(lines)
     for player in shown["players"]:
         assert money.read(player["net"] or "0") == player["chips"]["result"] * night.chip
     payments = [] if night.open or plan.in_play else plan.payments
-    running = {name for each in book.tournaments() if each.open for name in each.players}
+    running = {name for each in held if each.open for name in each.players}
     for name in {p["name"] for p in shown["players"] if p["left"] and night.open} - running:
         payments += book.settle(only=name).payments
     due = [(each.payer, each.payee, each.amount) for each in payments]

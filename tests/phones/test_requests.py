@@ -159,6 +159,12 @@ def test_a_running_tournament_holds_up_its_players_payments_and_the_close(night)
     assert [each["won"] for each in shown["players"]] == ["$0.00", "-$1.00", "-$5.00"]
 
 
+def test_a_closed_night_lists_a_late_entry_as_a_change(night):
+    night.close_night()
+    night.buy_in("Ben", 50, night=1)
+    assert tonight(night)["changes"] == ["Late entry: Ben buys 50 chips ($5.00) on credit"]
+
+
 def test_someone_has_left_only_if_they_cashed_out_for_good(night):
     night.cash_out("Ann", 0)
     night.cash_out("Ben", 60, stay=True)

@@ -64,12 +64,8 @@ def _player(statement: NightStatement, player: PlayerStatement) -> list[str]:
 
 
 def _changes(statement: NightStatement) -> list[str]:
-    # Of a change that was itself fixed, the fix says it all.
-    standing = [c for c in statement.changes if c.stands and (c.kind == "fix" or not c.was)]
-    lines = [
-        f"- {'Late entry: ' * (change.kind == 'late entry')}{change.what}"
-        for change in standing[-MOST_CHANGES:]
-    ]
+    standing = statement.changes_in_brief()
+    lines = [f"- {change}" for change in standing[-MOST_CHANGES:]]
     if more := len(standing) - len(lines):
         lines.append(f"- and {counted(more, 'earlier change')}")
     return lines and ["Changed afterwards:", *lines]

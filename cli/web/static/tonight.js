@@ -30,7 +30,6 @@ function player({ name, chips, buyIns, ruled, left, counted, net, won, tournamen
     cards && (chips.bought ? ["In for ", figure(chips.bought), buys] : "No buy-in yet"),
     !left && chips.cashed > 0 && `${figure(chips.cashed)} cashed or lent`,
     ruled !== 0 && `ruled ${signed(ruled)}`,
-    tournament && chips.result !== 0 && ["cards ", amount(net || result)],
     tournament && (cards ? ["tournament ", amount(tournament)] : "Tournament"),
   ].filter(Boolean);
   const outcome = chips.result === 0 ? h("small", null, "even") : [amount(net || result), net && inChips && h("small", null, result.replace("-", "−"))];
@@ -91,7 +90,9 @@ export function tonight(night, { name }) {
     night.absent.length > 0 && [h("h2", null, "Not here yet"), h(".choices", null, night.absent.map((each) =>
       h("button", { onclick: choosing(each.name, each.offers, "enter") }, h("bdi", null, each.name))))],
     hosting && offers,
-    h("section.entries", null, h("h2", null, "Entries"),
+    h("section.entries", null,
+      night.changes.length > 0 && [h("h2", null, "Changed afterwards"), night.changes.map((change) => h(".entry", null, change))],
+      h("h2", null, "Entries"),
       entries.length ? entries.map(entry) : h("p.quiet", null, "None yet."),
       night.earlier > 0 && h("p.quiet", null, `And ${night.earlier} earlier.`)));
 }
