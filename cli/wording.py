@@ -27,3 +27,10 @@ def house_rules(replay: Replay) -> str:
 def clock(time: str) -> str:
     """A stored time as the clock in that room showed it, wherever it is read."""
     return f"{datetime.fromisoformat(time):%Y-%m-%d %H:%M}"
+
+
+def payments_wait(reopened: list[int]) -> str:
+    """Why there is no plan of payments yet."""
+    if reopened:
+        return f"Payments are worked out when tournament {reopened[-1]} ends again."
+    return "Payments are worked out when the open night closes."

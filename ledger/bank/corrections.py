@@ -25,6 +25,7 @@ from ledger.bank.entries import (
     TookOff,
     VoidedByHand,
 )
+from ledger.bank.entries.tournaments import Busted
 from ledger.bank.lookup import check_not_cancelled, clean_note, find_night, position_of
 from ledger.bank.night_state import EntryBooked, Night, NightStruck, StackCorrectionBooked
 from ledger.bank.people import check_distinct
@@ -102,6 +103,11 @@ def undo(store: Store) -> None:
     if not numbers:
         raise Refusal("There is no entry to undo. At a table, `undo` takes back the last move.")
     for number in reversed(numbers):
+        if isinstance(made := store.get(Entry, number).made, Busted):
+            raise Refusal(
+                f"Entry {number} is a knockout that hand {made.hand} made. `undo` at the table "
+                f"takes it back with the chips. If only the bounty is wrong, `void {number}`."
+            )
         cancel(store, number, Corrected.UNDO, undoing=True)
 
 

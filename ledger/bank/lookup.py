@@ -1,5 +1,7 @@
 """Finding the night, the people and the notes that a command means."""
 
+from collections.abc import Sequence
+
 from games.core.errors import Refusal
 from games.core.names import printable
 from ledger import accounts
@@ -55,11 +57,13 @@ def buyers(club: Club, night: Night) -> list[int]:
     return people_of(club, [player for player in night.players if night.bought(player)])
 
 
-def company(club: Club, night: Night) -> list[int]:
-    """The night's players: all who were named or have anything to do with its chips."""
+def company(club: Club, night: Night, others: Sequence[int] = ()) -> list[int]:
+    """The night's players: all who were named or have anything to do with its chips, and `others`
+    who are known to have come. With nobody at all, they are the regulars."""
     there = {player for kind, player in map(accounts.parts, night.chips) if kind != "pot"}
     there |= set(night.opened.players)
-    return people_of(club, [p for p in night.players if p in there] or night.opened.regulars)
+    came = [*(player for player in night.players if player in there), *others]
+    return people_of(club, came or night.opened.regulars)
 
 
 def position_of(store: Store, stream: str, version: int = 1) -> int:

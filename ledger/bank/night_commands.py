@@ -20,6 +20,7 @@ from ledger.bank.posting import enter, post_chips, run_through
 from ledger.bank.pots import PotFate
 from ledger.bank.seats import TableEnded, tables_of
 from ledger.bank.tally import Tally
+from ledger.bank.teller import everyone
 from ledger.money import Currency, whole
 from ledger.store.store import Store
 
@@ -67,7 +68,7 @@ def open_night(
     buy_in = whole((last.opened.buy_in or 100) if buy_in is None else buy_in, "A buy-in")
     welcomes = add_players(store, names)
     named = people_of(club, [club.find(welcome.name) for welcome in welcomes])
-    regulars = [] if named else [p for p in company(club, last) if not club.people[p].retired]
+    regulars = [] if named else [p for p in everyone(store, last) if not club.people[p].retired]
     night, date = store.new(Night), date or store.clock().date()
     store.record(night, NightOpened(date, value, buy_in, tuple(named), tuple(regulars)))
     store.record(club, NightTurned(night.number, True))

@@ -33,7 +33,8 @@ class PaymentDue(Struct):
 class Settlement(Struct):
     """Money. A balance is what is owed to that person, and balances + held + in_play = box.
     `waiting` is what the payments leave owed, because more chips were cashed than were bought.
-    `remainders` are the balances that rounded payments leave."""
+    `remainders` are the balances that rounded payments leave. `reopened` are the tournaments
+    that a correction has left running while no night is open."""
 
     currency: str
     balances: dict[str, int]
@@ -44,6 +45,7 @@ class Settlement(Struct):
     fewest: bool
     waiting: dict[str, int] = {}
     remainders: dict[str, int] = {}
+    reopened: list[int] = []
 
 
 def _parties(club: Club, money: Balances) -> dict[int, int]:
@@ -165,6 +167,7 @@ def _settle(
         fewest=exact,
         waiting={club.name(who): amount for who, amount in waiting.items()},
         remainders={club.name(who): amount for who, amount in left.items() if amount},
+        reopened=[] if club.open else sorted(club.prize_pools),
     )
 
 

@@ -211,11 +211,11 @@ def lend(
     enter(store, Lent(tonight.number, source, target, chips, clean_note(note)))
 
 
-def _everyone(store: Store, night: Night) -> list[int]:
+def everyone(store: Store, night: Night) -> list[int]:
     """The night's players, and those who came only for a tournament."""
     club, entries = store.get(Club), standing_entries(store, night)
     entrants = [made.player for _, made in entries if isinstance(made, Joined)]
-    return people_of(club, [*company(club, night), *entrants])
+    return company(club, night, entrants)
 
 
 def expense(
@@ -230,7 +230,7 @@ def expense(
     """Share what someone paid for among those named, or else all of the night's players."""
     club, tonight = store.get(Club), night_to_enter(store, night)
     player = club.find(name)
-    sharers = club.find_all(list(among)) or _everyone(store, tonight)
+    sharers = club.find_all(list(among)) or everyone(store, tonight)
     if not sharers:
         raise Refusal("Nobody is at this night yet. Name who shares it, with --for.")
     club.currency.checked(amount, "An expense")

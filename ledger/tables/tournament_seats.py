@@ -33,10 +33,10 @@ def check_game(game: Game[Any], typed: Mapping[str, str]) -> None:
         )
 
 
-def _draw(club: Club, outcome: Outcome) -> dict[int, int]:
+def _draw(store: Store, outcome: Outcome) -> dict[int, int]:
     """The table that each player was drawn or moved to, in seating order."""
-    seats = sorted(Seating(outcome).seats.items(), key=lambda pair: pair[1])
-    return {club.main(p): seat.table for p, seat in seats if p in outcome.left}
+    seats = sorted(Seating(store, outcome).seats.items(), key=lambda pair: pair[1])
+    return {store.get(Club).main(p): seat.table for p, seat in seats if p in outcome.left}
 
 
 def _tables(store: Store, outcome: Outcome) -> list[TableState]:
@@ -60,7 +60,7 @@ def choose_table(
     if not (running := running_tonight(store)):
         raise Refusal("No tournament is running tonight. `tournament open` starts one.")
     club, outcome = store.get(Club), running[-1]
-    draw, chosen = _draw(club, outcome), [*named, *bots]
+    draw, chosen = _draw(store, outcome), [*named, *bots]
     if out := [club.name(player) for player in chosen if player not in draw]:
         raise Refusal(
             f"Not in tournament {outcome.number}: {listed(out)}. `tournament enter` adds them."
@@ -85,7 +85,7 @@ def follow(store: Store, number: int) -> None:
     whoever is due there and free to come. A pot that a table leaves behind rides on at another."""
     outcome = outcome_of(store, number)
     night, tables = store.get(Night, outcome.opened.night), _tables(store, outcome)
-    draw, running = _draw(store.get(Club), outcome), outcome.stage == "running"
+    draw, running = _draw(store, outcome), outcome.stage == "running"
     resting = [table for table in tables if not (table.ended or table.live)]
     numbers = _numbers(tables, draw)
     for table in resting:

@@ -49,8 +49,6 @@ class Outcome:
         self.left: list[int] = []
         # Those who went out together, first to last. Someone who rebuys is taken off it.
         self.gone: list[list[int]] = []
-        # Who was in after each entry that changed that.
-        self.fields: list[tuple[int, ...]] = []
         # The tournament's own chip accounts, which have no money behind them.
         self.chips: Balances = {}
         self.idle: dict[int, Misfit] = {}
@@ -76,7 +74,6 @@ class Outcome:
                 if player not in self.left:
                     self.gone = [rest for tie in self.gone if (rest := _without(tie, [player]))]
                     self.left.append(player)
-                    self.fields.append(tuple(self.left))
             case e.AddedOn(player=player):
                 if player not in self.entrants or not terms.add_on_chips:
                     self.idle[number] = "no add-on" if player in self.entrants else "not in"
@@ -103,7 +100,6 @@ class Outcome:
             self.entrants[by].knockouts += len(losers)
         self.gone.append(losers)
         self.left = _without(self.left, losers)
-        self.fields.append(tuple(self.left))
 
     def _take_bounty(self, player: int, taker: int) -> None:
         self.entrants[taker].bounties += self.entrants[player].bounty

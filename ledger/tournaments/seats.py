@@ -5,7 +5,12 @@ from itertools import count
 from math import ceil
 from typing import NamedTuple
 
+from ledger.bank.entries.tournaments import Joined, KnockedOut
+from ledger.bank.posting import Entry
+from ledger.store.store import Store
+from ledger.tournaments.booking import outcome_of
 from ledger.tournaments.outcome import Outcome
+from ledger.tournaments.state import Tournament
 
 
 class Seat(NamedTuple):
@@ -13,22 +18,44 @@ class Seat(NamedTuple):
     seat: int
 
 
+def _fields(store: Store, outcome: Outcome) -> list[list[int]]:
+    """Who was in after each change, as the host was told at the time. People sat where they were
+    sent, so a correction is one more change, unless it takes back the last one."""
+    entries = [store.get(Entry, n) for n in store.get(Tournament, outcome.number).entries]
+    fields = [list(outcome.opened.draw)]
+    # The opening is followed by an entry for each player in its draw.
+    made = {entry.number: entry.made for entry in entries[1 + len(fields[0]) :]}
+    for number in sorted([*made, *(c.by for entry in entries for c in entry.corrections)]):
+        match made.get(number):
+            case Joined(player=player, before=0):
+                field = list(dict.fromkeys([*fields[-1], player]))
+            case KnockedOut(players=losers, before=0):
+                field = [player for player in fields[-1] if player not in losers]
+            case Joined() | KnockedOut() | None:
+                field = outcome_of(store, outcome.number, number).left
+                if fields[1:] and set(field) == set(fields[-2]):
+                    fields.pop()
+            case _:
+                continue
+        if set(field) != set(fields[-1]):
+            fields.append(field)
+    return fields
+
+
 class Seating:
     """`seats` are by player, and `earlier` is how they were before the last arrival or knockout."""
 
-    def __init__(self, outcome: Outcome) -> None:
+    def __init__(self, store: Store, outcome: Outcome) -> None:
         self._size = outcome.terms.per_table
-        drawn = [player for player in outcome.opened.draw if player in outcome.entrants]
+        drawn, *later = _fields(store, outcome)
         tables = max(1, ceil(len(drawn) / self._size))
         self.seats = {p: Seat(n % tables + 1, n // tables + 1) for n, p in enumerate(drawn)}
         self.earlier: dict[int, Seat] = {}
         # Someone who rebuys goes back to their own seat, if that keeps the tables even.
         self._last: dict[int, Seat] = {}
-        waiting = set(drawn)
-        for field in outcome.fields:
-            waiting -= set(field)
+        for field in later:
             self.earlier = dict(self.seats)
-            self._follow([*field, *sorted(waiting)])
+            self._follow(field)
 
     def _follow(self, field: Collection[int]) -> None:
         self._last |= self.seats

@@ -17,6 +17,7 @@ from ledger.tournaments.clock import Clock, Level, levels_of, milliseconds
 from ledger.tournaments.outcome import Misfit, Outcome, Stage
 from ledger.tournaments.prizes import deal
 from ledger.tournaments.seats import Seating
+from ledger.tournaments.stacks import Stacks
 from ledger.tournaments.state import Tournament, of_night
 
 _MISFITS: dict[Misfit, str] = {
@@ -178,7 +179,7 @@ def _status(store: Store, outcome: Outcome) -> TournamentStatus:
     club, clock = store.get(Club), _clock(store, outcome)
     players, moved = players_of(club, outcome), []
     if clock.open:
-        seating = Seating(outcome)
+        seating = Seating(store, outcome)
         for number, seat in sorted(seating.seats.items(), key=lambda pair: pair[1]):
             player = players[club.name(number)]
             player.table, player.seat = seat
@@ -200,16 +201,26 @@ def _status(store: Store, outcome: Outcome) -> TournamentStatus:
         levels=levels_of(outcome.terms),
         clock=clock,
         moved=moved,
-        notes=list(_notes(club, outcome)),
+        notes=list(_notes(store, outcome)),
     )
 
 
-def _notes(club: Club, outcome: Outcome) -> Iterator[str]:
+def _notes(store: Store, outcome: Outcome) -> Iterator[str]:
+    club = store.get(Club)
     for entry, misfit in outcome.idle.items():
         yield f"Entry {entry} has no effect: {_MISFITS[misfit]}."
     names = [club.name(player) for player in outcome.left]
     if twice := {name: None for name in names if names.count(name) > 1}:
         yield f"In twice, under merged names: {listed(twice)}. `void` the entry that is wrong."
+    played = outcome.stage == "running" and store.get(Tournament, outcome.number).played
+    # It takes no chips to play on for a pot that rides.
+    if played and not any((stacks := Stacks(store, outcome)).pots.values()):
+        for player in outcome.left:
+            if stacks.players[club.main(player)] < 1:
+                yield (
+                    f"{club.name(player)} is in with no chips, so no hand can be dealt. "
+                    "`tournament out` records the knockout again."
+                )
 
 
 def chop_preview(

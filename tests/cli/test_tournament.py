@@ -105,3 +105,12 @@ def test_the_clock_screen_starts_at_a_space_and_rings_at_a_new_level(running, pl
         keys.send_text("quit\n")
         screen.run()
         assert output.rung and screen.clock.level.number == 2
+
+
+def test_payments_wait_for_a_tournament_that_was_reopened(casekeeper):
+    casekeeper("night open Ann Ben")
+    casekeeper("tournament open Ann Ben --entry 20")
+    casekeeper("tournament out Ben")
+    casekeeper("night close")
+    casekeeper("void 4 --why wrong")
+    assert "when tournament 1 ends again" in casekeeper("status --summary").out

@@ -153,7 +153,11 @@ def test_rebuys_and_late_entries_are_seated_and_hold_back_an_undo(book):
 
 def test_a_voided_knockout_must_be_entered_again_before_the_next_hand(book):
     table = all_in(book)
+    with pytest.raises(Refusal, match="knockout that hand 1 made"):
+        book.undo()
+    assert book.tournament().notes == []
     book.void(book.last_entry().entry, "wrong bounty")
+    assert book.tournament().notes[0].startswith("Cy is in with no chips")
     with pytest.raises(Refusal, match="Cy is in the tournament with no chips"):
         table.deal()
     book.knock_out("Cy", by="Ben")

@@ -328,3 +328,38 @@ def test_the_csv_export_imports_back_to_the_same_nets(club, tmp_path):
         copy.import_files([sheet], ImportOptions())
         nets = ({n: s.net for n, s in book.standings().items()} for book in (club, copy))
         assert next(nets) == next(nets)
+
+
+def test_a_correction_moves_nobody_while_the_tables_stay_even(club):
+    def seats():
+        return {n: (p.table, p.seat) for n, p in club.tournament().players.items() if p.seat}
+
+    club.change_tournament(Options(per_table=3))
+    drawn = seats()
+    first, second = (name for name in drawn if drawn[name] in [(2, 1), (1, 1)])
+    club.knock_out(second)
+    club.undo()
+    assert seats() == drawn
+    club.knock_out(second)
+    wrong = club.last_entry().entry
+    club.knock_out(first)
+    club.enter_tournament(first)
+    before = seats()
+    club.void(wrong, "still in")
+    assert seats().items() > before.items()
+    club.knock_out(second, before=wrong)
+    assert seats() == before
+    club.void(2, "never came")
+    assert "Ann" not in seats()
+
+
+def test_entrants_are_next_times_regulars_and_absent_ones_share_no_expense(club):
+    club.add_players(["Fay"])
+    club.enter_tournament("Fay")
+    club.cancel_tournament()
+    club.close_night()
+    assert club.open_night().players == [*NAMES, "Fay"]
+    club.open_tournament(["Ann", "Fay"], Options())
+    club.cancel_tournament()
+    club.expense("Ann", 1000)
+    assert owed(club) == {"Ann": 500, "Fay": -500}

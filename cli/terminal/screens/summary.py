@@ -3,6 +3,7 @@
 from cli.terminal.screens.money import payments
 from cli.terminal.screens.status import chip_value, chips_worth, difference, night_title
 from cli.tournament_wording import ordinal
+from cli.wording import payments_wait
 from games.core.names import counted
 from ledger import Currency, Item, NightStatement, PlayerStatement, TournamentStatus
 
@@ -76,7 +77,7 @@ def _settling(statement: NightStatement) -> list[str]:
     if not statement.final:
         # Balances leave out the chips in play, so a plan made of them would be wrong.
         money = night.chip or any(plan.balances.values())
-        return ["Payments are worked out when the open night closes."] if money else []
+        return [payments_wait(plan.reopened)] if money else []
     lines = ["Nobody owes anything."] if night.chip else []
     if due := payments(plan):
         lines = ["To settle up, over all nights:", *due]

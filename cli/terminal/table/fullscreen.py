@@ -19,6 +19,7 @@ from cli.terminal.requests import RequestLine
 from cli.terminal.screens.blocks import encodable, painted
 from cli.terminal.screens.cards import sentence
 from cli.terminal.screens.table import Screen, draw_plainly, draw_table
+from cli.terminal.screens.tournaments import clock_line
 from cli.terminal.table.completion import TableCompleter
 from cli.terminal.table.input import LineHandler
 from cli.terminal.table.local import LocalTable
@@ -47,6 +48,8 @@ class FullScreen:
         self.viewer, self.phones_due = NOBODY, 0.0
         self.requests = RequestLine(local.host)
         self._find_phones()
+        self.clock, self.clock_due = "", 0.0
+        self._read_clock()
         self.buffer = Buffer(completer=TableCompleter(self.handler), multiline=False)
         self.app = self._application()
 
@@ -122,7 +125,7 @@ class FullScreen:
 
     def _tick(self) -> None:
         local = self.local
-        changed = self._find_phones()
+        changed = self._find_phones() | self._read_clock()
         local.session.real_time = local.moves_computers
         changed |= local.refresh()
         ready = monotonic() >= self.due and not self._behind
@@ -142,6 +145,15 @@ class FullScreen:
         if local.shown not in local.present:
             local.shown = NOBODY
         return self.requests.refresh() or local.phones != before
+
+    def _read_clock(self) -> bool:
+        """Keep up with a tournament's level and time left, and say if they have changed."""
+        look, before = self.local.look, self.clock
+        if look.tournament and monotonic() >= self.clock_due:
+            self.clock_due = monotonic() + 0.3
+            clock = self.local.book.tournament_clock(look.tournament)
+            self.clock = clock_line(clock) if clock and clock.open else ""
+        return self.clock != before
 
     def _step(self, ready: bool) -> bool:
         try:
@@ -243,6 +255,7 @@ class FullScreen:
             view.story = [line for n, story in stories for line in (f"Hand {n}", *story) if line]
         if len(local.hands) < 2:
             view.story = [*local.preface, *view.story]
+        screen.message += [sentence(self.clock, "dim")] * bool(self.clock)
         screen.message += [*map(sentence, self._advice(view)), *self.message]
         if self.requests.text:
             screen.message.append(Text(self.requests.text, "bold black on yellow"))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from cli.web.page.markup import Html, note, person, signed, tag
-from cli.wording import clock
+from cli.wording import clock, payments_wait
 from games.core.names import counted
 from ledger import (
     Change,
@@ -103,7 +103,7 @@ def night_payments(statement: NightStatement) -> Iterator[Html]:
 
 def all_payments(plan: Settlement, time: str) -> Iterator[Html]:
     if plan.in_play:
-        yield note("Payments are worked out when the open night closes.")
+        yield note(payments_wait(plan.reopened))
         return
     yield from _plan(plan, "Nobody owes anything.")
     yield note(f"As of {clock(time)}, counting every night, expense and payment.")

@@ -5,7 +5,7 @@ import re
 from games.core.shares import MOST_CHIPS
 from ledger.audit.allowed.people import merged_again
 from ledger.audit.allowed.rule import Unmet, current, has_controls, rule, within
-from ledger.audit.allowed.tournaments import none_running
+from ledger.audit.allowed.tournaments import entrants, none_running
 from ledger.audit.state.book import AuditState
 from ledger.bank import entries as e
 from ledger.bank.club import BookOpened, CurrencyChosen
@@ -57,7 +57,8 @@ def night_opened(state: AuditState, number: int, event: NightOpened) -> Unmet:
         yield "nobody who has retired"
     if event.regulars:
         last = state.night(club.night)
-        before = set(map(club.main, [*last.players, *last.opened.regulars]))
+        came = [*last.players, *last.opened.regulars, *entrants(state, club.night)]
+        before = set(map(club.main, came))
         if event.players or not before.issuperset(event.regulars):
             yield "regulars from the last night, and only if nobody is named"
 

@@ -18,6 +18,13 @@ def none_running(state: AuditState, night: int) -> Unmet:
             yield f"tournament {tournament} to end first"
 
 
+def entrants(state: AuditState, night: int) -> list[int]:
+    """All who entered a night's tournaments."""
+    held = (number for number in state.tournaments if _opening(state, number).night == night)
+    entries = (state.entry(n).standing() for number in held for n in state.tournaments[number])
+    return [entry.player for entry in entries if isinstance(entry, e.Joined)]
+
+
 def _opening(state: AuditState, tournament: int) -> e.TournamentOpened:
     opened = state.entry(state.tournaments[tournament][0]).made
     assert isinstance(opened, e.TournamentOpened)
