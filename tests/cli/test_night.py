@@ -11,6 +11,7 @@ def figures(status, key):
     return {name: line[key] for name, line in status["players"].items()}
 
 
+@pytest.mark.sweep("sqlite")
 def test_a_whole_night_with_real_cards_and_money(casekeeper):
     casekeeper("night open Ben Dee --chip 1")
     casekeeper("buy-in --all")

@@ -228,6 +228,7 @@ def test_the_computer_swaps_for_a_joker_and_melds_with_it():
     assert "JK" not in hand.deal.hand(1)
 
 
+@pytest.mark.long
 def test_the_computer_beats_a_random_player():
     def player(view, seat, luck):
         return at_random(view, seat, luck) if seat else GAME.choose(view, seat, luck, False)
@@ -304,7 +305,7 @@ def test_a_draft_shows_what_is_still_wrong():
         ("split 1 at 5H", "after its first"),
         ("join 1 1", "two melds"),
         ("JK=7H", "no JK"),
-        ("dance", "takes these lines"),
+        ("dance", "takes these steps"),
     ],
 )
 def test_a_draft_says_why_it_refuses(line, cause):

@@ -129,6 +129,7 @@ def check_verdict(verdict, text):
 
 @pytest.mark.parametrize("name", ONE_PER_FAMILY)
 @given(data=st.data())
+@pytest.mark.sweep("femkort", "holdem", "pot")
 def test_an_edited_hand_file_gets_a_verdict_that_loses_no_chip(name, data):
     unseen = data.draw(st.booleans())
     file = [line for line in sample(name) if not (unseen and " holds " in line)]

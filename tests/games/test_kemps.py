@@ -153,6 +153,7 @@ def test_the_computer_collects_four_and_then_rests():
     assert (sorted(hand.deal.hand(0)), hand.deal.state.done) == (["9C", "9D", "9H", "9S"], (0,))
 
 
+@pytest.mark.long
 def test_the_computers_calls_gain_points_against_random_players():
     def player(view, seat, luck):
         return at_random(view, seat, luck) if seat % 2 else GAME.choose(view, seat, luck, False)

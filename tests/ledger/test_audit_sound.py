@@ -176,6 +176,7 @@ def test_random_nights_pass():
 
 
 @pytest.mark.parametrize("python", ["real", "missing"])
+@pytest.mark.sweep("real")
 def test_workers_give_the_same_audit_as_one_process(book, monkeypatch, python):
     play(book, 2, nights=1)
     alone, here = book.audit(), []

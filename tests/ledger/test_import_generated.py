@@ -183,6 +183,7 @@ def players_down(season, day, money):
     st.sampled_from(",;\t|"),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
 )
+@pytest.mark.long
 def test_a_season_reads_back(bring, layout, season, form, amount, marks, separator, encoding):
     def money(cents):
         return amount.format(Decimal(cents) / 100).translate(str.maketrans(",.", marks))

@@ -34,6 +34,7 @@ def interrupt(work, nth):
 
 
 @pytest.mark.both_stores
+@pytest.mark.sweep("sqlite")
 def test_ctrl_c_anywhere_leaves_no_transaction_open(night, place):
     def work():
         with night.transaction():

@@ -322,6 +322,7 @@ def test_a_transaction_sees_its_own_work_and_a_rehearsal_leaves_none(night):
 
 
 @pytest.mark.both_stores
+@pytest.mark.sweep("sqlite")
 def test_readers_and_writers_work_at_once(night, place, monkeypatch):
     monkeypatch.setattr(projection, "BATCH", 3)
 

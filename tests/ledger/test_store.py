@@ -138,6 +138,7 @@ def test_threads_share_a_book_and_its_past(night, place):
     assert bought(night) == 160 and agreed(night, place)
 
 
+@pytest.mark.sweep("sqlite")
 def test_ctrl_c_at_any_moment_leaves_memory_and_book_agreed(night, place):
     def interrupted(at):
         """Whether a buy-in got as far as that many calls."""

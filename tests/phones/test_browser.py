@@ -71,6 +71,7 @@ def check_ending(club, table, screens, grade):
     assert club.audit().ok
 
 
+@pytest.mark.long
 def test_femkort_with_a_phone_that_drops_out_and_reloads(club, sit):
     table, screens = sit("femkort", 2)
     ann, ben = screens

@@ -161,6 +161,7 @@ def test_phones_follow_the_dealers_choice(club, phone, monkeypatch):
     assert ben.table(club)["game"] == "holdem" and ben.table(club)["pot"] == 3
 
 
+@pytest.mark.long
 def test_side_pots_are_ranked_by_touch(club, server, screen):
     table = real_table(club, "pot", 4)
     club.count("Ben", 10)

@@ -2,6 +2,8 @@
 
 import datetime
 
+import pytest
+
 from cli.session.session import Session
 from ledger import TournamentOptions
 from tests.phones.clients import NAMES, eventually
@@ -19,6 +21,7 @@ LISTEN = """() => {
 }"""
 
 
+@pytest.mark.long
 def test_the_host_runs_the_clock_from_a_phone_and_the_television_follows(
     club, screen, server, casekeeper
 ):

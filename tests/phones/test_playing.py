@@ -31,7 +31,7 @@ def cards_in(text):
 
 
 @pytest.mark.parametrize("game", [*ONE_PER_FAMILY, "stud", "draw"])
-@pytest.mark.sweep("femkort", "holdem", "thirteen")
+@pytest.mark.sweep("femkort", "holdem")
 def test_a_seat_is_sent_no_hidden_card_and_no_live_secret(club, phone, game):
     # With two players Carousel has one pack, so a card seen is not also a card hidden.
     table, phones = seated(club, phone, game, 2 if game in ("trash", "carousel") else 4, seed="7")

@@ -1,5 +1,7 @@
 """Poker on phones: folded cards, and shuffles that are checked when the night closes."""
 
+import pytest
+
 from cli.web import secrets_for
 from tests.phones.clients import NAMES, eventually
 from tests.phones.test_playing import cards_in
@@ -30,6 +32,7 @@ def test_a_phone_replays_its_own_folded_cards_and_no_others(club, phone):
     assert ann.get("proof?hand=1").json()["secrets"]["host"] not in heard
 
 
+@pytest.mark.long
 def test_a_phone_keeps_its_shuffles_across_a_reload_until_the_closing(club, server, screen):
     ann = screen(server.url, NAMES[0])
     table = club.open_table("holdem", NAMES[:2])

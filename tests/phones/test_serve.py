@@ -41,6 +41,7 @@ def console(club, place):
     host.close()
 
 
+@pytest.mark.long
 def test_seats_and_link_outlast_a_kill(started, casekeeper):
     process, url = started("--port", "0")
     ann = Phone(url, "Ann")
