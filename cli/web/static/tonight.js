@@ -35,7 +35,7 @@ function player({ name, chips, buyIns, ruled, left, counted, net, won, tournamen
   const outcome = chips.result === 0 ? h("small", null, "even") : [amount(net || result), net && inChips && h("small", null, result.replace("-", "−"))];
   const onclick = offers.length > 0 && choosing(name, offers, "enter");
   return h(`${onclick ? "button" : ""}.player`, { class: { me: name === mine, left: left && open }, "data-line": `player ${name}`, onclick },
-    h("span.named", null, h("bdi", null, name),
+    h("span.whose", null, h("bdi", null, name),
       inChips && h("small", null, parts.map((part, place) => [h("span", null, part, place < parts.length - 1 && " ·"), " "]))),
     inChips && h("b.holding", null, cards && figure(left ? chips.cashed : chips.stack)),
     h("span.won", null, tournament ? amount(won) : outcome));
