@@ -1,32 +1,23 @@
-"""How hands fit into the book: what each opens with, pays and leaves to the next."""
+"""How hands fit into the book: what each pays, and leaves to the next."""
 
 from collections import deque
 from itertools import repeat
-from typing import Any
 
-from msgspec.structs import asdict, replace
-
-from games.core.deal import Carried
 from games.core.facts import Fact
-from games.core.house import standard_rules, stored_rules
-from games.core.lookup import find_game
 from games.core.moves import SeatLeft
-from games.core.shuffle import draw_for_deal
 from ledger import accounts
-from ledger.audit.checks import tournament_hands
+from ledger.audit.checks import openings, tournament_hands
 from ledger.audit.checks.hands import CheckedHand
 from ledger.audit.findings import brief
 from ledger.audit.reading import fact_of
 from ledger.audit.state.book import AuditState, show
-from ledger.audit.state.night import NightAccounts
 from ledger.audit.workers import HandWorkers
 from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
-from ledger.bank.night_state import ChipsMoved, HandDealt, TableSet
+from ledger.bank.night_state import ChipsMoved, HandDealt
 from ledger.bank.seats import (
     DealerDrawn,
     HandBegun,
     HandEnded,
-    Handover,
     TableEnded,
     TableOpened,
     TableState,
@@ -77,13 +68,13 @@ class TableCheck:
         state = self.state
         if isinstance(event, TableOpened):
             self.standing[number] = []
-            self._check_opening(number, event)
+            openings.check_table(state, number, event)
             return
         table = self.tables[number]
         night = state.night(table.opened.night).number
         match event:
             case DealerDrawn():
-                self._check_draw(table.opened, event)
+                openings.check_draw(state, table.opened, event)
             case HandBegun(hand):
                 if table.live:
                     state.fault_in_night(
@@ -137,31 +128,6 @@ class TableCheck:
             if ruled or (counted and moves_chips and not hand.opened.tournament):
                 message = f"Expected no undo once entry {history.number} rests on it, found one."
                 state.fault_in_night(night.number, message)
-
-    def _check_opening(self, number: int, opened: TableOpened) -> None:
-        state, game = self.state, find_game(opened.game)
-        state.expect(opened.night, TableSet(number))
-        pot = state.night(opened.night).chips.get(accounts.pot(number), 0)
-        rules = stored_rules(game.house_rules, opened.rules)
-        dealer, stakes = opened.handover.dealer, opened.handover.stakes
-        due = Handover(dealer, game.first_antes(rules, pot), {}, stakes)
-        if (earlier := state.last_played(opened)) and bool(earlier.handover.stakes) == bool(stakes):
-            due = replace(earlier.handover, dealer=dealer, stakes=stakes)
-        if due != opened.handover:
-            state.fault_in_night(
-                opened.night, f"Expected a table to open at {due}, found {show(opened)}."
-            )
-
-    def _check_draw(self, opened: TableOpened, drawn: DealerDrawn) -> None:
-        game, seats = find_game(opened.game), len(opened.players)
-        key = bytes.fromhex(drawn.secret)
-        seat, draws = draw_for_deal(game.pack(seats), seats, key, game.draw_worth)
-        due, found = (opened.players[seat], draws), (opened.handover.dealer, drawn.draws)
-        if due != found:
-            self.state.fault(
-                f"The draw for dealer: expected player {due[0]} by {draws}, found player "
-                f"{found[0]} by {brief(found[1])}."
-            )
 
     def hand_event(self, row: Row) -> None:
         state, position = self.state, row.position
@@ -236,57 +202,12 @@ class TableCheck:
         state.expect(opened.night, HandDealt(number, opened.players, real))
         if table := self.tables.get(opened.table):
             state.audit.seeded += table.opened.seeded
-            self._check_deal(hand, table, state.night(table.opened.night))
+            openings.check_deal(state, number, opened, table)
         else:
             state.fault_unless_lost(
                 f"Hand {number}: expected an open table, found table {opened.table}."
             )
         return hand
-
-    def _check_deal(self, hand: OpenHand, table: TableState, night: NightAccounts) -> None:
-        game, players, handover = find_game(table.opened.game), table.seats, table.next_handover()
-        if game.antes_once and handover.antes == "none":
-            regulars = handover.scores.keys()
-            if regulars != set(players) if game.has_partners else not regulars >= set(players):
-                handover = replace(handover, antes="all", scores={})
-        opened, opening = table.opened, hand.opened.opening
-        real = opened.real or not (game.has_cards or table.bots or opened.seeded)
-        by_seat = {
-            name: tuple(numbers.get(player, 0) for player in players)
-            for name, numbers in handover.players.items()
-            if numbers.keys() & players
-        }
-        placed = replace(opening, dealer=players.index(handover.dealer))
-        due = {
-            "night": night.number,
-            "players": tuple(players),
-            "names": tuple(map(self.state.club.name, players)),
-            "previous": table.last,
-            "game": game.name,
-            "rules": table.rules(game.house_rules),
-            "cards": "real" if real else "dealt",
-            "chips": "" if real == opened.real_chips else "book" if real else "real",
-            "called": opened.called,
-            "carried": Carried(handover.table, by_seat),
-            "topic": hand.opened.versioned().topic,
-            "stacks": tuple(night.chips.get(accounts.stack(player), 0) for player in players),
-            "pot": night.chips.get(accounts.pot(table.number), 0),
-            "dealer": game.place_dealer(placed),
-            "scores": tuple(handover.scores.get(player, 0) for player in players),
-            "antes": handover.antes,
-            "handover": handover,
-            "tournament": opened.tournament,
-            "at": 0,
-        }
-        if opened.tournament:
-            due |= tournament_hands.opening_due(self.state, table, hand.opened)
-        found: dict[str, Any] = asdict(hand.opened) | asdict(opening)
-        found["topic"] = hand.opened.topic
-        found["rules"] = standard_rules(game.house_rules, 1) | found["rules"]
-        if wrong := [key for key in due if due[key] != found[key]]:
-            both = (f"{key} {due[key]}, found {brief(found[key])}" for key in wrong)
-            message = f"Hand {hand.number} opens wrongly: expected {'; expected '.join(both)}."
-            self.state.fault_in_night(night.number, message)
 
     def _check_in_play(self, hand: OpenHand) -> None:
         table = self.tables.get(hand.opened.table)
