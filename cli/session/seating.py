@@ -13,7 +13,7 @@ def may_come_and_go(look: Look) -> bool:
     return look.game.stakes.fixed and not (look.real and look.view().opening.real_chips)
 
 
-class Seating:
+class SeatChanges:
     """A wish that is made during a hand waits until that has ended."""
 
     def __init__(self, book: Book, table: Table) -> None:

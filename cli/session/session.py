@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cli.session.computers import RealTime
 from cli.session.drafts import Drafts
 from cli.session.objections import Objections, announcements
-from cli.session.seating import Seating
+from cli.session.seating import SeatChanges
 from cli.session.view import DraftView, TableView, between_deals, deal_view
 from games.core.controls import Control
 from games.core.deal import NOBODY, Deal
@@ -40,7 +40,8 @@ class Session:
         """Without `real_time`, computers move at once even in a game that has signals."""
         self.book, self.table, self.real_time = book, table, real_time
         self.position, self.look = book.position, table.look()
-        self.drafts, self.objections, self.seating = Drafts(), Objections(), Seating(book, table)
+        self.drafts, self.objections = Drafts(), Objections()
+        self.seating = SeatChanges(book, table)
         self._clock: RealTime | None = None
         # The look at which the computers last had nothing to do.
         self._idle: Look | None = None

@@ -18,7 +18,7 @@ from games.core.stakes import Stakes
 from ledger import Replay
 
 
-class Seat(Struct, frozen=True):
+class SeatView(Struct, frozen=True):
     name: str
     stack: int | None
     score: int
@@ -52,7 +52,7 @@ class TableView(Struct, kw_only=True, rename="camel"):
     # What a score counts, such as `deals won`.
     score: str
     stakes: Stakes
-    seats: list[Seat]
+    seats: list[SeatView]
     pot: int
     # The game's scene.
     areas: tuple[Area, ...] = ()
@@ -106,7 +106,7 @@ def deal_view(deal: Deal[Any], acting: Collection[int] = (), face_up: bool = Fal
     # With real chips, someone may be all in for less than the stack that the hand began with.
     all_in = [seat for seat, wager in enumerate(scene.wagers) if wager and wager.status == "all in"]
     seats = [
-        Seat(
+        SeatView(
             name,
             0 if seat in all_in and not deal.ended else deal.stack(seat),
             deal.scores[seat],
@@ -130,8 +130,8 @@ def between_deals(last: Deal[Any], opening: Opening, bots: bool, viewer: str = "
     assert opening.stacks
     before = {seat.name: seat for seat in deal_view(last).seats} if last.ended else {}
 
-    def seat(place: int, name: str, stack: int) -> Seat:
-        was = before.get(name, Seat(name, stack, 0))
+    def seat(place: int, name: str, stack: int) -> SeatView:
+        was = before.get(name, SeatView(name, stack, 0))
         # The scores of a won game stay up until the next begins.
         score = was.score if last.winners else opening.scores[place]
         return replace(was, stack=stack, score=score, held=0, dealer=place == opening.dealer)
@@ -176,7 +176,7 @@ def scored(view: TableView, points: int) -> str:
     return in_unit(view.score, points)
 
 
-def _view(deal: Deal[Any], seats: list[Seat], pot: int, scene: Scene) -> TableView:
+def _view(deal: Deal[Any], seats: list[SeatView], pot: int, scene: Scene) -> TableView:
     game = deal.game
     return TableView(
         game=game.name,

@@ -13,7 +13,7 @@ import msgspec
 
 from cli.web import moves
 from cli.web.guards import Caller
-from cli.web.shuffling import Part, Round
+from cli.web.shuffling import Part, SharedShuffle
 from cli.web.views import Views
 from games.core.errors import Refusal
 from games.core.shuffle import Secrets
@@ -62,7 +62,7 @@ class Connections:
         self._listeners: list[Listener] = []
         self._changed = asyncio.Event()
         self._keys: tuple[dict[str, str], str] = ({}, "")
-        self._rounds: dict[str, Round] = {}
+        self._rounds: dict[str, SharedShuffle] = {}
         self._dealing: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self.closing = False
 
@@ -187,7 +187,7 @@ class Connections:
         names = [name for name in look.next.names if name in awake and name not in look.bots]
         if not names:
             return None
-        shuffle = Round(look.table, look.next, names)
+        shuffle = SharedShuffle(look.table, look.next, names)
         self._rounds[shuffle.commitment] = shuffle
         try:
             return await shuffle.run(self._ask)

@@ -33,7 +33,7 @@ _TYPES = {
 }
 
 
-class Choice(msgspec.Struct):
+class SeatRequest(msgspec.Struct):
     name: str
     # A phone makes its own, so that it has its seat even if the answer is lost.
     token: Annotated[str, msgspec.Meta(pattern=r"^([0-9a-f]{64})?\Z")] = ""
@@ -122,7 +122,7 @@ class Site:
     async def seat(self, request: Request) -> Response:
         if self._admission.admit(request).name:
             raise Refusal("This phone has a seat already.")
-        choice = await message(request, Choice)
+        choice = await message(request, SeatRequest)
         token = await self._connections.do(self._views.take_seat, choice.name, choice.token)
         return _json({"token": token})
 

@@ -38,7 +38,7 @@ def cut(opening: Opening, seat: int) -> dict[str, Any]:
     return {"packs": pack.count("AS"), "jokers": JOKER in pack, "at": at, "rest": rest, **short}
 
 
-class Round:
+class SharedShuffle:
     def __init__(self, table: int, opening: Opening, names: Collection[str]) -> None:
         self._table, self._opening = table, opening
         self._secret = secrets.token_hex(32)

@@ -28,7 +28,7 @@ LONGEST_MOVE, LONGEST_NAME = 80, 5
 _WORD = re.compile(rf"{QUOTED}|[,:]|(?:[^\s,:]|(?<=\d),(?=\d+\b))+")
 
 
-class Ambiguous(Unreadable):
+class AmbiguousLine(Unreadable):
     """The words could be meant in more than one way."""
 
     def __init__(self, typed: str, meanings: Sequence[str]) -> None:
@@ -72,10 +72,10 @@ class Shorthand:
                 found, faults = [each for each in found if "," in self._line(each)], []
             if not (follows or rest) and (winner := self._winner(typed)):
                 if found:
-                    raise Ambiguous(typed, self._lines([winner, *found]))
+                    raise AmbiguousLine(typed, self._lines([winner, *found]))
                 return winner.move, ""
             if found and self._is_name(typed) and not self._is_taken(typed):
-                raise Ambiguous(typed, ["the player", *self._lines(found)])
+                raise AmbiguousLine(typed, ["the player", *self._lines(found)])
             if found:
                 return self._choose(typed, found), rest
             hint = hint or next(iter(faults), None)
@@ -147,7 +147,7 @@ class Shorthand:
                 try:
                     move = kind.read(seat, reader)
                     reader.end()
-                except Ambiguous:
+                except AmbiguousLine:
                     raise
                 except Unreadable as fault:
                     # A verb that was only supposed is a near miss if the words begin as its would.
@@ -185,7 +185,7 @@ class Shorthand:
                 raise Unreadable(f"`{typed}` is {lines}, and the rules allow none of those now.")
             found = list(by_outcome.values())
         if len(meanings := self._lines(found)) > 1:
-            raise Ambiguous(typed, meanings)
+            raise AmbiguousLine(typed, meanings)
         return found[0].move
 
     def _outcome(self, move: Move) -> str:
@@ -224,7 +224,7 @@ class _ShortWords(Words):
     def find(self, name: str) -> int:
         seats = self.shorthand.seats_meant(name)
         if len(seats) > 1:
-            raise Ambiguous(name.strip(), [self.names[seat] for seat in seats])
+            raise AmbiguousLine(name.strip(), [self.names[seat] for seat in seats])
         return seats[0] if seats else super().find(name)
 
     def card(self) -> Card:

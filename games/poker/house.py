@@ -10,7 +10,7 @@ _CHIPS, _SWITCH = Number("", 0, ""), YesNo("", False, "")
 USUAL = "usual"
 
 
-class Blinds(HouseRule[list[int]], frozen=True):
+class BlindsRule(HouseRule[list[int]], frozen=True):
     def takes(self) -> str:
         return "the small blind and then the big, such as 1/2"
 
@@ -79,8 +79,8 @@ def _limit(usual: str) -> Choice:
     return Choice("limit", usual, effect, choices=tuple(dict.fromkeys((*LIMITS, usual))))
 
 
-def _blinds(effect: str) -> Blinds:
-    return Blinds("blinds", [1, 2], effect, follows="blinds")
+def _blinds(effect: str) -> BlindsRule:
+    return BlindsRule("blinds", [1, 2], effect, follows="blinds")
 
 
 def with_blinds(limit: str, *more: HouseRule[list[str]] | Draws) -> House:

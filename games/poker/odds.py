@@ -14,13 +14,13 @@ from games.core.names import counted, listed
 from games.core.showdown import Holding, Showdown
 from games.poker.naming import explain, holding
 from games.poker.ranking import Worth
-from games.poker.state import Judge, Terms
+from games.poker.state import HandTerms, Judge
 
 # Every way that the cards can come is tried, up to this many. Beyond that, some at random.
 MOST_TRIES = 20_000
 
 
-def compare(terms: Terms, pack: Cards, hands: Mapping[str, Cards], board: Cards) -> Showdown:
+def compare(terms: HandTerms, pack: Cards, hands: Mapping[str, Cards], board: Cards) -> Showdown:
     judge, names = terms.judge, list(hands)
     size, places = _check(terms, pack, hands, board)
     known = [without(cards, (UNKNOWN,) * size) for cards in (*hands.values(), board)]
@@ -54,7 +54,9 @@ def compare(terms: Terms, pack: Cards, hands: Mapping[str, Cards], board: Cards)
     return Showdown(winners_, holdings, _why(judge, hands, board, next(iter(outcomes))))
 
 
-def _check(terms: Terms, pack: Cards, hands: Mapping[str, Cards], board: Cards) -> tuple[int, int]:
+def _check(
+    terms: HandTerms, pack: Cards, hands: Mapping[str, Cards], board: Cards
+) -> tuple[int, int]:
     """How many cards a hand has in the end, and how many the board."""
     places = sum(street.board for street in terms.streets)
     size = sum(street.down + street.up for street in terms.streets)

@@ -36,11 +36,11 @@ from games.poker.events import (
 from games.poker.ranking import EIGHT_OR_BETTER, Ranking
 from games.poker.state import (
     BOARD,
+    HandTerms,
     Judge,
     PokerDeal,
     State,
     Street,
-    Terms,
     brings_in,
     contenders,
     discards_of,
@@ -100,13 +100,13 @@ class Poker(Game[State]):
         """The streets and the limit under these house rules."""
         return self.streets, rules["limit"]
 
-    def terms(self, rules: Rules) -> Terms:
+    def terms(self, rules: Rules) -> HandTerms:
         (streets, limit), bet = self.plan(rules), rules["blinds"][1]
         wild = rules.get("wild")
         wilds = frozenset(card for card in PACK if rank(card) in wild) if wild else frozenset()
         rankings = (self.ranking, EIGHT_OR_BETTER) if self.splits else (self.ranking,)
         judge, late = Judge(rankings, self.uses, wilds), 2 * bet if limit == "fixed" else bet
-        return Terms(streets, judge, limit, bet, late, min(rules.get("bring-in", 0), bet))
+        return HandTerms(streets, judge, limit, bet, late, min(rules.get("bring-in", 0), bet))
 
     def pack(self, players: int) -> Cards:
         return self.cards

@@ -86,7 +86,7 @@ class Judge(Struct, frozen=True):
         return [mine + rest for mine in combinations(own, self.uses) for rest in shared]
 
 
-class Terms(Struct, frozen=True):
+class HandTerms(Struct, frozen=True):
     """What a hand is played by, from its variant and house rules."""
 
     streets: tuple[Street, ...]
@@ -109,7 +109,7 @@ class Terms(Struct, frozen=True):
 
 
 class State(Struct, frozen=True):
-    terms: Terms
+    terms: HandTerms
     wagers: Wagers
     round: Round
     street: int = 0

@@ -10,7 +10,7 @@ class Problem(Struct, frozen=True):
     message: str
 
 
-class Change(Struct, frozen=True):
+class LaterChange(Struct, frozen=True):
     """A later event that changed something a receipt covers, which began at event `changes`."""
 
     event: int
@@ -20,7 +20,7 @@ class Change(Struct, frozen=True):
     what: str
 
 
-class Checked(Struct, frozen=True):
+class CheckedReceipt(Struct, frozen=True):
     """What became of one receipt. It `holds` only if the book still has all that it covers."""
 
     receipt: str
@@ -42,10 +42,10 @@ class Audit(Struct):
     # Hands that the program dealt and that ended in a misdeal, and hands dealt from a seed.
     abandoned: int = 0
     seeded: int = 0
-    receipts: list[Checked] = []
+    receipts: list[CheckedReceipt] = []
     # How many events come after the last receipt that holds.
     uncovered: int = 0
-    changes: list[Change] = []
+    changes: list[LaterChange] = []
     notes: list[str] = []
 
     def report(self, event: int | None, message: str) -> None:

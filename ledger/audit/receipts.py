@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from ledger.audit.findings import Audit, Checked, brief
+from ledger.audit.findings import Audit, CheckedReceipt, brief
 from ledger.audit.reading import Reader
 from ledger.bank.club import BookOpened, Club
 from ledger.store.codec import decode
@@ -59,7 +59,7 @@ def check_receipts(
         for held in read_receipts(text):
             if held is None:
                 typed = brief(" ".join(text.split()))
-                audit.receipts.append(Checked(typed, None, False))
+                audit.receipts.append(CheckedReceipt(typed, None, False))
                 audit.report(
                     None,
                     f"The receipt {typed!r} is garbled, so it says nothing for or against the "
@@ -67,7 +67,7 @@ def check_receipts(
                 )
                 continue
             agrees = _agrees(held, reader, book, sound_until, audit)
-            audit.receipts.append(Checked(str(held), held.position, agrees))
+            audit.receipts.append(CheckedReceipt(str(held), held.position, agrees))
     covered = max((r.position or 0 for r in audit.receipts if r.holds), default=0)
     audit.uncovered = reader.end - covered
 

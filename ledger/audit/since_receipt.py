@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from games.core.errors import Refusal
-from ledger.audit.findings import Change
+from ledger.audit.findings import LaterChange
 from ledger.audit.reading import Reader, fact_of
 from ledger.audit.state.book import AuditState
 from ledger.bank import entries as e
@@ -18,7 +18,7 @@ _UNDO = "deal.taken-back/1"
 _OPENINGS = ("hand.opened/1", "hand.opened/2")
 
 
-def later_changes(state: AuditState, covered: list[int]) -> Iterator[Change]:
+def later_changes(state: AuditState, covered: list[int]) -> Iterator[LaterChange]:
     """`covered` are the positions of the receipts that hold."""
     reader, names = state.reader, _first_names(state.reader)
     state.position = reader.end + 1
@@ -32,7 +32,7 @@ def later_changes(state: AuditState, covered: list[int]) -> Iterator[Change]:
                 # Damage, which has been reported.
                 continue
             if change and any(change[0] <= receipt < row.position for receipt in covered):
-                yield Change(row.position, change[0], str(row.time), *change[1:])
+                yield LaterChange(row.position, change[0], str(row.time), *change[1:])
         state.entries.clear()
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from cli.session.view import Seat, TableView, scored, shows_scores
+from cli.session.view import SeatView, TableView, scored, shows_scores
 from cli.terminal.screens.blocks import Block, beside, cropped, fitted, flowed, width_of, wrapped
 from cli.terminal.screens.cards import MARKED, held, inline, sentence
 from cli.terminal.screens.scene import TITLE, draw_scene
@@ -134,12 +134,12 @@ def _seats(screen: Screen, width: int, full: bool) -> Block:
     view, role = screen.view, screen.view.stakes.dealer
     unscored = not shows_scores(view)
 
-    def note(seat: Seat) -> str:
+    def note(seat: SeatView) -> str:
         if view.live:
             return ", ".join(filter(None, (_wagered(seat.wager), seat.note)))
         return (f"{seat.net:+,} " if seat.net else "") + "wins the game" * seat.winner
 
-    def cells(seat: Seat) -> list[Text]:
+    def cells(seat: SeatView) -> list[Text]:
         name = Text(seat.name, MARKED if seat.acting else "bold")
         name.truncate(18 if full else 7, overflow="ellipsis")
         name = Text.assemble(("▸" if seat.acting else " ", MARKED), " " * full, name)

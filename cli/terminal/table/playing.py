@@ -10,7 +10,7 @@ from games.core.errors import Incomplete, Refusal, UnknownLine, Unreadable
 from games.core.events import Move
 from games.core.names import listed
 from games.core.referee import begin, read
-from games.core.short import Ambiguous, NoShortForm, Shorthand
+from games.core.short import AmbiguousLine, NoShortForm, Shorthand
 from games.core.words import split_outside_quotes
 from ledger import Look
 
@@ -28,7 +28,7 @@ def play_line(local: LocalTable, line: str, screen: bool, words: Iterable[str]) 
             raise Incomplete(refusal.question, start, refusal.answers) from None
         if played:
             raise Refusal(f"None of the line was played. After `{played}`: {why}") from None
-        if isinstance(refusal, Ambiguous):
+        if isinstance(refusal, AmbiguousLine):
             raise
         if isinstance(refusal, UnknownLine):
             why = unknown_line(line, local.session.names, words)

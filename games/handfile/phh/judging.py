@@ -8,7 +8,7 @@ from msgspec import UNSET, UnsetType
 from games.core.errors import Unreadable
 from games.handfile.judging import Verdict
 from games.handfile.phh.playing import Playing
-from games.handfile.phh.splitting import Written, hands_in
+from games.handfile.phh.splitting import WrittenHand, hands_in
 
 
 class PhhVerdict(Verdict):
@@ -21,13 +21,13 @@ def judge_all(text: str) -> Iterator[Verdict]:
     try:
         hands = hands_in(text)
     except Unreadable as refusal:
-        hands = [Written("", refusal)]
+        hands = [WrittenHand("", refusal)]
     lines = Lines(text)
     for hand in hands:
         yield judge_one(hand, lines)[0]
 
 
-def judge_one(hand: Written, lines: "Lines") -> tuple[Verdict, Playing | None]:
+def judge_one(hand: WrittenHand, lines: "Lines") -> tuple[Verdict, Playing | None]:
     heading, record = hand
     verdict = PhhVerdict(hand=heading or UNSET)
     try:

@@ -18,7 +18,7 @@ from games.core.house import Rules, standard_rules
 from games.core.lookup import find_game
 from games.core.names import counted
 from games.core.referee import blank, decide
-from games.handfile.phh.reading import CODES, Action, Record
+from games.handfile.phh.reading import CODES, PhhAction, Record
 from games.poker.bets import BlindsPosted, BroughtIn, Called, DeadAntePaid, Folded, Raised
 from games.poker.betting import choices
 from games.poker.dealing import begin_street, carry_on
@@ -156,7 +156,7 @@ class Playing:
             run.record(BlindsPosted(last, max(paid), record.small_bet))
         carry_on(run)
 
-    def _act(self, action: Action) -> None:
+    def _act(self, action: PhhAction) -> None:
         verb, seat, cards, amount = action
         deal, betting = self.deal, self.betting
         self.betting = verb in _PLAIN or verb == "cbr"

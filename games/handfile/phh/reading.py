@@ -38,7 +38,7 @@ _NOISE = Decimal("1e-8")
 Amount = int | Decimal
 
 
-class Action(NamedTuple):
+class PhhAction(NamedTuple):
     """`verb` is PHH's own, such as `cbr`, or empty for a comment. `-` for cards is None."""
 
     verb: str
@@ -60,7 +60,7 @@ class Record(NamedTuple):
     small_bet: int
     big_bet: int
     texts: list[str]
-    actions: list[Action]
+    actions: list[PhhAction]
     scale: int
 
 
@@ -149,20 +149,21 @@ def _tidied(given: tuple[str, ...]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=16_384)
-def read_action(text: str) -> Action:
+def read_action(text: str) -> PhhAction:
     said = " ".join(text.partition("#")[0].split())
     if not said:
-        return Action("")
+        return PhhAction("")
     if found := _ACTION.fullmatch(said.lower()):
         dealt, hole, _, board, seat, plain, verb, rest = found.groups("")
         if dealt or board:
             cards = _cards(hole or board, text)
-            return Action("dh", int(dealt) - 1, cards) if dealt else Action("db", cards=cards)
+            return PhhAction("dh", int(dealt) - 1, cards) if dealt else PhhAction("db", cards=cards)
         if verb != "cbr":
             cards_ = None if (verb, rest) == ("sm", "-") else _cards(rest, text)
-            return Action(plain or verb, int(seat) - 1, cards_)
+            return PhhAction(plain or verb, int(seat) - 1, cards_)
         if _AMOUNT.fullmatch(rest):
-            return Action(verb, int(seat) - 1, amount=Decimal(rest) if "." in rest else int(rest))
+            amount = Decimal(rest) if "." in rest else int(rest)
+            return PhhAction(verb, int(seat) - 1, amount=amount)
     raise Unreadable(f"{text[:80]!r} is not a PHH action. One looks like 'p1 cbr 200'.")
 
 

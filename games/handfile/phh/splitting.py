@@ -18,14 +18,14 @@ _HEADING = re.compile(r"""^\[[ "']*+(?!_)([\w -]++)["' ]*+\]?[ \t]*+(?:#.*)?$"""
 Fields = dict[str, Any] | Unreadable
 
 
-class Written(NamedTuple):
+class WrittenHand(NamedTuple):
     """A hand's record, or why it has none. The one hand of a .phh file has an empty heading."""
 
     heading: str
     record: Record | Unreadable
 
 
-def hands_in(text: str) -> list[Written]:
+def hands_in(text: str) -> list[WrittenHand]:
     """If any hand has decimals then all are read in hundredths, so that they can be added up."""
     # Text that is pasted from a web page has spaces that TOML does not take.
     text = re.sub("\r\n?", "\n", text.lstrip("\ufeff").replace("\xa0", " "))
@@ -40,9 +40,9 @@ def hands_in(text: str) -> list[Written]:
     tables = tables or [("", {})]
     if len(tables) > MOST_HANDS:
         raise Unreadable(f"A PHH file can have at most {MOST_HANDS:,} hands. Split it.")
-    hands = [Written(heading, _record(fields)) for heading, fields in tables]
+    hands = [WrittenHand(heading, _record(fields)) for heading, fields in tables]
     if {record.scale for _, record in hands if isinstance(record, Record)} == {1, 100}:
-        return [Written(heading, _record(fields, True)) for heading, fields in tables]
+        return [WrittenHand(heading, _record(fields, True)) for heading, fields in tables]
     return hands
 
 

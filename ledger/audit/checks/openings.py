@@ -13,12 +13,7 @@ from ledger.audit.checks import tournament_hands
 from ledger.audit.findings import brief
 from ledger.audit.state.book import AuditState, show
 from ledger.bank.night_state import TableSet
-from ledger.bank.seats import (
-    DealerDrawn,
-    Handover,
-    TableOpened,
-    TableState,
-)
+from ledger.bank.seats import DealerDrawn, Handover, TableOpened, TableState
 from ledger.tables.hands import HandOpened
 
 
