@@ -24,6 +24,11 @@ def house_rules(replay: Replay) -> str:
     return ", ".join(told) or "standard"
 
 
+def signed_chips(chips: int) -> str:
+    """A gain or a loss, such as +1,200 or -40. Zero has no sign."""
+    return f"{chips:+,}" if chips else "0"
+
+
 def clock(time: str) -> str:
     """A stored time as the clock in that room showed it, wherever it is read."""
     return f"{datetime.fromisoformat(time):%Y-%m-%d %H:%M}"

@@ -7,6 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cli.host import safe
+from cli.wording import signed_chips
 
 Cell = str | int | Text | None
 
@@ -32,4 +33,4 @@ def _text(cell: Cell) -> Text:
 def signed(amount: int, text: str | None = None) -> Text:
     """A gain in green or a loss in red; by default, in chips."""
     style = "green" if amount > 0 else "red" if amount else "dim"
-    return Text(text or (f"{amount:+,}" if amount else "0"), style)
+    return Text(text or signed_chips(amount), style)

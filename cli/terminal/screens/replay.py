@@ -8,7 +8,7 @@ from cli.session.view import known_hand, step_view
 from cli.terminal.screens.blocks import Block
 from cli.terminal.screens.cards import inline, sentence
 from cli.terminal.screens.table import Screen
-from cli.wording import clock, house_rules
+from cli.wording import clock, house_rules, signed_chips
 from games.core.cards import Cards
 from games.core.deal import Deal
 from games.core.names import listed
@@ -87,7 +87,7 @@ def rulings(replay: Replay) -> list[str]:
 
 
 def _nets(chips: dict[str, int]) -> str:
-    return ", ".join(f"{name} {net:+,}" if net else f"{name} 0" for name, net in chips.items())
+    return ", ".join(f"{name} {signed_chips(net)}" for name, net in chips.items())
 
 
 def _entry(entry: EntryState, whole: bool = True) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from cli.web.page import replays, results, tournaments
 from cli.web.page.chart import chart
 from cli.web.page.markup import Html, note, section, tag
+from cli.wording import signed_chips
 from games.core.errors import Refusal
 from games.core.names import counted
 from ledger import Book, Currency, Standing
@@ -138,7 +139,7 @@ def _night_chart(book: Book, night: int, players: Sequence[str]) -> list[Html]:
     lines = {name: [0, *(moment.results.get(name, 0) for moment in moments)] for name in players}
     times = ["start", *(moment.time[11:16] for moment in moments)]
     caption = note("Chips won or lost, after each hand, count and ruling, with mistakes put right.")
-    return [*chart(lines, times, lambda chips: f"{chips:+,}" if chips else "0"), caption]
+    return [*chart(lines, times, signed_chips), caption]
 
 
 def _season_chart(
@@ -151,7 +152,7 @@ def _season_chart(
     def show(amount: int) -> str:
         if currency:
             return re.sub(r"\.0+\b", "", currency.show(amount, signed=True))
-        return f"{amount:+,}" if amount else "0"
+        return signed_chips(amount)
 
     if not nights:
         return []

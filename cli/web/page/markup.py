@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from html import escape
 
+from cli.wording import signed_chips
 from games.core.names import printable
 
 # Words in the scripts that run from right to left, such as Arabic and Hebrew.
@@ -39,7 +40,7 @@ def _text(text: str, element: str) -> str:
 def signed(amount: int, text: str | None = None) -> Html:
     """A gain or a loss; by default, in chips."""
     kind = "up" if amount > 0 else "down" if amount else "even"
-    return tag(f"span.{kind}", (text or (f"{amount:+,}" if amount else "0")).replace("-", "−"))
+    return tag(f"span.{kind}", (text or signed_chips(amount)).replace("-", "−"))
 
 
 def note(*children: str) -> Html:
