@@ -190,6 +190,11 @@ FORGERIES = [
     (table, t.TableOpened(1, "femkort", {}, (ANN, DEE), NEW, True), "Ann to have left table 1"),
     (closed, t.TableOpened(1, "femkort", {}, (ANN, BEN), NEW, True), "the night that is open"),
     (just_open, t.TableOpened(1, "kemps", {}, (ANN, BEN), NEW), "a game for that many players"),
+    (
+        just_open,
+        t.TableOpened(1, "femkort", {}, (ANN, BEN), t.Handover(ANN, scores={ANN: 9}), True),
+        "a table to open at",
+    ),
     (table, t.SeedKept("1"), "a seed only as a seeded table opens"),
     (table, t.DealerDrawn("00" * 32, ()), "one draw for dealer"),
     (live, t.Seated(DEE), "hand 2 to end first"),
