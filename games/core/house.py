@@ -16,6 +16,11 @@ Rules: TypeAlias = dict[str, Any]
 _SWITCH = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 
 
+def only_numbers(rules: Rules) -> bool:
+    """Whether every value is a number or a switch, which is all that version 1 of a topic holds."""
+    return all(isinstance(value, int) for value in rules.values())
+
+
 class HouseRule(Struct, Generic[V], frozen=True):
     """One house rule. A kind of rule is a subclass with `takes`, `parse` and `allows`, and with
     `write` if `str` will not do. A game can declare its own kind."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from games.core.errors import Refusal
 from games.core.facts import Fact
-from games.core.house import Rules
+from games.core.house import Rules, only_numbers
 from games.core.names import exact_key, find_name, name_key, nearest
 from ledger import accounts
 from ledger.accounts import Account, Balances, Kind
@@ -101,6 +101,15 @@ class TableHabit(Fact, frozen=True):
     game: str
     rules: Rules
     real: bool
+
+    def versioned(self) -> "TableHabit":
+        """This event under the lowest version of its topic that can hold its rules."""
+        kind = TableHabit if only_numbers(self.rules) else TableHabit2
+        return kind(self.game, self.rules, self.real)
+
+
+class TableHabit2(TableHabit, frozen=True):
+    topic = "book.table-habit/2"
 
 
 class ChipsHabit(Fact, frozen=True):

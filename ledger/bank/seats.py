@@ -8,7 +8,7 @@ from msgspec.structs import astuple, replace
 
 from games.core.errors import Refusal
 from games.core.facts import Fact
-from games.core.house import PAY_IN_DUE, House, Rules, stored_rules
+from games.core.house import PAY_IN_DUE, House, Rules, only_numbers, stored_rules
 from ledger.bank.night_state import Night
 from ledger.store.aggregate import Aggregate
 from ledger.store.store import Store
@@ -65,6 +65,7 @@ class TableOpened(Fact, frozen=True):
         if self.tournament or self.drawn:
             return TableOpened3(*astuple(self))
         later = self.chips or self.called or self.follows or self.handover.carries
+        later = later or not only_numbers(self.rules)
         return (TableOpened2 if later else TableOpened)(*astuple(self))
 
 

@@ -12,6 +12,7 @@ from games.core.errors import NewerRules
 from games.core.events import Event
 from games.core.facts import Fact
 from games.core.hand import Hand, TakenBack
+from games.core.house import only_numbers
 from games.core.referee import carried_on
 from ledger.bank.club import Club
 from ledger.bank.seats import Handover
@@ -40,6 +41,7 @@ class HandOpened(Fact, frozen=True):
         if self.tournament or self.at:
             return HandOpened3(*astuple(self))
         later = self.opening.chips or self.opening.called or self.handover.carries
+        later = later or not only_numbers(self.opening.rules)
         return (HandOpened2 if later else HandOpened)(*astuple(self))
 
 

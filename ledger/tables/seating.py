@@ -148,7 +148,7 @@ def spelt_as_before(club: Club, game: Game[Any], called: str | None) -> str:
 def keep_habits(store: Store, opened: TableOpened) -> None:
     club = store.get(Club)
     if (opened.rules, opened.real) != (club.house_rules.get(opened.kind), club.real_cards):
-        store.record(club, TableHabit(opened.kind, opened.rules, opened.real))
+        store.record(club, TableHabit(opened.kind, opened.rules, opened.real).versioned())
 
 
 def _leave_other_table(store: Store, night: Night, player: int) -> None:

@@ -135,6 +135,7 @@ FORGERIES = [
     (pot_left, c.PotHeld(1, 1, "spoil-five", 10, 0, {ANN: 1, BEN: 1, CY: 1}), "transfers to match"),
     (closed, c.PlanKept(((ANN, BEN, 500),)), "a payment before it"),
     (table, c.TableHabit("femkort", {"ante": 50}, True), "a table that has just opened"),
+    (table, c.TableHabit2("holdem", {"limit": "pot"}, True), "a table that has just opened"),
     (just_open, n.NightOpened(DAY, 10, 100), "night 1 to close first"),
     (closed, n.NightOpened(DAY, -10, 100), "a chip's worth from 0"),
     (closed, n.NightOpened(DAY, 10, 100, (ANN, 9)), "people who are in the book"),

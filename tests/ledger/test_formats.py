@@ -78,3 +78,11 @@ def test_an_unknown_field_is_refused_and_fails_the_audit(night, place, topic, ch
             book.table(1).look()
         problems = book.audit().problems
     assert any(p.event == position and "newer casekeeper" in p.message for p in problems)
+
+
+def test_a_released_topic_holds_only_the_kinds_of_rule_that_it_was_released_with(night, place):
+    """Version 1.0 takes any other value there for damage, but an unknown topic for newer work."""
+    night.open_table("holdem", real=False).deal()
+    night.close()
+    topics = [row.topic for row in rows(place) if b'"rules"' in row.body]
+    assert topics == ["table.opened/2", "book.table-habit/2", "hand.opened/2"]

@@ -10,7 +10,7 @@ from ledger import accounts
 from ledger.audit.allowed.rule import Unmet, current, note, rule, unseated
 from ledger.audit.checks.tournaments import recount
 from ledger.audit.state.book import AuditState
-from ledger.bank.club import ChipsHabit, TableHabit
+from ledger.bank.club import ChipsHabit, TableHabit, TableHabit2
 from ledger.bank.night_state import NightClosed
 from ledger.bank.seats import (
     DealerDrawn,
@@ -111,10 +111,10 @@ def _pots_taken(state: AuditState, event: TableOpened) -> Unmet:
             yield f"it to take the pot of table {held.table}"
 
 
-@rule(TableHabit)
+@rule(TableHabit, TableHabit2)
 def habit(state: AuditState, _: int, event: TableHabit) -> Unmet:
     opened = state.table_made
-    if not opened or event != TableHabit(opened.kind, opened.rules, opened.real):
+    if not opened or event != TableHabit(opened.kind, opened.rules, opened.real).versioned():
         yield "the game, rules and cards of a table that has just opened"
 
 
