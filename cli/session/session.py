@@ -110,7 +110,6 @@ class Session:
         if after is None and look.next and not look.live:
             viewer = "" if seat == NOBODY else self.names[seat]
             view = between_deals(deal, look.next, bool(look.bots), viewer)
-            view.may_deal = seat != NOBODY and not (look.real or look.tournament_over)
             view.reminder = "The tournament is over." if look.tournament_over else view.reminder
         elif after is None and look.live:
             view = deal_view(deal, self.actors if deal.game.has_turns else ())

@@ -67,7 +67,8 @@ def phone_view(session: Session, name: str) -> TableView:
     """A table with all that this person's phone may do there."""
     look, seat = session.look, seat_of(session, name)
     view = session.view(seat)
-    view.on_phones, view.may_deal = on_phones(look), seat != NOBODY and not look.live
+    view.on_phones = on_phones(look)
+    view.may_deal = seat != NOBODY and not (look.live or look.tournament_over)
     if look.live and _is_told(look):
         deal = look.view()
         own = [o for o in view.offers if not verbs(look.game)[o.verb].by_table]
