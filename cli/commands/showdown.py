@@ -33,6 +33,8 @@ def showdown(
 
     With cards still to come, or ?? for one that is not known, it gives each hand's chances.
     """
+    from rich.text import Text
+
     from cli.terminal.screens.cards import inline, sentence
     from cli.terminal.screens.lists import listing
 
@@ -40,10 +42,10 @@ def showdown(
     chosen = choose_rules(found.house_rules, found.version, rules)
     answer = found.compare(_hands(hands), _cards(board), chosen)
     host.emit(answer)
-    rows = (
-        (name, held.name, inline(held.cards), f"{held.share:.1%}")
-        for name, held in answer.hands.items()
-    )
+    rows = []
+    for name, held in answer.hands.items():
+        low = Text.assemble("\n", inline(held.low), (" low", "dim")) if held.low else ""
+        rows.append((name, held.name, inline(held.cards) + low, f"{held.share:.1%}"))
     host.draw(sentence(answer.why, "bold"), listing(("Player", "Hand", "Cards", "Share"), rows))
 
 

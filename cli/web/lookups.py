@@ -13,20 +13,22 @@ from games.catalogue import GAMES
 from games.core.errors import Refusal
 from games.core.game import Game
 from games.core.lookup import find_game
-from ledger import Book
+from games.core.names import counted
+from ledger import Book, Currency, Status
 
 ROWS = 50
 
 
 def chips(book: Book, name: str) -> dict[str, Any]:
     money, settlement = book.currency.show, book.settle()
-    lines = [night.players[name] for night in book.nights(1) if name in night.players]
+    night = next((night for night in book.nights(1) if name in night.players), None)
     balance = settlement.balances.get(name, 0)
     return {
-        "tonight": lines[0] if lines else None,
+        "tonight": night and night.players[name],
         "balance": f"You {'owe' if balance < 0 else 'are owed'} {money(abs(balance))}"
         if balance
         else "You are all square",
+        "held": _held(night, name) if night else "",
         "inPlay": bool(settlement.in_play),
         "history": [
             {**to_builtins(row), "money": row.money and money(row.money, signed=True)}
@@ -35,6 +37,15 @@ def chips(book: Book, name: str) -> dict[str, Any]:
         "receipt": book.receipt(),
         **own_story(book, name),
     }
+
+
+def _held(night: Status, name: str) -> str:
+    """What someone's balance leaves out because it is still in front of them."""
+    stack = night.players[name].stack
+    if not stack * night.chip:
+        return ""
+    worth = Currency(night.currency).show(stack * night.chip)
+    return f"You still hold {counted(stack, 'chip')} ({worth}), to be counted when you cash out."
 
 
 def export(book: Book) -> dict[str, str]:

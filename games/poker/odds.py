@@ -111,7 +111,8 @@ def _winners(judge: Judge, hands: Sequence[Cards], board: Cards) -> tuple[tuple[
 def _holding(judge: Judge, cards: Cards, board: Cards, share: float) -> Holding:
     if len(cards) < max(judge.uses, 1):
         return Holding("not known", cards, share)
-    return Holding(holding(judge, cards, board), judge.best(judge.rankings[0], cards, board), share)
+    best, *low = (judge.best(ranking, cards, board) for ranking in judge.rankings)
+    return Holding(holding(judge, cards, board), best, share, *low)
 
 
 def _why(

@@ -54,6 +54,13 @@ def test_showdown_says_who_wins_and_why(casekeeper, place):
     assert not Path(place).exists()
 
 
+def test_showdown_lists_the_cards_of_a_low(casekeeper):
+    line = "showdown omaha-8 --board As2h7c8dKd Ann=4h3hKsKc Ben=JdJhQsQc"
+    hands = casekeeper(f"{line} --json").json["hands"]
+    assert hands["Ann"]["low"] == ["7C", "4H", "3H", "2H", "AS"] and "low" not in hands["Ben"]
+    assert "7♣ 4♥ 3♥ 2♥ A♠ low" in casekeeper(line).out
+
+
 @pytest.mark.parametrize(
     ("line", "shares"),
     [

@@ -2,7 +2,9 @@ import os
 from pathlib import Path
 
 import pytest
+from rich.console import Console
 
+from cli.terminal.screens import reports
 from cli.terminal.screens.charts import bar, sparkline
 from ledger import Book, Refusal
 
@@ -105,3 +107,20 @@ def test_a_failed_export_leaves_the_old_file(night, casekeeper, tmp_path, monkey
     file.write_text("old")
     casekeeper(f"export -o {file}", code=1)
     assert [(path, path.read_text()) for path in file.parent.iterdir()] == [(file, "old")]
+
+
+def test_hands_leave_out_noughts_and_keep_each_name_with_its_figure(night):
+    night.rename("Ben", "Benedict Mary Lee")
+    night.open_table("pot").play('net Ann +10, "Benedict Mary Lee" -10')
+    for width in range(63, 81):
+        console = Console(width=width, color_system=None)
+        with console.capture() as shown:
+            console.print(reports.hands(night.hands()))
+        assert "Benedict Mary Lee -10" in shown.get() and "Cy" not in shown.get()
+
+
+def test_a_merged_person_has_one_share_of_a_difference(night, casekeeper):
+    night.count("Ann", 109)
+    night.close_night(difference="share", as_booked=True)
+    night.merge("Cy", "Ben")
+    assert "goes to Ann -3 and Ben -6" in casekeeper("entries").out

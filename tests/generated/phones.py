@@ -28,6 +28,8 @@ def the_phones_give_the_figures_of_the_commands(book):
         own, balance = lookups.chips(book, name), plan.balances.get(name, 0)
         assert sum(money.read(amount) for _, amount in own["steps"]) == balance
         assert (money.show(abs(balance)) if balance else "square") in own["balance"]
+        worth = night.players[name].stack * night.chip
+        assert f"({money.show(worth)})" in own["held"] if worth else not own["held"]
         assert len(own["payments"]) == sum(name in each[:2] for each in due)
     hands = {line.hand: line.result for line in book.hands()}
     for line in lookups.hands(book):

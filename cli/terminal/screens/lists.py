@@ -1,15 +1,39 @@
 """The one look that every list has."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rich import box
+from rich.console import Console, ConsoleOptions
+from rich.measure import Measurement
 from rich.table import Table
 from rich.text import Text
 
 from cli.host import safe
 from cli.wording import signed_chips
 
-Cell = str | int | Text | None
+
+class Phrases:
+    """Paragraphs of short phrases. A line breaks between phrases, so a name keeps its figure."""
+
+    def __init__(self, *paragraphs: list[Text]) -> None:
+        self.paragraphs = paragraphs
+
+    def __rich_measure__(self, _: Console, options: ConsoleOptions) -> Measurement:
+        longest = max(phrase.cell_len for each in self.paragraphs for phrase in each)
+        return Measurement(longest, max(Text(" ").join(each).cell_len for each in self.paragraphs))
+
+    def __rich_console__(self, _: Console, options: ConsoleOptions) -> Iterator[Text]:
+        for line, *rest in self.paragraphs:
+            for phrase in rest:
+                if line.cell_len + phrase.cell_len < options.max_width:
+                    line = Text(" ").join([line, phrase])
+                else:
+                    yield line
+                    line = phrase
+            yield line
+
+
+Cell = str | int | Text | Phrases | None
 
 
 def listing(headings: Iterable[str], rows: Iterable[Iterable[Cell]]) -> Table:
@@ -24,8 +48,8 @@ def listing(headings: Iterable[str], rows: Iterable[Iterable[Cell]]) -> Table:
     return table
 
 
-def _text(cell: Cell) -> Text:
-    if isinstance(cell, Text):
+def _text(cell: Cell) -> Text | Phrases:
+    if isinstance(cell, Text | Phrases):
         return cell
     return Text("" if cell is None else f"{cell:,}" if isinstance(cell, int) else safe(cell))
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from cli.host import safe
 from cli.terminal.screens.charts import bar, sparkline
-from cli.terminal.screens.lists import Cell, listing, signed
+from cli.terminal.screens.lists import Cell, Phrases, listing, signed
 from cli.tournament_wording import league
 from cli.wording import clock
 from ledger import Currency, GameResult, HandLine, HistoryRow, NightResult, Standing
@@ -52,16 +52,18 @@ def result(name: str, night: NightResult, game: str | None, currency: Currency) 
 
 
 def hands(lines: Sequence[HandLine]) -> Table:
-    def nets(chips: Mapping[str, int]) -> Text:
-        return Text(", ").join(Text.assemble(safe(n), " ", signed(net)) for n, net in chips.items())
+    def nets(chips: Mapping[str, int]) -> list[Text]:
+        found = [Text.assemble(safe(name), " ", signed(net)) for name, net in chips.items() if net]
+        return [each + "," for each in found[:-1]] + found[-1:] or [Text("no change", "dim")]
 
     def row(hand: HandLine, time: str) -> tuple[Cell, ...]:
         result = hand.result
-        chips = nets(result.played)
-        if result.now != result.played:
-            chips = Text.assemble("Now: ", nets(result.now), (f"\nAs played: {chips.plain}", "dim"))
         notes = result.marks + [f"{hand.pot:,} left"] * bool(hand.pot and hand.ended)
-        chips.append(f" ({', '.join(notes)})" if notes else "", "yellow")
+        noted = [Text(f"({', '.join(notes)})", "yellow")] if notes else []
+        chips = Phrases(nets(result.played) + noted)
+        if result.now != result.played:
+            was = [Text(str(each), "dim") for each in ("As played:", *nets(result.played))]
+            chips = Phrases([Text("Now:"), *nets(result.now)], was + noted)
         return hand.hand, hand.night, time, hand.called or hand.game, hand.played_for or None, chips
 
     times = _times([hand.time for hand in lines])

@@ -28,9 +28,8 @@ def chip_value(chip: int, currency: str) -> str:
 
 def difference(night: Status) -> str:
     gap, way = chips_worth(abs(night.difference), night), night.difference > 0
-    if night.open:
-        return f"Unrecorded play: the counts so far leave {gap} {'missing' if way else 'over'}."
-    return f"Not yet put on anyone: {gap} {'missing' if way else 'over'}."
+    what = "Unrecorded play so far" if night.open else "Not yet put on anyone"
+    return f"{what}: {gap} {'missing' if way else 'over'}."
 
 
 def status(night: Status) -> Iterator[RenderableType]:

@@ -76,7 +76,7 @@ async function saveExport() {
   }
 }
 
-function chips({ tonight, steps, balance, payments, inPlay, history, receipt }, { name }) {
+function chips({ tonight, steps, balance, held, payments, inPlay, history, receipt }, { name }) {
   return h(".sheet", null,
     tonight && h(".figures", null,
       tonight.cashed && !tonight.stack ? figure("Cashed", tonight.cashed) : figure("Stack", tonight.stack),
@@ -84,8 +84,9 @@ function chips({ tonight, steps, balance, payments, inPlay, history, receipt }, 
     steps.length > 0 && h("h2", null, "From cards to payment"),
     steps.map(([what, money]) => h(".line.step", null, h("span.what", null, sentence(what)), amount(money))),
     h("p.balance", null, balance),
+    held && h("p", null, held),
     payments.map((each) => payment(each, name)),
-    inPlay && h("p.quiet", null, "Chips still in play count when they are cashed out."),
+    inPlay && !held && h("p.quiet", null, "Chips still in play count when they are cashed out."),
     h("h2", null, "The book's receipt"),
     h("code.receipt", null, receipt),
     h("p.quiet", null, "Keep a copy. With it, you can check that nothing up to now is ever changed. ",

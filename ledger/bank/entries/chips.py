@@ -1,5 +1,6 @@
 """Entries that move real chips."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Self
 
@@ -181,5 +182,9 @@ class Released(Entered, frozen=True):
             yield Transfer(self.account, cashed(player), chips, why)
 
     def tell(self, say: Wording) -> str:
-        shares = listed(f"{say.name(p)} {chips:+}" for p, chips in self.shares.items() if chips)
+        # Two shares are one person's if their names have been merged since.
+        by_name = Counter[str]()
+        for player, chips in self.shares.items():
+            by_name[say.name(player)] += chips
+        shares = listed(f"{name} {chips:+}" for name, chips in by_name.items() if chips)
         return f"The {self.what} of {say.chips(sum(self.shares.values()))} goes to {shares}"
