@@ -6,15 +6,15 @@ from typing import Any
 
 from cli.tournament_wording import blinds, ordinal
 from cli.web import offers
+from cli.web.night import night_on_show
 from games.core.names import listed
 from ledger import Book, ClockView, TournamentStatus
 
 
 def tonights(book: Book) -> TournamentStatus | None:
     """The open night's last tournament, unless it was called off."""
-    found = [
-        held for night in book.nights(1) if night.open for held in book.tournaments(night.night)
-    ]
+    night = night_on_show(book)
+    found = book.tournaments(night.night) if night and night.open else []
     return found[-1] if found and found[-1].stage != "cancelled" else None
 
 

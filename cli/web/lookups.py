@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from msgspec import to_builtins
 
 from cli.session.view import step_view
+from cli.web.night import night_on_show
 from cli.web.tonight import own_story
 from games.catalogue import GAMES
 from games.core.errors import Refusal
@@ -21,7 +22,7 @@ ROWS = 50
 
 def chips(book: Book, name: str) -> dict[str, Any]:
     money, settlement = book.currency.show, book.settle()
-    night = next((night for night in book.nights(1) if name in night.players), None)
+    night = shown if (shown := night_on_show(book)) and name in shown.players else None
     balance = settlement.balances.get(name, 0)
     return {
         "tonight": night and night.players[name],

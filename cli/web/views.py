@@ -13,6 +13,7 @@ from cli.session.session import Session
 from cli.web.clock import tonights
 from cli.web.keys import Keys, digest
 from cli.web.moves import phone_view
+from cli.web.night import night_on_show
 from cli.web.requests import Requests
 from cli.web.shuffling import off_the_top
 from games.core.cards import Cards
@@ -37,7 +38,8 @@ class Start(NamedTuple):
 
 def tonight(book: Book) -> str:
     """A mark that tells one night from another, even in a new book at an old place."""
-    return f"{next(book.log()).hash} {[night.night for night in book.nights(1)]}"
+    night = night_on_show(book)
+    return f"{next(book.log()).hash} {[night.night] if night else []}"
 
 
 class Views:
@@ -150,7 +152,8 @@ class Views:
 
     def people(self) -> list[str]:
         """Those whose seats a phone may take: tonight's players, or everyone between nights."""
-        names = [name for night in self.book.nights(1) if night.open for name in night.players]
+        night = night_on_show(self.book)
+        names = list(night.players) if night and night.open else []
         names += self._tournament.players if self._tournament else ()
         names += [name for session in self.sessions.values() for name in session.names]
         names = names or [player.name for player in self.book.players() if not player.retired]

@@ -197,3 +197,14 @@ def test_a_joker_is_swapped_by_moving_the_two_cards_in_either_order():
         assert swapped.commit().line(NAMES) == "Ann: swap 7H"
         assert swapped.hand == ("8H", "JK")
     assert "stands for" in draft.after("8H to 1").after("JK to hand").problems[0]
+
+
+def test_an_import_during_the_night_leaves_the_phones_on_that_night(club, casekeeper, tmp_path):
+    from cli.web import lookups, views
+
+    before = views.tonight(club)
+    (sheet := tmp_path / "old.csv").write_text("Date,Name,Net\n2024-05-02,Ann,5\n2024-05-02,Ben,-5")
+    casekeeper(f"import {sheet} --yes")
+    assert [night.open for night in club.nights()] == [True, False]
+    assert views.tonight(club) == before
+    assert lookups.chips(club, "Ann")["tonight"].stack == 100
