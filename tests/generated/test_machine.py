@@ -1,6 +1,8 @@
 """Commands in any order: refusals change nothing, undo restores, and every law holds."""
 
 import io
+import pkgutil
+from importlib import import_module
 
 import pytest
 from hypothesis import Phase, given, note, settings
@@ -15,6 +17,12 @@ from hypothesis.stateful import (
 from ledger import Book
 from tests.generated.books import books
 from tests.generated.story import LAWS, STEPS, Story, figures
+
+# Hypothesis draws on the constants of whichever modules are loaded, so with late imports the
+# inputs would depend on the tests that ran before.
+for package in ("cli", "games", "ledger"):
+    for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
+        import_module(module.name)
 
 # A book costs far more than the inputs that the profiles are sized for. Shrinking one takes
 # minutes, so it is left to the long profile.
