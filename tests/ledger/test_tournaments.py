@@ -349,8 +349,10 @@ def test_a_correction_moves_nobody_while_the_tables_stay_even(club):
     assert seats().items() > before.items()
     club.knock_out(second, before=wrong)
     assert seats() == before
-    club.void(2, "never came")
-    assert "Ann" not in seats()
+    # Seats are drawn by lot, and whoever bought in again would stay in by that entry.
+    absent, entry = ("Ben", 3) if first == "Ann" else ("Ann", 2)
+    club.void(entry, "never came")
+    assert absent not in seats()
 
 
 def test_entrants_are_next_times_regulars_and_absent_ones_share_no_expense(club):
