@@ -1,15 +1,11 @@
 """The lines and events with which a deal of Carousel ends."""
 
-from collections.abc import Sequence
-from typing import Self
-
 from games.carousel.events import State
 from games.carousel.melds import points
-from games.core.cards import Cards, show_all
-from games.core.deal import Deal, Shift, Zone, hand_of
-from games.core.events import Event, Move
+from games.core.cards import show_all
+from games.core.deal import Deal
+from games.core.events import CardsShown, Event, Move, NumberMove
 from games.core.names import counted, listed
-from games.core.words import Words
 
 
 def _counted(deal: Deal[State], seat: int, count: int) -> Deal[State]:
@@ -27,18 +23,11 @@ class Knocked(Move, frozen=True):
         return f"{deal.names[self.seat]} knocks."
 
 
-class PointsTold(Move, frozen=True):
+class PointsTold(NumberMove, frozen=True):
     topic = "carousel.points-told/1"
     verb = "left"
     usage = "Ben: left 5"
     points: int
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.number())
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return str(self.points)
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return _counted(deal, self.seat, self.points)
@@ -78,13 +67,8 @@ class PlayStalled(Event, frozen=True):
         return "The stock is empty and a whole round has laid nothing, so the hands are counted."
 
 
-class HandCounted(Event, frozen=True):
+class HandCounted(CardsShown, frozen=True):
     topic = "carousel.hand-counted/1"
-    seat: int
-    cards: Cards
-
-    def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
-        return [Shift(hand_of(self.seat), Zone("shown", self.seat), self.cards)]
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return _counted(deal, self.seat, points(self.cards))

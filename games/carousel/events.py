@@ -17,11 +17,11 @@ from games.carousel.melds import (
     swapped,
     with_meld,
 )
-from games.core.cards import JOKER, UNKNOWN, Card, Cards, show, show_all
+from games.core.cards import JOKER, UNKNOWN, Cards, show, show_all
 from games.core.controls import Control
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of, without
 from games.core.errors import Refusal
-from games.core.events import Move
+from games.core.events import CardMove, Move
 from games.core.names import listed
 from games.core.words import Words
 
@@ -199,18 +199,10 @@ class CardsAdded(Lay, frozen=True):
         return self.control_with(view, label=label, cards=cards_of(self.faces), tone="main")
 
 
-class JokerSwapped(Lay, frozen=True):
+class JokerSwapped(Lay, CardMove, frozen=True):
     topic = "carousel.joker-swapped/1"
     verb = "swap"
     usage = "swap 7H"
-    card: Card
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.card())
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return self.card
 
     def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
         hand = hand_of(self.seat)

@@ -33,7 +33,7 @@ from games.carousel.melds import (
 )
 from games.carousel.scoring import check_points, count_hands
 from games.core.cards import ACE_LOW, JOKER, PACK, UNKNOWN, Card, Cards, rank, show, show_all, suit
-from games.core.deal import NOBODY, STOCK, Deal, Opening, Zone, without
+from games.core.deal import NOBODY, STOCK, Deal, Opening, shown_of, without
 from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.game import Game, Run
@@ -62,6 +62,7 @@ class Carousel(Game[State]):
         Knocked,
         PointsTold,
     )
+    cards_each = 10
     open_zones = frozenset({"melds", "shown"})
     score = "points"
     has_target = True
@@ -73,9 +74,6 @@ class Carousel(Game[State]):
 
     def draw_worth(self, card: Card) -> int | None:
         return None if card == JOKER else -ACE_LOW[rank(card)]
-
-    def hand_size(self, opening: Opening, seat: int) -> int:
-        return 10
 
     def start(self, opening: Opening) -> State:
         seats = len(opening.names)
@@ -194,7 +192,7 @@ class Carousel(Game[State]):
         state = view.state
         melds = tuple(Spot(meld, str(n), key=str(n)) for n, meld in enumerate(state.table, 1))
         areas = [Area("Melds", (melds,))]
-        hands = ((view.names[seat], view.cards(Zone("shown", seat))) for seat in view.seats)
+        hands = ((view.names[seat], view.cards(shown_of(seat))) for seat in view.seats)
         if shown := tuple(Spot(cards, name) for name, cards in hands if cards):
             areas.append(Area("Hands shown", (shown,), deciding=True))
         facts = [f"Stock {len(view.cards(STOCK))}"]

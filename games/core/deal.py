@@ -44,6 +44,10 @@ def hand_of(seat: int) -> Zone:
     return Zone("hand", seat)
 
 
+def shown_of(seat: int) -> Zone:
+    return Zone("shown", seat)
+
+
 class Shift(NamedTuple):
     """Cards going from one zone to the end of another. Within one zone, they become known."""
 

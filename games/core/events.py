@@ -3,11 +3,22 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from games.core.cards import UNKNOWN, Card, Cards, show_all
 from games.core.controls import Control
-from games.core.deal import NOBODY, POT, STOCK, Antes, Deal, Payment, Shift, bumped
+from games.core.deal import (
+    NOBODY,
+    POT,
+    STOCK,
+    Antes,
+    Deal,
+    Payment,
+    Shift,
+    bumped,
+    hand_of,
+    shown_of,
+)
 from games.core.facts import Fact
 from games.core.names import counted, listed, quoted
 from games.core.shuffle import Pledge, Secrets
@@ -21,6 +32,9 @@ class Event(Fact, frozen=True):
     and keeps secrets. An event that can move a card out of someone's sight keeps that card in a
     field called `cards`, and nowhere else.
     """
+
+    # Whether it names no card, and so has nothing to mask even if it moves some out of sight.
+    public: ClassVar[bool] = False
 
     def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
         return ()
@@ -37,7 +51,7 @@ class Event(Fact, frozen=True):
         return ""
 
     def hidden(self, deal: Deal[Any], viewer: int = NOBODY) -> bool:
-        return any(
+        return not self.public and any(
             not deal.can_see(viewer, source) and not deal.can_see(viewer, target)
             for source, target, _ in self.shifts(deal)
         )
@@ -93,6 +107,19 @@ class Move(Event, frozen=True):
         return replace(Move.control(self, view), **how)
 
 
+class NumberMove(Move, frozen=True):
+    """A line that gives one whole number. A subclass declares the field for it first."""
+
+    least: ClassVar[int] = 0
+
+    @classmethod
+    def read(cls, seat: int, words: Words) -> Self:
+        return cls(seat, words.number(cls.least))  # type: ignore[call-arg]
+
+    def arguments(self, names: Sequence[str]) -> str:
+        return str(astuple(self)[1])
+
+
 class CardMove(Move, frozen=True):
     """A line that names one card, which everyone sees."""
 
@@ -117,6 +144,16 @@ class CardsMove(Move, frozen=True):
 
     def arguments(self, names: Sequence[str]) -> str:
         return " ".join(self.cards)
+
+
+class CardsShown(Event, frozen=True):
+    """Cards from a seat's hand are laid face up in front of it."""
+
+    seat: int
+    cards: Cards
+
+    def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
+        return [Shift(hand_of(self.seat), shown_of(self.seat), self.cards)]
 
 
 def evolve(deal: Deal[Any], event: Event, checked: bool = False) -> Deal[Any]:

@@ -109,6 +109,8 @@ class Game(ABC, Generic[S]):
     players: ClassVar[Sequence[int]]
     house_rules: ClassVar[House]
     moves: ClassVar[tuple[type[Move], ...]]
+    # How many cards are dealt to each seat. Where that varies, override `hand_size`.
+    cards_each: ClassVar[int] = 0
     # The kinds of zone that lie face up.
     open_zones: ClassVar[frozenset[str]]
     # What a score counts, such as `deals won`.
@@ -170,8 +172,8 @@ class Game(ABC, Generic[S]):
         """The stakes as a table shows them, where a house rule changes the words."""
         return self.stakes
 
-    @abstractmethod
-    def hand_size(self, opening: Opening, seat: int) -> int: ...
+    def hand_size(self, opening: Opening, seat: int) -> int:
+        return self.cards_each
 
     def places(self, seat: int, cards: Cards) -> dict[Zone, Cards]:
         """Where the cards dealt to a seat go."""

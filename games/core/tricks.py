@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from games.core.cards import UNKNOWN, Card, show, suit
 from games.core.controls import Control
-from games.core.deal import Deal, Opening, Shift, Zone, bumped, hand_of
+from games.core.deal import Deal, Shift, Zone, bumped, hand_of
 from games.core.errors import Refusal, Revoke
 from games.core.events import CardMove, Event
 from games.core.game import Game, Run
@@ -73,6 +73,7 @@ class TrickWon(Event, frozen=True):
 
 
 class TrickGame(Game[T]):
+    cards_each = HAND
     has_hindsight = True
 
     @abstractmethod
@@ -90,9 +91,6 @@ class TrickGame(Game[T]):
     @abstractmethod
     def why_won(self, deal: Deal[T]) -> str:
         """Why the best card of the full trick is the best."""
-
-    def hand_size(self, opening: Opening, seat: int) -> int:
-        return HAND
 
     def order(self, deal: Deal[T]) -> Sequence[int]:
         """Who plays to this trick, from its leader on."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from games.core.cards import Card, Cards, read_card, read_rank
+from games.core.cards import Card, Cards, as_card, read_card, read_rank
 from games.core.errors import Unreadable
 from games.core.names import find_name, listed, nearest, unquoted
 from games.core.shares import MOST_CHIPS
@@ -65,6 +65,9 @@ class Words:
         rest, self.left = self.left, []
         return rest
 
+    def drop_commas(self) -> None:
+        self.left = " ".join(self.left).replace(",", " ").split()
+
     def keyword(self, *choices: str) -> str:
         wanted = listed((repr(choice) for choice in choices), "or")
         word = self.word(wanted)
@@ -84,8 +87,20 @@ class Words:
 
     def cards(self) -> Cards:
         """All the words that are left, and at least one, as cards."""
-        self.left = " ".join(self.left).replace(",", " ").split()
+        self.drop_commas()
         return tuple(self.card() for _ in range(len(self.left) or 1))
+
+    def cards_or_ranks(self, count: int = 0) -> Cards:
+        """This many cards, or else all that are left. A bare rank such as `7` is read as `7?`."""
+        self.drop_commas()
+        return tuple(self._card_or_rank() for _ in range(count or len(self.left) or 1))
+
+    def _card_or_rank(self) -> Card:
+        word = self.word("a card")
+        try:
+            return as_card(word) or read_rank(word.removesuffix("?")) + "?"
+        except Unreadable:
+            raise self.puzzled(f"{word!r} is not a card or a rank.") from None
 
     def rank(self) -> str:
         return read_rank(self.word("a rank"))

@@ -5,9 +5,8 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from games.core.cards import Card, Cards, as_card, rank, read_rank, show
+from games.core.cards import Cards, rank, show
 from games.core.deal import POT, STOCK, Deal, Payment, Shift, Zone
-from games.core.errors import Unreadable
 from games.core.events import Event, Move
 from games.core.names import quoted
 from games.core.words import Words
@@ -16,21 +15,8 @@ from games.faro.layout import HIGH, Bet, State
 SHOWN = Zone("shown")
 
 
-def _read_cards(words: Words, count: int) -> Cards:
-    """Cards, each given whole or by its rank alone."""
-    words.left = " ".join(words.left).replace(",", " ").split()
-    return tuple(_read_card(words.word("a card"), words) for _ in range(count))
-
-
-def _read_card(word: str, words: Words) -> Card:
-    try:
-        return as_card(word) or read_rank(word.removesuffix("?")) + "?"
-    except Unreadable:
-        raise words.puzzled(f"{word!r} is not a card or a rank.") from None
-
-
 def _read_spot(words: Words) -> str:
-    words.left = " ".join(words.left).replace(",", " ").split()
+    words.drop_commas()
     if words.left and words.says(words.left[0], HIGH):
         return words.keyword(HIGH)
     if len(words.left) == 2:
@@ -73,7 +59,7 @@ class SodaShown(_Showing, frozen=True):
 
     @classmethod
     def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, _read_cards(words, 1))
+        return cls(seat, words.cards_or_ranks(1))
 
     def tell(self, deal: Deal[State]) -> str:
         return f"The soda is the {show(self.cards[0])}. Betting is open."
@@ -88,7 +74,7 @@ class CardsTurned(_Showing, frozen=True):
 
     @classmethod
     def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, _read_cards(words, 2) if words.left else ())
+        return cls(seat, words.cards_or_ranks(2) if words.left else ())
 
     def tell(self, deal: Deal[State]) -> str:
         loser, winner = self.cards

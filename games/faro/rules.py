@@ -55,9 +55,6 @@ class Faro(Game[State]):
     has_bets = True
     has_turns = False
 
-    def hand_size(self, opening: Opening, seat: int) -> int:
-        return 0
-
     def start(self, opening: Opening) -> State:
         return State()
 

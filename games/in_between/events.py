@@ -5,14 +5,11 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from games.core.cards import ACE_HIGH, Card, Cards, as_card, rank, read_rank, show
-from games.core.deal import POT, STOCK, Deal, Payment, Shift, Zone
-from games.core.errors import Unreadable
-from games.core.events import CardsMove, Event, Move
+from games.core.cards import ACE_HIGH, Card, Cards, rank, show
+from games.core.deal import POT, STOCK, Deal, Payment, Shift, shown_of
+from games.core.events import CardsMove, Event, Move, NumberMove
 from games.core.names import counted, listed
 from games.core.words import Words
-
-SHOWN = "shown"
 
 
 class State(Struct, frozen=True):
@@ -28,7 +25,7 @@ def player(deal: Deal[State]) -> int:
 
 
 def shown(deal: Deal[State], seat: int) -> Cards:
-    return deal.cards(Zone(SHOWN, seat))
+    return deal.cards(shown_of(seat))
 
 
 def height(card: Card) -> int:
@@ -53,19 +50,13 @@ class CardsTurned(CardsMove, frozen=True):
 
     @classmethod
     def read(cls, seat: int, words: Words) -> Self:
-        cards = []
-        for word in " ".join([words.word("a card"), *words.rest()]).replace(",", " ").split():
-            try:
-                cards.append(as_card(word) or read_rank(word.removesuffix("?")) + "?")
-            except Unreadable:
-                raise words.puzzled(f"{word!r} is not a card or a rank.") from None
-        return cls(seat, tuple(cards))
+        return cls(seat, words.cards_or_ranks())
 
     def arguments(self, names: Sequence[str]) -> str:
         return " ".join(card.removesuffix("?") for card in self.cards)
 
     def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
-        return [Shift(STOCK, Zone(SHOWN, player(deal)), self.cards)]
+        return [Shift(STOCK, shown_of(player(deal)), self.cards)]
 
     def tell(self, deal: Deal[Any]) -> str:
         if deal.state.bet:
@@ -95,17 +86,11 @@ class Passed(Move, frozen=True):
         return f"{deal.names[self.seat]} passes."
 
 
-class BetMade(Move, frozen=True):
+class BetMade(NumberMove, frozen=True):
     topic = "in-between.bet-made/1"
     verb, usage = "bet", "bet 3"
+    least = 1
     chips: int
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.number(least=1))
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return str(self.chips)
 
     def apply(self, deal: Deal[Any]) -> Deal[Any]:
         return deal.but(bet=self.chips)

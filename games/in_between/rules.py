@@ -14,7 +14,6 @@ from games.core.names import counted
 from games.core.scene import Scene
 from games.in_between.computer import stake
 from games.in_between.events import (
-    SHOWN,
     BetLost,
     BetMade,
     BetWon,
@@ -50,13 +49,10 @@ class InBetween(Game[State]):
     house_rules = (ANTE, POSTS_DOUBLE, PAY_IN)
     moves = (CardsTurned, BetMade, Passed)
     has_bets = True
-    open_zones = frozenset({SHOWN})
+    open_zones = frozenset({"shown"})
 
     def first_antes(self, rules: Rules, pot: int) -> Antes:
         return "none" if pot else "all"
-
-    def hand_size(self, opening: Opening, seat: int) -> int:
-        return 0
 
     def start(self, opening: Opening) -> State:
         return State()

@@ -8,7 +8,7 @@ from msgspec import Struct
 from games.core.cards import UNKNOWN, Card, Cards, rank, show, show_all
 from games.core.controls import Control
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
-from games.core.events import CardsMove, Event, Move
+from games.core.events import CardsMove, CardsShown, Event, Move
 from games.core.names import listed, quoted
 from games.core.words import Words
 
@@ -198,13 +198,8 @@ class WrongSaid(Move, frozen=True):
     by_table = True
 
 
-class HandOpened(Event, frozen=True):
+class HandOpened(CardsShown, frozen=True):
     topic = "kemps.hand-opened/1"
-    seat: int
-    cards: Cards
-
-    def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
-        return [Shift(hand_of(self.seat), Zone("shown", self.seat), self.cards)]
 
     def tell(self, deal: Deal[State]) -> str:
         return f"{deal.names[self.seat]} shows {show_all(self.cards)}."

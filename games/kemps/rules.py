@@ -5,7 +5,7 @@ from random import Random
 
 from games.core.cards import ACE_HIGH, SUITS, UNKNOWN, Card, rank, show, suit
 from games.core.controls import Control
-from games.core.deal import NOBODY, STOCK, Deal, Opening, Zone
+from games.core.deal import NOBODY, STOCK, Deal, Opening, shown_of
 from games.core.errors import Refusal
 from games.core.events import Move, Scored
 from games.core.game import Game, Run
@@ -49,6 +49,7 @@ class Kemps(Game[State]):
         RightSaid,
         WrongSaid,
     )
+    cards_each = 4
     open_zones = frozenset({"grid", "swept", "shown"})
     score = "points"
     demo_deals = 2
@@ -56,9 +57,6 @@ class Kemps(Game[State]):
     has_target = True
     has_partners = True
     antes_once = True
-
-    def hand_size(self, opening: Opening, seat: int) -> int:
-        return 4
 
     def start(self, opening: Opening) -> State:
         return State((Swaps(),) * len(opening.names))
@@ -176,7 +174,7 @@ class Kemps(Game[State]):
     def repeats(self, deal: Deal[State], move: Move) -> bool:
         # Two ranks in a hand settle a call, but a table that has not seen it all still says so.
         state = deal.state
-        unseen = any(UNKNOWN in deal.cards(Zone("shown", seat)) for seat in state.called)
+        unseen = any(UNKNOWN in deal.cards(shown_of(seat)) for seat in state.called)
         gained = deal.scores[state.caller] - deal.opening.scores[state.caller]
         return unseen and gained == {RightSaid.verb: 1, WrongSaid.verb: -1}.get(move.verb)
 
@@ -221,7 +219,7 @@ class Kemps(Game[State]):
         spots = tuple(Spot((card,), key=card) for card in state.grid) or (Spot(),) * 4
         title = f"Grid {state.grids} of {state.grids + len(view.cards(STOCK)) // 4}"
         areas = [Area(title if state.grid else "Grid", (spots[:2], spots[2:]), "grid")]
-        hands = ((view.names[seat], view.cards(Zone("shown", seat))) for seat in view.seats)
+        hands = ((view.names[seat], view.cards(shown_of(seat))) for seat in view.seats)
         if shown := tuple(Spot(cards, name) for name, cards in hands if cards):
             areas.append(Area("Hands shown", (shown,), small=True, deciding=True))
         notes = tuple(

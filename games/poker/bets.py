@@ -1,26 +1,25 @@
 """The lines of a round of betting. The referee fills in what each costs before it is recorded."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Self
+from typing import Self
 
 from msgspec.structs import replace
 
 from games.betting.rounds import Round, able_after, bet_of
-from games.core.deal import NOBODY, POT, Payment, Shift
+from games.core.deal import POT, Payment, Shift
 from games.core.events import Event, Move
 from games.core.words import Words
 from games.poker.state import MUCK, PokerDeal, zones_of
 
 
 class Leaving(Move, frozen=True):
-    """A seat throws its cards away. Nobody sees them, so there is nothing to mask."""
+    """A seat throws its cards away, face down."""
+
+    public = True
 
     def shifts(self, deal: PokerDeal) -> Sequence[Shift]:
         zones = deal.zones
         return [Shift(zone, MUCK, zones[zone]) for zone in zones_of(self.seat) if zones.get(zone)]
-
-    def hidden(self, deal: PokerDeal, viewer: int = NOBODY) -> bool:
-        return False
 
 
 class Folded(Leaving, frozen=True):
@@ -144,7 +143,6 @@ class DeadAntePaid(Event, frozen=True):
     """An ante paid for the whole table. It joins the main pot, and is no part of a seat's stake."""
 
     topic = "poker.dead-ante-paid/1"
-    dead: ClassVar[bool] = True
     seat: int
     chips: int
     all_in: bool = False

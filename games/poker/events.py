@@ -13,7 +13,7 @@ from games.betting.events import HandsRanked
 from games.betting.rounds import Round
 from games.betting.wagers import able, still_in
 from games.core.cards import UNKNOWN, Cards, show_all
-from games.core.deal import NOBODY, STOCK, Shift, Zone, hand_of, without
+from games.core.deal import STOCK, Shift, Zone, hand_of, shown_of, without
 from games.core.events import CardsMove, Event, Move
 from games.core.names import counted, listed
 from games.core.words import Words
@@ -28,7 +28,6 @@ from games.poker.state import (
     Street,
     cards_of,
     discards_of,
-    shown_of,
     up_of,
 )
 
@@ -46,6 +45,7 @@ class StreetBegun(Event, frozen=True):
     """`shared` is stud's last card going to the board, because the pack has too few for all."""
 
     topic = "poker.street-begun/1"
+    public = True
     street: int
     shared: bool = False
 
@@ -65,9 +65,6 @@ class StreetBegun(Event, frozen=True):
             return [Shift(STOCK, BOARD, (UNKNOWN,) * board)]
         zones = [_zone(seat, face) for face in self.faces(deal) for seat in still_in(deal)]
         return [Shift(STOCK, zone, (UNKNOWN,)) for zone in zones]
-
-    def hidden(self, deal: PokerDeal, viewer: int = NOBODY) -> bool:
-        return False
 
     def apply(self, deal: PokerDeal) -> PokerDeal:
         state = deal.state
@@ -177,31 +174,27 @@ def _drawn(deal: PokerDeal, seat: int, count: int) -> PokerDeal:
     return deal.but(drawing=state.drawing[1:], drew=state.drew | {seat: count}, due=due)
 
 
-class Unseen(Event, frozen=True):
-    """The dealer moves cards face down. It names none, so there is nothing to mask."""
-
-    def hidden(self, deal: PokerDeal, viewer: int = NOBODY) -> bool:
-        return False
-
-
-class DiscardsMucked(Unseen, frozen=True):
+class DiscardsMucked(Event, frozen=True):
     topic = "poker.discards-mucked/1"
+    public = True
     seat: int
 
     def shifts(self, deal: PokerDeal) -> Sequence[Shift]:
         return [Shift(discards_of(self.seat), MUCK, deal.cards(discards_of(self.seat)))]
 
 
-class DrewUnseen(Unseen, frozen=True):
+class DrewUnseen(Event, frozen=True):
     topic = "poker.drew-unseen/1"
+    public = True
     seat: int
 
     def shifts(self, deal: PokerDeal) -> Sequence[Shift]:
         return [Shift(STOCK, hand_of(self.seat), (UNKNOWN,) * len(deal.state.due[self.seat]))]
 
 
-class MuckReturned(Unseen, frozen=True):
+class MuckReturned(Event, frozen=True):
     topic = "poker.muck-returned/1"
+    public = True
 
     def shifts(self, deal: PokerDeal) -> Sequence[Shift]:
         return [Shift(MUCK, STOCK, deal.cards(MUCK))]

@@ -3,11 +3,12 @@
 from games.betting.rounds import bets
 from games.betting.scenes import pots_shown, wagers_shown
 from games.core.cards import UNKNOWN, Cards
+from games.core.deal import shown_of
 from games.core.names import listed
 from games.core.scene import Area, Scene, Spot
 from games.poker.naming import holding, name_of
 from games.poker.showdown import leaders, worths
-from games.poker.state import BOARD, PokerDeal, cards_of, contenders, shown_of, up_of
+from games.poker.state import BOARD, PokerDeal, cards_of, contenders, up_of
 
 _LIMITS = {"none": "No limit", "pot": "Pot limit", "fixed": "Fixed limit"}
 

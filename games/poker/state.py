@@ -11,7 +11,7 @@ from games.betting.events import Ranking as Places
 from games.betting.rounds import Round
 from games.betting.wagers import Wagers
 from games.core.cards import Card, Cards
-from games.core.deal import Deal, Zone, hand_of
+from games.core.deal import Deal, Zone, hand_of, shown_of
 from games.poker.ranking import Ranking, Worth
 
 BOARD, MUCK = Zone("board"), Zone("muck")
@@ -20,10 +20,6 @@ UP, DOWN = "u", "d"
 
 def up_of(seat: int) -> Zone:
     return Zone("up", seat)
-
-
-def shown_of(seat: int) -> Zone:
-    return Zone("shown", seat)
 
 
 def discards_of(seat: int) -> Zone:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from games.betting.events import with_stake
 from games.betting.wagers import Wagers
 from games.core.deal import POT, Deal, Payment
-from games.core.events import Event, Move
+from games.core.events import Event, Move, NumberMove
 from games.core.names import counted, listed, quoted
 from games.core.shares import MOST_CHIPS
 from games.core.words import Words, split_outside_quotes
@@ -65,19 +65,13 @@ class Staking(Move, frozen=True):
         return f"{deal.names[self.seat]} {does}{total}{end}."
 
 
-class BetMade(Staking, frozen=True):
+class BetMade(Staking, NumberMove, frozen=True):
     topic = "pot.bet-made/1"
     verb = "bet"
     races = True
     usage = "Ann: bet 20"
     does = "bets {}"
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.number(1))
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return str(self.chips)
+    least = 1
 
 
 class Called(Staking, frozen=True):
@@ -119,30 +113,23 @@ class WentAllIn(Staking, frozen=True):
         return Staking.tell(self, deal) + stale
 
 
-class AmountMove(Move, frozen=True):
-    chips: int
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.number(1))
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return str(self.chips)
-
-
-class AnteCalled(AmountMove, frozen=True):
+class AnteCalled(NumberMove, frozen=True):
     topic = "pot.ante-called/1"
     verb = "ante"
     usage = "ante 5"
     form = "ante CHIPS"
     by_table = True
+    least = 1
+    chips: int
 
 
-class Taken(AmountMove, frozen=True):
+class Taken(NumberMove, frozen=True):
     topic = "pot.taken/1"
     verb = "take"
     races = True
     usage = "Ann: take 10"
+    least = 1
+    chips: int
 
     def payments(self, deal: Deal[Any]) -> Sequence[Payment]:
         return [Payment(POT, self.seat, self.chips, "taken from the pot")]

@@ -64,9 +64,6 @@ class PotTable(Game[State]):
     def stakes_under(self, rules: Rules) -> Stakes:
         return HOUSE_STAKES if rules["banker"] else self.stakes
 
-    def hand_size(self, opening: Opening, seat: int) -> int:
-        return 0
-
     def start(self, opening: Opening) -> State:
         return State(Wagers.at_start(opening))
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-from games.core.cards import SUIT_NAMES, UNKNOWN, Card, Cards, rank, show, suit
+from games.core.cards import SUIT_NAMES, UNKNOWN, Card, rank, show, suit
 from games.core.controls import Control
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
-from games.core.events import CardMove, Event, Move
+from games.core.events import CardMove, CardsMove, Event, Move
 from games.core.tricks import Tricks
 from games.core.words import Words
 from games.spoil_five.ranking import RANKINGS, Ranking
@@ -59,20 +59,16 @@ class TrumpsTurned(CardMove, frozen=True):
         return f"The {show(self.card)} is turned, so {SUIT_NAMES[suit(self.card)]} are trumps."
 
 
-class Robbed(Move, frozen=True):
+class Robbed(CardsMove, frozen=True):
     """`cards` is the one card given up."""
 
     topic = "spoil-five.robbed/1"
     verb = "rob"
     usage = "rob 3C"
-    cards: Cards
 
     @classmethod
     def read(cls, seat: int, words: Words) -> Self:
         return cls(seat, (words.card(),))
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return self.cards[0]
 
     def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
         hand, turned = hand_of(self.seat), deal.cards(TURNED)
@@ -96,12 +92,10 @@ class Robbed(Move, frozen=True):
 class RobDeclined(Move, frozen=True):
     topic = "spoil-five.rob-declined/1"
     verb = usage = "decline"
+    public = True
 
     def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
         return _ace_shown(deal, self.seat)
-
-    def hidden(self, deal: Deal[Any], viewer: int = NOBODY) -> bool:
-        return False
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(claimant=self.seat)

@@ -1,16 +1,14 @@
 """Thirteen's state, and what happens in a deal of it."""
 
 from collections.abc import Sequence
-from typing import Self
 
 from msgspec import Struct
 
 from games.core.cards import Cards, show_all
 from games.core.controls import Control
 from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
-from games.core.events import CardsMove, Event, Move
+from games.core.events import CardsMove, CardsShown, Event, Move, NumberMove
 from games.core.names import counted
-from games.core.words import Words
 from games.thirteen.plays import in_order, shape_of, why_beats
 
 PILE = Zone("pile")
@@ -55,13 +53,8 @@ class StarterFound(Event, frozen=True):
         return f"{deal.names[self.seat]} holds the {card}, and starts."
 
 
-class WonAtOnce(Event, frozen=True):
+class WonAtOnce(CardsShown, frozen=True):
     topic = "thirteen.won-at-once/1"
-    seat: int
-    cards: Cards
-
-    def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
-        return [Shift(hand_of(self.seat), Zone("shown", self.seat), self.cards)]
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(instant=(*deal.state.instant, self.seat))
@@ -133,18 +126,11 @@ class WentOut(Event, frozen=True):
         return f"{deal.names[self.seat]} is the first with no cards."
 
 
-class CardsLeft(Move, frozen=True):
+class CardsLeft(NumberMove, frozen=True):
     topic = "thirteen.cards-left/1"
     verb = "left"
     usage = "Ben: left 5"
     count: int
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.number())
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return str(self.count)
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(left=deal.state.left | {self.seat: self.count})

@@ -5,7 +5,7 @@ from random import Random
 
 from games.core.cards import UNKNOWN, Card, Cards, show, show_all
 from games.core.controls import Control
-from games.core.deal import NOBODY, Deal, Opening, Zone
+from games.core.deal import NOBODY, Deal, Opening, shown_of
 from games.core.errors import Refusal
 from games.core.events import Move, Scored
 from games.core.game import Game, Run
@@ -48,6 +48,7 @@ class Thirteen(Game[State]):
         Number("per-card", 0, "What the others pay whoever goes out for each card they hold."),
     )
     moves = (CardsPlayed, Passed, CardsLeft)
+    cards_each = 13
     open_zones = frozenset({"pile", "cleared", "shown"})
     score = "deals won"
     demo_deals = 2
@@ -64,9 +65,6 @@ class Thirteen(Game[State]):
 
     def draw_worth(self, card: Card) -> int | None:
         return -HEIGHT[card]
-
-    def hand_size(self, opening: Opening, seat: int) -> int:
-        return 13
 
     def start(self, opening: Opening) -> State:
         return State()
@@ -247,7 +245,7 @@ class Thirteen(Game[State]):
 
     def scene(self, view: Deal[State]) -> Scene:
         state, names = view.state, view.names
-        plays = [(seat, view.cards(Zone("shown", seat))) for seat in state.instant]
+        plays = [(seat, view.cards(shown_of(seat))) for seat in state.instant]
         # Two plays are enough to see what beat what, and long runs need the room.
         plays += state.pile[-2:]
         spots = (

@@ -8,7 +8,7 @@ from msgspec import Struct
 from games.core.cards import UNKNOWN, Card, Cards, show, show_all
 from games.core.controls import Control
 from games.core.deal import NOBODY, STOCK, Deal, Shift, without
-from games.core.events import CardMove, Event, Move
+from games.core.events import CardMove, CardsMove, Event, Move, NumberMove
 from games.core.names import counted
 from games.core.words import Words
 from games.trash.slots import DISCARDS, IN_PLAY, face_down, showing, slot_count, under, why_homeless
@@ -23,7 +23,7 @@ class State(Struct, frozen=True):
     uncovered: Cards = ()
 
 
-class CardDrawn(Move, frozen=True):
+class CardDrawn(CardsMove, frozen=True):
     topic = "trash.card-drawn/1"
     verb = "draw"
     usage = "draw 5H"
@@ -33,9 +33,6 @@ class CardDrawn(Move, frozen=True):
     @classmethod
     def read(cls, seat: int, words: Words) -> Self:
         return cls(seat, (words.card(),) if words.left else ())
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return " ".join(self.cards)
 
     def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
         return [Shift(STOCK, IN_PLAY, self.cards)]
@@ -67,18 +64,11 @@ class DiscardTaken(Move, frozen=True):
         return self.control_with(view, spots=(self.verb,))
 
 
-class SlotChosen(Move, frozen=True):
+class SlotChosen(NumberMove, frozen=True):
     topic = "trash.slot-chosen/1"
     verb = "place"
     usage = "place 7"
     slot: int
-
-    @classmethod
-    def read(cls, seat: int, words: Words) -> Self:
-        return cls(seat, words.number())
-
-    def arguments(self, names: Sequence[str]) -> str:
-        return str(self.slot)
 
     def tell(self, deal: Deal[State]) -> str:
         if len(face_down(deal, self.seat)) == 1:

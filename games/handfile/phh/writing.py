@@ -8,7 +8,7 @@ from games.betting.limits import reach
 from games.betting.rounds import bet_of
 from games.betting.wagers import still_in
 from games.core.cards import UNKNOWN, Card
-from games.core.deal import without
+from games.core.deal import shown_of, without
 from games.core.errors import Refusal
 from games.core.events import AntePaid, CardsDealt, Event
 from games.core.hand import Hand
@@ -18,7 +18,7 @@ from games.handfile.phh.reading import CODES, SPELT
 from games.poker import bets, events
 from games.poker.blinds import dealt_in
 from games.poker.dealing import betting_is_done
-from games.poker.state import BOARD, UP, PokerDeal, State, contenders, shown_of, up_of
+from games.poker.state import BOARD, UP, PokerDeal, State, contenders, up_of
 
 # A bet that keeps to one limit also keeps to those after it.
 _LOOSER = ("fixed", "pot", "none")
