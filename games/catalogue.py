@@ -25,6 +25,13 @@ GAMES = (
     "pot",
     *POKER,
 )
+# A topic begins with its game's name or, if several games share it, with one of these words.
+SHARED_TOPICS = {
+    "deal": "games.core.hand",
+    "trick": "games.core.tricks",
+    "betting": "games.betting.events",
+    "poker": "games.poker.events",
+}
 # Every game, but with hold'em standing for all of poker.
 ONE_PER_FAMILY = tuple(name for name in GAMES if name not in POKER[1:])
 # What `demo` plays: each family, and two more kinds of poker.

@@ -12,11 +12,11 @@ from games.core.deal import POT, Deal, Payment
 from games.core.events import AntePaid, Event, Move
 from games.core.names import listed, quoted
 from games.core.scene import Pot
-from games.core.words import Words, split_outside_quotes
+from games.core.words import QUOTED, Words, split_outside_quotes
 
 # Seats from the best hand down. Those in one tier tie.
 Ranking = tuple[tuple[int, ...], ...]
-_THEN = re.compile(r'"(?:[^"]|"")*"|“[^”]*”|(?<!\S)(then)(?!\S)', re.IGNORECASE)
+_THEN = re.compile(rf"{QUOTED}|(?<!\S)(then)(?!\S)", re.IGNORECASE)
 
 
 def with_stake(deal: Deal[Any], seat: int, chips: int, all_in: bool) -> Deal[Any]:
@@ -59,10 +59,7 @@ class Folded(Move, frozen=True):
     usage = "Ann: fold"
 
     def apply(self, deal: Deal[Any]) -> Deal[Any]:
-        wagers, seat = wagers_of(deal), {self.seat}
-        return deal.but(
-            wagers=replace(wagers, folded=wagers.folded | seat, all_in=wagers.all_in - seat)
-        )
+        return deal.but(wagers=wagers_of(deal).folding(self.seat))
 
     def tell(self, deal: Deal[Any]) -> str:
         return f"{deal.names[self.seat]} folds."

@@ -29,12 +29,17 @@ def cut(deal: Deal[Any]) -> list[Pot]:
     return pots or [Pot(0, seats)]
 
 
+def winnable(deal: Deal[Any]) -> list[Pot]:
+    """The pots that someone still in may win."""
+    return [pot for pot in cut(deal) if pot.seats]
+
+
 def unwinnable(deal: Deal[Any]) -> dict[int, int]:
     """What each seat has put in above every all-in, when everyone still in is all in."""
     wagers = wagers_of(deal)
     if able(deal):
         return {}
-    top = max((wagers.put[seat] for seat in wagers.all_in), default=0)
+    top = wagers.top_all_in
     over = {seat: wagers.put[seat] - top for seat in deal.seats if wagers.put[seat] > top}
     return apportion(min(deal.pot, sum(over.values())), over)
 

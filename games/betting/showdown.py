@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from games.betting.events import HandsRanked, PotAwarded, Ranking, StakeReturned
-from games.betting.pots import cut, pot_name, unwinnable
+from games.betting.pots import cut, pot_name, unwinnable, winnable
 from games.betting.wagers import wagers_of
 from games.core.deal import NOBODY, Deal
 from games.core.errors import Incomplete, Refusal
@@ -52,17 +52,12 @@ def check_names(deal: Deal[Any], ranking: Ranking) -> None:
             raise Refusal(f"{deal.names[seat]} is out of this hand, and so cannot win.")
 
 
-def award_by_ranking(run: Run[Any], ranking: Ranking) -> list[PotAwarded]:
-    """Pay the pots as a `winner` line has them, or ask about the first that it leaves open."""
-    deal = run.deal
-    check_names(deal, ranking)
-    pots = [pot for pot in cut(deal) if pot.seats]
-    for place, pot in enumerate(pots):
-        if len(pot.seats) > 1 and not best(ranking, pot.seats):
-            names = [deal.names[seat] for seat in pot.seats]
-            start = f"{HandsRanked(NOBODY, ranking).line(deal.names)} then"
-            question = (
-                f"Who wins the {pot.chips} in {pot_name(place, len(pots))}: {listed(names, 'or')}?"
-            )
-            raise Incomplete(question, start, tuple(map(quoted, names)))
-    return award(run, lambda pot: (run.shares(pot.chips, best(ranking, pot.seats)), ""))
+def undecided(deal: Deal[Any], pot: Pot, seats: Sequence[int], ranking: Ranking) -> Incomplete:
+    """The question to ask when a ranking names none of the seats that may win a pot."""
+    pots, names = winnable(deal), [deal.names[seat] for seat in seats]
+    which = pot_name(pots.index(pot), len(pots))
+    return Incomplete(
+        f"Who wins the {pot.chips} in {which}: {listed(names, 'or')}?",
+        f"{HandsRanked(NOBODY, ranking).line(deal.names)} then",
+        tuple(map(quoted, names)),
+    )

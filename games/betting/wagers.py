@@ -25,6 +25,14 @@ class Wagers(Struct, frozen=True):
         broke = frozenset(seat for seat, stack in enumerate(stacks) if not stack)
         return cls((0,) * len(opening.names), broke)
 
+    @property
+    def top_all_in(self) -> int:
+        """The highest total for which anyone is all in."""
+        return max((self.put[seat] for seat in self.all_in), default=0)
+
+    def folding(self, seat: int) -> Self:
+        return replace(self, folded=self.folded | {seat}, all_in=self.all_in - {seat})
+
     def staked(self, seat: int, chips: int, all_in: bool) -> Self:
         now = self.all_in | {seat} if all_in else self.all_in - {seat}
         return replace(self, put=bumped(self.put, seat, chips), all_in=now)
@@ -45,3 +53,10 @@ def able(deal: Deal[Any]) -> tuple[int, ...]:
     """The seats that are still in and not all in."""
     seats, all_in = still_in(deal), wagers_of(deal).all_in
     return tuple([seat for seat in seats if seat not in all_in]) if all_in else seats
+
+
+def must_add(deal: Deal[Any]) -> dict[int, int]:
+    """Who has chips but has put in less than someone who is all in, and how many they must add."""
+    wagers = wagers_of(deal)
+    short = {seat: deal.afford(seat, wagers.top_all_in - wagers.put[seat]) for seat in able(deal)}
+    return {seat: chips for seat, chips in short.items() if chips > 0}

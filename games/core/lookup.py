@@ -30,8 +30,16 @@ def game_name(typed: str) -> str:
 def find_game(typed: str) -> Game[Any]:
     name = game_name(typed)
     game: Game[Any] = (
-        import_module("games.poker.variants").VARIANTS[name]
+        import_module("games.poker.variants").Poker.variants[name]
         if name in catalogue.POKER
         else import_module(f"games.{name.replace('-', '_')}.rules").GAME
     )
     return game
+
+
+def load_topics(area: str) -> None:
+    """Import the events whose topics begin with this word, if any game has such."""
+    if area in catalogue.SHARED_TOPICS:
+        import_module(catalogue.SHARED_TOPICS[area])
+    elif area in catalogue.GAMES:
+        find_game(area)

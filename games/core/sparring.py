@@ -30,10 +30,7 @@ def first_opening(
 
 
 def deal_hand(opening: Opening, luck: Random) -> Hand:
-    hand = Hand(opening)
-    for event in begin(opening, Secrets(luck.randbytes(32).hex())).events:
-        hand.add(event)
-    return hand
+    return Hand.of(opening, begin(opening, Secrets(luck.randbytes(32).hex())).events)
 
 
 def play_out(hand: Hand, player: Player, luck: Random) -> Iterator[Move]:

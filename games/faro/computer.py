@@ -21,8 +21,7 @@ def choose(view: Deal[State], seat: int, luck: Random) -> Move | None:
             return DeadBetClaimed(seat, bet.seat, bet.spot)
     mine = [bet for bet in state.bets if bet.seat == seat]
     if short := shortfall(view, state):
-        costly = (bet for bet in mine if (bet.gain(short.loser, short.winner) or 0) > 0)
-        return next((BetLifted(seat, bet.spot) for bet in costly), None)
+        return next((BetLifted(seat, bet.spot) for bet in mine if short.pays(bet)), None)
     if seat == view.dealer:
         return CardsTurned(NOBODY)
     if seat in state.bettors or len(mine) >= MOST_BETS:

@@ -102,6 +102,9 @@ class Shortfall(Struct, frozen=True):
     loser: str
     winner: str
 
+    def pays(self, bet: Bet) -> bool:
+        return (bet.gain(self.loser, self.winner) or 0) > 0
+
 
 def shortfall(deal: Deal[State], state: State) -> Shortfall | None:
     """The worst next turn, if the bank could not pay it. Only the case is consulted, so that a

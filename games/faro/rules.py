@@ -160,7 +160,7 @@ def _holdup(deal: Deal[State]) -> Shortfall | None:
 
 
 def _way_out(deal: Deal[State], short: Shortfall) -> str:
-    costly = (bet for bet in deal.state.bets if (bet.gain(short.loser, short.winner) or 0) > 0)
+    costly = filter(short.pays, deal.state.bets)
     owners = listed(dict.fromkeys(deal.names[bet.seat] for bet in costly), "or")
     return f"{owners} must lift a bet, or {deal.names[deal.dealer]} buy in"
 

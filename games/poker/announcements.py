@@ -1,6 +1,6 @@
 """What a table with real cards may be told from a phone: the cards, and who won."""
 
-from games.betting.announcements import ranking_blanks
+from games.betting.controls import ranking_blanks
 from games.core.cards import UNKNOWN
 from games.core.controls import Blank, Control
 from games.core.deal import NOBODY

@@ -5,6 +5,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from games.betting import events as shared
 from games.betting.rounds import Round, able_after, bet_of
 from games.core.deal import POT, Payment, Shift
 from games.core.events import Event, Move
@@ -22,17 +23,13 @@ class Leaving(Move, frozen=True):
         return [Shift(zone, MUCK, zones[zone]) for zone in zones_of(self.seat) if zones.get(zone)]
 
 
-class Folded(Leaving, frozen=True):
+class Folded(Leaving, shared.Folded, frozen=True):
     topic = "poker.folded/1"
-    verb = usage = "fold"
+    usage = "fold"
 
     def apply(self, deal: PokerDeal) -> PokerDeal:
         state = deal.state
-        wagers = replace(state.wagers, folded=state.wagers.folded | {self.seat})
-        return deal.but(wagers=wagers, round=state.round.passed(self.seat))
-
-    def tell(self, deal: PokerDeal) -> str:
-        return f"{deal.names[self.seat]} folds."
+        return deal.but(wagers=state.wagers.folding(self.seat), round=state.round.passed(self.seat))
 
 
 class Checked(Move, frozen=True):
@@ -151,7 +148,7 @@ class DeadAntePaid(Event, frozen=True):
         return [Payment(self.seat, POT, self.chips, "ante")]
 
     def apply(self, deal: PokerDeal) -> PokerDeal:
-        return deal.but(wagers=deal.state.wagers.staked(self.seat, 0, self.all_in))
+        return shared.with_stake(deal, self.seat, 0, self.all_in)
 
     def tell(self, deal: PokerDeal) -> str:
         return f"{deal.names[self.seat]} antes {self.chips}{', and is all in' * self.all_in}."

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from games.betting.controls import call_control
 from games.betting.events import HandsRanked
 from games.betting.limits import ENDLESS, Bounds, open_to, pot_raise
 from games.betting.rounds import bet_of, to_call
@@ -56,9 +57,7 @@ def _control(view: PokerDeal, move: Move) -> Control:
     seat = move.seat
     match move:
         case Called():
-            chips = view.afford(seat, to_call(view, seat))
-            note = "all in" * (chips == view.stack(seat))
-            return move.control_with(view, label=f"Call {chips}", tone="main", note=note)
+            return call_control(view, move, to_call(view, seat))
         case BroughtIn():
             chips = view.afford(seat, view.state.terms.bring_in)
             return move.control_with(view, label=f"Bring in {chips}", tone="main")

@@ -23,15 +23,8 @@ from games.poker.ranking import (
 )
 from games.poker.state import Judge
 
-_WORDS = dict(
-    enumerate(
-        (
-            *("ace", "two", "three", "four", "five", "six", "seven"),
-            *("eight", "nine", "ten", "jack", "queen", "king", "ace"),
-        ),
-        1,
-    )
-)
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_WORDS = dict(enumerate(("ace", *_NUMBERS, "jack", "queen", "king", "ace"), 1))
 # {0} is the first rank, and {1} and {2} are the first two in the plural.
 _NAMES = {
     NOTHING: "{0} high",

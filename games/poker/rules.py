@@ -68,6 +68,9 @@ _TAKES_CARDS = re.compile(r"\s*(board|shows|holds|gets|discard)\s", re.IGNORECAS
 
 
 class Poker(Game[State]):
+    # Each subclass adds itself, by its name.
+    variants: ClassVar[dict[str, "Poker"]] = {}
+
     # What a variant declares, besides its name, title, players and house rules.
     aim: ClassVar[str]
     cards: ClassVar[Cards] = PACK
@@ -95,6 +98,7 @@ class Poker(Game[State]):
             *(Showed, Mucked, HandsRanked),
             *((LowsRanked,) if cls.splits else ()),
         )
+        cls.variants.setdefault(cls.name, cls())
 
     def plan(self, rules: Rules) -> tuple[tuple[Street, ...], str]:
         """The streets and the limit under these house rules."""

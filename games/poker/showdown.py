@@ -4,15 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from games.betting.events import HandsRanked
 from games.betting.events import Ranking as Places
-from games.betting.pots import cut, pot_name
-from games.betting.showdown import award, best, check_names
-from games.betting.wagers import Wagers, able
+from games.betting.showdown import award, best, check_names, undecided
+from games.betting.wagers import Wagers, must_add
 from games.core.cards import UNKNOWN
-from games.core.deal import NOBODY
-from games.core.errors import Incomplete, Refusal
+from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.game import Run
-from games.core.names import listed, quoted
+from games.core.names import listed
 from games.core.scene import Pot
 from games.poker.events import HandTabled, LowsRanked, Mucked, Showed
 from games.poker.naming import explain
@@ -78,10 +76,8 @@ def settle_by_word(run: Run[State], places: Places) -> None:
     """End the hand as a `winner` line has it, unless known cards or unmatched bets rule it out."""
     deal = run.deal
     check_places(deal, places)
-    wagers = deal.state.wagers
-    top = max((wagers.put[seat] for seat in wagers.all_in), default=0)
-    if short := [deal.names[seat] for seat in able(deal) if wagers.put[seat] < top]:
-        raise Refusal(f"Someone is all in, so {listed(short)} must first call or fold.")
+    if short := listed(deal.names[seat] for seat in must_add(deal)):
+        raise Refusal(f"Someone is all in, so {short} must first call or fold.")
     settle(run, places)
 
 
@@ -118,7 +114,7 @@ def _divide(
     high, *low = _rankings(deal)
     winners, why = _winners(deal, high, seats, places)
     if not winners:
-        raise _undecided(deal, pot, seats, places)
+        raise undecided(deal, pot, seats, places)
     lows, why_low = _winners(deal, low[0], seats, deal.state.lows) if low else ((), "")
     if not lows:
         if low:
@@ -145,16 +141,6 @@ def _winners(
         return top, why
     # A known low needs no word, but a known high cannot say how it stands against unknown ones.
     return named or (top if ranking is not _rankings(deal)[0] else ()), ""
-
-
-def _undecided(deal: PokerDeal, pot: Pot, seats: Sequence[int], places: Places) -> Refusal:
-    pots, names = [each for each in cut(deal) if each.seats], [deal.names[seat] for seat in seats]
-    which = pot_name(pots.index(pot), len(pots))
-    return Incomplete(
-        f"Who wins the {pot.chips} in {which}: {listed(names, 'or')}?",
-        f"{HandsRanked(NOBODY, places).line(deal.names)} then",
-        tuple(map(quoted, names)),
-    )
 
 
 def agrees(deal: PokerDeal, move: Move) -> bool:

@@ -101,20 +101,3 @@ class Badugi(Draw):
     streets = (Street("before the draw", down=4), *THREE_DRAWS)
     ranking = BADUGI
     house_rules = with_blinds("fixed", WILD)
-
-
-VARIANTS = {
-    game.name: game()
-    for game in (
-        Holdem,
-        ShortDeck,
-        Omaha,
-        OmahaEight,
-        Stud,
-        StudEight,
-        Razz,
-        Draw,
-        DeuceSeven,
-        Badugi,
-    )
-}

@@ -1,8 +1,8 @@
 """What each seat at a pot table may do, and for how much."""
 
-from games.betting.announcements import ranking_blanks
+from games.betting.controls import call_control, ranking_blanks
 from games.betting.events import Folded, HandsRanked
-from games.betting.wagers import able, still_in
+from games.betting.wagers import able, must_add, still_in
 from games.core.controls import CHIPS, Amount, Control
 from games.core.deal import NOBODY, Deal
 from games.core.events import Move
@@ -19,14 +19,6 @@ def last_pot(deal: Deal[State]) -> int:
 
 def to_call(deal: Deal[State], seat: int) -> int:
     return max(deal.state.wagers.put) - deal.state.wagers.put[seat]
-
-
-def must_add(deal: Deal[State]) -> dict[int, int]:
-    """Who has chips but has put in less than someone who is all in, and how many they must add."""
-    wagers = deal.state.wagers
-    level = max((wagers.put[seat] for seat in wagers.all_in), default=0)
-    short = {seat: deal.afford(seat, level - wagers.put[seat]) for seat in able(deal)}
-    return {seat: chips for seat, chips in short.items() if chips > 0}
 
 
 def may_stake(deal: Deal[State], seat: int) -> bool:
@@ -76,9 +68,7 @@ def announcements(view: Deal[State]) -> list[Control]:
 def _control(view: Deal[State], seat: int, move: Move) -> Control:
     match move:
         case Called():
-            chips = view.afford(seat, to_call(view, seat))
-            note = "all in" * (chips == view.stack(seat))
-            return move.control_with(view, label=f"Call {chips:,}", tone="main", note=note)
+            return call_control(view, move, to_call(view, seat))
         case BetMade():
             most = None if view.opening.real_chips else view.stack(seat)
             named = (("Half pot", view.pot // 2), ("Pot", view.pot), ("All in", most))

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from games.betting.events import Folded, HandsRanked, Ranking
 from games.betting.scenes import pots_shown, wagers_shown
-from games.betting.showdown import award_by_ranking, check_names
+from games.betting.showdown import award, best, check_names, undecided
 from games.betting.stakes import everything, exactly, take_antes, up_to
-from games.betting.wagers import Wagers, able, still_in
+from games.betting.wagers import Wagers, able, must_add, still_in
 from games.core.controls import Control
 from games.core.deal import NOBODY, Carried, Deal, Opening
 from games.core.errors import Refusal
@@ -19,10 +19,10 @@ from games.core.game import Game, Run
 from games.core.house import PAY_IN, Number, Rules, YesNo
 from games.core.names import listed
 from games.core.referee import verbs
-from games.core.scene import Scene
+from games.core.scene import Pot, Scene
 from games.core.stakes import HOUSE_STAKES, TABLE_STAKES, Stakes
 from games.pot import computer, controls
-from games.pot.controls import LAST_POT, last_pot, may_stake, must_add, to_call
+from games.pot.controls import LAST_POT, last_pot, may_stake, to_call
 from games.pot.events import (
     AnteCalled,
     BetMade,
@@ -81,12 +81,14 @@ class PotTable(Game[State]):
 
     def open_play(self, run: Run[State]) -> None:
         # Otherwise the antes wait for the first line, since a `net` takes none.
-        if run.deal.dealt and run.deal.rules["ante"]:
-            self._begin(run)
+        if run.deal.dealt:
+            self._take_antes(run)
 
-    def _begin(self, run: Run[State]) -> None:
-        run.record(PlayBegun())
-        take_antes(run, run.deal.rules["ante"])
+    def _take_antes(self, run: Run[State]) -> None:
+        """Take the house rule's ante, if it is still due."""
+        if run.deal.rules["ante"] and not run.state.begun:
+            run.record(PlayBegun())
+            take_antes(run, run.deal.rules["ante"])
 
     def actors(self, view: Deal[State]) -> Sequence[int]:
         return still_in(view) or view.seats
@@ -95,8 +97,7 @@ class PotTable(Game[State]):
         if isinstance(move, NetsGiven):
             self._net(run, move)
             return
-        if not run.state.begun and run.deal.rules["ante"]:
-            self._begin(run)
+        self._take_antes(run)
         match move:
             case HandsRanked():
                 self._check_level(run.deal, move.ranking)
@@ -164,7 +165,14 @@ class PotTable(Game[State]):
             raise Refusal(f"Someone is all in, so first {owed}, or fold.")
 
     def _win(self, run: Run[State], ranking: Ranking) -> None:
-        run.record(PotsSettled(sum(pot.chips for pot in award_by_ranking(run, ranking))))
+        deal = run.deal
+
+        def divide(pot: Pot) -> tuple[dict[int, int], str]:
+            if not (winners := best(ranking, pot.seats)):
+                raise undecided(deal, pot, pot.seats, ranking)
+            return run.shares(pot.chips, winners), ""
+
+        run.record(PotsSettled(sum(pot.chips for pot in award(run, divide))))
         self._finish(run, "won")
 
     def _net(self, run: Run[State], move: NetsGiven) -> None:
@@ -187,8 +195,7 @@ class PotTable(Game[State]):
         run.finish(outcome, run.deal.dealer if run.deal.rules["banker"] else None)
 
     def awaits(self, view: Deal[State]) -> str:
-        owing = [seat for seat in able(view) if to_call(view, seat)]
-        if short := listed(view.names[seat] for seat in owing if seat in must_add(view)):
+        if short := listed(view.names[seat] for seat in must_add(view)):
             return f"{short} to call or fold"
         return "anyone to bet, or the table to name the winner"
 
@@ -203,9 +210,7 @@ class PotTable(Game[State]):
 
     def _anted(self, view: Deal[State]) -> Deal[State]:
         """The hand as its first line will find it."""
-        run = Run(view)
-        if view.rules["ante"] and not view.state.begun:
-            self._begin(run)
+        self._take_antes(run := Run(view))
         return run.deal
 
     def task(self, view: Deal[State], seat: int) -> str:

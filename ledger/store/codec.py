@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 import msgspec
 from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 
-from games.catalogue import GAMES
 from games.core.errors import Refusal
 from games.core.facts import TOPICS, Fact
-from games.core.lookup import find_game
+from games.core.lookup import load_topics
 from ledger.store.chain import FORMAT, Row, is_newer_format
 from ledger.store.errors import Damaged, Newer
 
@@ -24,10 +23,6 @@ _AREAS = {
     "table": "ledger.bank.seats",
     "tournament": "ledger.tournaments.state",
     "hand": "ledger.tables.hands",
-    "deal": "games.core.hand",
-    "betting": "games.betting.events",
-    "poker": "games.poker.events",
-    "trick": "games.core.tricks",
 }
 
 
@@ -48,8 +43,8 @@ def _decoder(topic: str) -> "msgspec.json.Decoder[Fact]":
     area = topic.partition(".")[0]
     if area in _AREAS:
         import_module(_AREAS[area])
-    elif area in GAMES:
-        find_game(area)
+    else:
+        load_topics(area)
     if topic not in TOPICS:
         raise Newer(f"this one knows no event {topic!r}")
     return msgspec.json.Decoder(TOPICS[topic])

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from games.catalogue import GAMES
+from games.catalogue import GAMES, SHARED_TOPICS
 from games.core.facts import TOPICS
 from games.core.lookup import find_game
 from ledger import Book, Refusal
@@ -34,7 +34,7 @@ def old(request, tmp_path):
 
 
 def test_every_topic_is_in_an_old_book(tmp_path):
-    for module in _AREAS.values():
+    for module in (*_AREAS.values(), *SHARED_TOPICS.values()):
         import_module(module)
     for game in GAMES:
         find_game(game)
