@@ -20,7 +20,7 @@ from games.betting.limits import open_to, pot_raise
 from games.betting.rounds import to_call
 from games.core.lookup import find_game
 from games.core.sparring import deal_hand, first_opening, play_out
-from games.poker.bets import Bet, Called, Checked, Folded, Raised
+from games.poker.bets import BetMade, Called, Checked, Folded, Raised
 from games.poker.ranking import ACE, HIGH
 from games.poker.state import BOARD
 
@@ -72,7 +72,7 @@ def tight(view, seat, luck):
         calls = chen(own) >= (opens, 8 if len(view.names) > 2 else 6, 10, 14)[min(now.raises, 3)]
     if raises and (may := open_to(view, seat, "none")):
         to = pot_raise(view, seat, 66 if view.state.street else 100)
-        return (Raised if now.highest else Bet)(seat, min(max(to, may.least), may.most))
+        return (Raised if now.highest else BetMade)(seat, min(max(to, may.least), may.most))
     return Folded(seat) if owed and not calls else always_calls(view, seat, luck)
 
 

@@ -33,7 +33,7 @@ from games.core.sparring import deal_hand, first_opening, play_out
 from games.handfile.files import as_phh, played, verdicts
 from games.handfile.phh.reading import CODES, STUDS
 from games.handfile.writing import write
-from games.poker.bets import BroughtIn, Folded, Raised, Staked, WentAllIn
+from games.poker.bets import BroughtIn, Folded, Raised, Staking, WentAllIn
 from games.poker.events import Discarded
 
 # The differences from PokerKit that the manual lists.
@@ -167,7 +167,7 @@ def outside_the_range(history, ranges, luck):
     if verdict.verdict == "illegal":
         return "same" if verdict.reason.startswith(f"Action {place + 1},") else REOPENING
     hand = replayed()
-    step, bet = [(n, e) for n, e in enumerate(hand.events) if isinstance(e, Staked)][-1]
+    step, bet = [(n, e) for n, e in enumerate(hand.events) if isinstance(e, Staking)][-1]
     if isinstance(bet, Raised) and least > amount >= rivals_reach(hand.deals[step], bet.seat):
         return COVERING
     raise Disagreement(f"action {place + 1} as {amount} is legal here; the range is {least, most}")

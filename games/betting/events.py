@@ -15,7 +15,7 @@ from games.core.scene import Pot
 from games.core.words import QUOTED, Words, split_outside_quotes
 
 # Seats from the best hand down. Those in one tier tie.
-Ranking = tuple[tuple[int, ...], ...]
+Tiers = tuple[tuple[int, ...], ...]
 _THEN = re.compile(rf"{QUOTED}|(?<!\S)(then)(?!\S)", re.IGNORECASE)
 
 
@@ -96,7 +96,7 @@ class HandsRanked(Move, frozen=True):
     usage = "winner Ann then Ben"
     form = "winner NAME then NAME"
     by_table = True
-    ranking: Ranking
+    ranking: Tiers
 
     @classmethod
     def read(cls, seat: int, words: Words) -> Self:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from games.betting.events import HandsRanked, PotAwarded, Ranking, StakeReturned
+from games.betting.events import HandsRanked, PotAwarded, StakeReturned, Tiers
 from games.betting.pots import cut, pot_name, unwinnable, winnable
 from games.betting.wagers import wagers_of
 from games.core.deal import NOBODY, Deal
@@ -36,13 +36,13 @@ def award(run: Run[Any], divide: Divide) -> list[PotAwarded]:
     return scored
 
 
-def best(ranking: Ranking, seats: Sequence[int]) -> tuple[int, ...]:
+def best(ranking: Tiers, seats: Sequence[int]) -> tuple[int, ...]:
     """The highest ranked of these seats, or none if the ranking leaves them all out."""
     tiers = (tuple(seat for seat in tier if seat in seats) for tier in ranking)
     return next(filter(None, tiers), ())
 
 
-def check_names(deal: Deal[Any], ranking: Ranking) -> None:
+def check_names(deal: Deal[Any], ranking: Tiers) -> None:
     """Refuse a ranking that names someone twice, or someone who is not in the hand."""
     named = [seat for tier in ranking for seat in tier]
     for seat in named:
@@ -52,7 +52,7 @@ def check_names(deal: Deal[Any], ranking: Ranking) -> None:
             raise Refusal(f"{deal.names[seat]} is out of this hand, and so cannot win.")
 
 
-def undecided(deal: Deal[Any], pot: Pot, seats: Sequence[int], ranking: Ranking) -> Incomplete:
+def undecided(deal: Deal[Any], pot: Pot, seats: Sequence[int], ranking: Tiers) -> Incomplete:
     """The question to ask when a ranking names none of the seats that may win a pot."""
     pots, names = winnable(deal), [deal.names[seat] for seat in seats]
     which = pot_name(pots.index(pot), len(pots))

@@ -57,7 +57,7 @@ def choose(view: Deal[State], seat: int, quick: bool) -> Move:
         table = swapped(state.table, card, strict)
         if table and JOKER not in hand and any(fits(meld, strict) for meld in table):
             return JokerSwapped(seat, card)
-    best = _Search(strict, EFFORT // 10 if quick else EFFORT).shed(Position(state.table, hand))
+    best = _MeldSearch(strict, EFFORT // 10 if quick else EFFORT).shed(Position(state.table, hand))
     if best.hand != hand:
         return _shortest(seat, state.table, best.table)
     if points(hand) <= KNOCK and hand == view.hand(seat):
@@ -75,7 +75,7 @@ def _shortest(seat: int, old: Table, new: Table) -> Move:
     return TableLaid(seat, new)
 
 
-class _Search:
+class _MeldSearch:
     def __init__(self, strict: bool, effort: int) -> None:
         self.strict = strict
         self.effort = effort

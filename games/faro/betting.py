@@ -6,10 +6,10 @@ from games.core.cards import RANKS
 from games.core.deal import Deal
 from games.core.errors import Refusal
 from games.core.names import counted, listed
-from games.faro.layout import HIGH, TURNS, Bet, Shortfall, State, shortfall
+from games.faro.layout import HIGH, TURNS, LayoutBet, Shortfall, State, shortfall
 
 
-def check_bet(deal: Deal[State], bet: Bet) -> None:
+def check_bet(deal: Deal[State], bet: LayoutBet) -> None:
     """Refuse a bet of fresh chips that the rules, the player's stack or the bank do not allow."""
     if bet.seat == deal.dealer:
         raise Refusal(f"{deal.names[bet.seat]} is the banker, and places no bets.")
@@ -22,7 +22,7 @@ def check_bet(deal: Deal[State], bet: Bet) -> None:
     check_place(deal, deal.state, bet)
 
 
-def check_place(deal: Deal[State], state: State, bet: Bet) -> None:
+def check_place(deal: Deal[State], state: State, bet: LayoutBet) -> None:
     """Refuse unless the bet, new or moved, may join those that stand in this state."""
     name, rules = deal.names[bet.seat], deal.rules
     old = state.bet(bet.seat, bet.spot)
@@ -55,15 +55,15 @@ def _check_call(state: State, order: str) -> None:
         raise Refusal(f"The cards left are {listed(state.to_come())}. Call those, in any order.")
 
 
-def every_bet(state: State, seat: int, chips: int) -> Iterator[Bet]:
+def every_bet(state: State, seat: int, chips: int) -> Iterator[LayoutBet]:
     """Every bet of this size, before the table's checks."""
     for spot in (*RANKS, HIGH, *state.calls()):
-        yield Bet(seat, spot, chips)
+        yield LayoutBet(seat, spot, chips)
         if spot in RANKS:
-            yield Bet(seat, spot, chips, against=True)
+            yield LayoutBet(seat, spot, chips, against=True)
 
 
-def accepts(deal: Deal[State], bet: Bet) -> bool:
+def accepts(deal: Deal[State], bet: LayoutBet) -> bool:
     try:
         check_bet(deal, bet)
     except Refusal:

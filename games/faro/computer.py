@@ -8,7 +8,7 @@ from games.core.deal import NOBODY, Deal
 from games.core.events import Move
 from games.faro.betting import accepts, every_bet
 from games.faro.events import BetLifted, BetPlaced, CardsTurned, DeadBetClaimed
-from games.faro.layout import HIGH, Bet, State, high_pushes, shortfall
+from games.faro.layout import HIGH, LayoutBet, State, high_pushes, shortfall
 
 MOST_BETS = 2
 TOP_STAKE = 5
@@ -48,7 +48,7 @@ def _bet(view: Deal[State], seat: int, luck: Random) -> Move | None:
     return None
 
 
-def _edge(view: Deal[State], bet: Bet) -> float:
+def _edge(view: Deal[State], bet: LayoutBet) -> float:
     """The share of an even stake that the bank can expect to keep."""
     state = view.state
     cards = 52 - len(state.gone)

@@ -10,7 +10,7 @@ from games.core.deal import POT, STOCK, Deal, Payment, Shift, Zone
 from games.core.events import Event, Move
 from games.core.names import quoted
 from games.core.words import Words
-from games.faro.layout import HIGH, Bet, State
+from games.faro.layout import HIGH, LayoutBet, State
 
 SHOWN = Zone("shown")
 
@@ -24,7 +24,7 @@ def _read_spot(words: Words) -> str:
     return " ".join(words.rank() for _ in range(3 if len(words.left) > 2 else 1))
 
 
-def _standing(deal: Deal[State], seat: int, spot: str) -> Bet:
+def _standing(deal: Deal[State], seat: int, spot: str) -> LayoutBet:
     bet = deal.state.bet(seat, spot)
     assert bet
     return bet
@@ -103,8 +103,8 @@ class BetPlaced(Move, frozen=True):
     against: bool = False
 
     @property
-    def bet(self) -> Bet:
-        return Bet(self.seat, self.spot, self.chips, self.against)
+    def bet(self) -> LayoutBet:
+        return LayoutBet(self.seat, self.spot, self.chips, self.against)
 
     @classmethod
     def read(cls, seat: int, words: Words) -> Self:

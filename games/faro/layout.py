@@ -12,7 +12,7 @@ HIGH = "high"
 TURNS = 25
 
 
-class Bet(scene.Bet, frozen=True):
+class LayoutBet(scene.Bet, frozen=True):
     """`spot` is a rank, `high`, or a call such as `K 4 9`."""
 
     @property
@@ -50,7 +50,7 @@ class Bet(scene.Bet, frozen=True):
 class State(Struct, frozen=True):
     # The ranks shown so far, the soda first.
     gone: tuple[str, ...] = ()
-    bets: tuple[Bet, ...] = ()
+    bets: tuple[LayoutBet, ...] = ()
     # Who has bet since the last turn, so that a computer player knows when it has had its go.
     bettors: frozenset[int] = frozenset()
     # Who has left the table during this pack.
@@ -76,17 +76,17 @@ class State(Struct, frozen=True):
         orders = dict.fromkeys(map(" ".join, permutations(self.to_come())))
         return list(orders) if len(orders) > 1 else []
 
-    def bet(self, seat: int, spot: str) -> Bet | None:
+    def bet(self, seat: int, spot: str) -> LayoutBet | None:
         return next((bet for bet in self.bets if bet.seat == seat and bet.spot == spot), None)
 
     def lifted(self, seat: int, spot: str) -> "State":
         bets = [bet for bet in self.bets if bet.seat != seat or bet.spot != spot]
         return State(self.gone, tuple(bets), self.bettors, self.away)
 
-    def placed(self, bet: Bet) -> "State":
+    def placed(self, bet: LayoutBet) -> "State":
         """With this bet added to any that its owner has on the same spot."""
         if old := self.bet(bet.seat, bet.spot):
-            bet = Bet(bet.seat, bet.spot, old.chips + bet.chips, bet.against)
+            bet = LayoutBet(bet.seat, bet.spot, old.chips + bet.chips, bet.against)
         others = self.lifted(bet.seat, bet.spot).bets if old else self.bets
         return State(self.gone, (*others, bet), self.bettors | {bet.seat}, self.away)
 
@@ -102,7 +102,7 @@ class Shortfall(Struct, frozen=True):
     loser: str
     winner: str
 
-    def pays(self, bet: Bet) -> bool:
+    def pays(self, bet: LayoutBet) -> bool:
         return (bet.gain(self.loser, self.winner) or 0) > 0
 
 
@@ -119,16 +119,16 @@ def shortfall(deal: Deal[State], state: State) -> Shortfall | None:
     return Shortfall(cost, loser, winner) if cost > bank else None
 
 
-def _piles(bets: tuple[Bet, ...]) -> list[Bet]:
+def _piles(bets: tuple[LayoutBet, ...]) -> list[LayoutBet]:
     """The bets on each side of each spot, added up as one."""
     chips: dict[tuple[str, bool], int] = {}
     for bet in bets:
         side = bet.spot, bet.against
         chips[side] = chips.get(side, 0) + bet.chips
-    return [Bet(NOBODY, spot, total, against) for (spot, against), total in chips.items()]
+    return [LayoutBet(NOBODY, spot, total, against) for (spot, against), total in chips.items()]
 
 
-def _costs(state: State, piles: list[Bet], pushes: bool) -> list[tuple[int, str, str]]:
+def _costs(state: State, piles: list[LayoutBet], pushes: bool) -> list[tuple[int, str, str]]:
     """What the bank would pay, less what it would take, for each loser and winner to come."""
 
     def last_turn(loser: str, winner: str) -> tuple[int, str, str]:

@@ -29,7 +29,7 @@ from games.faro.events import (
     PackStopped,
     SodaShown,
 )
-from games.faro.layout import TURNS, Bet, Shortfall, State, shortfall
+from games.faro.layout import TURNS, LayoutBet, Shortfall, State, shortfall
 from games.faro.scene import scene
 from games.faro.settling import end_pack, settle
 
@@ -147,7 +147,7 @@ def _check_leaving(deal: Deal[State], seat: int) -> None:
         raise Refusal(f"{name} has {counted(len(bets), 'bet')} on the layout. Lift first: {lifts}")
 
 
-def _find_bet(deal: Deal[State], seat: int, spot: str) -> Bet:
+def _find_bet(deal: Deal[State], seat: int, spot: str) -> LayoutBet:
     if bet := deal.state.bet(seat, spot):
         return bet
     others = listed(f"a {bet.title}" for bet in deal.state.bets if bet.seat == seat)

@@ -5,7 +5,7 @@ from games.core.deal import NOBODY, Deal
 from games.core.names import counted
 from games.core.scene import Area, Scene, Spot
 from games.faro.events import SHOWN
-from games.faro.layout import HIGH, TURNS, Bet, State
+from games.faro.layout import HIGH, TURNS, LayoutBet, State
 
 ROWS = (
     ("K", "Q", "J", "10", "9", "8", ""),
@@ -51,4 +51,4 @@ def scene(view: Deal[State]) -> Scene:
 def _call(orders: list[str]) -> str:
     if not orders:
         return ""
-    return f"Call the turn! The right order pays {Bet(NOBODY, orders[0], 1).odds} to 1"
+    return f"Call the turn! The right order pays {LayoutBet(NOBODY, orders[0], 1).odds} to 1"

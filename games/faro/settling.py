@@ -8,14 +8,14 @@ from games.core.deal import POT, Deal, Payment
 from games.core.events import Event, Scored
 from games.core.game import Run
 from games.core.names import counted, listed
-from games.faro.layout import HIGH, TURNS, Bet, State, high_pushes
+from games.faro.layout import HIGH, TURNS, LayoutBet, State, high_pushes
 
 
 class BetSettled(Event, frozen=True):
     """`gain` is what the bank pays or, if negative, takes. The rest of the stake goes back."""
 
     topic = "faro.bet-settled/1"
-    bet: Bet
+    bet: LayoutBet
     gain: int
 
     def payments(self, deal: Deal[State]) -> Sequence[Payment]:

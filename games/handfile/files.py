@@ -50,11 +50,11 @@ def played(data: bytes, name: str = "", number: int = 1) -> Played:
     if (text := _phh_text(data, name)) is None:
         found = Played(deals, judge(data, keep=deals))
     else:
-        from games.handfile.phh.judging import Lines, judge_one
+        from games.handfile.phh.judging import LineFinder, judge_one
         from games.handfile.phh.splitting import hands_in
 
         hands = hands_in(text)
-        verdict, playing = judge_one(hands[min(number, len(hands)) - 1], Lines(text))
+        verdict, playing = judge_one(hands[min(number, len(hands)) - 1], LineFinder(text))
         deals += [Hand.of(playing.opening, playing.events)] if playing else []
         found = Played(deals, verdict, len(hands))
     if number > found.hands:

@@ -60,17 +60,17 @@ def _judge_deals(
     for moves, divider in _deals(lines):
         if verdict.winners:
             raise BadLine(moves[0][0], Refusal("The game has been won, and a file holds only one."))
-        trial = _Trial(opening, moves)
-        deal = trial.deal
+        judged = _JudgedDeal(opening, moves)
+        deal = judged.deal
         if keep is not None:
-            keep.append(Hand.of(opening, trial.events))
+            keep.append(Hand.of(opening, judged.events))
         for seat, name in enumerate(deal.names):
             verdict.chips[name] += deal.net[seat]
             verdict.scores[name] = deal.scores[seat]
         verdict.pot, verdict.winners = deal.pot, [deal.names[seat] for seat in deal.winners]
-        if trial.faults:
-            raise min(trial.faults, key=lambda fault: fault.number or 0)
-        if verdict.verdict == "legal" and (reason := trial.doubt()):
+        if judged.faults:
+            raise min(judged.faults, key=lambda fault: fault.number or 0)
+        if verdict.verdict == "legal" and (reason := judged.doubt()):
             verdict.verdict, verdict.reason = "unverifiable", reason
         if deal.ended:
             opening = next_opening(deal)
@@ -91,7 +91,7 @@ def _deals(lines: list[Line]) -> Iterator[tuple[list[tuple[int, Move]], int | No
         yield moves, None
 
 
-class _Trial:
+class _JudgedDeal:
     """One deal of a file, played as far as it can be and then judged with hindsight."""
 
     def __init__(self, opening: Opening, moves: Sequence[tuple[int, Move]]) -> None:

@@ -198,7 +198,7 @@ class WrongSaid(Move, frozen=True):
     by_table = True
 
 
-class HandOpened(CardsShown, frozen=True):
+class CalledHandShown(CardsShown, frozen=True):
     topic = "kemps.hand-opened/1"
 
     def tell(self, deal: Deal[State]) -> str:

@@ -15,13 +15,13 @@ from games.core.scene import Area, Scene, Spot
 from games.kemps import computer
 from games.kemps.events import (
     SWEPT,
+    CalledHandShown,
     CallSettled,
     CardSwapped,
     CutCalled,
     DoneSaid,
     GridLaid,
     GridSwept,
-    HandOpened,
     KempsCalled,
     RightSaid,
     State,
@@ -31,7 +31,7 @@ from games.kemps.events import (
     team,
 )
 from games.kemps.fours import is_four, may_hold_four, ranks_in
-from games.kemps.signals import Signals
+from games.kemps.signals import GestureSignals
 
 
 class Kemps(Game[State]):
@@ -145,7 +145,7 @@ class Kemps(Game[State]):
             raise Refusal(f"The known cards leave no four of a kind for {names}: say `wrong`.")
         for seat in state.called if state.grid else ():
             if ranks_in(deal.hand(seat)):
-                run.record(HandOpened(seat, self.sorted_hand(deal, seat)))
+                run.record(CalledHandShown(seat, self.sorted_hand(deal, seat)))
         run.record(CallSettled(right))
         self._score(run, state.caller, 1 if right else -1)
 
@@ -208,8 +208,8 @@ class Kemps(Game[State]):
         others = view.after(partner(view, seat))[: len(view.names) // 2 - 1]
         return [*found, *(CutCalled(seat, other).control(view) for other in others)]
 
-    def signals(self, players: int, bots: Sequence[int], luck: Random) -> Signals:
-        return Signals(players, bots, luck)
+    def signals(self, players: int, bots: Sequence[int], luck: Random) -> GestureSignals:
+        return GestureSignals(players, bots, luck)
 
     def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move | None:
         return computer.call(view, seat) or computer.collect(view, seat)

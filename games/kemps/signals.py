@@ -31,7 +31,7 @@ MOVE, FIDGET, SIGNAL, ANSWER, POUNCE = (2.5, 5.0), (10.0, 30.0), (4.0, 7.0), (1.
 NOTICE = 0.2
 
 
-class Signals:
+class GestureSignals:
     """The computer players of one deal. Each knows its own view, its own team's signal, and the
     gestures that have been made."""
 

@@ -23,7 +23,7 @@ def _for_table(view: PokerDeal) -> list[Control]:
         found.append(Control("board", "Board", blanks=_cards(view, "The board", unnamed)))
     if not state.showdown:
         return found
-    if len(state.terms.judge.rankings) > 1:
+    if len(state.terms.evaluator.rankings) > 1:
         lows = ranking_blanks(view, seats, "Who has the best low for {}?", "No low")
         found.append(Control("low", "Best low", blanks=lows, tone="" if state.lows else "main"))
         highs = ranking_blanks(view, seats, "Who has the best high for {}?")

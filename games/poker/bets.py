@@ -43,7 +43,7 @@ class Checked(Move, frozen=True):
         return f"{deal.names[self.seat]} checks."
 
 
-class Staked(Move, frozen=True, kw_only=True):
+class Staking(Move, frozen=True, kw_only=True):
     """A seat adds `chips` to its bet."""
 
     chips: int = 0
@@ -73,12 +73,12 @@ class Staked(Move, frozen=True, kw_only=True):
         return f"{way} {total}"
 
 
-class Called(Staked, frozen=True):
+class Called(Staking, frozen=True):
     topic = "poker.called/1"
     verb = usage = "call"
 
 
-class Raised(Staked, frozen=True):
+class Raised(Staking, frozen=True):
     """`to` is the seat's whole bet for the round. With a fixed limit a line may leave it out."""
 
     topic = "poker.raised/1"
@@ -97,14 +97,14 @@ class Raised(Staked, frozen=True):
         return str(self.to or "")
 
 
-class Bet(Raised, frozen=True):
+class BetMade(Raised, frozen=True):
     topic = "poker.bet/1"
     verb = "bet"
     usage = "bet 20"
     form = "bet CHIPS"
 
 
-class WentAllIn(Staked, frozen=True):
+class WentAllIn(Staking, frozen=True):
     topic = "poker.went-all-in/1"
     verb = usage = "all-in"
     label = "All in"
@@ -117,7 +117,7 @@ class WentAllIn(Staked, frozen=True):
         return str(self.chips or "")
 
 
-class BroughtIn(Staked, frozen=True):
+class BroughtIn(Staking, frozen=True):
     """Stud's forced first bet. It has an amount only when that is all that the player has."""
 
     topic = "poker.brought-in/1"

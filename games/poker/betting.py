@@ -9,7 +9,7 @@ from games.core.deal import NOBODY
 from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.names import listed
-from games.poker.bets import Bet, BroughtIn, Called, Checked, Folded, Raised, WentAllIn
+from games.poker.bets import BetMade, BroughtIn, Called, Checked, Folded, Raised, WentAllIn
 from games.poker.state import PokerDeal, brings_in, up_of
 
 
@@ -22,15 +22,15 @@ def to_bet(deal: PokerDeal) -> tuple[int, ...]:
     showing = {seat: deal.cards(up_of(seat)) for seat in still_in(deal)}
     if any(UNKNOWN in cards for cards in showing.values()):
         return waiting
-    judge = state.terms.judge
-    ranking = judge.rankings[0]
+    evaluator = state.terms.evaluator
+    ranking = evaluator.rankings[0]
 
     def door(card: Card) -> tuple[bool, int, int]:
         way = -1 if ranking.low else 1
-        return card in judge.wild, way * ranking.heights[card], way * "CDHS".index(suit(card))
+        return card in evaluator.wild, way * ranking.heights[card], way * "CDHS".index(suit(card))
 
     if state.street:
-        first = max(showing, key=lambda seat: judge.worth(ranking, showing[seat]))
+        first = max(showing, key=lambda seat: evaluator.worth(ranking, showing[seat]))
     else:
         first = min(showing, key=lambda seat: door(showing[seat][0]))
     return tuple(seat for seat in (first, *deal.after(first)) if seat in waiting)[:1]
@@ -86,7 +86,7 @@ def _raise(deal: PokerDeal, move: Raised) -> Move:
     seat, terms, now = move.seat, deal.state.terms, deal.state.round
     if brings_in(deal) and not terms.as_written and move.to == deal.afford(seat, terms.bring_in):
         return _bring_in(deal, seat)
-    if isinstance(move, Bet) and now.highest and not now.partial:
+    if isinstance(move, BetMade) and now.highest and not now.partial:
         raise Refusal("There is a bet already, so say `raise` and the total.")
     may = bounds(deal, seat, terms.limit)
     if not move.to and terms.limit != "fixed":
@@ -95,7 +95,7 @@ def _raise(deal: PokerDeal, move: Raised) -> Move:
     if not may.least <= to <= may.most:
         raise Refusal(f"{to} is too {'little' if to < may.least else 'much'}.")
     chips, all_in = up_to(deal, seat, to - bet_of(deal, seat))
-    return (Raised if now.highest else Bet)(seat, to, chips=chips, all_in=all_in)
+    return (Raised if now.highest else BetMade)(seat, to, chips=chips, all_in=all_in)
 
 
 def _all_in(deal: PokerDeal, seat: int, said: int) -> Move:

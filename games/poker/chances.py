@@ -20,7 +20,7 @@ class Trials:
 
     def __init__(self, view: PokerDeal, seat: int, rivals: Mapping[int, int], luck: Random) -> None:
         state, streets = view.state, view.state.terms.streets
-        self.judge = state.terms.judge
+        self.evaluator = state.terms.evaluator
         self.own, self.board = cards_of(view, seat), view.cards(BOARD)
         seen = {card for cards in view.zones.values() for card in cards}
         unseen = [card for card in view.game.pack(len(view.names)) if card not in seen]
@@ -29,8 +29,8 @@ class Trials:
         self.size = len(self.own) + sum(street.down + street.up for street in to_come)
         self.places = len(self.board) + sum(street.board for street in to_come)
         self.draws = sum(street.draw for street in to_come)
-        first = self.judge.rankings[0]
-        self.worths = [self._valuer(ranking) for ranking in self.judge.rankings]
+        first = self.evaluator.rankings[0]
+        self.worths = [self._valuer(ranking) for ranking in self.evaluator.rankings]
         self.promise: Callable[[Cards], Worth] = self._low_promise
         if not (self.draws and first.low):
             self.promise = lambda hand: self.worths[0](hand, self.board)
@@ -44,7 +44,9 @@ class Trials:
         """Roughly the work of one trial, where valuing a hand of hold'em is 1."""
         hands = 1 + sum(best_of + (best_of > 1) for _, best_of, _ in self.rivals)
         drawn = self.draws or any(drew is not None for *_, drew in self.rivals)
-        return hands * (5 if self.judge.uses or drawn else 1) * (6 if self.judge.wild else 1)
+        return (
+            hands * (5 if self.evaluator.uses or drawn else 1) * (6 if self.evaluator.wild else 1)
+        )
 
     def share(self) -> float:
         """The seat's share of the pot in one showdown."""
@@ -64,8 +66,8 @@ class Trials:
         return sum(halves) / len(halves)
 
     def _valuer(self, ranking: Ranking) -> Callable[[Cards, Cards], Worth]:
-        if self.judge.uses or self.judge.wild:
-            return partial(self.judge.worth, ranking)
+        if self.evaluator.uses or self.evaluator.wild:
+            return partial(self.evaluator.worth, ranking)
         return lambda own, board: ranking.worth(own + board)
 
     def _filled(self, cards: Cards, size: int, taken: Cards = ()) -> Cards:
@@ -81,7 +83,7 @@ class Trials:
         if drew is None:
             return hand
         for _ in range(_MOST_REDRAWS):
-            keep = kept(self.judge, hand, not self.draws)
+            keep = kept(self.evaluator, hand, not self.draws)
             hand = self._filled(keep, size, hand)
             if size - len(keep) <= drew:
                 break
@@ -89,9 +91,9 @@ class Trials:
 
     def _low_promise(self, hand: Cards) -> Worth:
         """A low with a draw to come is as good as the number of cards that it keeps."""
-        return len(kept(self.judge, hand, self.draws == 1)), *self.worths[0](hand, ())
+        return len(kept(self.evaluator, hand, self.draws == 1)), *self.worths[0](hand, ())
 
     def _played(self, hand: Cards, board: Cards) -> Cards:
         for left in range(self.draws, 0, -1):
-            hand = self._filled(kept(self.judge, hand, left == 1), self.size, hand)
+            hand = self._filled(kept(self.evaluator, hand, left == 1), self.size, hand)
         return self._filled(hand, self.size, board)

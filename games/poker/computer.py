@@ -13,7 +13,7 @@ from games.core.cards import UNKNOWN, show_all
 from games.core.deal import without
 from games.core.game import Hint
 from games.core.names import counted, listed
-from games.poker.bets import Bet, BroughtIn, Called, Checked, Folded, Raised
+from games.poker.bets import BetMade, BroughtIn, Called, Checked, Folded, Raised
 from games.poker.chances import Trials
 from games.poker.drawing import kept
 from games.poker.events import Discarded, StoodPat
@@ -41,18 +41,20 @@ def advise(
 
 def _draw(view: PokerDeal, seat: int) -> Hint:
     terms, hand = view.state.terms, view.game.sorted_hand(view, seat)
-    keep = kept(terms.judge, hand, view.state.street + 1 == len(terms.streets))
+    keep = kept(terms.evaluator, hand, view.state.street + 1 == len(terms.streets))
     if not (thrown := without(hand, keep)):
-        return Hint(StoodPat(seat), f"You have {holding(terms.judge, hand)}, too good to break.")
+        return Hint(
+            StoodPat(seat), f"You have {holding(terms.evaluator, hand)}, too good to break."
+        )
     if not keep:
         return Hint(Discarded(seat, thrown), "None of these cards is low enough to keep.")
-    if terms.judge.rankings[0].low:
+    if terms.evaluator.rankings[0].low:
         aim = "draw to a low"
     elif len(keep) == 4 and len({card[0] for card in keep}) > 2:
-        suits = {card[-1] for card in keep if card not in terms.judge.wild}
+        suits = {card[-1] for card in keep if card not in terms.evaluator.wild}
         aim = f"draw to a {'flush' if len(suits) == 1 else 'straight'}"
     else:
-        aim = f"try to improve on {holding(terms.judge, hand)}"
+        aim = f"try to improve on {holding(terms.evaluator, hand)}"
     return Hint(Discarded(seat, thrown), f"Keep {show_all(without(hand, thrown))}, and {aim}.")
 
 
@@ -143,7 +145,7 @@ class _Turn:
             return None
         to, everything = pot_raise(view, seat, 70 if view.state.street else 100), reach(view, seat)
         to = everything if 3 * to > 2 * everything else to
-        return (Raised if view.state.round.highest else Bet)(
+        return (Raised if view.state.round.highest else BetMade)(
             seat, min(max(to, may.least), may.most)
         )
 
@@ -162,7 +164,7 @@ class _Turn:
         trials = Trials(self.view, self.seat, {each: self._credit(each) for each in tried}, luck)
         power = sqrt(len(self.rivals) / len(tried))
         # Hands with wild cards are slow to value.
-        batch = _SMALL_BATCH if quick or trials.judge.wild else _BATCH
+        batch = _SMALL_BATCH if quick or trials.evaluator.wild else _BATCH
         won, count = 0.0, 0
         while True:
             won += sum(trials.share() for _ in range(batch))

@@ -11,7 +11,7 @@ from games.core.controls import CHIPS, Amount, Control
 from games.core.deal import NOBODY
 from games.core.events import Move
 from games.core.names import listed
-from games.poker.bets import Bet, BroughtIn, Called, Checked, Folded, Raised
+from games.poker.bets import BetMade, BroughtIn, Called, Checked, Folded, Raised
 from games.poker.events import Discarded, Mucked, StoodPat
 from games.poker.state import PokerDeal, brings_in, contenders
 
@@ -30,7 +30,7 @@ def offers(view: PokerDeal, seat: int) -> list[Move]:
         moves = [BroughtIn(seat)]
     if may := open_to(view, seat, state.terms.limit):
         sizes = {may.least, *(to for _, to in _marks(view, seat, may))}
-        moves += [(Raised if state.round.highest else Bet)(seat, to) for to in sorted(sizes)]
+        moves += [(Raised if state.round.highest else BetMade)(seat, to) for to in sorted(sizes)]
     return moves
 
 

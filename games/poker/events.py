@@ -229,7 +229,7 @@ def _told(deal: PokerDeal, seat: int, cards: Cards) -> str:
     state, board = deal.state, deal.cards(BOARD)
     whole = state.showdown and len(cards) == len(cards_of(deal, seat))
     named = whole and UNKNOWN not in cards + board
-    held = f": {holding(state.terms.judge, cards, board)}" if named else ""
+    held = f": {holding(state.terms.evaluator, cards, board)}" if named else ""
     return f"{deal.names[seat]} shows {show_all(cards)}{held}."
 
 

@@ -21,7 +21,7 @@ from games.poker.ranking import (
     Ranking,
     Worth,
 )
-from games.poker.state import Judge
+from games.poker.state import Evaluator
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _WORDS = dict(enumerate(("ace", *_NUMBERS, "jack", "queen", "king", "ace"), 1))
@@ -79,9 +79,9 @@ def _kicker(best: Worth, loser: str, worse: Worth) -> str:
     return f"{_WORDS[abs(mine)]} plays against {loser}'s {_WORDS[abs(theirs)]}"
 
 
-def holding(judge: Judge, own: Cards, board: Cards = ()) -> str:
+def holding(evaluator: Evaluator, own: Cards, board: Cards = ()) -> str:
     """What a player has: in a high-low game, the high hand and any low."""
-    worths = ((ranking, judge.worth(ranking, own, board)) for ranking in judge.rankings)
+    worths = ((ranking, evaluator.worth(ranking, own, board)) for ranking in evaluator.rankings)
     return ", and ".join(name_of(ranking, worth) for ranking, worth in worths if worth)
 
 

@@ -14,14 +14,14 @@ from games.core.names import counted, listed
 from games.core.showdown import Holding, Showdown
 from games.poker.naming import explain, holding
 from games.poker.ranking import Worth
-from games.poker.state import HandTerms, Judge
+from games.poker.state import Evaluator, HandTerms
 
 # Every way that the cards can come is tried, up to this many. Beyond that, some at random.
 MOST_TRIES = 20_000
 
 
 def compare(terms: HandTerms, pack: Cards, hands: Mapping[str, Cards], board: Cards) -> Showdown:
-    judge, names = terms.judge, list(hands)
+    evaluator, names = terms.evaluator, list(hands)
     size, places = _check(terms, pack, hands, board)
     known = [without(cards, (UNKNOWN,) * size) for cards in (*hands.values(), board)]
     lacking = [size - len(cards) for cards in known[:-1]] + [places - len(known[-1])]
@@ -31,18 +31,18 @@ def compare(terms: HandTerms, pack: Cards, hands: Mapping[str, Cards], board: Ca
     outcomes: Counter[tuple[tuple[int, ...], ...]] = Counter()
     ways = _ways(len(stock), lacking)
     # An Omaha hand is sixty hands in one, so fewer are tried.
-    tries = MOST_TRIES // (4 if judge.uses else 1)
+    tries = MOST_TRIES // (4 if evaluator.uses else 1)
     deals = _deals(stock, lacking) if ways <= MOST_TRIES else _sample(stock, lacking, tries)
     for *drawn, shared in deals:
         whole = [cards + more for cards, more in zip(known, drawn, strict=False)]
-        outcomes[_winners(judge, whole, known[-1] + shared)] += 1
+        outcomes[_winners(evaluator, whole, known[-1] + shared)] += 1
     shares = [Fraction(0)] * len(names)
     for halves, times in outcomes.items():
         for winners in halves:
             for place in winners:
                 shares[place] += Fraction(times, outcomes.total() * len(halves) * len(winners))
     holdings = {
-        name: _holding(judge, cards, known[-1], float(share))
+        name: _holding(evaluator, cards, known[-1], float(share))
         for name, cards, share in zip(names, known, shares, strict=False)
     }
     if any(lacking):
@@ -51,7 +51,7 @@ def compare(terms: HandTerms, pack: Cards, hands: Mapping[str, Cards], board: Ca
             [], holdings, f"Average shares of the pot, over {how} ways to deal the rest."
         )
     winners_ = [name for name, share in zip(names, shares, strict=True) if share]
-    return Showdown(winners_, holdings, _why(judge, hands, board, next(iter(outcomes))))
+    return Showdown(winners_, holdings, _why(evaluator, hands, board, next(iter(outcomes))))
 
 
 def _check(
@@ -98,32 +98,34 @@ def _sample(stock: Cards, lacking: Sequence[int], tries: int) -> Iterator[tuple[
         yield tuple(tuple(drawn.pop() for _ in range(count)) for count in lacking)
 
 
-def _winners(judge: Judge, hands: Sequence[Cards], board: Cards) -> tuple[tuple[int, ...], ...]:
+def _winners(
+    evaluator: Evaluator, hands: Sequence[Cards], board: Cards
+) -> tuple[tuple[int, ...], ...]:
     """For each half of the pot that someone wins, the places of the hands that do."""
     halves = []
-    for ranking in judge.rankings:
-        worths = [judge.worth(ranking, cards, board) for cards in hands]
+    for ranking in evaluator.rankings:
+        worths = [evaluator.worth(ranking, cards, board) for cards in hands]
         if top := max(worths):
             halves.append(tuple(place for place, worth in enumerate(worths) if worth == top))
     return tuple(halves)
 
 
-def _holding(judge: Judge, cards: Cards, board: Cards, share: float) -> Holding:
-    if len(cards) < max(judge.uses, 1):
+def _holding(evaluator: Evaluator, cards: Cards, board: Cards, share: float) -> Holding:
+    if len(cards) < max(evaluator.uses, 1):
         return Holding("not known", cards, share)
-    best, *low = (judge.best(ranking, cards, board) for ranking in judge.rankings)
-    return Holding(holding(judge, cards, board), best, share, *low)
+    best, *low = (evaluator.best(ranking, cards, board) for ranking in evaluator.rankings)
+    return Holding(holding(evaluator, cards, board), best, share, *low)
 
 
 def _why(
-    judge: Judge, hands: Mapping[str, Cards], board: Cards, halves: Sequence[Sequence[int]]
+    evaluator: Evaluator, hands: Mapping[str, Cards], board: Cards, halves: Sequence[Sequence[int]]
 ) -> str:
     told, names = [], list(hands)
     parts = [" the high half", " the low half"] if halves[1:] else [""]
-    for ranking, places, part in zip(judge.rankings, halves, parts, strict=False):
-        worths: dict[str, Worth] = {n: judge.worth(ranking, c, board) for n, c in hands.items()}
+    for ranking, places, part in zip(evaluator.rankings, halves, parts, strict=False):
+        worths: dict[str, Worth] = {n: evaluator.worth(ranking, c, board) for n, c in hands.items()}
         verb = f"split{part or ' the pot'}" if places[1:] else f"wins{part}"
         who = listed(names[place] for place in places)
         why = explain(ranking, worths)
         told.append(f"{who} {verb}: {why.removeprefix(f'{who} ') if places[1:] else why}.")
-    return " ".join(told + ["Nobody has a low."] * (len(halves) < len(judge.rankings)))
+    return " ".join(told + ["Nobody has a low."] * (len(halves) < len(evaluator.rankings)))

@@ -184,7 +184,7 @@ class DeuceToSeven(Ranking):
         return _negated((kind, *ranks))
 
 
-class Badugi(Ranking):
+class BadugiLow(Ranking):
     """Only cards of different ranks and suits count. More of them win, and then the lowest."""
 
     size = 4
@@ -210,4 +210,4 @@ SHORT: Ranking = High(6, (*range(FLUSH), FULL_HOUSE, FLUSH, QUADS, STRAIGHT_FLUS
 EIGHT_OR_BETTER: Ranking = AceToFive(8)
 ACE_TO_FIVE: Ranking = AceToFive()
 DEUCE_TO_SEVEN: Ranking = DeuceToSeven()
-BADUGI: Ranking = Badugi()
+BADUGI: Ranking = BadugiLow()

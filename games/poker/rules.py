@@ -22,7 +22,7 @@ from games.core.stakes import TABLE_STAKES
 from games.core.words import split_outside_quotes
 from games.poker import blinds, computer, controls, dealing, odds, page, scene, showdown
 from games.poker.announcements import announcements
-from games.poker.bets import Bet, BroughtIn, Called, Checked, Folded, Raised, WentAllIn
+from games.poker.bets import BetMade, BroughtIn, Called, Checked, Folded, Raised, WentAllIn
 from games.poker.betting import priced, to_bet
 from games.poker.events import (
     BoardTurned,
@@ -36,8 +36,8 @@ from games.poker.events import (
 from games.poker.ranking import EIGHT_OR_BETTER, Ranking
 from games.poker.state import (
     BOARD,
+    Evaluator,
     HandTerms,
-    Judge,
     PokerDeal,
     State,
     Street,
@@ -46,7 +46,7 @@ from games.poker.state import (
     discards_of,
 )
 
-_BETS = (Folded, Checked, Called, Bet, Raised, WentAllIn, BroughtIn)
+_BETS = (Folded, Checked, Called, BetMade, Raised, WentAllIn, BroughtIn)
 _DRAWS = (Discarded, StoodPat)
 # Other ways that people say a verb.
 _SAID = {
@@ -109,8 +109,11 @@ class Poker(Game[State]):
         wild = rules.get("wild")
         wilds = frozenset(card for card in PACK if rank(card) in wild) if wild else frozenset()
         rankings = (self.ranking, EIGHT_OR_BETTER) if self.splits else (self.ranking,)
-        judge, late = Judge(rankings, self.uses, wilds), 2 * bet if limit == "fixed" else bet
-        return HandTerms(streets, judge, limit, bet, late, min(rules.get("bring-in", 0), bet))
+        evaluator, late = (
+            Evaluator(rankings, self.uses, wilds),
+            2 * bet if limit == "fixed" else bet,
+        )
+        return HandTerms(streets, evaluator, limit, bet, late, min(rules.get("bring-in", 0), bet))
 
     def pack(self, players: int) -> Cards:
         return self.cards
@@ -208,7 +211,7 @@ class Poker(Game[State]):
                     "`winner` line, and say `low` before it."
                 )
             case LowsRanked():
-                showdown.check_places(deal, move.ranking)
+                showdown.check_tiers(deal, move.ranking)
         run.record(move)
         if type(move) is HandsRanked:
             showdown.settle_by_word(run, move.ranking)

@@ -44,7 +44,7 @@ def _facts(view: PokerDeal) -> tuple[str, ...]:
     # A PHH record has its own blinds, which are no house rule.
     if not (terms.stud or terms.as_written):
         facts.append("Blinds {}/{}".format(*view.rules["blinds"]))
-    if terms.judge.wild:
+    if terms.evaluator.wild:
         facts.append(f"Wild: {', '.join(view.rules['wild'])}")
     return tuple(facts)
 
@@ -58,7 +58,7 @@ def _note(view: PokerDeal, seat: int) -> str:
         return ""
     board = view.cards(BOARD)
     if len(cards) >= state.terms.streets[0].down and UNKNOWN not in cards + board:
-        return holding(state.terms.judge, cards, board)
+        return holding(state.terms.evaluator, cards, board)
     if seat in state.drew and seat not in state.drawing:
         return f"drew {state.drew[seat]}" if state.drew[seat] else "stood pat"
     return ""
@@ -66,14 +66,14 @@ def _note(view: PokerDeal, seat: int) -> str:
 
 def _winning(view: PokerDeal) -> list[Area]:
     """The cards that make the best hand, and the best low, once all that are left have shown."""
-    judge, seats = view.state.terms.judge, contenders(view)
+    evaluator, seats = view.state.terms.evaluator, contenders(view)
     if not view.ended or any(view.hand(seat) for seat in seats):
         return []
     areas = []
-    for ranking in judge.rankings:
+    for ranking in evaluator.rankings:
         hands = worths(view, ranking, seats)
         if best := leaders(hands):
-            cards = judge.best(ranking, cards_of(view, best[0]), view.cards(BOARD))
+            cards = evaluator.best(ranking, cards_of(view, best[0]), view.cards(BOARD))
             who = listed(view.names[seat] for seat in best) if len(best) < 3 else "A tie"
             title = f"{who}: {name_of(ranking, hands[best[0]])}"
             spots = tuple(Spot((card,), marked=True) for card in cards)

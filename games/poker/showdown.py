@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from games.betting.events import HandsRanked
-from games.betting.events import Ranking as Places
+from games.betting.events import HandsRanked, Tiers
 from games.betting.showdown import award, best, check_names, undecided
 from games.betting.wagers import Wagers, must_add
 from games.core.cards import UNKNOWN
@@ -28,9 +27,9 @@ def _is_known(deal: PokerDeal, seat: int) -> bool:
 
 def worths(deal: PokerDeal, ranking: Ranking, seats: Sequence[int]) -> dict[int, Worth]:
     """What each of these seats has, as far as its cards are known."""
-    judge, board = deal.state.terms.judge, deal.cards(BOARD)
+    evaluator, board = deal.state.terms.evaluator, deal.cards(BOARD)
     known = (seat for seat in seats if _is_known(deal, seat))
-    return {seat: judge.worth(ranking, cards_of(deal, seat), board) for seat in known}
+    return {seat: evaluator.worth(ranking, cards_of(deal, seat), board) for seat in known}
 
 
 def leaders(hands: Mapping[int, Worth]) -> tuple[int, ...]:
@@ -61,7 +60,7 @@ def begin(run: Run[State]) -> None:
 
 
 def _rankings(deal: PokerDeal) -> tuple[Ranking, ...]:
-    return deal.state.terms.judge.rankings
+    return deal.state.terms.evaluator.rankings
 
 
 def settle_if_known(run: Run[State]) -> None:
@@ -72,38 +71,36 @@ def settle_if_known(run: Run[State]) -> None:
         settle(run)
 
 
-def settle_by_word(run: Run[State], places: Places) -> None:
+def settle_by_word(run: Run[State], tiers: Tiers) -> None:
     """End the hand as a `winner` line has it, unless known cards or unmatched bets rule it out."""
     deal = run.deal
-    check_places(deal, places)
+    check_tiers(deal, tiers)
     if short := listed(deal.names[seat] for seat in must_add(deal)):
         raise Refusal(f"Someone is all in, so {short} must first call or fold.")
-    settle(run, places)
+    settle(run, tiers)
 
 
-def check_places(deal: PokerDeal, places: Places) -> None:
-    check_names(deal, places)
+def check_tiers(deal: PokerDeal, tiers: Tiers) -> None:
+    check_names(deal, tiers)
     for seat in deal.state.mucked:
-        if any(seat in tier for tier in places):
+        if any(seat in tier for tier in tiers):
             raise Refusal(f"{deal.names[seat]} has mucked, and so cannot win.")
 
 
-def settle(run: Run[State], places: Places = ()) -> None:
+def settle(run: Run[State], tiers: Tiers = ()) -> None:
     """Pay each pot and end the hand."""
     seats = contenders(run.deal)
     for seat in seats if len(seats) > 1 else ():
         if run.deal.hand(seat) and _is_known(run.deal, seat):
             run.record(HandTabled(seat, cards_of(run.deal, seat)))
     deal = run.deal
-    award(run, lambda pot: _divide(run, deal, pot, places))
+    award(run, lambda pot: _divide(run, deal, pot, tiers))
     # The deal passes over anyone who was dealt out for having no chips.
     out = Wagers.at_start(deal.opening).folded
     run.finish("won", next(seat for seat in deal.seats if seat not in out))
 
 
-def _divide(
-    run: Run[State], deal: PokerDeal, pot: Pot, places: Places
-) -> tuple[dict[int, int], str]:
+def _divide(run: Run[State], deal: PokerDeal, pot: Pot, tiers: Tiers) -> tuple[dict[int, int], str]:
     mucked = [seat for seat in deal.state.mucked if seat in pot.seats]
     seats = [seat for seat in pot.seats if seat not in mucked]
     if len(seats) < 2:
@@ -112,9 +109,9 @@ def _divide(
         others = listed(deal.names[other] for other in mucked if other != seat)
         return {seat: pot.chips}, f"{others} mucked"
     high, *low = _rankings(deal)
-    winners, why = _winners(deal, high, seats, places)
+    winners, why = _winners(deal, high, seats, tiers)
     if not winners:
-        raise undecided(deal, pot, seats, places)
+        raise undecided(deal, pot, seats, tiers)
     lows, why_low = _winners(deal, low[0], seats, deal.state.lows) if low else ((), "")
     if not lows:
         if low:
@@ -128,11 +125,11 @@ def _divide(
 
 
 def _winners(
-    deal: PokerDeal, ranking: Ranking, seats: Sequence[int], places: Places
+    deal: PokerDeal, ranking: Ranking, seats: Sequence[int], tiers: Tiers
 ) -> tuple[tuple[int, ...], str]:
     """The best of these seats, by their cards where those are known and else by the table's word.
     The reason is empty if it was the word."""
-    hands, named = worths(deal, ranking, seats), best(places, seats)
+    hands, named = worths(deal, ranking, seats), best(tiers, seats)
     top = leaders(hands)
     why = explain(ranking, {deal.names[s]: worth for s, worth in hands.items()}) if top else ""
     if (claimed := {seat for seat in named if seat in hands}) and claimed != set(top):

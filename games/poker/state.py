@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from games.betting.events import Ranking as Places
+from games.betting.events import Tiers
 from games.betting.rounds import Round
 from games.betting.wagers import Wagers
 from games.core.cards import Card, Cards
@@ -37,7 +37,7 @@ class Street(NamedTuple):
     draw: bool = False
 
 
-class Judge(Struct, frozen=True):
+class Evaluator(Struct, frozen=True):
     """How a variant values hands. With two `rankings`, the pot is split high and low."""
 
     rankings: tuple[Ranking, ...]
@@ -86,7 +86,7 @@ class HandTerms(Struct, frozen=True):
     """What a hand is played by, from its variant and house rules."""
 
     streets: tuple[Street, ...]
-    judge: Judge
+    evaluator: Evaluator
     limit: str
     # The smallest bet in the early rounds, and in the late ones.
     small_bet: int
@@ -119,7 +119,7 @@ class State(Struct, frozen=True):
     showdown: bool = False
     # The seats that gave up at the showdown, in order, and the low hands by the table's word.
     mucked: tuple[int, ...] = ()
-    lows: Places = ()
+    lows: Tiers = ()
 
 
 PokerDeal: TypeAlias = Deal[State]

@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from games.betting.events import Folded, HandsRanked, Ranking
+from games.betting.events import Folded, HandsRanked, Tiers
 from games.betting.scenes import pots_shown, wagers_shown
 from games.betting.showdown import award, best, check_names, undecided
 from games.betting.stakes import everything, exactly, take_antes, up_to
@@ -158,13 +158,13 @@ class PotTable(Game[State]):
             names = listed(deal.names[seat] for seat in seats)
             raise Refusal(f"{what} while {names} {'is' if len(seats) == 1 else 'are'} all in.")
 
-    def _check_level(self, deal: Deal[State], ranking: Ranking) -> None:
+    def _check_level(self, deal: Deal[State], ranking: Tiers) -> None:
         check_names(deal, ranking)
         if short := must_add(deal):
             owed = listed(f"{deal.names[seat]} must add {n:,}" for seat, n in short.items())
             raise Refusal(f"Someone is all in, so first {owed}, or fold.")
 
-    def _win(self, run: Run[State], ranking: Ranking) -> None:
+    def _win(self, run: Run[State], ranking: Tiers) -> None:
         deal = run.deal
 
         def divide(pot: Pot) -> tuple[dict[int, int], str]:

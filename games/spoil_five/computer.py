@@ -10,7 +10,7 @@ from games.core.events import Move
 from games.core.sampling import guess_hands
 from games.core.tricks import CardPlayed
 from games.spoil_five.events import Jinked, Robbed, RobDeclined, State, Stopped
-from games.spoil_five.ranking import Ranking
+from games.spoil_five.ranking import CardOrder
 
 # Cards played out in all guesses together, which is what sets the time that a move takes.
 EFFORT = 30_000
@@ -42,7 +42,7 @@ def choose(view: Deal[State], seat: int, luck: Random, quick: bool) -> Move:
     return CardPlayed(seat, max(cards, key=worth.__getitem__))
 
 
-def _by_habit(ranking: Ranking, cards: Sequence[Card], best: Card) -> Card:
+def _by_habit(ranking: CardOrder, cards: Sequence[Card], best: Card) -> Card:
     """Lead the best plain card and save trumps; else win cheaply, or throw the weakest."""
     if not best:
         plain = [card for card in cards if ranking.suit[card] != ranking.trumps]

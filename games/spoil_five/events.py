@@ -9,7 +9,7 @@ from games.core.deal import NOBODY, STOCK, Deal, Shift, Zone, hand_of
 from games.core.events import CardMove, CardsMove, Event, Move
 from games.core.tricks import Tricks
 from games.core.words import Words
-from games.spoil_five.ranking import RANKINGS, Ranking
+from games.spoil_five.ranking import RANKINGS, CardOrder
 
 TURNED = Zone("turned")
 DISCARD = Zone("discard")
@@ -23,7 +23,7 @@ class State(Tricks, frozen=True):
     jinker: int = NOBODY
 
     @property
-    def ranking(self) -> Ranking:
+    def ranking(self) -> CardOrder:
         return RANKINGS[suit(self.turned)]
 
     @property

@@ -12,7 +12,7 @@ _RED = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 _BLACK = ("10", "9", "8", "7", "6", "5", "4", "3", "2", "A", "J", "Q", "K")
 
 
-class Ranking:
+class CardOrder:
     """The order of the cards when one suit is trumps."""
 
     def __init__(self, trumps: str) -> None:
@@ -83,4 +83,4 @@ class Ranking:
         return "low cards win in black suits"
 
 
-RANKINGS = {trumps: Ranking(trumps) for trumps in SUITS}
+RANKINGS = {trumps: CardOrder(trumps) for trumps in SUITS}

@@ -15,7 +15,7 @@ from games.core.lookup import find_game
 from games.core.referee import begin, decide, next_opening, read
 from games.core.sparring import deal_hand, first_opening
 from games.faro.events import BetPlaced
-from games.faro.layout import Bet
+from games.faro.layout import LayoutBet
 from games.handfile.judging import judge
 from games.handfile.reading import read_file
 from games.handfile.writing import write
@@ -225,7 +225,7 @@ def test_the_scene_shows_the_layout_the_bets_and_the_case():
         "A 2 3 4 5 6 .",
     ]
     assert (rows[1][6].label, scene.case["7"]) == ("2 gone", 2)
-    assert scene.bets == (Bet(0, "7", 5), Bet(1, "7", 10, against=True))
+    assert scene.bets == (LayoutBet(0, "7", 5), LayoutBet(1, "7", 10, against=True))
     assert scene.facts == ("Turn 2 of 25",)
 
 

@@ -12,7 +12,7 @@ from games.handfile.judging import judge
 from games.handfile.reading import read_file
 from games.handfile.writing import write
 from games.kemps.events import CutCalled, DoneSaid, KempsCalled
-from games.kemps.signals import GESTURES, Signals
+from games.kemps.signals import GESTURES, GestureSignals
 
 GAME = find_game("kemps")
 FOUR = "game = kemps\nplayers = Ann, Ben, Cy, Dee\n"
@@ -175,7 +175,7 @@ def watch(signals, hand, bots, seconds):
 
 def test_a_computer_gives_its_signal_only_with_four_of_a_kind():
     for text, has_four in ((NINES, True), (HANDS + GRID, False)):
-        signals = Signals(4, [0], Random(1))
+        signals = GestureSignals(4, [0], Random(1))
         acts = {made.act for made in watch(signals, played(FOUR + text), [0], 120)[0]}
         assert (signals.secret(2) in acts) == has_four
         assert len(acts) > 2
@@ -183,7 +183,7 @@ def test_a_computer_gives_its_signal_only_with_four_of_a_kind():
 
 
 def test_a_computer_partner_answers_the_signal_and_no_other_gesture():
-    signals, hand = Signals(4, [2], Random(1)), played(FOUR + NINES)
+    signals, hand = GestureSignals(4, [2], Random(1)), played(FOUR + NINES)
     assert signals.signal(0, bluff=True).act in set(GESTURES) - {signals.secret(0)}
     assert KempsCalled(2) not in watch(signals, hand, [2], 10)[1]
     signals.signal(0)
@@ -193,7 +193,7 @@ def test_a_computer_partner_answers_the_signal_and_no_other_gesture():
 def test_opponents_sometimes_notice_and_cut():
     hand, cuts = played(FOUR + NINES), 0
     for seed in range(100):
-        signals = Signals(4, [1, 2, 3], Random(seed))
+        signals = GestureSignals(4, [1, 2, 3], Random(seed))
         signals.signal(0)
         moves = watch(signals, hand, [1, 2, 3], 4)[1]
         cuts += isinstance(next(m for m in moves if m.verb in ("cut", "kemps")), CutCalled)
@@ -205,7 +205,7 @@ def test_paced_deals_end_in_calls_at_a_human_speed(players):
     luck, outcomes = Random(players), []
     for _ in range(5):
         hand = deal_hand(first_opening(GAME, players), luck)
-        signals = Signals(players, range(players), luck)
+        signals = GestureSignals(players, range(players), luck)
         for tick in range(2000):
             _, move = signals.tick(0.5, {seat: hand.deal.view(seat) for seat in range(players)})
             if move:

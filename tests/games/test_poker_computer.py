@@ -47,8 +47,8 @@ def test_a_hint_weighs_the_hand_against_the_price(cards, lines, line, why):
 )
 def test_it_keeps_the_cards_that_a_player_would(name, rules, hand, keeps):
     game = find_game(name)
-    judge = game.terms(first_opening(game, 2, rules).rules).judge
-    assert set(kept(judge, tuple(hand.split()), True)) == set(keeps.split())
+    evaluator = game.terms(first_opening(game, 2, rules).rules).evaluator
+    assert set(kept(evaluator, tuple(hand.split()), True)) == set(keeps.split())
 
 
 @pytest.mark.parametrize("name", POKER)

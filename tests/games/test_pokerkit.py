@@ -25,19 +25,19 @@ def test_every_ranking_orders_hands_as_pokerkit_does():
     luck = Random(1)
     for code, (name, _, _) in CODES.items():
         game = find_game(name)
-        judge = game.terms({"limit": "none", "blinds": [1, 2], "draws": 1}).judge
+        evaluator = game.terms({"limit": "none", "blinds": [1, 2], "draws": 1}).evaluator
         own = sum(street.down + street.up for street in game.streets)
         size = own + sum(street.board for street in game.streets)
         kinds = pokerkit.HandHistory.game_types[code].hand_types
         # A few ranks or a few suits make the rare hands common.
         low = [card for card in game.cards if card[0] in "A23456789"]
         packs = [game.cards, low, low[::2], low[:14]]
-        for ranking, kind in zip(judge.rankings, kinds, strict=True):
+        for ranking, kind in zip(evaluator.rankings, kinds, strict=True):
             hands = []
             for _ in range(30):
                 cards = luck.sample(luck.choice(packs), size)
                 spelt = ("".join(map(SPELT.get, part)) for part in (cards[:own], cards[own:]))
-                ours = judge.worth(ranking, cards[:own], cards[own:])
+                ours = evaluator.worth(ranking, cards[:own], cards[own:])
                 theirs = kind.from_game_or_none(*spelt)
                 assert bool(ours) == (theirs is not None)
                 hands += [(ours, theirs)] if ours else []

@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 
 from games.core.errors import Unreadable
 from games.handfile.judging import Verdict
-from games.handfile.phh.playing import Playing
+from games.handfile.phh.playing import PlayedRecord
 from games.handfile.phh.splitting import WrittenHand, hands_in
 
 
@@ -22,18 +22,18 @@ def judge_all(text: str) -> Iterator[Verdict]:
         hands = hands_in(text)
     except Unreadable as refusal:
         hands = [WrittenHand("", refusal)]
-    lines = Lines(text)
+    lines = LineFinder(text)
     for hand in hands:
         yield judge_one(hand, lines)[0]
 
 
-def judge_one(hand: WrittenHand, lines: "Lines") -> tuple[Verdict, Playing | None]:
+def judge_one(hand: WrittenHand, lines: "LineFinder") -> tuple[Verdict, PlayedRecord | None]:
     heading, record = hand
     verdict = PhhVerdict(hand=heading or UNSET)
     try:
         if isinstance(record, Unreadable):
             raise record
-        played = Playing(record)
+        played = PlayedRecord(record)
     except Unreadable as refusal:
         verdict.verdict, verdict.reason = "unreadable", str(refusal)
         verdict.line = lines.of(heading, []) if heading else None
@@ -53,7 +53,7 @@ def judge_one(hand: WrittenHand, lines: "Lines") -> tuple[Verdict, Playing | Non
     return verdict, played
 
 
-class Lines:
+class LineFinder:
     """Finds the line of an action, which TOML does not keep. It reads the text once, forwards."""
 
     _HEADING = re.compile(r"""^[ \t]*+\[[ \t"']*+([^\]"'\n]*+)""", re.MULTILINE)

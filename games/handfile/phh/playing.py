@@ -48,7 +48,7 @@ def _rules(code: str) -> Rules:
     return standard_rules(game.house_rules, game.version) | chosen
 
 
-class Playing:
+class PlayedRecord:
     """A record, played as far as it can be. `fault` is why the action at `place` was refused."""
 
     def __init__(self, record: Record) -> None:

@@ -35,7 +35,7 @@ _ACTION = re.compile(
 _AMOUNT = re.compile(r"\d{1,20}(\.\d{1,20})?")
 _NOISE = Decimal("1e-8")
 
-Amount = int | Decimal
+Quantity = int | Decimal
 
 
 class PhhAction(NamedTuple):
@@ -44,7 +44,7 @@ class PhhAction(NamedTuple):
     verb: str
     seat: int = -1
     cards: Cards | None = ()
-    amount: Amount = 0
+    amount: Quantity = 0
 
 
 class Record(NamedTuple):
@@ -126,7 +126,7 @@ def _for_each(fields: Mapping[str, Any], key: str, count: int) -> list[Any]:
     return found
 
 
-def _hundredths(amount: Amount) -> int:
+def _hundredths(amount: Quantity) -> int:
     # A program that adds in floating point writes 0.3 as 0.30000000000000004.
     if abs(Decimal(amount) - round(Decimal(amount), 2)) > _NOISE:
         raise Unreadable(f"Amounts are read in hundredths, and {amount} is finer than that.")

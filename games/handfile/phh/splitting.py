@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from games.core.errors import Unreadable
-from games.handfile.phh.reading import LARGEST_AMOUNT, Amount, Record, read_record
+from games.handfile.phh.reading import LARGEST_AMOUNT, Quantity, Record, read_record
 
 MOST_HANDS = 20_000
 # The time that TOML takes to read a key grows as the square of its parts.
@@ -79,6 +79,6 @@ def _one_by_one(text: str) -> Iterator[tuple[str, Fields]]:
         lines += text.count("\n", start, end)
 
 
-def _decimal(text: str) -> Amount:
+def _decimal(text: str) -> Quantity:
     """A stack that nobody knew is written as `inf`."""
     return LARGEST_AMOUNT if text in ("inf", "+inf") else Decimal(text)

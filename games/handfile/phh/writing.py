@@ -56,7 +56,7 @@ def _code(deal: PokerDeal) -> str:
     terms, draws = deal.state.terms, deal.rules.get("draws", 0)
     codes = {row: code for code, row in CODES.items()}
     limits = [limit for limit in _LOOSER if (deal.game.name, limit, draws) in codes]
-    if not limits or terms.judge.wild:
+    if not limits or terms.evaluator.wild:
         lacks = "wild cards" if limits else deal.game.title
         raise Refusal(f"PHH has no way to write {lacks}. {_FILE}")
     for limit in limits:
@@ -135,7 +135,7 @@ class _Writer:
                 self._say(seat, "{} f")
             case bets.Checked(seat):
                 self._say(seat, "{} cc")
-            case bets.Staked():
+            case bets.Staking():
                 self._stake(event, deal)
 
     def _throw(self, seat: int, card: Card) -> list[Card]:
@@ -165,7 +165,7 @@ class _Writer:
     def _last_holding(self, seat: int) -> list[PokerDeal]:
         return [deal for deal in self.hand.deals if deal.cards(up_of(seat))][-1:]
 
-    def _stake(self, move: bets.Staked, deal: PokerDeal) -> None:
+    def _stake(self, move: bets.Staking, deal: PokerDeal) -> None:
         seat, now = move.seat, deal.state.round
         total = bet_of(deal, seat) + move.chips
         if not deal.state.street:
