@@ -9,7 +9,7 @@ from msgspec import Struct
 from ledger.bank.club import Club, NightTurned
 from ledger.bank.corrections import entry_line
 from ledger.bank.effects import tell_entry
-from ledger.bank.entries import Corrected, Imported, Merged, Recalled
+from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported, Merged, Recalled
 from ledger.bank.entry_state import entry_state
 from ledger.bank.night_state import Night, NightClosed
 from ledger.bank.posting import Entry, root_of
@@ -63,6 +63,9 @@ def changes_among(store: Store, numbers: Iterable[int], night: int = 0) -> Itera
 
 def _kind(store: Store, entry: Entry, closings: dict[int, int]) -> ChangeKind | None:
     match made := entry.made:
+        # While a night is open, an undo only takes back a slip of the finger.
+        case Corrected(is_undo=True) if made.night and not _is_late(store, entry, closings):
+            return None
         case Corrected(amount=amount):
             return "void" if amount is None else "fix"
         case Merged():
@@ -71,13 +74,17 @@ def _kind(store: Store, entry: Entry, closings: dict[int, int]) -> ChangeKind | 
             return "import"
         case Recalled():
             return None
-    if entry_line(store, entry.number).ruling:
-        return "ruling"
-    if made.night and made.night not in closings:
-        found = "originator_id = ? AND topic = ?", Night(made.night).stream, NightClosed.topic
-        closings[made.night] = next((row.transaction for row in store.database.select(*found)), 0)
-    closed = closings.get(made.night)
-    return "late entry" if closed and _transaction(store, entry.number) > closed else None
+        case HandRuled() | ChipsRuled():
+            return "ruling"
+    return "late entry" if made.night and _is_late(store, entry, closings) else None
+
+
+def _is_late(store: Store, entry: Entry, closings: dict[int, int]) -> bool:
+    """Whether an entry came after the command that closed its night. `closings` is a cache."""
+    if (night := entry.made.night) not in closings:
+        found = "originator_id = ? AND topic = ?", Night(night).stream, NightClosed.topic
+        closings[night] = next((row.transaction for row in store.database.select(*found)), 0)
+    return 0 < closings[night] < _transaction(store, entry.number)
 
 
 def _transaction(store: Store, number: int) -> float:

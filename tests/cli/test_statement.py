@@ -192,3 +192,14 @@ def test_a_game_is_reported_by_its_own_name_and_with_its_pots(night, casekeeper)
         assert sum(row.chips for row in night.history("Ben", game=game)) == 4
     audit = night.audit()
     assert (audit.problems, audit.notes) == ([], [])
+
+
+def test_an_undo_counts_as_a_change_only_once_the_night_has_closed(night):
+    night.give("Ben", "Ann", 30)
+    night.buy_in("Ann", 500)
+    night.undo()
+    night.close_night()
+    assert night.night_statement().changes == []
+    night.undo()
+    (told,) = night.night_statement().changes_in_brief()
+    assert "Ben gives Ann 30" in told
