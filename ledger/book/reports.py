@@ -50,7 +50,7 @@ class ReportMethods(BookPart):
         since: date | None = None,
         until: date | None = None,
         last: int | None = None,
-        at: time | None = None,
+        at: time | Sequence[time] | None = None,
     ) -> list[HandLine]:
         """With `at`, those in play at about that time of day, on the last night that has any."""
         from ledger.reports.hands import around, hands
@@ -58,7 +58,8 @@ class ReportMethods(BookPart):
         found = hands(self._store, night, player, game, since, until, 1 if at else last)
         if not (at and found):
             return found
-        return around(hands(self._store, found[0].night, player, game, since, until), at)
+        whole_night = hands(self._store, found[0].night, player, game, since, until)
+        return around(whole_night, [at] if isinstance(at, time) else at)
 
     def standings(
         self,

@@ -106,7 +106,10 @@ def _comparable(clock: str, utc: str, moment: datetime) -> tuple[Any, str]:
 
 def _line(store: Store, hand: HandRow, names: dict[str, str], rulings: list[int]) -> HandLine:
     players = [names[player] for player in hand.players.split()]
-    chips = dict(zip(players, hand.chips, strict=True))
+    # A tournament's chips are booked only when the hand ends.
+    unbooked = hand.tournament and hand.outcome == LIVE
+    net = find_hand(store, hand.hand).deal.net if unbooked else hand.chips
+    chips = dict(zip(players, net, strict=True))
     result = hand_result(store, chips, hand.outcome, rulings, hand.tournament)
     game, _, called = hand.game.partition(":")
     pots = _pots(store, hand, players)
@@ -116,7 +119,7 @@ def _line(store: Store, hand: HandRow, names: dict[str, str], rulings: list[int]
         game=game,
         players=players,
         chips=chips,
-        pot=hand.carried_in - sum(hand.chips),
+        pot=hand.carried_in - sum(net),
         played_for=max(hand.carried_in + hand.antes, sum(pot.chips for pot in pots)),
         outcome=hand.outcome,
         rulings=[ruling.entry for ruling in result.rulings if ruling.stands],
@@ -140,17 +143,18 @@ def _pots(store: Store, hand: HandRow, players: list[str]) -> list[HandPot]:
     ]
 
 
-def around(lines: Sequence[HandLine], clock: time) -> list[HandLine]:
-    """The hands in play at about this time of day, or else the nearest one."""
+def around(lines: Sequence[HandLine], clocks: Sequence[time]) -> list[HandLine]:
+    """The hands in play at about one of these times of day, or else the nearest one."""
 
     def minutes(moment: datetime | time) -> int:
         return moment.hour * 60 + moment.minute
 
-    def distance(line: HandLine) -> int:
+    def distance(line: HandLine, clock: time) -> int:
         began = minutes(datetime.fromisoformat(line.time))
         length = (minutes(datetime.fromisoformat(line.ended or line.time)) - began) % _DAY
         after = (minutes(clock) - began) % _DAY
         return 0 if after <= length else min(after - length, _DAY - after)
 
-    reach = max(LEEWAY, min(map(distance, lines), default=0))
-    return [line for line in lines if distance(line) <= reach]
+    clock = min(clocks, key=lambda each: min(distance(line, each) for line in lines))
+    reach = max(LEEWAY, min(distance(line, clock) for line in lines))
+    return [line for line in lines if distance(line, clock) <= reach]

@@ -57,11 +57,7 @@ def each_night_leads_from_cards_to_payment(book):
         assert without_noughts(moments[-1].results if moments else {}) == without_noughts(results)
         ruled = Counter()
         for hand in book.hands(night=night.night):
-            if hand.tournament and hand.outcome == "live":
-                # A tournament's chips are booked as the hand ends.
-                assert not any(hand.result.now.values())
-            elif hand.result.marks:
-                assert hand.result == book.replay(hand.hand).result
+            assert not hand.result.marks or hand.result == book.replay(hand.hand).result
             ruled.update(hand.result.now)
             ruled.subtract(hand.result.played)
         own = {name: line.ruled for name, line in night.players.items()}
