@@ -7,7 +7,8 @@ from datetime import datetime
 from random import Random
 from typing import Any
 
-from games.core.deal import NOBODY, Deal, Opening
+from games.core.cards import UNKNOWN, Cards
+from games.core.deal import NOBODY, STOCK, Deal, Opening
 from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.game import Game
@@ -15,7 +16,7 @@ from games.core.hand import Hand
 from games.core.lookup import find_game
 from games.core.names import listed, name_key
 from games.core.referee import blank
-from games.core.shuffle import Secrets
+from games.core.shuffle import Secrets, commitment
 from games.core.words import find_seat
 from ledger.bank.club import Club
 from ledger.bank.lookup import position_of
@@ -104,6 +105,25 @@ class Look:
         if told and self.knockouts:
             told[-1] = " ".join([told[-1], *self.knockouts]).strip()
         return told
+
+    @property
+    def commitment(self) -> str | None:
+        """The commitment to the host's secret, if the program shuffled for that hand."""
+        secrets = self._hand and self._hand.deal.secrets
+        return commitment(secrets.host) if secrets else None
+
+    def off_the_top(self, seat: int) -> Cards:
+        """The cards dealt from the hand's first shuffle so far, in the order of the pack. Those
+        that the seat did not see dealt are unknown."""
+        steps = zip(self._hand.events, self._hand.deals, strict=False) if self._hand else ()
+        return tuple(
+            card if deal.can_see(seat, shift.target) else UNKNOWN
+            for event, deal in steps
+            if deal.shuffles == 1
+            for shift in event.shifts(deal)
+            if shift.source == STOCK
+            for card in shift.cards
+        )
 
     def read(self, line: str, speaker: int = NOBODY) -> Move:
         """The move that a line asks for in the hand in progress, without playing it."""
