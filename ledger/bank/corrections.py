@@ -108,7 +108,14 @@ def undo(store: Store) -> None:
                 f"Entry {number} is a knockout that hand {made.hand} made. `undo` at the table "
                 f"takes it back with the chips. If only the bounty is wrong, `void {number}`."
             )
-        cancel(store, number, Corrected.UNDO, undoing=True)
+        take_back(store, number)
+
+
+def take_back(store: Store, entry: int) -> None:
+    """Void a standing entry as an undo, which later undos pass over."""
+    root = root_of(store, store.get(Entry, entry))
+    if entry not in root.voided():
+        _correct(store, root, entry, None, Corrected.UNDO, undoing=True)
 
 
 def _is_undo(entry: Entry) -> bool:
@@ -164,11 +171,11 @@ def void(store: Store, entry: int, why: str) -> None:
     _check_none_stranded(store, root_of(store, find_entry(store, entry)))
 
 
-def cancel(store: Store, entry: int, why: str, undoing: bool = False) -> None:
+def cancel(store: Store, entry: int, why: str) -> None:
     """Void an entry as one step of several, between which a night may be without its import."""
     root = root_of(store, find_entry(store, entry))
     if entry not in root.voided():
-        _correct(store, root, entry, None, why, undoing)
+        _correct(store, root, entry, None, why)
 
 
 def _check_none_stranded(store: Store, root: Entry) -> None:

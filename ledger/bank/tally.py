@@ -25,6 +25,8 @@ class Tally:
         self.rulings: dict[int, dict[int, int]] = {}
         # By hand and player, each top-up that stands and how much of it has proved needless.
         self.top_ups: dict[tuple[int, int], list[tuple[int, int]]] = {}
+        # By hand and player, how much of each top-up that was returned had proved needless.
+        self.needless_returns: dict[tuple[int, int], list[int]] = {}
 
     def stack(self, player: int) -> int:
         return self.chips.get(stack(player), 0)
@@ -84,12 +86,15 @@ class Tally:
             needless = min(chips, max(0, self.stack(player) - top_up.stack))
             standing.append((chips, needless))
             yield Transfer(stack(player), UNRECORDED, needless, Reason.UNRECORDED_PLAY)
+            return
+        returned = 0
         while chips < 0 and standing:
             whole, needless = standing.pop()
-            back = min(needless, -chips)
+            returned += (back := min(needless, -chips))
             if (chips := chips + whole) > 0:
                 standing.append((chips, needless - back))
-            yield Transfer(UNRECORDED, stack(player), back, Reason.UNRECORDED_PLAY)
+        self.needless_returns.setdefault((top_up.hand, player), []).append(returned)
+        yield Transfer(UNRECORDED, stack(player), returned, Reason.UNRECORDED_PLAY)
 
     def leave(self, player: int, why: Reason) -> Iterator[Transfer]:
         yield from self.cover([player])

@@ -1,8 +1,8 @@
 """Believing an all-in with real chips: whatever more the book had for the player was not there."""
 
 from games.core.events import Move
-from ledger.bank.corrections import cancel, saved_in
-from ledger.bank.entries import Corrected, Counted
+from ledger.bank.corrections import saved_in, take_back
+from ledger.bank.entries import Counted
 from ledger.bank.lookup import position_of
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry, enter, standing_entries
@@ -26,11 +26,12 @@ def count_after(store: Store, state: HandState, move: Move, step: int) -> None:
     assert deal.brought
     surplus = min(deal.stack(seat) or 0, deal.brought[seat] + deal.net[seat])
     night, player = store.get(Night, state.opened.night), state.opened.players[seat]
-    if surplus > 0 and not _counts_during(store, state, player):
+    if surplus > 0 and not counts_during(store, state, player):
         enter(store, Counted(night.number, player, max(0, night.stack(player) - surplus)))
 
 
-def _counts_during(store: Store, state: HandState, player: int) -> list[int]:
+def counts_during(store: Store, state: HandState, player: int) -> list[int]:
+    """The standing counts of a player that were made since a hand began."""
     began = position_of(store, state.stream)
     return [
         number
@@ -45,7 +46,7 @@ def counts_made(store: Store, state: HandState, since: int = 0) -> list[int]:
     """The standing counts that a hand's all-ins made, from this step on."""
     if not (state.hand.opening.real_chips and state.deal.game.stakes.fixed):
         return []
-    counts = [n for player in state.opened.players for n in _counts_during(store, state, player)]
+    counts = [n for player in state.opened.players for n in counts_during(store, state, player)]
     rows = (store.database.row(state.stream, v) for v in state.versions[since:] if counts)
     moves = {row.transaction for row in rows if row}
     return sorted(number for number in counts if saved_in(store, number) in moves)
@@ -53,4 +54,4 @@ def counts_made(store: Store, state: HandState, since: int = 0) -> list[int]:
 
 def take_back_counts(store: Store, state: HandState, since: int) -> None:
     for number in counts_made(store, state, since):
-        cancel(store, number, Corrected.UNDO, undoing=True)
+        take_back(store, number)

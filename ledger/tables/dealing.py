@@ -7,24 +7,31 @@ from msgspec.structs import replace
 from games.core.deal import NOTHING_CARRIED, POT, Carried, Opening
 from games.core.errors import Refusal
 from games.core.events import Event, Move, StacksChanged
-from games.core.hand import Hand, TakenBack
+from games.core.hand import Hand
 from games.core.lookup import find_game
 from games.core.moves import MisdealCalled, SeatLeft
 from games.core.names import listed
 from games.core.referee import antes_due, begin
 from games.core.shuffle import Secrets, commitment
 from ledger import accounts
-from ledger.accounts import UNRECORDED, Account, Transfer
+from ledger.accounts import Account, Transfer
 from ledger.bank.club import Club
 from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
 from ledger.bank.lookup import position_of
 from ledger.bank.night_state import HandDealt, Night
-from ledger.bank.posting import Entry, post_chips, rewriting, standing_entries
-from ledger.bank.seats import HandBegun, HandEnded, Handover, TableState, Unseated
-from ledger.reasons import Reason
+from ledger.bank.posting import Entry, post_chips, run_through, standing_entries
+from ledger.bank.seats import (
+    HandBegun,
+    HandEnded,
+    Handover,
+    Seated,
+    TableState,
+    Unseated,
+    tables_of,
+)
 from ledger.store.store import Store
-from ledger.tables import all_ins, tournament_hands
-from ledger.tables.hands import HandOpened, HandState, ShortfallCovered, find_hand
+from ledger.tables import all_ins, top_ups, tournament_hands
+from ledger.tables.hands import HandOpened, HandState, find_hand
 from ledger.tables.seating import draw_secret
 from ledger.tournaments.clock import milliseconds
 
@@ -155,7 +162,7 @@ def play(store: Store, table: TableState, state: HandState, move: Move) -> None:
     _record(store, table, state, events)
     all_ins.count_after(store, state, move, step)
     if isinstance(move, MisdealCalled):
-        _return_shortfalls(store, state, 0)
+        top_ups.take_back(store, state)
     if isinstance(move, SeatLeft):
         store.record(table, Unseated(state.opened.players[move.seat]))
 
@@ -182,44 +189,37 @@ def _check_nobody_left_with_chips(state: HandState) -> None:
 
 
 def _record(store: Store, table: TableState, state: HandState, events: Iterable[Event]) -> None:
-    night, players = store.get(Night, state.opened.night), state.opened.players
-
-    def account(seat: int) -> Account:
-        return accounts.pot(table.number) if seat == POT else accounts.stack(players[seat])
-
     for event in events:
         step = len(state.hand.events)
         store.record(state, event, hidden=event.hidden(state.deal))
-        # A tournament's chips are booked when the hand ends, and never in the night.
-        for payer, payee, chips, why in () if state.opened.tournament else state.payments:
-            if payer != POT and (short := chips - night.stack(players[payer])) > 0:
-                _cover(store, state, ShortfallCovered(step, players[payer], short))
-            if chips:
-                transfer = Transfer(account(payer), account(payee), chips, why)
-                post_chips(store, night, [transfer], hand=state.number)
+        _pay(store, state, step)
+    _end_if_over(store, table, state)
+
+
+def _pay(store: Store, state: HandState, step: int) -> None:
+    """Move the chips that the hand's latest event paid."""
+    opened = state.opened
+    # A tournament's chips are booked when the hand ends, and never in the night.
+    if opened.tournament or not state.payments:
+        return
+    night, players = store.get(Night, opened.night), opened.players
+
+    def account(seat: int) -> Account:
+        return accounts.pot(opened.table) if seat == POT else accounts.stack(players[seat])
+
+    for payer, payee, chips, why in state.payments:
+        if payer != POT and (short := chips - night.stack(players[payer])) > 0:
+            top_ups.top_up(store, state, step, players[payer], short)
+        if chips:
+            transfer = Transfer(account(payer), account(payee), chips, why)
+            post_chips(store, night, [transfer], hand=state.number)
+
+
+def _end_if_over(store: Store, table: TableState, state: HandState) -> None:
     if not state.live:
         store.record(table, HandEnded(state.number, state.handover(), state.taken_back).versioned())
         if state.deal.ended and state.opened.tournament:
             tournament_hands.finish(store, state)
-
-
-def _cover(store: Store, state: HandState, cover: ShortfallCovered) -> None:
-    store.record(state, cover)
-    transfer = Transfer(
-        UNRECORDED, accounts.stack(cover.player), cover.chips, Reason.UNRECORDED_PLAY
-    )
-    post_chips(
-        store, store.get(Night, state.opened.night), [transfer.forwards()], hand=state.number
-    )
-
-
-def _return_shortfalls(store: Store, state: HandState, since: int) -> None:
-    night = store.get(Night, state.opened.night)
-    # A correction may have taken some of it back already, which must not be lost twice.
-    with rewriting(store, [night.number] if state.covered else [], entry=0):
-        for (step, player), chips in list(state.covered.items()):
-            if step >= since and (back := min(chips, night.stack(player))) > 0:
-                _cover(store, state, ShortfallCovered(step, player, -back))
 
 
 def last_hand(store: Store, table: TableState) -> HandState | None:
@@ -230,36 +230,56 @@ def last_hand(store: Store, table: TableState) -> HandState | None:
     return state if number else None
 
 
-def last_line(store: Store, table: TableState) -> tuple[HandState, TakenBack, int]:
-    """The hand that `undo` would change, how, and the position in the book of the line to go."""
-    state = last_hand(store, table)
-    if not state:
-        raise Refusal("Nothing has been played at this table yet.")
-    undoing = state.hand.take_back()
-    return state, undoing, position_of(store, state.stream, state.versions[undoing.keep])
-
-
 def undo(store: Store, table: TableState) -> str:
-    state, undoing, position = last_line(store, table)
-    way_out = f"`ruling {state.number}` can put the hand right."
-    if state.opened.tournament:
-        way_out = "It stands."
-        if not table.live:
-            tournament_hands.reopen(store, state, position)
-    gone = _seats_left(state.hand.events[: undoing.keep])
-    if [p for seat, p in enumerate(state.opened.players) if seat not in gone] != table.seats:
-        raise Refusal(f"People have come or gone since that move. {way_out}")
-    moves_chips = state.hand.deals[undoing.keep].net != state.deal.net
-    moves_chips &= not state.opened.tournament
-    all_ins.take_back_counts(store, state, undoing.keep)
+    """Take back the table's last line, unless something that came later rests on it."""
+    if not (state := last_hand(store, table)):
+        raise Refusal("Nothing has been played at this table yet.")
+    undoing, tournament = state.hand.take_back(), state.opened.tournament
+    keep = undoing.keep
+    position = position_of(store, state.stream, state.versions[keep])
+    way_out = "It stands." if tournament else f"`ruling {state.number}` can put the hand right."
+    if tournament and not table.live:
+        tournament_hands.reopen(store, state, position)
+    all_ins.take_back_counts(store, state, keep)
+    leavers = _leavers_to_seat_again(store, table, state, keep, way_out)
+    moves_chips = state.hand.deals[keep].net != state.deal.net and not tournament
     for number, entry in standing_entries(store, store.get(Night, state.opened.night)):
         ruled = isinstance(entry, HandRuled | ChipsRuled) and entry.hand == state.number
         counted = isinstance(entry, Counted | CashedOut) and entry.player in state.opened.players
         depends = ruled or (counted and moves_chips)
         if depends and position_of(store, Entry(number).stream) > position:
             raise Refusal(f"Entry {number} came after that move. Void it first, or {way_out}")
+
+    for player in leavers:
+        store.record(table, Seated(player, player in table.bots))
     if not table.live:
         store.record(table, HandBegun(state.number))
-    _record(store, table, state, [undoing])
-    _return_shortfalls(store, state, undoing.keep)
+    needed, step = top_ups.still_needed(store, state), len(state.hand.events)
+    store.record(state, undoing)
+    for its_step, player, chips in needed:
+        if its_step < keep:
+            top_ups.top_up(store, state, its_step, player, chips)
+    _pay(store, state, step)
+    _end_if_over(store, table, state)
+    top_ups.take_back(store, state, keep, position)
     return f"Taken back: {undoing.line}"
+
+
+def _leavers_to_seat_again(
+    store: Store, table: TableState, state: HandState, keep: int, way_out: str
+) -> list[int]:
+    """Whoever got up by the line that is to go. Any other coming or going stops the undo."""
+    night, players = store.get(Night, state.opened.night), state.opened.players
+    gone, leaving = _seats_left(state.hand.events[:keep]), _seats_left(state.hand.events[keep:])
+    leavers = [players[seat] for seat in leaving]
+    stayed = [player for seat, player in enumerate(players) if seat not in gone | leaving]
+    if stayed != table.seats or any(_has_moved_on(store, night, player) for player in leavers):
+        raise Refusal(f"People have come or gone since that move. {way_out}")
+    return leavers
+
+
+def _has_moved_on(store: Store, night: Night, player: int) -> bool:
+    """Whether someone has cashed out, been merged or sat down at a table."""
+    seated = any(player in table.seats for table in tables_of(store, night) if not table.ended)
+    merged = store.get(Club).main(player) != player
+    return seated or merged or player in run_through(store, night)[0].away

@@ -71,14 +71,20 @@ class HandState(Aggregate):
     # The stream version of each standing event, and what the latest event paid.
     versions: list[int] = []
     payments: Sequence[Payment] = ()
-    covered: dict[tuple[int, int], int] = {}
+    # By step and player, the chips topped up and the stream version that last added to them.
+    top_ups: dict[tuple[int, int], tuple[int, int]] = {}
+    # The top-ups that a misdeal has returned, and whether the latest event was an undo.
+    returned: tuple[ShortfallCovered, ...] = ()
+    undoing: bool = False
 
     def apply(self, event: Fact) -> None:
         match event:
             case Event():
                 self.payments = self.hand.add(event)
+                self.undoing = isinstance(event, TakenBack)
                 if isinstance(event, TakenBack):
                     del self.versions[event.keep :]
+                    self.returned = ()
                 else:
                     self.versions.append(self.version + 1)
             case HandOpened(opening=opening):
@@ -86,11 +92,19 @@ class HandState(Aggregate):
                     self.opened, self.hand = event, BookedHand(opening)
                 except NewerRules as newer:
                     raise Newer(f"hand {self.number} follows {newer.what}") from None
-            case ShortfallCovered(step, player, chips):
-                self.covered[step, player] = self.covered.get((step, player), 0) + chips
-                # What an undo takes from a stack is no stake, and has no step that stands.
-                if chips > 0 and step < len(self.hand.events) and self.deal.opening.real_chips:
-                    self.hand.note_short(self.opened.players.index(player), chips)
+            case ShortfallCovered():
+                self._top_up(event)
+
+    def _top_up(self, event: ShortfallCovered) -> None:
+        key, chips = (event.step, event.player), event.chips
+        before, version = self.top_ups.pop(key, (0, 0))
+        if before + chips:
+            self.top_ups[key] = before + chips, self.version + 1 if chips > 0 else version
+        if chips < 0 and self.deal.ended:
+            self.returned += (event,)
+        # What an undo needs is no new stake, so the table is not told of it.
+        if chips > 0 and not self.undoing and self.deal.opening.real_chips:
+            self.hand.note_short(self.opened.players.index(event.player), chips)
 
     @property
     def deal(self) -> Deal[Any]:

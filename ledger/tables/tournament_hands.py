@@ -12,8 +12,7 @@ from games.core.lookup import find_game
 from games.core.names import listed
 from ledger import accounts
 from ledger.bank.club import Club
-from ledger.bank.corrections import cancel
-from ledger.bank.entries import Corrected
+from ledger.bank.corrections import take_back
 from ledger.bank.entries import tournaments as e
 from ledger.bank.lookup import position_of
 from ledger.bank.posting import Entry
@@ -129,7 +128,7 @@ def reopen(store: Store, state: HandState, position: int) -> None:
         if later and named & players and not isinstance(made, e.AddedOn):
             raise Refusal(f"Entry {entry} came after that move. `void {entry}` first.")
     for entry in reversed(own):
-        cancel(store, entry, Corrected.UNDO)
+        take_back(store, entry)
         follow_correction(store, store.get(Entry, entry).corrections[-1].by)
     running(store, number)
     follow(store, number)

@@ -34,12 +34,7 @@ def play(story):
         look = table.look()
         seated = [f'"{name}"' for name in look.view().names]
         for line in story.one_of(HANDS[look.game.name]):
-            typed = line.format(story.one_of(seated))
-            if typed.endswith("leave"):
-                # Getting up is not undone: the player joins again.
-                story.do(table.play, typed)
-            else:
-                story.enter(table.play, typed, undo=table.undo)
+            story.enter(table.play, line.format(story.one_of(seated)), undo=table.undo)
 
 
 @step

@@ -19,7 +19,7 @@ from ledger.bank import night_state as n
 from ledger.bank import seats as t
 from ledger.bank.entries import tournaments as k
 from ledger.bank.posting import Entry, enter
-from ledger.tables import dealing
+from ledger.tables import top_ups
 from ledger.tournaments import booking, state
 
 ANN, BEN, CY, DEE = 1, 2, 3, 4
@@ -307,7 +307,24 @@ def test_a_ruling_that_outlived_its_hand_as_the_first_release_allowed_is_noted(
 
 
 def test_a_top_up_must_name_the_payment_that_needed_it(book, monkeypatch):
-    cover = dealing.ShortfallCovered
-    monkeypatch.setattr(dealing, "ShortfallCovered", lambda _, *rest: cover(9, *rest))
+    cover = top_ups.ShortfallCovered
+    monkeypatch.setattr(top_ups, "ShortfallCovered", lambda _, *rest: cover(9, *rest))
     book.open_table("femkort", real=True, rules={"ante": 101}).play("winner Ann")
     assert "expected step 0, found step 9" in book.audit().problems[0].message
+
+
+def test_an_undo_puts_back_no_more_than_its_misdeal_returned(book, monkeypatch):
+    table = book.open_table("pot", real=True)
+    for line in ("Ann 105", "misdeal"):
+        table.play(line)
+    monkeypatch.setattr(top_ups, "still_needed", lambda *_: [(0, ANN, 50)])
+    table.undo()
+    assert "(Ann) 5, found 50" in book.audit().problems[0].message
+
+
+def test_only_an_undo_seats_someone_who_left_during_a_hand(book):
+    faro = book.open_table("faro", real=True)
+    for line in ("soda 5", "Ann: leave"):
+        faro.play(line)
+    forge(book, t.Seated(ANN))
+    assert "only an undo to seat someone in hand 1" in book.audit().problems[0].message

@@ -64,3 +64,23 @@ def test_the_pack_ends_when_only_the_banker_is_left(night, faro):
     faro.join("Ann")
     faro.play("soda 2")
     assert night.audit().ok
+
+
+def test_undo_seats_someone_again_who_left_or_was_cashed_out_by_mistake(night, faro):
+    night.cash_out("Ann")
+    night.undo()
+    faro.undo()
+    faro.play("Ann: bet 1 on 2")
+    for line in ("Ann: lift 2", "Ben: lift 7", "Ann: leave", "Ben: leave"):
+        faro.play(line)
+    faro.undo()
+    assert faro.look().live and faro.look().next.names == ("Ben", "Cy")
+    assert night.audit().ok and night.audit(chips_only=True).ok
+
+
+def test_but_not_someone_who_has_sat_down_elsewhere(night, faro):
+    faro.leave("Ann")
+    night.add_players(["Zed"])
+    night.open_table("pot", ["Ann", "Zed"], real=True)
+    with pytest.raises(Refusal, match="come or gone"):
+        faro.undo()

@@ -115,3 +115,55 @@ def test_an_older_night_keeps_its_figures_until_its_stacks_are_corrected_again(o
     assert ben(older) == (-15, -5)
     older.fix(BENS_BUY_IN, 200, "another typo")
     assert ben(older) == (-20, 0)
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [lambda b, t: t.play("turn 4 7"), lambda b, t: b.buy_in("Ben"), lambda b, t: b.count("Ben", 9)],
+)
+def test_undoing_a_misdeal_puts_back_the_top_ups_that_it_returned(book, meanwhile):
+    table = seat(book, 10, "faro")
+    for line in ("soda 5", "Ben: bet 60 on 7", "Ben: bet 4 on 8"):
+        table.play(line)
+    meanwhile(book, table)
+    before = ben(book), table.look().story()
+    for _ in range(2):
+        table.play("misdeal")
+        table.undo()
+        assert (ben(book), table.look().story()) == before
+
+
+@pytest.mark.parametrize("early", [True, False])
+def test_it_puts_back_only_what_a_correction_has_left_needed(book, early):
+    table = seat(book, 10, "faro")
+    for line in ("soda 5", "Ben: bet 60 on 7", "turn 4 7"):
+        table.play(line)
+    if early:
+        book.fix(BENS_BUY_IN, 40, "typo")
+    table.play("misdeal")
+    book.fix(BENS_BUY_IN, 40, "typo")
+    table.undo()
+    assert ben(book) == (80, -20)
+    table.play("misdeal")
+    assert ben(book) == (0, 0)
+
+
+def test_a_misdeal_gives_a_whole_stake_back_to_a_stack_that_was_counted_without_it(book):
+    table = seat(book, 10, "pot")
+    table.play("Ben 60")
+    book.count("Ben", 43)
+    table.play("misdeal")
+    assert ben(book) == (103 - 10, -93)
+
+
+def test_an_undo_leaves_the_top_up_that_an_earlier_undo_needed(book):
+    table = seat(book, 10, "pot")
+    for line in ("ante 5", "winner Ben"):
+        table.play(line)
+    book.give("Ben", "Cy", 20)
+    table.undo()
+    book.buy_in("Ben", 100)
+    before = ben(book)
+    table.play("Ann 5")
+    table.undo()
+    assert ben(book) == before

@@ -273,3 +273,20 @@ def test_the_audit_finds_a_hand_that_was_booked_wrongly(book, monkeypatch, name,
     monkeypatch.setattr(tournament_hands, name, forge(getattr(tournament_hands, name)))
     all_in(book)
     assert expected in book.audit().problems[0].message
+
+
+def test_a_hand_in_play_lists_the_chips_that_have_gone_in(book):
+    play(sit(book), "Ann 30", "Ben: call")
+    (line,) = book.hands()
+    assert line.chips == book.replay(1).result.now and line.chips["Ann"] == -20 - 30
+    assert line.pot == -sum(line.chips.values())
+
+
+def test_one_undo_too_many_does_not_bring_back_a_knockout(book):
+    table = sit(book, "femkort")
+    level(book, 3)
+    table.play("winner Ann")
+    assert book.tournament().stage == "finished"
+    table.undo()
+    assert book.last_entry().what == "The clock of tournament 1 goes on a level"
+    clean(book)

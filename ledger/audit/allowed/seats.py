@@ -189,10 +189,12 @@ def _between_hands(state: AuditState, number: int) -> Unmet:
 
 @rule(Seated)
 def seated(state: AuditState, number: int, event: Seated) -> Unmet:
-    yield from _between_hands(state, number)
+    table = state.table(number)
+    # An undo brings back someone who left during a hand, which `checks/tables.py` holds it to.
+    if not (table.live and event.player in table.away):
+        yield from _between_hands(state, number)
     yield from current(state, [event.player])
     yield from unseated(state, [event.player])
-    table = state.table(number)
     left = recount(state, table.opened.tournament).left if table.opened.tournament else None
     if left is not None and event.player not in map(state.club.main, left):
         yield "someone who is in the tournament"

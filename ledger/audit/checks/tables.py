@@ -18,6 +18,7 @@ from ledger.bank.seats import (
     DealerDrawn,
     HandBegun,
     HandEnded,
+    Seated,
     TableEnded,
     TableOpened,
     TableState,
@@ -44,6 +45,8 @@ class OpenHand:
         self.stacks = [accounts.stack(player) for player in opened.players]
         # What unrecorded play has put in, by step and player.
         self.covered: dict[tuple[int, int], int] = {}
+        # What a misdeal has returned of that, which its undo may put back.
+        self.returned: dict[tuple[int, int], int] = {}
         # Who left while it was in play, by the position of the line that said so.
         self.leavers: dict[int, int] = {}
 
@@ -99,13 +102,18 @@ class TableCheck:
                     del self.standing[number][-1:]
                 elif table.opened.tournament:
                     tournament_hands.expect_ending(state, event.hand)
+            case Seated() if table.live and not self._undo_follows(table.live):
+                message = f"Expected only an undo to seat someone in hand {table.live}, found none."
+                state.fault_in_night(night, message)
             case TableEnded():
                 del self.standing[number]
 
-    def _check_reopening(self, table: TableState, number: int) -> None:
+    def _undo_follows(self, number: int) -> bool:
         hand, undo = self.hands.get(stream_name("hand", number)), self.state.position + 1
-        undone = hand and (undo in hand.checked.undone or hand.checked.until <= undo)
-        if not undone or self.standing[table.number][-1:] != [number]:
+        return bool(hand and (undo in hand.checked.undone or hand.checked.until <= undo))
+
+    def _check_reopening(self, table: TableState, number: int) -> None:
+        if not self._undo_follows(number) or self.standing[table.number][-1:] != [number]:
             message = f"Expected only an undo to reopen a table's last hand, found hand {number}."
             self.state.fault_in_night(table.opened.night, message)
 
@@ -232,15 +240,20 @@ class TableCheck:
             return
         stack, key = accounts.stack(cover.player), (cover.step, cover.player)
         held, due = night.chips.get(stack, 0), 0
-        if self.due:
+        if self.cancels is not None and cover.step < self.cancels:
+            # Corrections may have made some of it needless.
+            due = max(0, min(cover.chips, hand.returned.pop(key, 0)))
+        elif self.due:
             payer, _, chips = self.due[0]
             if payer == stack and (hand.opened.opening.real_chips or self.cancels is not None):
                 due = max(0, chips - held)
             if cover.step != (step := hand.checked.steps.get(self.cause)):
                 message = f"Hand {hand.number}: expected step {step}, found step {cover.step}."
                 state.fault_in_night(night.number, message)
-        elif self.cancels is not None and cover.step >= self.cancels:
+        elif self.cancels is not None:
             due = -min(hand.covered.get(key, 0), held)
+            if not self.cancels:
+                hand.returned[key] = -due
         if cover.chips != due or hand is not self.hand:
             state.fault_in_night(
                 night.number,
