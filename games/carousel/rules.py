@@ -44,7 +44,6 @@ from games.core.scene import Area, Scene, Spot
 
 class Carousel(Game[State]):
     name = "carousel"
-    title = "Carousel"
     players = range(2, 6)
     house_rules = (
         ANTE,

@@ -22,6 +22,7 @@ from games.core.events import (
     evolve,
 )
 from games.core.house import House, Rules
+from games.core.lookup import game_title
 from games.core.names import listed
 from games.core.scene import Scene
 from games.core.shares import share
@@ -103,7 +104,6 @@ class Game(ABC, Generic[S]):
     """The rules of one game. Methods that take a `view` are given only what one seat may see."""
 
     name: ClassVar[str]
-    title: ClassVar[str]
     # Goes up when a rule is mended. Hands with a lower `opening.version` keep the old rule.
     version: ClassVar[int] = 1
     players: ClassVar[Sequence[int]]
@@ -139,6 +139,10 @@ class Game(ABC, Generic[S]):
     # The names of what `carry` keeps, for the table and for each seat. Hand files set them.
     table_carries: ClassVar[tuple[str, ...]] = ()
     seats_carry: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def title(self) -> str:
+        return game_title(self.name)
 
     # Setting up
 

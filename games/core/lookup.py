@@ -13,11 +13,20 @@ if TYPE_CHECKING:
     from games.core.game import Game
 
 
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def game_title(name: str) -> str:
+    """A game's title, without loading it. A game that only a newer casekeeper has goes by name."""
+    return catalogue.TITLES.get(name, name)
+
+
 def game_name(typed: str) -> str:
-    """The game that someone means, however they spaced or capitalised it."""
-    letters = "".join(filter(str.isalnum, typed.lower()))
+    """The game that someone means by its name or title, however they spaced or capitalised it."""
+    letters = _letters(typed)
     for name in catalogue.GAMES:
-        if letters == name.replace("-", ""):
+        if letters in (_letters(name), _letters(game_title(name))):
             return name
     from difflib import get_close_matches
 

@@ -36,7 +36,6 @@ from games.faro.settling import end_pack, settle
 
 class Faro(Game[State]):
     name = "faro"
-    title = "Faro"
     players = range(2, 21)
     house_rules = (
         Number("pennies", 1, "How many ranks a player may bet against at once.", 13),

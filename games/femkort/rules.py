@@ -19,7 +19,6 @@ from games.femkort.following import HEIGHT, best_play, obliged
 
 class Femkort(TrickGame[State]):
     name = "femkort"
-    title = "Femkort"
     players = range(2, 9)
     house_rules = (
         ANTE,

@@ -45,7 +45,7 @@ def largest_bet(deal: Deal[State], seat: int) -> int:
 
 
 class InBetween(Game[State]):
-    name, title, players, score = "in-between", "In-Between", range(2, 11), "bets won"
+    name, players, score = "in-between", range(2, 11), "bets won"
     house_rules = (ANTE, POSTS_DOUBLE, PAY_IN)
     moves = (CardsTurned, BetMade, Passed)
     has_bets = True

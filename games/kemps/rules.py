@@ -36,7 +36,6 @@ from games.kemps.signals import GestureSignals
 
 class Kemps(Game[State]):
     name = "kemps"
-    title = "Kemps"
     players = (4, 6, 8)
     house_rules = (ANTE, Number("target", 5, "The points that win the game.", least=1))
     moves = (

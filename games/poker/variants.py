@@ -15,7 +15,7 @@ THREE_DRAWS = tuple(Street(f"the {nth} draw", draw=True) for nth in ("first", "s
 
 
 class Holdem(Poker):
-    name, title = "holdem", "Texas Hold'em"
+    name = "holdem"
     aim = "Make the best five cards from your two and the five on the board."
     players = range(2, 11)
     streets = (Street("before the flop", down=2), *BOARD)
@@ -24,14 +24,14 @@ class Holdem(Poker):
 
 
 class ShortDeck(Holdem):
-    name, title = "short-deck", "Short Deck"
+    name = "short-deck"
     aim = "Hold'em with no card below a six. A flush beats a full house, and A-6-7-8-9 is straight."
     cards = tuple(card for card in PACK if ACE_HIGH[rank(card)] >= 6)
     ranking = SHORT
 
 
 class Omaha(Poker):
-    name, title = "omaha", "Omaha"
+    name = "omaha"
     aim = "Make the best hand from exactly two of your four cards and three from the board."
     players = range(2, 11)
     streets = (Street("before the flop", down=4), *BOARD)
@@ -41,14 +41,14 @@ class Omaha(Poker):
 
 
 class OmahaEight(Omaha):
-    name, title = "omaha-8", "Omaha High-Low"
+    name = "omaha-8"
     aim = "Omaha, with half the pot for the best low. Each half takes exactly two of your cards."
     splits = True
     house_rules = with_blinds("fixed")
 
 
 class Stud(Poker):
-    name, title = "stud", "Seven-Card Stud"
+    name = "stud"
     aim = "Make the best five of your own seven cards, four of which everyone sees."
     players = range(2, 9)
     streets = (
@@ -61,19 +61,19 @@ class Stud(Poker):
 
 
 class StudEight(Stud):
-    name, title = "stud-8", "Stud High-Low"
+    name = "stud-8"
     aim = "Seven-card stud, with half the pot for the best low."
     splits = True
 
 
 class Razz(Stud):
-    name, title = "razz", "Razz"
+    name = "razz"
     aim = "Seven-card stud for the lowest hand. Aces are low; straights and flushes do not count."
     ranking = ACE_TO_FIVE
 
 
 class Draw(Poker):
-    name, title = "draw", "Five-Card Draw"
+    name = "draw"
     aim = "Make the best five cards, with one chance to change any of them."
     players = range(2, 9)
     streets: ClassVar[tuple[Street, ...]] = (Street("before the draw", down=5), *ONE_DRAW)
@@ -82,7 +82,7 @@ class Draw(Poker):
 
 
 class DeuceSeven(Draw):
-    name, title = "deuce-seven", "Deuce-to-Seven"
+    name = "deuce-seven"
     aim = "Draw to the worst poker hand. Aces are high, so the best is 7-5-4-3-2 in mixed suits."
     ranking = DEUCE_TO_SEVEN
     house_rules = with_blinds(USUAL, DRAWS, WILD)
@@ -93,7 +93,7 @@ class DeuceSeven(Draw):
 
 
 class Badugi(Draw):
-    name, title = "badugi", "Badugi"
+    name = "badugi"
     aim = (
         "Draw three times for four low cards of different ranks and suits. Aces are low, and "
         "any four such cards beat any three."

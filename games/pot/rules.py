@@ -40,7 +40,6 @@ from games.pot.events import (
 
 class PotTable(Game[State]):
     name = "pot"
-    title = "Pot table"
     players = range(2, 21)
     house_rules = (
         Number(

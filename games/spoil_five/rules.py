@@ -29,7 +29,6 @@ from games.spoil_five.results import could_spoil, could_win, must_declare
 
 class SpoilFive(TrickGame[State]):
     name = "spoil-five"
-    title = "Spoil Five"
     players = range(2, 11)
     house_rules = (
         ANTE,

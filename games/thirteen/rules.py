@@ -29,7 +29,6 @@ from games.thirteen.plays import HEIGHT, answers, beats, every_lead, in_order, l
 
 class Thirteen(Game[State]):
     name = "thirteen"
-    title = "Thirteen"
     players = range(2, 5)
     house_rules = (
         ANTE,

@@ -38,7 +38,6 @@ from games.trash.slots import (
 
 class Trash(Game[State]):
     name = "trash"
-    title = "Trash"
     players = (2,)
     house_rules = (
         ANTE,
