@@ -10,8 +10,8 @@ import msgspec
 from games.core.errors import Refusal
 from games.core.names import listed
 from ledger.bank.club import Club
-from ledger.exchange.formulas import guarded
-from ledger.exchange.journal import write_journal
+from ledger.exchange.formula_guard import guarded
+from ledger.exchange.hledger import write_journal
 from ledger.log import log
 from ledger.store.store import Store
 from ledger.tournaments.state import Tournament

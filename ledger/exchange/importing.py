@@ -15,12 +15,12 @@ from ledger.bank.corrections import cancel
 from ledger.bank.entries import Corrected, Imported
 from ledger.bank.night_state import Night, NightClosed, NightOpened, NightStruck
 from ledger.bank.posting import Entry, enter, standing_entries, was_paid
-from ledger.exchange.arrivals import Arrival, NearMatch, arrive, match_people
-from ledger.exchange.repeats import ImportPlan, KnownNight, KnownNights, origin_of
-from ledger.exchange.sheets.flags import idle_warnings
+from ledger.exchange.incoming_night import Arrival, NearMatch, arrive, match_people
+from ledger.exchange.known_nights import ImportPlan, KnownNight, KnownNights, origin_of
+from ledger.exchange.sheets.idle_options import idle_warnings
+from ledger.exchange.sheets.layouts import ImportFiles, read_files
 from ledger.exchange.sheets.messages import Message, grouped, together
 from ledger.exchange.sheets.options import ImportOptions, Unclear
-from ledger.exchange.sheets.reading import ImportFiles, read_files
 from ledger.exchange.sheets.sheet import SheetReading
 from ledger.money import Currency
 from ledger.store.store import Store

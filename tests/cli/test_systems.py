@@ -145,7 +145,7 @@ def test_a_file_that_is_open_elsewhere_is_left_whole(night, casekeeper, tmp_path
 @windows_only
 def test_the_workbook_reader_is_put_in_a_job():
     code = (
-        "import ctypes; from ledger.exchange.sheets.worker import _confine\n"
+        "import ctypes; from ledger.exchange.sheets.workbook_process import _confine\n"
         "kernel, inside = ctypes.windll.kernel32, ctypes.c_int()\n"
         "_confine(); kernel.IsProcessInJob(ctypes.c_void_p(-1), None, ctypes.byref(inside))\n"
         "print(inside.value)"

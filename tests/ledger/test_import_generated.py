@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from games.core.errors import Refusal
 from ledger import Book
 from ledger.exchange.importing import ImportOptions
-from ledger.exchange.sheets import dates, headings
+from ledger.exchange.sheets import date_cells, headings
 from ledger.exchange.sheets.sheet import Sheet
 
 NAMES = ["Ann", "Bartholomew", "Cy", "Zoë", "O'Neil", "Smith, Jo", 'Al "Ace" Po', "李雷"]
@@ -92,7 +92,7 @@ def nets(done):
 
 def read_dates(texts, options):
     sheet = Sheet("sheet.csv", [texts])
-    found = dates.read_dates(sheet, [(0, n) for n in range(len(texts))], options)
+    found = date_cells.read_dates(sheet, [(0, n) for n in range(len(texts))], options)
     if sheet.questions:
         raise sheet.questions[0]
     return [found[text] for text in texts]
@@ -113,9 +113,9 @@ def test_dates_read_back_or_are_asked_about(written, form, told):
 @example(["Dec 13", "Jan 24"], ImportOptions(year=2199))
 def test_any_text_is_a_likely_date_or_is_refused(texts, options):
     for text in texts:
-        assert dates.is_day(text) or not dates.is_date(text)
-        assert dates.is_date(text) or not dates.whole_date(text)
-        assert isinstance(dates.time_in(text), datetime.time)
+        assert date_cells.is_day(text) or not date_cells.is_date(text)
+        assert date_cells.is_date(text) or not date_cells.whole_date(text)
+        assert isinstance(date_cells.time_in(text), datetime.time)
     with suppress(Refusal):
         assert all(1900 < day.year < 2200 for day in read_dates(texts, options))
 

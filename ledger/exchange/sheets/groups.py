@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from games.core.names import name_key
-from ledger.exchange.sheets.amounts import NOISE, is_amount
+from ledger.exchange.sheets.amount_cells import NOISE, is_amount
 from ledger.exchange.sheets.headings import hints_at_total, is_group, is_payment
 from ledger.exchange.sheets.messages import some
 from ledger.exchange.sheets.options import ImportOptions

@@ -8,14 +8,14 @@ from itertools import product
 
 from games.core.errors import Refusal
 from games.core.names import clean_name, name_key
-from ledger.exchange.sheets.amounts import NOISE, ZERO, Amounts
-from ledger.exchange.sheets.checks import without_repeats
-from ledger.exchange.sheets.columns import header_rows
-from ledger.exchange.sheets.dates import check_year, read_dates, time_in
-from ledger.exchange.sheets.figures import contradiction
+from ledger.exchange.sheets.amount_cells import NOISE, ZERO, Amounts
+from ledger.exchange.sheets.cross_checks import without_repeats
+from ledger.exchange.sheets.date_cells import check_year, read_dates, time_in
 from ledger.exchange.sheets.groups import is_ignored
 from ledger.exchange.sheets.headings import is_total, key
 from ledger.exchange.sheets.options import ImportOptions
+from ledger.exchange.sheets.player_row_amounts import contradiction
+from ledger.exchange.sheets.player_row_columns import header_rows
 from ledger.exchange.sheets.sheet import Sheet, SheetNight, SheetReading, SheetResult
 
 # In place of what a sitting ended with, while it has not.

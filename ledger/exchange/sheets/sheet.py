@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from games.core.errors import Refusal, Unreadable
 from games.core.names import clean_name, name_key, visible
-from ledger.exchange.formulas import unguarded
+from ledger.exchange.formula_guard import unguarded
 from ledger.exchange.sheets.messages import Message
 from ledger.exchange.sheets.options import ImportOptions, Unclear
 

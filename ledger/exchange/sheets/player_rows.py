@@ -10,17 +10,15 @@ from msgspec.structs import replace
 
 from games.core.errors import Refusal
 from games.core.names import name_key
-from ledger.exchange.sheets.amounts import NOISE, ZERO, is_amount, is_blank, stated_currency
-from ledger.exchange.sheets.checks import (
+from ledger.exchange.sheets.amount_cells import NOISE, ZERO, is_amount, is_blank, stated_currency
+from ledger.exchange.sheets.cross_checks import (
     StatedTotals,
     check_dates,
     check_totals,
     checked,
     without_repeats,
 )
-from ledger.exchange.sheets.columns import Columns, ignored_columns
-from ledger.exchange.sheets.dates import game_in, is_date, only_date, read_dates
-from ledger.exchange.sheets.figures import AmountColumns
+from ledger.exchange.sheets.date_cells import game_in, is_date, only_date, read_dates
 from ledger.exchange.sheets.groups import PlacedResult, gather, is_ignored
 from ledger.exchange.sheets.headings import (
     is_net_total,
@@ -31,6 +29,8 @@ from ledger.exchange.sheets.headings import (
     role_of,
 )
 from ledger.exchange.sheets.options import ImportOptions
+from ledger.exchange.sheets.player_row_amounts import AmountColumns
+from ledger.exchange.sheets.player_row_columns import Columns, ignored_columns
 from ledger.exchange.sheets.sheet import Sheet, SheetReading, SheetResult
 
 

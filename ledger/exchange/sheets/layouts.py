@@ -11,19 +11,19 @@ from typing import NamedTuple
 
 from games.core.errors import Refusal
 from games.core.names import listed, name_key
-from ledger.exchange.sheets.columns import FLAGS, find_columns
-from ledger.exchange.sheets.dates import is_date, whole_date
-from ledger.exchange.sheets.files import open_sheets
-from ledger.exchange.sheets.flags import idle_refusals
-from ledger.exchange.sheets.grids import find_grid, find_pad
+from ledger.exchange.sheets.date_cells import is_date, whole_date
+from ledger.exchange.sheets.grid_finder import find_grid, find_pad
+from ledger.exchange.sheets.grid_reader import read_wide
+from ledger.exchange.sheets.idle_options import idle_refusals
 from ledger.exchange.sheets.limits import Allowance, check
-from ledger.exchange.sheets.long import read_long
 from ledger.exchange.sheets.messages import together
 from ledger.exchange.sheets.options import ImportOptions, Unclear
+from ledger.exchange.sheets.player_row_columns import FLAGS, find_columns
+from ledger.exchange.sheets.player_rows import read_long
 from ledger.exchange.sheets.pokernow import find_ledger, read_ledger
 from ledger.exchange.sheets.sheet import UNSAVED, Sheet, SheetReading
-from ledger.exchange.sheets.wide import read_wide
-from ledger.exchange.sheets.worker import WorkbookReader
+from ledger.exchange.sheets.text_files import open_sheets
+from ledger.exchange.sheets.workbook_process import WorkbookReader
 
 
 class _Layout(NamedTuple):

@@ -5,8 +5,8 @@ from itertools import accumulate
 
 from games.core.errors import Refusal
 from games.core.names import name_key
-from ledger.exchange.sheets.amounts import is_amount
-from ledger.exchange.sheets.dates import is_date
+from ledger.exchange.sheets.amount_cells import is_amount
+from ledger.exchange.sheets.date_cells import is_date
 from ledger.exchange.sheets.headings import LOOSE, key, likely_role
 from ledger.exchange.sheets.options import ImportOptions
 from ledger.exchange.sheets.sheet import Sheet, letters

@@ -11,7 +11,7 @@ from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from games.core.names import name_key
-from ledger.exchange.sheets.amounts import NOISE, ZERO
+from ledger.exchange.sheets.amount_cells import NOISE, ZERO
 from ledger.exchange.sheets.headings import says_cents, says_running
 from ledger.exchange.sheets.messages import some
 from ledger.exchange.sheets.options import ImportOptions

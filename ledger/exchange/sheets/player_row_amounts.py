@@ -5,10 +5,10 @@ from collections.abc import Hashable
 from decimal import Decimal
 
 from games.core.errors import Refusal
-from ledger.exchange.sheets.amounts import NOISE, ZERO, Amounts, is_amount
-from ledger.exchange.sheets.columns import FLAGS, Columns
+from ledger.exchange.sheets.amount_cells import NOISE, ZERO, Amounts, is_amount
 from ledger.exchange.sheets.headings import LOOSE, is_stack, key
 from ledger.exchange.sheets.options import ImportOptions
+from ledger.exchange.sheets.player_row_columns import FLAGS, Columns
 from ledger.exchange.sheets.sheet import UNSAVED
 
 Column = dict[int, Decimal]

@@ -11,7 +11,7 @@ from ledger.bank.entries import Imported
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry
 from ledger.bank.status import status
-from ledger.exchange.arrivals import Arrival, digest
+from ledger.exchange.incoming_night import Arrival, digest
 from ledger.exchange.sheets.pokernow import can_grow
 from ledger.store.store import Store
 

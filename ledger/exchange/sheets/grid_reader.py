@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import accumulate, combinations
 
 from games.core.errors import Refusal
-from ledger.exchange.sheets.amounts import (
+from ledger.exchange.sheets.amount_cells import (
     NOISE,
     ZERO,
     Amounts,
@@ -13,10 +13,9 @@ from ledger.exchange.sheets.amounts import (
     is_blank,
     stated_currency,
 )
-from ledger.exchange.sheets.checks import StatedTotals, check_dates, checked, without_repeats
-from ledger.exchange.sheets.columns import FLAGS, ignored_columns
-from ledger.exchange.sheets.dates import is_date, is_day, only_date, read_dates
-from ledger.exchange.sheets.grids import Grid
+from ledger.exchange.sheets.cross_checks import StatedTotals, check_dates, checked, without_repeats
+from ledger.exchange.sheets.date_cells import is_date, is_day, only_date, read_dates
+from ledger.exchange.sheets.grid_finder import Grid
 from ledger.exchange.sheets.groups import PlacedResult, check_payments, gather, is_ignored
 from ledger.exchange.sheets.headings import (
     hints_at_total,
@@ -31,6 +30,7 @@ from ledger.exchange.sheets.headings import (
     role_of,
 )
 from ledger.exchange.sheets.options import ImportOptions
+from ledger.exchange.sheets.player_row_columns import FLAGS, ignored_columns
 from ledger.exchange.sheets.sheet import (
     Sheet,
     SheetNight,

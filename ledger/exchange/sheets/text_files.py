@@ -9,12 +9,12 @@ from itertools import islice
 from pathlib import Path
 
 from games.core.errors import Refusal
-from ledger.exchange.sheets.amounts import is_amount
-from ledger.exchange.sheets.dates import is_date
+from ledger.exchange.sheets.amount_cells import is_amount
+from ledger.exchange.sheets.date_cells import is_date
 from ledger.exchange.sheets.headings import role_of
 from ledger.exchange.sheets.limits import LARGEST, Allowance, check, too_large
 from ledger.exchange.sheets.sheet import Sheet
-from ledger.exchange.sheets.worker import WorkbookReader
+from ledger.exchange.sheets.workbook_process import WorkbookReader
 from ledger.store.files import open_to_read
 
 _MARKS = {

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ledger.exchange.sheets.amounts import NOISE, ZERO, Amounts, is_amount
-from ledger.exchange.sheets.columns import header_rows, named
-from ledger.exchange.sheets.dates import is_date, is_day
+from ledger.exchange.sheets.amount_cells import NOISE, ZERO, Amounts, is_amount
+from ledger.exchange.sheets.date_cells import is_date, is_day
 from ledger.exchange.sheets.headings import is_group, is_remark, is_summary, role_of
 from ledger.exchange.sheets.options import ImportOptions
+from ledger.exchange.sheets.player_row_columns import header_rows, named
 from ledger.exchange.sheets.sheet import Sheet
 
 # The columns that are looked at to tell whether a row heads a grid.
