@@ -18,8 +18,11 @@ Number = Annotated[int, Meta(ge=0, lt=10**13)]
 
 
 class Action(Struct, frozen=True, kw_only=True, tag=True, tag_field="kind"):
-    """`name` is whom it concerns. `basis` is what `figures` gave when it was offered. Once they
-    have changed, someone else has done it or it means something else, so it is refused."""
+    """Something to enter in the book, about the player `name`.
+
+    `basis` is what `figures` gave when it was offered. If they have changed since, someone else
+    has done it or it now means something else, so it is refused.
+    """
 
     name: str = ""
     basis: str = ""
@@ -219,8 +222,8 @@ Known = BuyIn | Count | CashOut | Pay | Undo | Close | MoveClock | KnockOut | Re
 
 
 class Keypad(Struct):
-    """It starts at `suggested`, and what is typed is sent as the action's `field`. A number has
-    up to `places` decimals, and is sent in the smallest of them."""
+    """Asks for a number, starting at `suggested`, and sends it as the action's `field`. It has up
+    to `places` decimals, and is sent in the smallest of them."""
 
     field: Literal["chips", "amount"]
     suggested: int

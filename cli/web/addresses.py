@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
 
-from cli.web.routing import VIRTUAL, default_routes
-from cli.web.routing import interfaces as _interfaces
+from cli.web.adapters import VIRTUAL, default_routes, interfaces
 from games.core.errors import Refusal
 
 LOOPBACK = "127.0.0.1"
@@ -23,7 +22,7 @@ def lan_addresses() -> list[str]:
         public, unusual = not ip_address(address).is_private, not address.startswith("192.168.")
         return name.startswith(VIRTUAL), name not in routed, public, unusual
 
-    found = (ip_address(address) for _, address in sorted(_interfaces(), key=doubts))
+    found = (ip_address(address) for _, address in sorted(interfaces(), key=doubts))
     return [str(ip) for ip in found if not (ip.is_loopback or ip.is_link_local or not int(ip))]
 
 
@@ -52,7 +51,8 @@ class Address:
         return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
 
     def answers_to(self, name: str) -> bool:
-        """A hostile page can point a name of its own at this computer, but never a bare address."""
+        """Whether a request may call this computer by a name. A hostile page can point a name of
+        its own at it, but never a bare address."""
         if _is_loopback(name) or name == self.address.lower():
             return True
         with suppress(ValueError):
@@ -60,7 +60,8 @@ class Address:
         return False
 
     def listen(self, port: int | None, last: int | None) -> socket.socket:
-        """With no port named, the last one is tried first, so that phones find their way back."""
+        """Open the socket. With no port named, the last one is tried first, so that phones find
+        their way back."""
         if port is None:
             with suppress(Refusal):
                 return self.listen(last or USUAL_PORT, None)

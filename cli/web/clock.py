@@ -6,21 +6,15 @@ from typing import Any
 
 from cli.tournament_wording import blinds, ordinal
 from cli.web import offers
-from cli.web.night import night_on_show
+from cli.web.night import tournament_on_show
 from games.core.names import listed
-from ledger import Book, ClockView, TournamentStatus
-
-
-def tonights(book: Book) -> TournamentStatus | None:
-    """The open night's last tournament, unless it was called off."""
-    night = night_on_show(book)
-    found = book.tournaments(night.night) if night and night.open else []
-    return found[-1] if found and found[-1].stage != "cancelled" else None
+from ledger import Book, TournamentStatus
 
 
 def clock(book: Book, hosting: bool) -> dict[str, Any]:
-    """Times are milliseconds from now, so that it does not matter what a phone thinks now is."""
-    if not (held := tonights(book)):
+    """What the clock's page shows. Times are milliseconds from now, so that a phone's own idea of
+    the time does not matter."""
+    if not (held := tournament_on_show(book)):
         return {"tournament": None}
     view, show = held.clock, book.currency.show
     level, left = view.level, view.milliseconds_left
@@ -44,7 +38,7 @@ def clock(book: Book, hosting: bool) -> dict[str, Any]:
         "bigBlinds": average,
         "pool": show(view.pool),
         "prizes": list(_prizes(book, held)),
-        "notes": list(_notes(book, held, view)),
+        "notes": list(_notes(book, held)),
         "moves": list(_moves(held)),
         "players": [
             {
@@ -69,11 +63,11 @@ def _prizes(book: Book, held: TournamentStatus) -> Iterator[tuple[str, str, str]
             yield ordinal(player.place), name, show(player.prize)
 
 
-def _notes(book: Book, held: TournamentStatus, view: ClockView) -> Iterator[str]:
+def _notes(book: Book, held: TournamentStatus) -> Iterator[str]:
     if held.terms.bounty:
         yield f"Bounty {book.currency.show(held.terms.bounty)}"
-    if held.open and view.rebuys_until and view.level.number <= view.rebuys_until:
-        yield f"Rebuys through level {view.rebuys_until}"
+    if held.open and (last := held.terms.rebuys_until) and held.clock.level.number <= last:
+        yield f"Rebuys through level {last}"
 
 
 def _moves(held: TournamentStatus) -> Iterator[str]:

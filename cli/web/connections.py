@@ -37,7 +37,8 @@ async def _wait(event: asyncio.Event, seconds: float) -> None:
 
 @dataclass(eq=False)
 class Listener:
-    """Only the latest of each kind of news waits to be sent, so a slow phone costs no memory."""
+    """One open stream of events. Only the latest of each kind of news waits to be sent, so a slow
+    phone costs no memory."""
 
     caller: Caller
     watched: int
@@ -180,7 +181,8 @@ class Connections:
                 await self.do(lambda: self.views.session(look.table).deal(look, secrets))
 
     async def shuffle(self, look: Look) -> Secrets | None:
-        """A demonstration table keeps to its seed, so phones have no part in it."""
+        """The next deal's secrets, made with the phones that are awake; or None if none has a part.
+        A demonstration table keeps to its seed."""
         if look.live or look.real or look.seeded or not look.next:
             return None
         awake = {each.caller.name for each in self._listeners if not each.dismissed}

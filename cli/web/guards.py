@@ -71,7 +71,7 @@ class RateLimit:
 
 
 class Caller(NamedTuple):
-    """A seated phone has a name, and `key` is its token's digest. For others it is the code."""
+    """Who is asking. `key` is the digest of a seated phone's token, or else the join code."""
 
     key: str
     name: str = ""
@@ -83,7 +83,8 @@ class Admission:
         self._requests, self._guesses = RateLimit(*REQUESTS), RateLimit(*GUESSES)
 
     def admit(self, request: Request, seated: bool = False) -> Caller:
-        """Secrets come in headers, never in cookies, so no other page can send them."""
+        """Find who is asking, or refuse. Secrets come in headers, never in cookies, so no other
+        page can send them."""
         token, code = request.headers.get("x-seat"), request.headers.get("x-join", "")
         if token and (name := self._keys.seats().get(digest(token))):
             self._requests.spend(name)

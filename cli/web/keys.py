@@ -100,7 +100,7 @@ class Keys:
     # The code and the seats
 
     def begin(self, night: str) -> None:
-        """A server that starts on another night than the last starts afresh."""
+        """Forget the seats, requests and links, unless the last server was of this night too."""
         if self["night"] != night:
             self.query("DELETE FROM seats")
             self.query("DELETE FROM requests")

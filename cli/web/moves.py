@@ -17,6 +17,8 @@ from games.core.referee import read, verbs
 from ledger import CannotAnte, Look, Repeated
 
 Number = Annotated[int, Meta(ge=0, lt=10**9)]
+# A phone makes one up for each message, so that one which is sent twice counts once.
+MessageId = Annotated[str, Meta(pattern=r"^[0-9a-zA-Z-]{8,40}\Z")]
 
 
 class Seen(Struct):
@@ -29,7 +31,11 @@ class Seen(Struct):
 
 class Said(Seen, kw_only=True):
     line: str
-    id: Annotated[str, Meta(pattern=r"^[0-9a-zA-Z-]{8,40}\Z")]
+    id: MessageId
+
+    def command(self, name: str) -> str:
+        """The id of its transaction, when it comes from this person's phone."""
+        return f"phone:{digest(name)[:8]}:{self.id}"
 
 
 def on_phones(look: Look) -> bool:
@@ -58,8 +64,9 @@ def _is_told(look: Look) -> bool:
 
 
 def _announces(session: Session, name: str) -> bool:
-    """The dealer says the table's lines. For a computer, anyone at the table does."""
-    dealer = session.look.view().names[session.look.view().dealer]
+    """Whether someone says the table's lines: the dealer does, or for a computer anyone there."""
+    deal = session.look.view()
+    dealer = deal.names[deal.dealer]
     return name == dealer or (dealer in session.look.bots and name in session.names)
 
 
@@ -86,7 +93,7 @@ def phone_view(session: Session, name: str) -> TableView:
 def play(session: Session, name: str, said: Said, hosting: bool = False) -> int:
     """Play a phone's line once, however often it is sent, and give the book's position."""
     book = session.book
-    with suppress(Repeated), book.transaction(f"phone:{digest(name)[:8]}:{said.id}"):
+    with suppress(Repeated), book.transaction(said.command(name)):
         session.refresh()
         look = session.look
         for_table = hosting and _is_told(look)
@@ -115,15 +122,15 @@ def _check_announcement(session: Session, name: str, move: Move, hosting: bool) 
 
 
 def object_to(session: Session, name: str, said: Said) -> None:
-    """`said.line` is the mark of the announcement."""
-    with suppress(Repeated), session.book.transaction(f"phone:{digest(name)[:8]}:{said.id}"):
+    """Object to the announcement whose mark is `said.line`."""
+    with suppress(Repeated), session.book.transaction(said.command(name)):
         session.refresh()
         _acting_seat(session, name)
         session.objections.hear(session.table, session.look, name, said.line)
 
 
 def sit(session: Session, name: str, said: Said) -> None:
-    """`said.line` is `in` or `out`."""
+    """Sit out or come back: `said.line` is `out` or `in`."""
     if said.line not in ("in", "out"):
         raise Refusal("Sit `in` or `out`.")
     session.seating.ask(session.look, name, said.line == "in", now=session.settled)

@@ -82,7 +82,7 @@ def _undo(book: Book) -> Iterator[Offer]:
 
 
 def for_clock(book: Book, held: TournamentStatus) -> Iterator[Offer]:
-    """An offer with no question is done at one tap."""
+    """What the host can do to a tournament's clock. An offer with no question takes one tap."""
     if held.open:
         clock, start = held.clock, MoveClock(tournament=held.tournament, move="start")
         label = "Pause" if not clock.paused else "Resume" if clock.started else "Start"

@@ -26,7 +26,7 @@ _GONE = "Too late: that request has been answered or changed."
 
 
 class Request(NamedTuple):
-    """`what` is the request in words, and `why` is the reason that it lapsed."""
+    """A player's request. `what` is it in words, and `why` is the reason that it lapsed."""
 
     id: str
     name: str

@@ -1,8 +1,7 @@
-"""The web table's addresses. Only the host's phone can make an entry through them."""
+"""The server's routes. Only the host's phone can make an entry through them."""
 
 import asyncio
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
 import msgspec
@@ -16,21 +15,12 @@ from starlette.routing import Route
 from cli.web import clock, lookups, moves, shuffling, tonight
 from cli.web.actions import Known
 from cli.web.addresses import Address
-from cli.web.checker import checker_page
+from cli.web.assets import checker_page, served_files
 from cli.web.connections import Connections
 from cli.web.guards import Admission, OwnPagesOnly, message
 from cli.web.requests import Requests, enter
 from games.core.errors import Refusal
 from ledger import Book
-
-STATIC = Path(__file__).with_name("static")
-# Named here because some systems' own tables call a script plain text, which no browser will run.
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
 
 
 class SeatRequest(msgspec.Struct):
@@ -41,7 +31,7 @@ class SeatRequest(msgspec.Struct):
 
 class Sent(msgspec.Struct):
     action: Known
-    id: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-zA-Z-]{8,40}\Z")]
+    id: moves.MessageId
 
 
 class Answer(msgspec.Struct):
@@ -77,25 +67,29 @@ class Site:
         self._connections, self._views, self._reader = connections, connections.views, reader
         self._admission = Admission(connections.views.keys)
         self._reading = asyncio.Lock()
-        self._files = {
-            file.name: (file.read_bytes(), _TYPES[file.suffix])
-            for file in STATIC.iterdir()
-            if file.suffix in _TYPES
-        }
+        self._files = served_files()
 
     def app(self, address: Address) -> Starlette:
-        reads = (self.events, self.chips, self.rules, self.hands, self.replay, self.proof)
-        playing = (self.move, self.draft, self.signal, self.objection, self.sit)
-        writes = (self.seat, *playing, self.deal, self.shuffle)
-        night, bank = (
-            (self.tonight, self.clock, self.export),
-            (self.request, self.answer, self.enter),
-        )
+        tabs = self.tonight, self.clock, self.chips, self.hands, self.replay, self.rules
+        gets = *tabs, self.events, self.proof, self.export
+        posts = {
+            "seat": self.seat,
+            "move": self.move,
+            "draft": self._at_table(moves.rearrange),
+            "signal": self._at_table(moves.signal),
+            "objection": self._at_table(moves.object_to),
+            "sit": self._at_table(moves.sit),
+            "deal": self.deal,
+            "shuffle": self.shuffle,
+            "request": self.request,
+            "answer": self.answer,
+            "enter": self.enter,
+        }
         return Starlette(
             routes=[
                 *(Route(path, self.file) for path in ("/", "/tv", "/static/{name}")),
-                *(Route(f"/api/{read.__name__}", read) for read in (*reads, *night)),
-                *(Route(f"/api/{w.__name__}", w, methods=["POST"]) for w in (*writes, *bank)),
+                *(Route(f"/api/{get.__name__}", get) for get in gets),
+                *(Route(f"/api/{name}", post, methods=["POST"]) for name, post in posts.items()),
                 Route("/check-the-book.html", self.checker),
             ],
             middleware=[Middleware(OwnPagesOnly, address)],
@@ -133,25 +127,15 @@ class Site:
         said = await message(request, moves.Said)
         return _json({"position": await self._connections.act(moves.play, name, said, hosting)})
 
-    async def objection(self, request: Request) -> Response:
-        name, said = self._name(request), await message(request, moves.Said)
-        await self._connections.act(moves.object_to, name, said)
-        return _json({})
+    def _at_table(self, job: Callable[..., None]) -> Callable[[Request], Awaitable[Response]]:
+        """A route by which a seat says something that is not a move."""
 
-    async def sit(self, request: Request) -> Response:
-        name, said = self._name(request), await message(request, moves.Said)
-        await self._connections.act(moves.sit, name, said)
-        return _json({})
+        async def route(request: Request) -> Response:
+            name, said = self._name(request), await message(request, moves.Said)
+            await self._connections.act(job, name, said)
+            return _json({})
 
-    async def draft(self, request: Request) -> Response:
-        name, said = self._name(request), await message(request, moves.Said)
-        await self._connections.act(moves.rearrange, name, said)
-        return _json({})
-
-    async def signal(self, request: Request) -> Response:
-        name, said = self._name(request), await message(request, moves.Said)
-        await self._connections.act(moves.signal, name, said)
-        return _json({})
+        return route
 
     async def deal(self, request: Request) -> Response:
         await self._connections.deal(self._name(request), await message(request, moves.Seen))

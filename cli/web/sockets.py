@@ -11,8 +11,8 @@ MOST_CONNECTIONS = 500
 
 
 def new_loop() -> asyncio.AbstractEventLoop:
-    """Windows' usual loop closes its listener for good when a connection is reset as it is being
-    accepted (CPython issue 93821), and phones do that whenever they wake."""
+    """An event loop that outlives reset connections, which phones cause whenever they wake.
+    Windows' usual one then closes its listener for good (CPython issue 93821)."""
     loop = asyncio.SelectorEventLoop()
     loop.set_exception_handler(_unless_hung_up)
     return loop

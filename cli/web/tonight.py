@@ -13,7 +13,7 @@ ENTRIES = 300
 
 @lru_cache(maxsize=1)
 def _statement(book: Book, _position: int) -> NightStatement | None:
-    """Every phone asks for it after every change."""
+    """The night's statement, which is kept because every phone asks after every change."""
     return book.night_statement() if book.nights(1) else None
 
 

@@ -10,10 +10,9 @@ from msgspec.structs import replace
 
 from cli.session.result import ruled_result
 from cli.session.session import Session
-from cli.web.clock import tonights
 from cli.web.keys import Keys, digest
 from cli.web.moves import phone_view
-from cli.web.night import night_on_show
+from cli.web.night import night_mark, night_on_show, tournament_on_show
 from cli.web.requests import Requests
 from cli.web.shuffling import off_the_top
 from games.core.cards import Cards
@@ -36,14 +35,11 @@ class Start(NamedTuple):
     hands: dict[int, Cards]
 
 
-def tonight(book: Book) -> str:
-    """A mark that tells one night from another, even in a new book at an old place."""
-    night = night_on_show(book)
-    return f"{next(book.log()).hash} {[night.night] if night else []}"
-
-
 class Views:
-    """Its methods wait for the book, so all but `tick` are called from one thread of their own."""
+    """Follows the book, and builds each phone's view.
+
+    Its methods wait for the book, so all but `tick` are called from one thread of their own.
+    """
 
     def __init__(self, book: Book, keys: Keys) -> None:
         self.book, self.keys = book, keys
@@ -65,6 +61,7 @@ class Views:
         self._reached: dict[int, tuple[int | None, int]] = {}
 
     def catch_up(self) -> bool:
+        """Read what has been written since last time, and say whether there was anything."""
         for session in self.sessions.values():
             if session.seating.wishes:
                 session.refresh()
@@ -80,7 +77,7 @@ class Views:
         for session in sessions.values():
             session.refresh()
         self._feature(sessions)
-        if (night := tonight(self.book)) != self.keys["night"]:
+        if (night := night_mark(self.book)) != self.keys["night"]:
             self.keys["night"] = night
         self._starts = {
             look.hand: self._starts.get(look.hand) or self._start(look, look.hand)
@@ -91,7 +88,7 @@ class Views:
         results = {hand: self.book.replay(hand).result for hand in over}
         self._ruled = {hand: it.now for hand, it in results.items() if it.now != it.played}
         self._free_lost_names()
-        self._tournament = tonights(self.book)
+        self._tournament = tournament_on_show(self.book)
         self.position = position
         self.sessions = {number: each for number, each in sessions.items() if each.look.next}
         return True

@@ -113,9 +113,9 @@ def test_a_database_servers_keys_go_in_the_data_folder(tmp_path, monkeypatch):
 def test_the_lan_address_is_found_without_a_packet(monkeypatch):
     for sending in ("connect", "connect_ex", "send", "sendto"):
         monkeypatch.setattr(socket.socket, sending, lambda *_: pytest.fail("It called out."))
-    assert "127.0.0.1" in dict(addresses._interfaces()).values()
+    assert "127.0.0.1" in dict(addresses.interfaces()).values()
     cards = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("wlan0", "10.0.0.7")]
-    monkeypatch.setattr(addresses, "_interfaces", lambda: cards)
+    monkeypatch.setattr(addresses, "interfaces", lambda: cards)
     lan = Address("0.0.0.0")
     assert lan.site(80) == "http://10.0.0.7:80"
     assert lan.answers_to("10.0.0.7") and not lan.answers_to("cards.example")

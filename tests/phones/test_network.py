@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from cli.web import addresses, routing, sockets
+from cli.web import adapters, addresses, sockets
 from tests.phones.clients import PATIENCE, eventually
 
 LINUX = """Iface\tDestination\tGateway \tFlags\tRefCnt\tUse\tMetric\tMask\t\tMTU\tWindow\tIRTT
@@ -23,10 +23,10 @@ default            10.0.0.1           UGScIg                en0
 
 
 def test_each_systems_routes_are_read():
-    assert routing.from_linux(LINUX) == {"wlan0"}
-    assert routing.from_macos(MACOS) == {"utun4", "en0"}
+    assert adapters.from_linux(LINUX) == {"wlan0"}
+    assert adapters.from_macos(MACOS) == {"utun4", "en0"}
     rows = (0, 0, 0, 0x0100000A, 12), (0x0038A8C0, 0x00FFFFFF, 0, 0, 7)
-    assert routing.from_windows(b"".join(struct.pack("<5I36x", *row) for row in rows)) == {"12"}
+    assert adapters.from_windows(b"".join(struct.pack("<5I36x", *row) for row in rows)) == {"12"}
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_each_systems_routes_are_read():
     ],
 )
 def test_the_link_has_the_wifis_address(monkeypatch, others, routed):
-    monkeypatch.setattr(addresses, "_interfaces", lambda: [*others.items(), ("wifi", "10.0.0.7")])
+    monkeypatch.setattr(addresses, "interfaces", lambda: [*others.items(), ("wifi", "10.0.0.7")])
     monkeypatch.setattr(addresses, "default_routes", lambda: routed)
     first, *rest = addresses.Address("0.0.0.0").names
     assert first == "10.0.0.7" and set(rest) == set(list(others.values())[:2])

@@ -91,7 +91,7 @@ def test_lan_says_what_it_exposes(console, capsys, monkeypatch):
     monkeypatch.setattr(
         addresses.Address, "listen", lambda _, *ports: listen(addresses.Address(), *ports)
     )
-    monkeypatch.setattr(addresses, "_interfaces", lambda: [("wlan0", "192.168.1.7")])
+    monkeypatch.setattr(addresses, "interfaces", lambda: [("wlan0", "192.168.1.7")])
     assert console("serve --lan --port 0") == 0
     out = capsys.readouterr().out
     assert "Join at http://192.168.1.7:" in out and "not encrypted" in out
@@ -100,9 +100,7 @@ def test_lan_says_what_it_exposes(console, capsys, monkeypatch):
 def test_until_a_phone_comes_it_says_what_to_check(console, club, place, capsys, monkeypatch):
     listen = addresses.Address.listen
     monkeypatch.setattr(addresses.Address, "listen", lambda *_: listen(addresses.Address(), 0, 0))
-    monkeypatch.setattr(
-        addresses, "_interfaces", lambda: [("7", "192.168.56.1"), ("4", "10.0.0.7")]
-    )
+    monkeypatch.setattr(addresses, "interfaces", lambda: [("7", "192.168.56.1"), ("4", "10.0.0.7")])
     monkeypatch.setattr(addresses, "default_routes", lambda: {"4"})
     console("serve --lan")
     out = capsys.readouterr().out

@@ -200,11 +200,11 @@ def test_a_joker_is_swapped_by_moving_the_two_cards_in_either_order():
 
 
 def test_an_import_during_the_night_leaves_the_phones_on_that_night(club, casekeeper, tmp_path):
-    from cli.web import lookups, views
+    from cli.web import lookups, night
 
-    before = views.tonight(club)
+    before = night.night_mark(club)
     (sheet := tmp_path / "old.csv").write_text("Date,Name,Net\n2024-05-02,Ann,5\n2024-05-02,Ben,-5")
     casekeeper(f"import {sheet} --yes")
-    assert [night.open for night in club.nights()] == [True, False]
-    assert views.tonight(club) == before
+    assert [each.open for each in club.nights()] == [True, False]
+    assert night.night_mark(club) == before
     assert lookups.chips(club, "Ann")["tonight"].stack == 100

@@ -4,7 +4,7 @@ import io
 import json
 from hashlib import sha256
 
-from cli.web.checker import checker_page
+from cli.web.assets import checker_page
 from ledger import Book, Currency
 from tests.phones.clients import NAMES, eventually
 

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
-from importlib.resources import files
 from itertools import accumulate
 from typing import NamedTuple
 
+from cli.web.assets import bundle, source
 from cli.web.page import replays, results, tournaments
 from cli.web.page.chart import chart
 from cli.web.page.markup import Html, note, section, tag
@@ -91,13 +91,7 @@ def season_page(book: Book) -> Page:
 
 
 def _document(book: Book, title: str, about: str, body: list[Html]) -> str:
-    style, felt = (
-        _source("report.css"),
-        tag("style", _source("cards.css", "felt.css", "report-felt.css")),
-    )
-    # The phones' modules, made one script, since a page that stands alone cannot import.
-    modules = _source("dom.js", "cards.js", "felt.js", "report.js")
-    script = Html(re.sub(r"^(import .*\n|// .*\n|export )", "", modules, flags=re.MULTILINE))
+    felt = tag("style", Html(source("cards.css", "felt.css", "report-felt.css")))
     receipt = section(
         "Receipt",
         "receipt",
@@ -109,7 +103,7 @@ def _document(book: Book, title: str, about: str, body: list[Html]) -> str:
         ),
     )
     header = tag("header", tag("p", "♠ ♥ casekeeper ♦ ♣"), tag("h1", title), tag("p", about))
-    main = tag("main", body, receipt)
+    main, script = tag("main", body, receipt), Html(bundle("report.js"))
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -117,15 +111,10 @@ def _document(book: Book, title: str, about: str, body: list[Html]) -> str:
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <link rel="icon" href="data:,">
 {tag("title", f"{title} · {about}")}
-{tag("style", style)}
+{tag("style", Html(source("report.css")))}
 {tag("body", header, main, tag("template", felt, id="felt"), tag("script", script))}
 </html>
 """
-
-
-def _source(*names: str) -> Html:
-    static = files("cli.web") / "static"
-    return Html("".join(static.joinpath(name).read_text("utf-8") for name in names))
 
 
 def _day(day: date) -> str:

@@ -1,7 +1,7 @@
 // A tap is aimed at what was on the screen a moment ago. This remembers that screen: where each
 // button lay, which is checked here, and how the cards lay, which the server checks.
 
-import { toast } from "./dom.js";
+import { toast } from "./toast.js";
 
 // Milliseconds from seeing to touching, and within which a tap in one place repeats the last.
 const [REACTION, DOUBLE_TAP] = [600, 350];

@@ -1,17 +1,19 @@
 // The page as a whole: choosing a seat, the table and its pages, or the television's view.
 
 import { surprise } from "./aim.js";
+import { button } from "./buttons.js";
 import { clockPage, followClock, strip } from "./clock.js";
+import { closeDialog, dialog } from "./dialog.js";
 import { announcement, dock, waiting } from "./dock.js";
-import { h, patch, redraw, toast } from "./dom.js";
+import { h, patch, redraw } from "./dom.js";
 import { felt, fit, story } from "./felt.js";
 import { hostKey, listen, reconnect, television } from "./link.js";
 import { lobby, seated } from "./lobby.js";
 import { emblem, notice } from "./notice.js";
-import { dismiss, question } from "./offers.js";
 import { PAGES, followBook, open, page, sheet } from "./pages.js";
 import { takePart, verdictOnNight, witness } from "./shuffle.js";
-import { follow, taps, timeToObject } from "./taps.js";
+import { follow, myTurn, taps, timeToObject } from "./taps.js";
+import { toast } from "./toast.js";
 import { fitPayments } from "./tonight.js";
 
 // Milliseconds for which the television shows how a hand ended, before it turns to the night.
@@ -24,7 +26,7 @@ let view = null;
 let [link, shut, watching] = ["", "", television];
 
 const welcome = ({ title }) =>
-  h(".notice.welcome", null, emblem(), h("h1", null, title), h("p", null, "New to it? Tap Rules, above."));
+  h(".notice.welcome", emblem(), h("h1", title), h("p", "New to it? Tap Rules, above."));
 
 const watch = (yes) => () => {
   watching = yes;
@@ -32,21 +34,21 @@ const watch = (yes) => () => {
 };
 
 /** Whether someone on another page should look at the table. */
-const wanted = (table) => table.seats[table.seat]?.acting || timeToObject(table) > 0;
+const wanted = (table) => myTurn(table) || timeToObject() > 0;
 
 function header() {
   const { table, name } = view;
   const tab = (to, label) => h("button", {
-    "aria-pressed": String((PAGES[page.name]?.under ?? page.name) === to),
+    "aria-pressed": (PAGES[page.name]?.under ?? page.name) === to,
     class: { calling: to === "table" ? wanted(table) : to === "tonight" && hostKey() && view.asking },
     onclick: () => open(to),
   }, label);
   const tabs = Object.entries(PAGES).filter(([, { label, seated }]) => label && (name || !seated));
-  return h("header", null,
-    h(".title", null, h("b", null, table?.title ?? "casekeeper"),
-      h("small", null, table?.hand > 0 && `Hand ${table.hand} · `, h("bdi", null, name || "Watching"))),
+  return h("header",
+    h(".title", h("b", table?.title ?? "casekeeper"),
+      h("small", table?.hand > 0 && `Hand ${table.hand} · `, h("bdi", name || "Watching"))),
     television && strip(),
-    !television && h("nav", null,
+    !television && h("nav",
       table && tab("table", "Table"),
       !name && h("button", { onclick: watch(false) }, "Sit"),
       tabs.map(([to, { label }]) => tab(to, label))));
@@ -56,27 +58,27 @@ function room() {
   const { table, tables } = view;
   if (!table) return null;
   return [
-    tables.length > 1 && h(".choices", null, tables.map((other) => h("button", {
-      "aria-pressed": String(other.table === table.table),
+    tables.length > 1 && h(".choices", tables.map((other) => h("button", {
+      "aria-pressed": other.table === table.table,
       onclick: () => reconnect(other.table),
     }, `Table ${other.table} · ${other.title}`))),
     felt(table, taps, table.hand === 0 && welcome(table)),
-    television ? [story(table.story), announcement(table)] : announcement(table) || story(table.story),
-    television ? h(".dock", null, h(".prompt", null, h("span", null, waiting(table)))) : dock(),
+    television ? [story(table.story), announcement()] : announcement() || story(table.story),
+    television ? h(".dock", h(".prompt", h("span", waiting()))) : dock(),
   ];
 }
 
 function screen() {
-  if (shut) return notice("Scan the code", h("p", null, shut));
-  if (link === "replaced") return notice("Open in another tab", h("button.action.main", null, "Use this one"));
+  if (shut) return notice("Scan the code", h("p", shut));
+  if (link === "replaced") return notice("Open in another tab", button("Use this one", null, { tone: "main" }));
   if (!view) return notice("Finding the table…");
   if (!view.name && !watching) return lobby(view.people, watch(true));
   const checked = view.name && verdictOnNight();
   const told = checked && (!view.table || checked.grade === "wrong");
-  const verdict = told && h(`p.verdict.night.${checked.grade}`, null, checked.text);
-  if (page.name === "clock") return [header(), verdict, clockPage(), question()];
+  const verdict = told && h(`p.verdict.night.${checked.grade}`, checked.text);
+  if (page.name === "clock") return [header(), verdict, clockPage(), dialog()];
   const ticker = !television && ["table", "tonight"].includes(page.name) && strip(() => open("clock"));
-  return [header(), verdict, ticker, page.name === "table" ? room() : sheet(), question()];
+  return [header(), verdict, ticker, page.name === "table" ? room() : sheet(), dialog()];
 }
 
 addEventListener("redraw", () => {
@@ -85,7 +87,7 @@ addEventListener("redraw", () => {
   app.classList.toggle("telling", page.name === "replay");
   // Cards that can be tapped stay large enough for that.
   const tappable = page.name === "table" && view?.table?.draft;
-  fit(...(television ? [0.4, 1.21] : [tappable ? 0.85 : 0.55, 1]));
+  fit(app, ...(television ? [0.4, 1.21] : [tappable ? 0.85 : 0.55, 1]));
   fitPayments();
   app.dataset.position = view?.position ?? "";
 });
@@ -149,7 +151,7 @@ listen((kind, news) => {
   if (kind === "shut") shut = news;
   if (kind === "unseated") {
     view = null;
-    dismiss();
+    closeDialog();
     open("table");
     toast("This phone no longer has its seat.");
   }

@@ -1,41 +1,48 @@
-// The buttons and the slider that a player's controls are drawn as.
+// Buttons, and the slider for an amount.
 
 import { h } from "./dom.js";
 import { choose, chosen, filled, pending, take, within } from "./taps.js";
 
-export const button = (label, onclick, { tone = "plain", line, note, why, means } = {}) =>
+/** `line` is what it stands for, and `means` overrides that for aim.js. With `why` it does nothing
+ * but say so. `note` is small print, and `name` is for a label that cannot be read aloud. */
+export const button = (label, onclick, { tone, line, means, note, why, name, pressed, disabled } = {}) =>
   h("button.action", {
-    class: { [tone]: true, named: note, sent: pending.includes(line) },
+    class: { [tone]: tone, sent: pending.includes(line) },
     "data-line": line,
     "data-means": means,
     "data-why": why,
-    "aria-disabled": why && "true",
+    "aria-disabled": Boolean(why),
+    "aria-label": name,
+    "aria-pressed": pressed,
+    disabled,
     onclick: !why && onclick,
-  }, label, note && h("small", null, h("bdi", null, note)));
+  }, label, note && h("small", h("bdi", note)));
 
-export function offered(offer, then) {
+/** The button for one of the table's controls. */
+export function offered(offer, after) {
   const label = filled(offer, offer.label);
   const onclick = () => {
     take(offer);
-    then?.();
+    after?.();
   };
   return button(label, onclick, { ...offer, means: offer.amount && label });
 }
 
-/** Picks the amount for the button that takes one. */
-export function slider(range) {
+/** Picks the amount for a control that takes one. */
+export function slider({ line, amount: range } = {}) {
   if (!range || range.least === range.most) return null;
-  const now = within(range, chosen.amount);
+  const now = within(range, chosen.amounts[line]);
+  const set = (chips) => choose({ amounts: { ...chosen.amounts, [line]: within(range, chips) } });
   const to = (label, chips, name) => h("button", {
     "aria-label": name,
-    "aria-pressed": name ? null : String(within(range, chips) === now),
-    onclick: choose({ amount: within(range, chips) }),
+    "aria-pressed": name ? null : within(range, chips) === now,
+    onclick: set(chips),
   }, label);
-  const oninput = ({ target }) => choose({ amount: Number(target.value) })();
+  const oninput = ({ target }) => set(Number(target.value))();
   const max = range.most ?? Math.max(100 * range.least, now);
   return h(".slider", { "data-repeats": true },
     to("−", now - range.step, "Less"),
     h("input", { type: "range", min: range.least, max, value: now, "aria-label": "Chips", oninput }),
     to("+", now + range.step, "More"),
-    range.marks.length > 0 && h(".marks", null, range.marks.map(([label, chips]) => to(label, chips))));
+    range.marks.length > 0 && h(".marks", range.marks.map(([label, chips]) => to(label, chips))));
 }

@@ -1,6 +1,7 @@
 // One card. `??` is face down, `7?` a bare rank, and `JK=7H` a joker standing in.
 
-import { h, shown } from "./dom.js";
+import { h } from "./dom.js";
+import { shown } from "./words.js";
 
 const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
 // Suits are drawn, since phones turn the characters into emoji.
@@ -21,18 +22,18 @@ export function card(face, { onclick, why, ...marks } = {}) {
       "data-key": face,
       "data-why": why,
       "aria-label": label,
-      "aria-pressed": onclick && String(Boolean(marks.picked)),
+      "aria-pressed": onclick ? Boolean(marks.picked) : null,
       role: !onclick && "img",
       onclick,
     }, parts);
   if (face === "??") return drawn({ back: true }, "face down");
   if (face.startsWith("JK")) {
     const meaning = face.slice(3);
-    return drawn({ joker: true }, `joker ${spoken(meaning)}`, h("b", null, "JK"),
-      meaning ? h("small", null, shown(meaning)) : pip("index", "JK"), pip("pip", "JK"));
+    return drawn({ joker: true }, `joker ${spoken(meaning)}`, h("b", "JK"),
+      meaning ? h("small", shown(meaning)) : pip("index", "JK"), pip("pip", "JK"));
   }
   const [rank, suit] = [face.slice(0, -1), face.slice(-1)];
-  if (suit === "?") return drawn({ bare: true }, rank, h("b", null, rank));
+  if (suit === "?") return drawn({ bare: true }, rank, h("b", rank));
   return drawn({ red: "HD".includes(suit), court: "JQK".includes(rank) }, spoken(face),
-    h("b", null, rank), pip("index", suit), pip("pip", suit));
+    h("b", rank), pip("index", suit), pip("pip", suit));
 }

@@ -1,25 +1,26 @@
 // The page that a player keeps, to check an export against a receipt.
 
-import { h, sentence } from "./dom.js";
+import { h } from "./dom.js";
 import { checkReceipt, money, movesOf, readExport, readReceipts } from "./verify.js";
+import { sentence } from "./words.js";
 
 const [file, receipt, found] = ["file", "receipt", "found"].map((id) => document.getElementById(id));
 let [book, chosen] = [null, 0];
 
-const verdict = (grade, title, text) => h(`.verdict.${grade}`, null, h("h2", null, title), h("p", null, text));
+const verdict = (grade, title, text) => h(`.verdict.${grade}`, h("h2", title), h("p", text));
 const failed = (error) => found.replaceChildren(verdict("bad", "Do not trust this export", error.message));
 const when = (time) => String(time).slice(0, 16).replace("T", " at ");
 
 function account(covered) {
   const moves = movesOf(book, chosen);
   const balance = moves.reduce((sum, { amount }) => sum + amount, 0);
-  const row = ({ why, night, time, amount }) => h(".row", null,
-    h("span", null, sentence(String(why)), h("small", null, night ? `Night ${night} · ` : "", when(time))),
-    h("b", null, amount > 0 ? "+" : "−", money(book, amount)));
-  const part = (title, rows) => rows.length > 0 && [h("h3", null, title), rows.reverse().map(row)];
-  return h("", null,
-    h("h2.balance", null, balance ? `You ${balance > 0 ? "are owed" : "owe"} ${money(book, balance)}` : "You are all square"),
-    h("p.quiet", null, "Chips still in play count when they are cashed out."),
+  const row = ({ why, night, time, amount }) => h(".row",
+    h("span", sentence(String(why)), h("small", night ? `Night ${night} · ` : "", when(time))),
+    h("b", amount > 0 ? "+" : "−", money(book, amount)));
+  const part = (title, rows) => rows.length > 0 && [h("h3", title), rows.reverse().map(row)];
+  return h("",
+    h("h2.balance", balance ? `You ${balance > 0 ? "are owed" : "owe"} ${money(book, balance)}` : "You are all square"),
+    h("p.quiet", "Chips still in play count when they are cashed out."),
     part(covered ? "Since your receipt: see that you know of these" : "Latest first", moves.filter((move) => move.position > covered)),
     part("Covered by your receipt", moves.filter((move) => move.position <= covered)));
 }
@@ -46,7 +47,7 @@ function draw() {
       : covered
         ? verdict("good", "The book agrees with your receipt", `Nothing up to ${when(book.times[covered])} has been changed.${later}`)
         : verdict("unsure", "Now paste a receipt", `The ${events} events fit together. Only a receipt shows that they were not all written afresh.`),
-    h("label", null, "Who are you?", h("select", { onchange },
+    h("label", "Who are you?", h("select", { onchange },
       h("option", { value: 0 }, "Choose your name"),
       people.map(([player, { name }]) => h("option", { value: player, selected: player === chosen }, name)))),
     chosen ? account(covered) : "");
@@ -58,7 +59,7 @@ async function load() {
   found.replaceChildren();
   const current = () => file.files[0] === picked;
   const progress = (done, all) => {
-    if (current()) found.replaceChildren(h("p", null, `Checked ${done} of ${all} events…`));
+    if (current()) found.replaceChildren(h("p", `Checked ${done} of ${all} events…`));
     return new Promise((resume) => setTimeout(resume));
   };
   try {

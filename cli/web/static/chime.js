@@ -1,7 +1,8 @@
 // The sound of a new level. A browser stays silent until someone has tapped the page.
 
-import { keep, recall, redraw } from "./dom.js";
+import { redraw } from "./dom.js";
 import { television } from "./link.js";
+import { keep, recall } from "./storage.js";
 
 // Hertz: a rising chord, rung three times.
 const [NOTES, RINGS] = [[659, 831, 988, 1319], 3];

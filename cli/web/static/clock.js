@@ -4,10 +4,12 @@
 // idea of the time never matters. Its count may stop while it sleeps, so it asks again often.
 
 import { surprise } from "./aim.js";
+import { button } from "./buttons.js";
 import { chime, sounding, switchSound } from "./chime.js";
 import { h, patch, redraw } from "./dom.js";
 import { ask, randomHex, television } from "./link.js";
-import { offerButton, putQuestion, send } from "./offers.js";
+import { offerButton, putQuestion, submit } from "./offers.js";
+import { figure } from "./words.js";
 
 // Milliseconds: between ticks, between askings, between askings once the level has run out, for
 // which a level counts as new, and the last of a level.
@@ -65,14 +67,14 @@ function time(milliseconds) {
 const mood = () => ({ paused: clock.state, late: running() && left() <= LATE, fresh: fresh(), break: !clock.blinds });
 
 const brief = () => h("span.brief", { class: mood() },
-  h("span", null, clock.state || clock.level),
-  clock.blinds && h("b.blinds", null, clock.blinds.join("/"), clock.ante && h("small", null, ` ante ${clock.ante}`)),
-  clock.left !== null && h("b.time", null, time(left())),
-  h("span.field", null, `${clock.playersLeft} left`));
+  h("span", clock.state || clock.level),
+  clock.blinds && h("b.blinds", clock.blinds.join("/"), clock.ante && h("small", ` ante ${clock.ante}`)),
+  clock.left !== null && h("b.time", time(left())),
+  h("span.field", `${clock.playersLeft} left`));
 
 export const strip = (onclick) => clock &&
   h(`button.strip${clock.open ? ".ticking" : ""}`, { "data-line": "clock", onclick },
-    clock.open ? brief() : h("span.brief", null, `Tournament ${clock.tournament} is over`, h("b", null, "Prizes ›")));
+    clock.open ? brief() : h("span.brief", `Tournament ${clock.tournament} is over`, h("b", "Prizes ›")));
 
 function bar() {
   const line = (to) => h("path", { d: `M1 1H${1 + 98 * to}` });
@@ -83,57 +85,56 @@ function face() {
   const { level, state, blinds, ante, next, breakAfter } = clock;
   const letters = (blinds ?? []).join("").length;
   return h(".face", { class: { ...mood(), endless: clock.left === null } },
-    h("h1", null, level, state && h("i", null, state)),
+    h("h1", level, state && h("i", state)),
     clock.left !== null && [h(".time", { role: "timer", class: { long: left() >= 3600000 } }, time(left())), bar()],
-    blinds && h(".blinds", { class: { long: letters > 10, longer: letters > 14 } }, blinds[0], h("i", null, "/"), blinds[1]),
-    ante && h(".ante", null, "ante ", h("b", null, ante)),
-    h(".ahead", null,
-      next ? h("span", null, "Next ", h("b", null, next)) : h("span", null, "The last level"),
-      breakAfter > 0 && h("span", null, "Break in ", h("b", null, time(left() + breakAfter)))),
-    clock.notes.length > 0 && h(".terms", null, clock.notes.join(" · ")));
+    blinds && h(".blinds", { class: { long: letters > 10, longer: letters > 14 } }, blinds[0], h("i", "/"), blinds[1]),
+    ante && h(".ante", "ante ", h("b", ante)),
+    h(".ahead",
+      next ? h("span", "Next ", h("b", next)) : h("span", "The last level"),
+      breakAfter > 0 && h("span", "Break in ", h("b", time(left() + breakAfter)))),
+    clock.notes.length > 0 && h(".terms", clock.notes.join(" · ")));
 }
 
 function winners() {
   const first = clock.prizes.filter(([place]) => place === "1st");
-  return h(".face.ended", null,
-    h("h1", null, `Tournament ${clock.tournament}`),
-    h(".winners", { class: { several: first.length > 1 } }, first.map(([, name]) => h("bdi", null, name))),
-    h(".ante", null, first.length > 1 ? "share first place" : ["wins ", h("b", null, first[0]?.[2])]));
+  return h(".face.ended",
+    h("h1", `Tournament ${clock.tournament}`),
+    h(".winners", { class: { several: first.length > 1 } }, first.map(([, name]) => h("bdi", name))),
+    h(".ante", first.length > 1 ? "share first place" : ["wins ", h("b", first[0]?.[2])]));
 }
 
-const figure = (label, value, more) => h(".count", null, h("span", null, label), h("b", null, value), h("small", null, more));
+const tile = (label, value, more) => h(".count", h("span", label), h("b", value), h("small", more));
 
 const prizes = () => h("section.prizes", { class: { lengthy: clock.prizes.length > 3 } },
-  h("h2", null, "Prizes", h("b", null, clock.pool)),
-  clock.prizes.map(([place, name, money]) => h(".prize", null, h("span", null, place), h("bdi", null, name), h("b", null, money))));
+  h("h2", "Prizes", h("b", clock.pool)),
+  clock.prizes.map(([place, name, money]) => h(".prize", h("span", place), h("bdi", name), h("b", money))));
 
 /** Starting and pausing are one tap, since another undoes them. */
 function control(offer) {
   if (offer.question) return offerButton(offer, "enter");
-  const onclick = () => send("enter", { id: randomHex(12), action: offer.answers[0][1] });
-  return h("button.action.main", { onclick }, offer.label);
+  return button(offer.label, () => submit("enter", { id: randomHex(12), action: offer.answers[0][1] }), { tone: "main" });
 }
 
 function entrant({ name, place, seat, offers }) {
   const onclick = offers.length > 0 && (() => putQuestion(offers[0], "enter"));
   return h(`${onclick ? "button" : ""}.entrant`, { class: { out: place }, "data-line": `entrant ${name}`, onclick },
-    h("bdi", null, name), h("small", null, place || seat));
+    h("bdi", name), h("small", place || seat));
 }
 
 export function clockPage() {
-  if (!clock) return h(".sheet", null, h("p.quiet", null, wanted ? "Looking it up…" : "No tournament is running."));
+  if (!clock) return h(".sheet", h("p.quiet", wanted ? "Looking it up…" : "No tournament is running."));
   const { open, offers, players, moves } = clock;
-  const sound = open && h("button.sound", { "aria-pressed": String(Boolean(sounding())), onclick: switchSound },
+  const sound = open && h("button.sound", { "aria-pressed": Boolean(sounding()), onclick: switchSound },
     sounding() ? "Sound is on" : "Tap for sound");
   const recording = open && offers.length > 0;
-  const field = !television && [h("h2", null, recording ? "Tap whoever is out" : "Players"), h(".entrants", null, players.map(entrant))];
+  const field = !television && [h("h2", recording ? "Tap whoever is out" : "Players"), h(".entrants", players.map(entrant))];
   return h(".sheet.clock", { class: { over: !open, moving: moves.length } },
-    h(`.dial${open ? ".ticking" : ""}`, null, open ? face() : winners()),
-    offers.length > 0 && h(".offers", null, offers.map(control)),
-    moves.length > 0 && h(".moves", null, moves.map((move) => h("p", null, move))),
-    h("aside", null,
-      open && h(".counts", null,
-        figure("Players left", clock.playersLeft, `of ${clock.entered}`),
-        figure("Average stack", clock.average, clock.bigBlinds > 0 && `${clock.bigBlinds.toLocaleString("en")} BB`)),
+    h(`.dial${open ? ".ticking" : ""}`, open ? face() : winners()),
+    offers.length > 0 && h(".offers", offers.map(control)),
+    moves.length > 0 && h(".moves", moves.map((move) => h("p", move))),
+    h("aside",
+      open && h(".counts",
+        tile("Players left", clock.playersLeft, `of ${clock.entered}`),
+        tile("Average stack", clock.average, clock.bigBlinds > 0 && `${figure(clock.bigBlinds)} BB`)),
       recording ? [field, prizes(), sound] : [prizes(), sound, field]));
 }

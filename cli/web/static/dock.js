@@ -3,15 +3,18 @@
 
 import { button, offered, slider } from "./buttons.js";
 import { card } from "./cards.js";
-import { h, redraw, sentence, shown, toast, untyped } from "./dom.js";
+import { closeDialog } from "./dialog.js";
+import { h, redraw } from "./dom.js";
 import { ask, hostKey } from "./link.js";
 import { putQuestion } from "./offers.js";
 import { open } from "./pages.js";
-import { opener, picker, showMenu } from "./picker.js";
+import { openMenu, opener } from "./picker.js";
 import { verdictOn } from "./shuffle.js";
 import {
   choose, chosen, faces, fitsCards, idle, myTurn, pending, pick, rearrange, send, table, takesSeveral, timeToObject, tool, usable,
 } from "./taps.js";
+import { complain } from "./toast.js";
+import { sentence, shown, untyped } from "./words.js";
 
 const STAKES = [1, 2, 5, 10, 25, 100];
 // Milliseconds for which Deal holds back, so that everyone sees how the hand ended.
@@ -36,7 +39,7 @@ function hand() {
   const size = cards.length > 14 ? "many" : cards.length > 5 ? "some" : "few";
   const { wager, note, held } = table.seats[table.seat] ?? {};
   return cards.length > 0 && table.live &&
-    h(`.hand.${size}`, { class: { titled: wager, short: held < 8 } }, cards, wager && h("b.holds", null, sentence(note)));
+    h(`.hand.${size}`, { class: { titled: wager, short: held < 8 } }, cards, wager && h("b.holds", sentence(note)));
 }
 
 const plain = () => table.offers.filter(({ spots, cards, blanks, tone }) => !(spots || cards || blanks) && tone !== "rare");
@@ -46,7 +49,7 @@ const waitedFor = () => myTurn(table) || (table.task && table.seats[table.seat].
 
 function dealButton() {
   const label = !table.hand ? "Deal" : table.result?.final ? "Start a new game" : "Deal the next hand";
-  const why = timeToObject(table) > 0 ? "Wait a moment, in case anyone objects."
+  const why = timeToObject() > 0 ? "Wait a moment, in case anyone objects."
     : Date.now() - ended < HOLD && "Too late: that hand has just ended.";
   return button(pending.includes("deal") ? "Shuffling…" : label, () => send("deal", "deal"), { tone: "main", line: "deal", why });
 }
@@ -65,23 +68,23 @@ function playButtons() {
 }
 
 function buttons() {
-  if (table.mayDeal) return table.playing === null && h(".actions", null, dealButton());
-  if (chosen.offers.length) return h(".actions.asking", null, drawn(chosen.offers));
+  if (table.mayDeal) return table.playing === null && h(".actions", dealButton());
+  if (chosen.offers.length) return h(".actions.asking", drawn(chosen.offers));
   if (table.draft && chosen.cards.length) {
     const back = chosen.cards.every(({ from }) => from !== "hand") && rearrange("hand");
-    return h(".actions", null, playButtons(), button("New meld", rearrange("new")), back && button("Back to hand", back));
+    return h(".actions", playButtons(), button("New meld", rearrange("new")), back && button("Back to hand", back));
   }
   const usual = [...playButtons(), ...drawn(plain().filter(({ tone }) => tone !== "call"))];
   // The call keeps its place, or each bet would move the others' buttons.
   if (table.stakes.fixed && !myTurn(table) && usual.length === 2 && !plain().some(({ tone }) => tone === "main")) {
-    usual.splice(1, 0, h(".hint", null, "Nothing to call"));
+    usual.splice(1, 0, h(".hint", "Nothing to call"));
   }
   const calls = plain().filter(({ tone }) => tone === "call");
-  if (!calls.length) return h(".actions", null, usual);
+  if (!calls.length) return h(".actions", usual);
   const [aimed, shouts] = [true, false].map((named) => drawn(calls.filter(({ note }) => Boolean(note) === named)));
   return [
-    h(".actions.shouts", null, h(".actions", null, usual.length ? usual : h(".hint", { "data-why": idle() }, "Waiting")), shouts),
-    aimed.length > 0 && h(".actions.aimed", null, aimed),
+    h(".actions.shouts", h(".actions", usual.length ? usual : h(".hint", { "data-why": idle() }, "Waiting")), shouts),
+    aimed.length > 0 && h(".actions.aimed", aimed),
   ];
 }
 
@@ -89,16 +92,16 @@ function buttons() {
 function rack() {
   const staking = !chosen.offers.length && table.offers.some((offer) => offer.amount && offer.spots);
   return [
-    h(".tools", null, table.tools.map((each) => h("button", {
-      "aria-pressed": String(each === tool()),
+    h(".tools", table.tools.map((each) => h("button", {
+      "aria-pressed": each === tool(),
       class: { idle: !usable(each) },
       "data-why": !usable(each) && each.miss,
       onclick: usable(each) && choose({ tool: each.name, path: [], offers: [] }),
     }, each.name)), moreButton()),
-    h(".rack", null,
-      staking && h(".stakes", null, STAKES.map((stake) =>
-        h(`button.chip.worth${stake}`, { "aria-pressed": String(stake === chosen.stake), onclick: choose({ stake }) }, stake))),
-      table.announcements.length && !chosen.offers.length ? h(".actions", null, extras()) : buttons()),
+    h(".rack",
+      staking && h(".stakes", STAKES.map((stake) =>
+        h(`button.chip.worth${stake}`, { "aria-pressed": stake === chosen.stake, onclick: choose({ stake }) }, stake))),
+      table.announcements.length && !chosen.offers.length ? h(".actions", extras()) : buttons()),
   ];
 }
 
@@ -107,14 +110,14 @@ const rare = () => [...table.offers, ...said()].filter(({ tone }) => tone === "r
 
 /** Opens the moves that are seldom wanted. */
 function moreButton() {
-  const menu = () => [rare().map(opener), inHand() && seatButton()];
-  return rare().length > 0 && button("More", showMenu(menu), { line: "more" });
+  const menu = () => [rare().map((offer) => opener(offer, closeDialog)), inHand() && seatButton()];
+  return rare().length > 0 && button("More", () => openMenu(menu), { line: "more" });
 }
 
 /** The table's moves for the dealer and the host, and one's own that need more than a tap. */
 function extras() {
   const usual = [...table.offers.filter(({ blanks }) => blanks), ...said().filter(({ tone }) => tone !== "rare")];
-  return [!chosen.tool && moreButton(), ...usual.map(opener)].filter(Boolean);
+  return [!chosen.tool && moreButton(), ...usual.map((offer) => opener(offer))].filter(Boolean);
 }
 
 const inHand = () => table.live && table.seat >= 0 && table.seats[table.seat].wager?.status !== "out";
@@ -124,42 +127,35 @@ function seatButton() {
   if (playing === null) return null;
   const label = playing ? (seat < 0 ? "Stay out" : "Sit out") : seat < 0 ? "Deal me in" : "Stay in";
   const line = playing ? "out" : "in";
-  return button(label, () => send("sit", line), { line, tone: seat < 0 && !playing ? "main" : "plain" });
+  return button(label, () => send("sit", line), { line, tone: seat < 0 && !playing && "main" });
 }
 
-async function askForChips() {
-  try {
-    const { offers, hosting } = await ask("tonight");
-    // The host buys in by their name on the night's page.
-    if (hosting || !offers.length) return open("tonight");
-    putQuestion(offers[0], "request");
-  } catch (error) {
-    toast(error.message);
-  }
-}
+// The host buys in by their name on the night's page.
+const askForChips = () => ask("tonight").then(
+  ({ offers, hosting }) => (hosting || !offers.length ? open("tonight") : putQuestion(offers[0], "request")), complain);
 
 /** For someone who has no hand to play just now. */
-const resting = () => table.playing !== null && !inHand() && h(".actions.resting", null,
+const resting = () => table.playing !== null && !inHand() && h(".actions.resting",
   seatButton(),
-  button("Rebuy", askForChips, { line: "rebuy", tone: table.seats[table.seat]?.stack === 0 ? "main" : "plain" }),
+  button("Rebuy", askForChips, { line: "rebuy", tone: table.seats[table.seat]?.stack === 0 && "main" }),
   table.mayDeal && dealButton());
 
 /** In place of the story: what the table has just been told, or the objection to it. */
-export function announcement(table) {
-  const left = timeToObject(table);
-  if (!left) return table.objection && h(".announced.objected", { role: "alert" }, h("p", null, table.objection));
+export function announcement() {
+  const left = Math.ceil(timeToObject());
+  if (!left) return table.objection && h(".announced.objected", { role: "alert" }, h("p", table.objection));
   const { told, mark } = table.announced;
-  const seconds = h("b.seconds", null, Math.ceil(left));
-  return h(".announced", { role: "status" }, h("p", null, told),
-    table.seat < 0 ? h("span", null, "Objections? ", seconds, " s")
-      : button("Object", () => send("objection", mark), { line: "object", note: `${Math.ceil(left)} s`, means: `object ${mark}` }));
+  return h(".announced", { role: "status" }, h("p", told),
+    table.seat < 0 ? h("span", "Objections? ", h("b.seconds", left), " s")
+      : button("Object", () => send("objection", mark), { line: "object", note: `${left} s`, means: `object ${mark}` }));
 }
 
-const signals = () => table.signal && h(".signals", null,
+const signals = () => table.signal && h(".signals",
   button(`Signal: ${table.signal}`, () => send("signal", "signal")),
   button("Bluff", () => send("signal", "bluff")));
 
-export function waiting({ live, awaits, reminder, onPhones }) {
+export function waiting() {
+  const { live, awaits, reminder, onPhones } = table;
   if (live) return sentence(untyped(awaits));
   return onPhones ? reminder : "The host records this table";
 }
@@ -171,12 +167,12 @@ function prompt() {
   if (table.draft?.problems.length) return [untyped(table.draft.problems[0])];
   if (waitedFor()) return [`Your move: ${table.task}`];
   if (table.playing !== null && table.playing !== (table.seat >= 0)) {
-    return [waiting(table), table.playing ? "You play from the next hand" : "You sit out from the next hand"];
+    return [waiting(), table.playing ? "You play from the next hand" : "You sit out from the next hand"];
   }
   const swapping = table.offers.some((offer) => offer.cards && offer.spots);
   const hint = swapping ? (held ? "Now tap the card that you want" : "To swap, tap a card of yours") : tool()?.hint;
   // A long wait needs both lines.
-  return [waiting(table), (held || waiting(table).length < LINE) && hint];
+  return [waiting(), (held || waiting().length < LINE) && hint];
 }
 
 export function dock() {
@@ -188,13 +184,10 @@ export function dock() {
   const checked = !table.live && verdictOn(table.hand);
   const [news, hint] = prompt();
   const more = chosen.tool ? [] : extras();
-  return [
-    h(".dock", { class: { mine: waitedFor(), drafting: table.drafts && table.live }, "aria-busy": String(pending.length > 0) },
-      h(".prompt", { role: "status" }, h("span", null, news), hint && h("small", null, hint)),
-      checked && h(`p.verdict.${checked.grade}`, null, checked.text),
-      hand(), resting(), more.length > 0 && h(".actions.extras", null, more),
-      slider(plain().find(({ amount }) => amount)?.amount),
-      chosen.tool ? rack() : table.seat >= 0 && (inHand() || !table.live) && buttons(), signals()),
-    picker(),
-  ];
+  return h(".dock", { class: { mine: waitedFor(), drafting: table.drafts && table.live }, "aria-busy": pending.length > 0 },
+    h(".prompt", { role: "status" }, h("span", news), hint && h("small", hint)),
+    checked && h(`p.verdict.${checked.grade}`, checked.text),
+    hand(), resting(), more.length > 0 && h(".actions.extras", more),
+    slider(plain().find(({ amount }) => amount)),
+    chosen.tool ? rack() : table.seat >= 0 && (inHand() || !table.live) && buttons(), signals());
 }

@@ -4,18 +4,20 @@ const SVG = "http://www.w3.org/2000/svg";
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+(?: [\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+)*/g;
 
 /** Close each right-to-left name in a sentence, or it would change places with a number after it. */
-const inOrder = (child) => (typeof child === "string" ? child.replace(RIGHT_TO_LEFT, "$&\u200e") : child);
+export const inOrder = (child) => (typeof child === "string" ? child.replace(RIGHT_TO_LEFT, "$&\u200e") : child);
 
-/** `h("p.note", {class: {wrong: true}, onclick}, ...children)`. Empty children are dropped. */
-export function h(selector, properties, ...children) {
+/** `h("p.note", {class: {wrong: true}, onclick}, ...children)`. The properties may be left out.
+ * Empty children and attributes are dropped, but for `aria-` ones that are false. */
+export function h(selector, ...children) {
+  const properties = children[0]?.constructor === Object ? children.shift() : {};
   const [tag, ...classes] = selector.split(".");
   const drawn = tag === "svg" || tag === "path";
   const node = drawn ? document.createElementNS(SVG, tag) : document.createElement(tag || "div");
   node.classList.add(...classes);
-  for (const [name, value] of Object.entries(properties ?? {})) {
+  for (const [name, value] of Object.entries(properties)) {
     if (name === "class") node.classList.add(...Object.keys(value).filter((key) => value[key]));
     else if (name.startsWith("on")) node[name] = value || null;
-    else if (value != null && value !== false) node.setAttribute(name, value);
+    else if (value != null && (value !== false || name.startsWith("aria-"))) node.setAttribute(name, value);
   }
   const kept = children.flat(Infinity).filter((child) => child || child === 0);
   node.append(...(tag === "bdi" ? kept : kept.map(inOrder)));
@@ -48,40 +50,3 @@ export function patch(parent, children) {
 }
 
 export const redraw = () => dispatchEvent(new Event("redraw"));
-
-const PIPS = { S: "♠", H: "♥", D: "♦", C: "♣" };
-export const shown = (face) => face.replace(/[SHDC]$/, (suit) => PIPS[suit]);
-/** A sentence without the marks that are meant for typing. */
-export const untyped = (text) =>
-  text.replaceAll("`", "").replace(/JK=(\w+)/g, (_, meaning) => `joker as ${shown(meaning)}`);
-
-let fading;
-export function toast(text, look = "") {
-  const box = document.getElementById("toast");
-  box.textContent = inOrder(untyped(text));
-  box.className = `shown ${look}`.trim();
-  clearTimeout(fading);
-  fading = setTimeout(() => (box.className = ""), 2500 + 30 * text.length);
-}
-
-export const signed = (chips) => (chips > 0 ? `+${chips}` : `${chips}`.replace("-", "−"));
-export const gain = (chips) => h("b.gain", { class: { up: chips > 0, down: chips < 0 } }, signed(chips));
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-
-// A browser may refuse storage, and then things last until the page is closed.
-const unsaved = new Map();
-export function recall(key) {
-  try {
-    return unsaved.get(key) ?? JSON.parse(localStorage.getItem(key));
-  } catch {
-    return null;
-  }
-}
-
-export function keep(key, value) {
-  try {
-    localStorage.setItem(key, JSON.stringify(value));
-  } catch {
-    unsaved.set(key, value);
-  }
-}

@@ -2,7 +2,8 @@
 // phones, the television and the page to share. `taps` makes it touchable.
 
 import { card } from "./cards.js";
-import { gain, h, untyped } from "./dom.js";
+import { h } from "./dom.js";
+import { gain, untyped } from "./words.js";
 
 const BY = { computer: "the computer", awake: "on a phone", asleep: "phone away" };
 const colour = (seat) => `.colour${seat % 8}`;
@@ -27,19 +28,19 @@ function seat(table, player, place, showing = []) {
     settled: !table.live && player.net !== 0,
   };
   return h(`.seat${colour(place)}`, { class: marks },
-    h(".who", null,
+    h(".who",
       h(`i.badge.${player.by || "here"}`, { title: BY[player.by] },
         player.by === "computer" ? "••" : initial(player.name)),
-      h("bdi.name", null, player.name)),
-    player.dealer && h("i.dealer", null, table.stakes.dealer),
-    h(".sums", null,
+      h("bdi.name", player.name)),
+    player.dealer && h("i.dealer", table.stakes.dealer),
+    h(".sums",
       h("span.stack", { title: "chips" }, player.stack),
       player.score !== 0 && h("span.score", { title: table.score }, `★${player.score}`)),
     h(".note", { class: { gesture: player.gesture } },
       marks.settled && gain(player.net),
       staked > 0 && h("i.staked", { title: "bet" }, staked),
-      h("span", null, player.gesture || note)),
-    cards.length > 0 && h(".fan", null, cards.map((face) => card(face))));
+      h("span", player.gesture || note)),
+    cards.length > 0 && h(".fan", cards.map((face) => card(face))));
 }
 
 /** The bets on a spot. In a crowd, all but the viewer's own make one pile for each side. */
@@ -70,11 +71,11 @@ function spot(table, place, area, taps) {
   const plate = betting && !cards.length;
   return h(`${onclick ? "button" : ""}.spot`,
     { class: { marked: place.marked, beaten: place.beaten, plate, ...marks }, "data-spot": place.key, "data-why": why, onclick },
-    h(".fan", null,
-      plate ? h("b", null, place.label) : cards.length ? cards : h("span.card.empty")),
+    h(".fan",
+      plate ? h("b", place.label) : cards.length ? cards : h("span.card.empty")),
     betting ? [place.key in table.case && beads(table.case[place.key]), chips(table, place.key)] : [
-      taps?.draftTarget(place.key) || (place.label && h("bdi.label", null, place.label)),
-      place.notes.map((note) => h("span.remark", null, untyped(note))),
+      taps?.draftTarget(place.key) || (place.label && h("bdi.label", place.label)),
+      place.notes.map((note) => h("span.remark", untyped(note))),
     ]);
 }
 
@@ -82,27 +83,27 @@ function area(table, { title, rows, shape, small, seat, deciding }, number, taps
   const drawn = rows.map((row) => row.map((place) => spot(table, place, number, taps)));
   const bare = !rows.flat().length;
   return h(`section.area.${shape}`, { class: { small, deciding, held: seat >= 0, own: seat >= 0 && seat === table.seat } },
-    h("h2", null, h("bdi", null, title)),
+    h("h2", h("bdi", title)),
     shape === "row"
-      ? h(".spots", null, drawn, bare && h("span.card.empty"))
-      : h(`.spots.columns${rows[0].length}`, null, drawn));
+      ? h(".spots", drawn, bare && h("span.card.empty"))
+      : h(`.spots.columns${rows[0].length}`, drawn));
 }
 
 /** How a hand ended: for its players, their own part first. */
 const result = ({ own, luck, headline, detail, final }) =>
   h(".result", { class: { final, lucky: luck > 0, unlucky: luck < 0 }, role: "status" },
-    final && h("small.over", null, "★ Game over ★"),
-    h("h1", null, own || headline),
-    own && headline && h("p", null, headline),
-    detail && h("small", null, detail));
+    final && h("small.over", "★ Game over ★"),
+    h("h1", own || headline),
+    own && headline && h("p", headline),
+    detail && h("small", detail));
 
 /** The chips in the middle. Each of several pots has a dot for every seat that may win it or,
  * once no chips are left there, the names of those who did. */
 function pots({ pot, pots, stakes, seats }) {
-  if (pots.length < 2) return pot > 0 && h("span.pot", null, `${stakes.middle} ${pot}`);
+  if (pots.length < 2) return pot > 0 && h("span.pot", `${stakes.middle} ${pot}`);
   const who = (those) =>
-    !pot && those.length < 3 ? [h("small", null, "to "), those.map((seat) => h("small.taker", null, seats[seat].name))]
-    : those.length > 10 ? h("small", null, `for ${those.length}`)
+    !pot && those.length < 3 ? [h("small", "to "), those.map((seat) => h("small.taker", seats[seat].name))]
+    : those.length > 10 ? h("small", `for ${those.length}`)
     : those.map((seat) => h(`i.dot${colour(seat)}`));
   return pots.map((each, place) =>
     h("span.pot", { title: each.seats.map((seat) => seats[seat].name).join(", ") },
@@ -120,20 +121,20 @@ function ring(table, facts, taps, welcome) {
   const side = (name, those) => h(`.side.${name}`, { class: { full: seats.length > 8 } }, those);
   return h(".felt.ring", { class: { over: table.result } },
     side("far", seats.slice(0, seats.length - near)),
-    h(".middle", null,
+    h(".middle",
       table.result && result(table.result),
-      (!table.result || table.pots.length > 1) && h(".pots", null, pots(table)),
-      h(".areas", null, welcome || table.areas.map((each, number) => each.seat < 0 && area(table, each, number, taps))),
-      !table.result && h(".facts", null, facts)),
+      (!table.result || table.pots.length > 1) && h(".pots", pots(table)),
+      h(".areas", welcome || table.areas.map((each, number) => each.seat < 0 && area(table, each, number, taps))),
+      !table.result && h(".facts", facts)),
     side("near", seats.slice(seats.length - near)));
 }
 
 export function felt(table, taps, welcome) {
   const facts = [
     table.facts.map((fact) => h("span", { class: { loud: fact === table.notice } }, fact)),
-    !table.awaits && !table.stakes.fixed && table.seats.some(({ score }) => score) && h("span", null, `★ ${table.score}`),
-    table.real && !table.stakes.fixed && h("span", null, "Real cards"),
-    table.seeded && h("span", null, "Demonstration"),
+    !table.awaits && !table.stakes.fixed && table.seats.some(({ score }) => score) && h("span", `★ ${table.score}`),
+    table.real && !table.stakes.fixed && h("span", "Real cards"),
+    table.seeded && h("span", "Demonstration"),
   ];
   if (table.stakes.fixed && table.seats.length <= 10) return ring(table, facts, taps, welcome);
   // Clockwise from the left of whoever is looking, who comes last.
@@ -142,19 +143,19 @@ export function felt(table, taps, welcome) {
   return h(".felt", { class: { drafting: table.drafts, over: table.result } },
     table.result && result(table.result),
     h(`.seats.of${seats.length}`, { class: { many: seats.length > 6, crowd: seats.length > 10 } }, seats),
-    h(".middle", null,
-      table.stakes.fixed && h(".pots", null, pots(table)),
-      h(".facts", null, !table.stakes.fixed && pots(table), facts),
-      h(".areas", null, welcome || table.areas.map((each, number) => area(table, each, number, taps)))));
+    h(".middle",
+      table.stakes.fixed && h(".pots", pots(table)),
+      h(".facts", !table.stakes.fixed && pots(table), facts),
+      h(".areas", welcome || table.areas.map((each, number) => area(table, each, number, taps)))));
 }
 
-/** Draw the table as large as fits, from `most` down. Below `least` it scrolls instead. */
-export function fit(least, most) {
-  const [cloth, middle] = [".felt", ".middle"].map((part) => document.querySelector(part));
+/** Draw the table in `root` as large as fits, from `most` down. Below `least` it scrolls instead. */
+export function fit(root, least, most) {
+  const [cloth, middle] = [".felt", ".middle"].map((part) => root.querySelector(part));
   for (let zoom = most; middle && zoom >= least; zoom -= 0.07) {
     middle.style.zoom = zoom;
     if (cloth.scrollHeight <= cloth.clientHeight && cloth.scrollWidth <= cloth.clientWidth) break;
   }
 }
 
-export const story = (lines) => h(".story", { role: "log" }, h("div", null, lines.map((line) => h("p", null, untyped(line)))));
+export const story = (lines) => h(".story", { role: "log" }, h("div", lines.map((line) => h("p", untyped(line)))));

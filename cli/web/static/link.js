@@ -1,6 +1,7 @@
 // Talking to the server, and finding it again after sleep or a lost network.
 
-import { keep, recall } from "./dom.js";
+import { toHex } from "./sha256.js";
+import { keep, recall } from "./storage.js";
 
 export const television = location.pathname === "/tv";
 const SILENCE = 11000;
@@ -27,12 +28,9 @@ const headers = (seat) => ({
 });
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
-export function randomHex(bytes) {
-  const values = crypto.getRandomValues(new Uint8Array(bytes));
-  return [...values].map((value) => value.toString(16).padStart(2, "0")).join("");
-}
+export const randomHex = (bytes) => toHex([...crypto.getRandomValues(new Uint8Array(bytes))]);
 
-export class Refused extends Error {}
+class Refused extends Error {}
 
 /** A request that goes unanswered is sent again: the server counts a move once, by its id. */
 export async function ask(path, body, tries = 4, seat = token()) {

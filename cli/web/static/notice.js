@@ -3,6 +3,6 @@
 import { card } from "./cards.js";
 import { h } from "./dom.js";
 
-export const emblem = () => h(".emblem", null, ["AS", "KH", "QC", "JD"].map((face) => card(face)));
+export const emblem = () => h(".emblem", ["AS", "KH", "QC", "JD"].map((face) => card(face)));
 
-export const notice = (title, ...rest) => h(".felt.notice", null, emblem(), h("h1", null, title), rest);
+export const notice = (title, ...rest) => h(".felt.notice", emblem(), h("h1", title), rest);

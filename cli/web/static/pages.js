@@ -1,11 +1,14 @@
 // The pages beside the table: the night, one's own chips, finished hands, and the rules.
 
 import { surprise } from "./aim.js";
-import { gain, h, redraw, sentence, signed, toast } from "./dom.js";
+import { button } from "./buttons.js";
+import { h, redraw } from "./dom.js";
 import { felt, story } from "./felt.js";
 import { ask } from "./link.js";
 import { verdictOn } from "./shuffle.js";
-import { amount, payment, tonight } from "./tonight.js";
+import { complain } from "./toast.js";
+import { payment, tonight } from "./tonight.js";
+import { figure, gain, sentence, signed } from "./words.js";
 
 /** Every page, by its address under /api. One with a `label` has a tab, `seated` if only for those
  * with a seat. `asks` gives its query, from the view and what it was opened with. `draw` gets the
@@ -64,59 +67,54 @@ async function load(opened) {
   setTimeout(load, opened.fault ? RETRY : 0, opened);
 }
 
-const figure = (label, value) => h(".figure", null, h("span", null, label), h("b", null, value));
+const tile = (label, value) => h(".tile", h("span", label), h("b", value));
 
-async function saveExport() {
-  try {
-    const { text } = await ask("export");
-    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-    h("a", { href, download: "book.jsonl" }).click();
-  } catch (error) {
-    toast(error.message);
-  }
-}
+const saveExport = () => ask("export").then(({ text }) => {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  h("a", { href, download: "book.jsonl" }).click();
+}, complain);
 
 function chips({ tonight, steps, balance, held, payments, inPlay, history, receipt }, { name }) {
-  return h(".sheet", null,
-    tonight && h(".figures", null,
-      tonight.cashed && !tonight.stack ? figure("Cashed", tonight.cashed) : figure("Stack", tonight.stack),
-      figure("Bought", tonight.bought), figure("Result", gain(tonight.result))),
-    steps.length > 0 && h("h2", null, "From cards to payment"),
-    steps.map(([what, money]) => h(".line.step", null, h("span.what", null, sentence(what)), amount(money))),
-    h("p.balance", null, balance),
-    held && h("p", null, held),
+  return h(".sheet",
+    tonight && h(".tiles",
+      tonight.cashed && !tonight.stack ? tile("Cashed", figure(tonight.cashed)) : tile("Stack", figure(tonight.stack)),
+      tile("Bought", figure(tonight.bought)), tile("Result", gain(tonight.result))),
+    steps.length > 0 && h("h2", "From cards to payment"),
+    steps.map(([what, money]) => h(".line.step", h("span.what", sentence(what)), gain(money))),
+    h("p.balance", balance),
+    held && h("p", held),
     payments.map((each) => payment(each, name)),
-    inPlay && !held && h("p.quiet", null, "Chips still in play count when they are cashed out."),
-    h("h2", null, "The book's receipt"),
-    h("code.receipt", null, receipt),
-    h("p.quiet", null, "Keep a copy. With it, you can check that nothing up to now is ever changed. ",
+    inPlay && !held && h("p.quiet", "Chips still in play count when they are cashed out."),
+    h("h2", "The book's receipt"),
+    h("code.receipt", receipt),
+    h("p.quiet", "Keep a copy. With it, you can check that nothing up to now is ever changed. ",
       "Save the checker and the book, and open one with the other. Or ",
       h("a", { href: "/static/check.html", target: "_blank" }, "use the host's checker"), "."),
-    h(".offers", null,
-      h("a.action.plain", { href: "/check-the-book.html", download: "" }, "Save the checker"),
-      h("button.action.plain", { onclick: saveExport }, "Save the book")),
-    h("h2", null, "Latest in and out"),
-    history.map((row) => h(".line", null,
-      h("span.what", null, sentence(row.what), h("small", null, `Night ${row.night}`, row.hand && ` · hand ${row.hand}`)),
-      row.money ? amount(row.money) : [gain(row.chips), h("span.after", null, row.stack)])));
+    h(".offers",
+      h("a.action", { href: "/check-the-book.html", download: "" }, "Save the checker"),
+      button("Save the book", saveExport)),
+    h("h2", "Latest in and out"),
+    history.map((row) => h(".line",
+      h("span.what", sentence(row.what), h("small", `Night ${row.night}`, row.hand && ` · hand ${row.hand}`)),
+      row.money ? gain(row.money) : [gain(row.chips), h("span.after", figure(row.stack))])));
 }
 
 function hands(found, { name: mine }) {
+  const nets = (entries, write) => entries.map(([name, net]) => h("span.net", h("bdi", name), " ", write(net)));
   const line = ({ hand, title, chips, marks, played, rulings }) => {
     const checked = verdictOn(hand);
     const others = Object.entries(chips).filter(([name]) => name !== mine).sort((a, b) => b[1] - a[1]);
     return h("button.line", { "data-line": hand, onclick: () => open("replay", { hand, step: 0 }) },
-      Object.hasOwn(chips, mine) && h("span.own", null, gain(chips[mine])),
-      h("span.what", null, `Hand ${hand} · ${title}`, marks.map((mark) => h("i.mark", null, mark)),
-        h("small", null, others.map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", gain(net)))),
-        played && h("small.overturned", null, "As played: ", Object.entries(played).filter(([name, net]) => net !== chips[name])
-          .map(([name, net]) => h("span.net", null, h("bdi", null, name), " ", signed(net)))),
-        rulings.map((ruling) => h("small", null, ruling)),
-        checked && h(`small.verdict.${checked.grade}`, null, checked.grade === "fair" ? "Shuffle checked" : checked.text)),
-      h("span.after", null, "›"));
+      Object.hasOwn(chips, mine) && h("span.own", gain(chips[mine])),
+      h("span.what", `Hand ${hand} · ${title}`, marks.map((mark) => h("i.mark", mark)),
+        h("small", nets(others, gain)),
+        played && h("small.overturned", "As played: ", nets(Object.entries(played).filter(([name, net]) => net !== chips[name]), signed)),
+        rulings.map((ruling) => h("small", ruling)),
+        checked && h(`small.verdict.${checked.grade}`, checked.grade === "fair" ? "Shuffle checked" : checked.text)),
+      h("span.after", "›"));
   };
-  return h(".sheet", null, h("h2", null, "Finished hands"),
-    found.length ? found.map(line) : h("p.quiet", null, "No hand has finished yet."));
+  return h(".sheet", h("h2", "Finished hands"),
+    found.length ? found.map(line) : h("p.quiet", "No hand has finished yet."));
 }
 
 function replay(found) {
@@ -124,14 +122,13 @@ function replay(found) {
   // Steps count from the one asked for, which may be ahead of the one that has arrived.
   const stepper = (label, to) => {
     const bounded = () => Math.max(0, Math.min(steps - 1, to(page.chosen.step)));
-    const onclick = () => open("replay", { hand, step: bounded() });
-    return h("button.action.plain", { disabled: bounded() === page.chosen.step, onclick }, label);
+    return button(label, () => open("replay", { hand, step: bounded() }), { disabled: bounded() === page.chosen.step });
   };
   return [
     felt(found),
     story([...(step ? [] : found.notes), ...found.story]),
-    h(".dock", null,
-      h(".prompt", null, `Hand ${hand} · step ${step + 1} of ${steps}`),
+    h(".dock",
+      h(".prompt", `Hand ${hand} · step ${step + 1} of ${steps}`),
       h(".actions", { "data-repeats": true },
         stepper("First", () => 0), stepper("Back", (at) => at - 1),
         stepper("Next", (at) => at + 1), stepper("Last", () => steps))),
@@ -143,21 +140,21 @@ function rules({ game, games, html, house, standard, atTable }, { table }) {
   // The package's own page of rules, which holds nobody's text.
   text.innerHTML = html;
   const choice = ([name, title]) => h("button", {
-    "aria-pressed": String(name === game),
+    "aria-pressed": name === game,
     onclick: () => open("rules", name === table?.game ? {} : { game: name }),
   }, title);
   const rule = ([name, value, effect]) => h(".line", { class: { changed: value !== standard[name] } },
-    h("span.what", null, sentence(name.replaceAll("-", " ")),
-      value !== standard[name] && h("i.mark", null, `changed from ${standard[name]}`), h("small", null, effect)),
-    h("b", null, value));
-  const ours = [h("h2", null, atTable ? "House rules at this table" : "Standard house rules"), house.map(rule)];
-  const play = [h("h2", null, `How to play ${games[game]}`), text];
+    h("span.what", sentence(name.replaceAll("-", " ")),
+      value !== standard[name] && h("i.mark", `changed from ${standard[name]}`), h("small", effect)),
+    h("b", value));
+  const ours = [h("h2", atTable ? "House rules at this table" : "Standard house rules"), house.map(rule)];
+  const play = [h("h2", `How to play ${games[game]}`), text];
   return h(".sheet", { "data-key": game }, atTable ? [ours, play] : [play, ours],
-    h("h2", null, "Other games"), h(".choices", null, Object.entries(games).map(choice)));
+    h("h2", "Other games"), h(".choices", Object.entries(games).map(choice)));
 }
 
 export function sheet() {
   const { name, found, fault } = page;
-  if (!found) return h(".sheet", null, h("p.quiet", null, fault || "Looking it up…"));
-  return [fault && h("p.stale", null, `This may be out of date. ${fault}`), PAGES[name].draw(found, view)];
+  if (!found) return h(".sheet", h("p.quiet", fault || "Looking it up…"));
+  return [fault && h("p.stale", `This may be out of date. ${fault}`), PAGES[name].draw(found, view)];
 }

@@ -8,7 +8,7 @@ const PACK = [..."SHDC"].flatMap((suit) => RANKS.map((rank) => rank + suit));
 export const commitment = (secret) => toHex(sha256(fromHex(secret)));
 
 /** The hand's first shuffle, as in games/core/shuffle.py. */
-export function shuffled({ packs, jokers, without = [] }, secrets) {
+function shuffled({ packs, jokers, without = [] }, secrets) {
   const key = fromHex(secrets.host + secrets.pledges.map((pledge) => pledge.secret).join(""));
   const place = (number) => toHex(hmac(key, [...new TextEncoder().encode(`0:${number}`)]));
   return Array(packs).fill(jokers ? [...PACK, "JK"] : PACK).flat()

@@ -1,4 +1,7 @@
-// Stepping through a hand on the page. `h`, `patch` and `felt` are the phones' own, put before this.
+// Stepping through a hand on the page to share, with the phones' own felt.
+
+import { h, patch } from "./dom.js";
+import { felt, fit } from "./felt.js";
 
 /** A value from the table of pieces that `replays.py` packs. */
 function unpack(pieces, number) {
@@ -29,12 +32,8 @@ function prepare(hand) {
     back.setAttribute("aria-disabled", at === 0);
     next.setAttribute("aria-disabled", at === last);
     patch(cloth, [felt(unpack(pieces, steps[at]))]);
-    const [whole, middle] = [".felt", ".middle"].map((part) => cloth.querySelector(part));
-    for (let zoom = 1; zoom > 0.6; zoom -= 0.07) {
-      middle.style.zoom = zoom;
-      if (whole.scrollWidth <= whole.clientWidth) break;
-    }
-    told.replaceChildren(h("small", null, `Step ${at + 1} of ${last + 1}`), ...lines[at].cloneNode(true).childNodes);
+    fit(cloth, 0.6, 1);
+    told.replaceChildren(h("small", `Step ${at + 1} of ${last + 1}`), ...lines[at].cloneNode(true).childNodes);
     const proofs = [...lines[at].querySelectorAll("mark")].map((mark) => mark.dataset.card);
     for (const face of cloth.querySelectorAll(".card")) face.classList.toggle("picked", proofs.includes(face.dataset.key));
     lines.forEach((line, place) => line.classList.toggle("now", place === at));
@@ -52,10 +51,10 @@ function prepare(hand) {
     };
   });
   // The controls come first, so that they stay under the thumb while the table changes size.
-  const whole = h("details", null, h("summary", null, "The whole hand in words"));
+  const whole = h("details", h("summary", "The whole hand in words"));
   const jumps = [...story.querySelectorAll("mark")].map((mark) =>
-    h("button.jump", { onclick: () => show(lines.indexOf(mark.parentElement)) }, h("span", null, ...mark.cloneNode(true).childNodes)));
-  story.replaceWith(...jumps, h(".controls", null, back, slider, next), told, table, whole);
+    h("button.jump", { onclick: () => show(lines.indexOf(mark.parentElement)) }, h("span", ...mark.cloneNode(true).childNodes)));
+  story.replaceWith(...jumps, h(".controls", back, slider, next), told, table, whole);
   whole.append(story);
   show(0);
 }

@@ -1,9 +1,10 @@
 // This phone's part in each shuffle. What it is shown is kept, to be checked when the hand ends
 // or, if it is sealed to keep folded cards private, when the night closes.
 
-import { keep, recall, redraw } from "./dom.js";
+import { redraw } from "./dom.js";
 import { ask, randomHex } from "./link.js";
 import { commitment, verdict } from "./proof.js";
+import { keep, recall } from "./storage.js";
 
 const [KEPT, KEPT_SEALED, RETRY, LATELY] = [60, 1000, 5000, 12 * 3600_000];
 const shuffles = () => recall("shuffles") ?? [];

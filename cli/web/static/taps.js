@@ -1,29 +1,32 @@
 // Turning taps into one of the lines that the server offered. No rule of any game is known here.
 
 import { aimedAt, moved } from "./aim.js";
-import { h, redraw, sentence, toast } from "./dom.js";
+import { h, redraw } from "./dom.js";
 import { ask, randomHex } from "./link.js";
+import { complain, toast } from "./toast.js";
+import { sentence } from "./words.js";
 
-const CHIPS = "{chips}";
+export const CHIPS = "{chips}";
 
 export let table;
 /** What has been chosen so far: cards as {face, from, at}, the spots tapped, offers that the same
- * taps could mean, the tool, the chip for a spot, and the slider's amount (null for the least). */
-export const chosen = { cards: [], path: [], offers: [], tool: "", stake: 5, amount: null };
+ * taps could mean, the tool, the chip for a spot, and the sliders' amounts by their lines. */
+export const chosen = { cards: [], path: [], offers: [], tool: "", stake: 5, amounts: {} };
 /** The lines that have been sent and not yet answered. They go one by one, in order. */
 export const pending = [];
 let queue = Promise.resolve();
 let [heard, ticking] = [0, 0];
 
 /** For how many more seconds anyone may object to the table's last line. */
-export const timeToObject = ({ announced }) => Math.max(0, (announced?.seconds ?? 0) - (performance.now() - heard) / 1000);
+export const timeToObject = () => Math.max(0, (table?.announced?.seconds ?? 0) - (performance.now() - heard) / 1000);
 
-function countDown(table) {
-  const left = table ? timeToObject(table) : 0;
+/** Draw each second of that as it passes. */
+function countDown() {
+  const left = timeToObject();
   clearTimeout(ticking);
   if (!left) return;
   ticking = setTimeout(() => {
-    countDown(table);
+    countDown();
     redraw();
   }, (left % 1) * 1000 + 20);
 }
@@ -36,18 +39,15 @@ export function follow(fresh) {
   chosen.cards = same ? chosen.cards.filter((pick) => lying(pick)?.[pick.at] === pick.face) : [];
   if (!same || table.moment !== fresh.moment) Object.assign(chosen, { path: [], offers: [] });
   // Where anyone may bet at any time, another's bet must not change the amount under a finger.
-  if (!same || (myTurn(table) && !myTurn(fresh))) chosen.amount = null;
-  heard = performance.now();
-  countDown(fresh);
-  if (fresh && myTurn(fresh) && !(table && myTurn(table))) {
-    if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
-  }
-  table = fresh;
+  if (!same || (myTurn(table) && !myTurn(fresh))) chosen.amounts = {};
+  if (myTurn(fresh) && !myTurn(table) && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
+  [table, heard] = [fresh, performance.now()];
+  countDown();
   // The tool never changes under a finger, or a tap meant to lift a bet could place one.
   if (table && !(same && chosen.tool && table.live)) chosen.tool = table.tools.find(usable)?.name ?? "";
 }
 
-export const myTurn = ({ seats, seat }) => seats[seat]?.acting;
+export const myTurn = (table) => table?.seats[table.seat]?.acting;
 export const usable = ({ name }) => table.offers.some((offer) => offer.tool === name);
 export const tool = () => table.tools.find(({ name }) => name === chosen.tool);
 export const takesSeveral = () => table.free || table.draft || table.offers.some(({ cards }) => cards?.length > 1);
@@ -64,16 +64,16 @@ export const choose = (things) => () => {
 /** Send a line. Unless it `adds` to itself, as a bet does, it is not sent again while on its way. */
 export function send(to, line, adds = false) {
   if (pending.includes(line) && !adds) return toast("That is on its way already.");
-  const [body, used, amount] = [{ ...aimedAt(table), line, id: randomHex(12) }, chosen.cards, chosen.amount];
+  const [body, used, amounts] = [{ ...aimedAt(table), line, id: randomHex(12) }, chosen.cards, chosen.amounts];
   pending.push(line);
   choose({ path: [], offers: [] })();
   queue = queue.then(async () => {
     try {
       moved((await ask(to, body, to === "draft" || to === "signal" ? 1 : 4)).position);
-      if (to === "move" && chosen.amount === amount) chosen.amount = null;
+      if (to === "move" && chosen.amounts === amounts) chosen.amounts = {};
       if (to !== "signal") chosen.cards = chosen.cards.filter((pick) => !used.includes(pick));
     } catch (error) {
-      toast(error.message);
+      complain(error);
     }
     pending.shift();
     redraw();
@@ -84,7 +84,7 @@ export const within = ({ least, most }, chips) => Math.max(least, Math.min(most 
 
 /** An offer's line or label with its amount: the chosen chip for a spot, or else the slider's. */
 export const filled = (offer, text) =>
-  offer.amount ? text.replace(CHIPS, offer.spots ? chosen.stake : within(offer.amount, chosen.amount)) : text;
+  offer.amount ? text.replace(CHIPS, offer.spots ? chosen.stake : within(offer.amount, chosen.amounts[offer.line])) : text;
 
 export const take = (offer) =>
   send(offer.draft ? "draft" : "move", filled(offer, offer.line), Boolean(offer.amount && offer.spots));
@@ -132,6 +132,6 @@ export const taps = {
     const onclick = rearrange(key);
     const why = !onclick && "First tap the cards that go here.";
     return table.draft &&
-      h("button.target", { onclick, "aria-disabled": String(!onclick), "data-why": why, "data-line": `to ${key}` }, onclick && "To ", key);
+      h("button.target", { onclick, "aria-disabled": !onclick, "data-why": why, "data-line": `to ${key}` }, onclick && "To ", key);
   },
 };

@@ -1,6 +1,7 @@
 // Checking an export by docs/format.md. It adds up the money itself, so as to trust nobody's sums.
 
 import { sha256, toHex } from "./sha256.js";
+import { decimal } from "./words.js";
 
 const ENVELOPE = ["position", "transaction", "command", "stream", "version", "topic", "time", "digest"];
 const WHOLE = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF";
@@ -98,5 +99,5 @@ export function movesOf(book, player) {
 
 export function money({ code }, amount) {
   const places = WHOLE.includes(code) ? 0 : THOUSANDTHS.includes(code) ? 3 : 2;
-  return `${(Math.abs(amount) / 10 ** places).toLocaleString("en", { minimumFractionDigits: places })} ${code}`;
+  return `${decimal(Math.abs(amount), places)} ${code}`;
 }
