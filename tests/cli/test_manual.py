@@ -1,7 +1,6 @@
 """The manual and --help must stay true."""
 
 import re
-import shlex
 import shutil
 from pathlib import Path
 
@@ -79,13 +78,34 @@ def test_every_example_runs(casekeeper, night, tmp_path, monkeypatch, example):
     assert casekeeper(example).out
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/nights.md"])
-def test_the_nights_in_the_manual_come_out_even(casekeeper, page):
-    script = re.search(r"```sh\n(casekeeper night open.*?)```", (ROOT / page).read_text(), re.S)[1]
-    for line in script.splitlines():
-        echoed, _, command = line.partition("casekeeper ")
-        casekeeper(command, stdin="".join(shlex.split(echoed)[1:2]))
+def follow(casekeeper, page):
+    """Type each of a page's examples, and look for the lines that it is said to print."""
+    text = (ROOT / page).read_text("utf-8")
+    examples = re.findall(r"^casekeeper> (.*)\n((?:(?!casekeeper> |```).*\n)*)", text, re.M)
+    assert examples
+    for line, promised in examples:
+        printed = [row.split() for row in casekeeper(line).out.splitlines()]
+        for row in filter(None, promised.splitlines()):
+            assert row.split() in printed, line
+
+
+def test_the_night_in_the_readme_comes_out_even(casekeeper):
+    text = (ROOT / "README.md").read_text("utf-8")
+    script, summary = re.search(r"```sh\n(casekeeper .*?)```.*?```\n(.*?)```", text, re.S).groups()
+    printed = [casekeeper(line.removeprefix("casekeeper ")).out for line in script.splitlines()]
+    assert summary in printed[-1]
     assert casekeeper("status --json").json["difference"] == 0
+
+
+@pytest.mark.parametrize("page", ["docs/nights.md", "docs/tournaments.md"])
+def test_the_nights_in_the_manual_come_out_even(casekeeper, page):
+    follow(casekeeper, page)
+    assert casekeeper("status --json").json["difference"] == 0
+
+
+def test_the_manuals_corrections_print_what_it_says(casekeeper, night):
+    night.open_table("femkort", real=True).play("winner Ann")
+    follow(casekeeper, "docs/mistakes.md")
 
 
 def test_the_library_example_holds(tmp_path, monkeypatch):

@@ -17,7 +17,8 @@ from cli.terminal.screens.clock import draw_clock
 from ledger import TournamentOptions
 
 MANUAL = (Path(__file__).parents[2] / "docs/tournaments.md").read_text(encoding="utf-8")
-NIGHT = re.search(r"```sh\n(.*?)```", MANUAL, re.S)[1].replace("casekeeper ", "").splitlines()
+TYPED = re.findall(r"^casekeeper> (.*)", MANUAL, re.M)
+NIGHT = [line for line in TYPED[: TYPED.index("night close") + 1] if "--preview" not in line]
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def running(night):
 def test_the_manuals_tournament_shows_everywhere_and_can_be_put_right(casekeeper, tmp_path):
     for line in NIGHT[:-2]:
         casekeeper(line)
-    preview, *table = re.search(r"\$ casekeeper (.*?)\n```", MANUAL, re.S)[1].splitlines()
+    preview, *table = re.search(r"> ([^\n]*--preview.*?)\n```", MANUAL, re.S)[1].splitlines()
     shown = [line.split() for line in casekeeper(preview).out.splitlines()]
     assert all(row.split() in shown for row in table)
     casekeeper(NIGHT[-2])
