@@ -154,8 +154,9 @@ def _find_bet(deal: Deal[State], seat: int, spot: str) -> LayoutBet:
 
 
 def _holdup(deal: Deal[State]) -> Shortfall | None:
-    """What keeps the program from dealing a turn. Real cards are on the table already."""
-    return shortfall(deal, deal.state) if deal.dealt else None
+    """What keeps the next turn from being played. With real cards and real chips nothing does:
+    the cards are on the table already, and the book's stack may be stale."""
+    return shortfall(deal, deal.state) if deal.dealt or deal.opening.chips == "book" else None
 
 
 def _way_out(deal: Deal[State], short: Shortfall) -> str:

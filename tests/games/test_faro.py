@@ -19,6 +19,7 @@ from games.faro.layout import LayoutBet
 from games.handfile.judging import judge
 from games.handfile.reading import read_file
 from games.handfile.writing import write
+from ledger import Book
 
 GAME = find_game("faro")
 HEAD = "game = faro\nplayers = Ann, Ben, Cy\n"
@@ -265,3 +266,18 @@ def test_the_edge_on_a_call(last, edge):
     deal = real_table(f"{down_to(last)}; Ann: bet 1 on {last}").deal
     taken = [after(deal, f"turn {a} {b}").net[2] for a, b in permutations(last.split(), 2)]
     assert Fraction(sum(taken), len(taken)) == edge
+
+
+def test_with_real_cards_the_bank_never_pays_more_of_the_books_chips_than_it_has():
+    with Book(":memory:", create=True) as book:
+        book.open_night(["Ann", "Ben", "Cy"], buy_in=10)
+        book.buy_in(None)
+        table = book.open_table("faro", real=True, chips="book", dealer="Cy")
+        for line in ("soda 2", "Ann: bet 10 on 7", "Ben: bet 10 on 9", "turn 4 7"):
+            table.play(line)
+        with pytest.raises(Refusal, match="Ben must lift a bet, or Cy buy in"):
+            table.play("turn 4 9")
+        book.buy_in("Cy")
+        table.play("turn 4 9")
+        assert [line.stack for line in book.status().players.values()] == [20, 20, 0]
+        assert book.audit().problems == []
