@@ -49,8 +49,8 @@ def controls(view: Deal[State], seat: int, may_turn: bool) -> list[Control]:
     """Every bet and claim, allowed or not. The referee then says why a bet is refused, and the
     claims on offer do not point out which bets are dead."""
 
-    def tap(move: Move, label: str, tool: str, form: str, *spots: str) -> Control:
-        return Control(move.line(view.names, named=False), label, spots=spots, tool=tool, form=form)
+    def tap(move: Move, tool: str, form: str, *spots: str, **how: str) -> Control:
+        return move.control_with(view, spots=spots, tool=tool, form=form, **how)
 
     state = view.state
     last = state.turns == TURNS - 1
@@ -59,20 +59,19 @@ def controls(view: Deal[State], seat: int, may_turn: bool) -> list[Control]:
         line, tool = f"bet {CHIPS} {bet.side} {bet.spot}", "Copper" if bet.against else "Bet"
         where = "on|against RANK" if bet.spot in RANKS else f"on {HIGH}"
         form = f"bet CHIPS {f'on {state.calls()[0]}' if bet.is_call else where}"
-        found.append(Control(line, line, amount=Amount(), spots=(bet.spot,), tool=tool, form=form))
+        # Scripts read these labels as plain text, so each has the least stake in it.
+        label, spots = f"Bet 1 {bet.side} {bet.spot}", (bet.spot,)
+        found.append(Control(line, label, amount=Amount(), spots=spots, tool=tool, form=form))
     for bet in state.bets:
         if bet.seat == seat:
-            found.append(tap(BetLifted(seat, bet.spot), "Lift", "Lift", "lift RANK", bet.spot))
+            found.append(tap(BetLifted(seat, bet.spot), "Lift", "lift RANK", bet.spot))
         if bet.seat == seat and bet.spot in RANKS:
             found += [
-                tap(BetMoved(seat, bet.spot, to), "Move", "Move", "move RANK to RANK", bet.spot, to)
+                tap(BetMoved(seat, bet.spot, to), "Move", "move RANK to RANK", bet.spot, to)
                 for to in RANKS
                 if to != bet.spot
             ]
         if bet.spot in RANKS:
-            claim, label = (
-                DeadBetClaimed(seat, bet.seat, bet.spot),
-                f"Claim {view.names[bet.seat]}'s",
-            )
-            found.append(tap(claim, label, "Dead", "dead NAME RANK", bet.spot))
+            claim, owner = DeadBetClaimed(seat, bet.seat, bet.spot), view.names[bet.seat]
+            found.append(tap(claim, "Dead", "dead NAME RANK", bet.spot, label=f"Claim {owner}'s"))
     return [*found, _STOP if seat == view.dealer else _LEAVE]

@@ -281,3 +281,11 @@ def test_with_real_cards_the_bank_never_pays_more_of_the_books_chips_than_it_has
         table.play("turn 4 9")
         assert [line.stack for line in book.status().players.values()] == [20, 20, 0]
         assert book.audit().problems == []
+
+
+def test_the_labels_of_taps_on_the_layout_are_plain_text():
+    view = real_table("soda 2; Ann: bet 5 on 7").deal.view(0)
+    labels = {control.line: control.label for control in GAME.controls(view, 0)}
+    lines = ("bet {chips} against 9", "lift 7", "move 7 to Q", "dead Ann 7")
+    expected = ["Bet 1 against 9", "Lift 7", "Move 7 to Q", "Claim Ann's"]
+    assert [labels[line] for line in lines] == expected
