@@ -121,6 +121,7 @@ def test_a_hand_is_judged_however_it_was_saved(saved):
         ("db 4d", "db 9c", "illegal", 18, "on the board already"),
         ("sm -", "sm AhAd", "illegal", 16, "does not hold the A♦"),
         ("p3 f", "p3 jumps", "unreadable", None, "not a PHH action"),
+        ("p3 f", "p3 f (at line 99)", "unreadable", None, "not a PHH action"),
         ("7c2s", "7x2s", "unreadable", None, "not a card"),
         ("min_bet = 2", "", "unreadable", None, "lacks `min_bet`"),
         ("min_bet = 2", "min_bet = nan", "unreadable", None, "are numbers"),
@@ -253,3 +254,9 @@ def test_a_hand_from_the_book_is_written_as_phh(casekeeper, night):
         table.play(line)
     assert verdict_on(casekeeper("replay 1 --phh").out).chips == night.replay(1).result.played
     assert "needs the cards" in casekeeper("replay 2 --phh --json", code=1).json["error"]
+
+
+def test_a_board_card_that_is_named_late_is_written_as_phh():
+    lines = "call; check; board 2H QH ??; check; check; board 9C JS; bet 2; fold"
+    written = as_phh("game = holdem\nplayers = Ann, Ben\n" + lines.replace("; ", "\n"))
+    assert '"d db 2hQh9c"' in written and '"d db Js"' in written

@@ -8,7 +8,7 @@ from msgspec import UNSET, UnsetType
 from games.core.errors import Unreadable
 from games.handfile.judging import Verdict
 from games.handfile.phh.playing import PlayedRecord
-from games.handfile.phh.splitting import WrittenHand, hands_in
+from games.handfile.phh.splitting import NotToml, WrittenHand, hands_in
 
 
 class PhhVerdict(Verdict):
@@ -37,8 +37,8 @@ def judge_one(hand: WrittenHand, lines: "LineFinder") -> tuple[Verdict, PlayedRe
     except Unreadable as refusal:
         verdict.verdict, verdict.reason = "unreadable", str(refusal)
         verdict.line = lines.of(heading, []) if heading else None
-        if place := re.search(r"\(at line (\d+)", verdict.reason):
-            verdict.line = int(place[1])
+        if isinstance(refusal, NotToml) and refusal.line:
+            verdict.line = refusal.line
         return verdict, None
     deal = played.deal
     verdict.chips = dict(zip(deal.names, deal.net, strict=True))

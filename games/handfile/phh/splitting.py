@@ -18,6 +18,17 @@ _HEADING = re.compile(r"""^\[[ "']*+(?!_)([\w -]++)["' ]*+\]?[ \t]*+(?:#.*)?$"""
 Fields = dict[str, Any] | Unreadable
 
 
+class NotToml(Unreadable):
+    """`line` is where the text stops being TOML. tomllib gives that only within its message."""
+
+    def __init__(self, cause: str, lines_before: int) -> None:
+        self.line = None
+        if found := re.search(r"(?<=\(at line )\d+", cause):
+            self.line = int(found[0]) + lines_before
+            cause = f"{cause[: found.start()]}{self.line}{cause[found.end() :]}"
+        super().__init__(f"PHH is TOML, and this is not. {cause}.")
+
+
 class WrittenHand(NamedTuple):
     """A hand's record, or why it has none. The one hand of a .phh file has an empty heading."""
 
@@ -59,8 +70,7 @@ def _tables(text: str, lines_before: int = 0) -> list[tuple[str, Fields]]:
         found = tomllib.loads(text, parse_float=_decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
         cause = "Its values nest too deeply" if isinstance(error, RecursionError) else str(error)
-        cause = re.sub(r"(?<=\(at line )\d+", lambda n: str(int(n[0]) + lines_before), cause[:200])
-        raise Unreadable(f"PHH is TOML, and this is not. {cause}.") from None
+        raise NotToml(cause[:200], lines_before) from None
     tables = {key: each for key, each in found.items() if isinstance(each, dict) and key[:1] != "_"}
     if "variant" in found or "actions" in found:
         return [("", found), *((key, each) for key, each in tables.items() if "variant" in each)]

@@ -119,7 +119,8 @@ class _Writer:
             case events.StreetBegun():
                 self._street(event, deal)
             case events.BoardTurned(_, cards):
-                for card in cards:
+                # A later line may name what this one leaves unknown.
+                for card in (card for card in cards if card != UNKNOWN):
                     self.board.pop(0)[0] = card
             case events.CardsGot(seat, cards):
                 for card in cards:
