@@ -8,6 +8,7 @@ from msgspec import Struct
 from games.core.errors import NewerRules, Unreadable
 from games.core.names import listed, nearest
 from games.core.shares import MOST_CHIPS
+from games.core.words import as_number
 
 V = TypeVar("V")
 # Each rule's value by its name. Books store these, so a value is plain JSON: a list, not a tuple.
@@ -85,7 +86,7 @@ class Number(HouseRule[int], frozen=True, kw_only=True):
         return f"a whole number from {self.least} to {self.most:,}"
 
     def parse(self, text: str) -> int | None:
-        return int(text) if text.isdecimal() and len(text) < 20 else None
+        return as_number(text)
 
     def allows(self, value: object) -> bool:
         return type(value) is int and self.least <= value <= self.most

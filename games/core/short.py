@@ -161,7 +161,10 @@ class Shorthand:
     ) -> Iterator[tuple[type[Move], list[str]]]:
         """The kinds of move that the words may be, each with its arguments."""
         game = self.deal.game
-        known, first = verbs(game), game.spell_out(said[0]).lower()
+        known = verbs(game)
+        if (joined := "-".join(said[:2])).lower() in known:
+            said = [joined, *said[2:]]
+        first = game.spell_out(said[0]).lower()
         for verb, kind in known.items():
             if (kind.by_table and seat != NOBODY) or (first in known and first != verb):
                 continue

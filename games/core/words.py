@@ -13,6 +13,13 @@ from games.core.shares import MOST_CHIPS
 PLAY = "play"
 LONGEST_LINE = 2_000
 QUOTED = '"(?:[^"]|"")*"|“[^”]*”'
+# A whole number, as in 1500 or 1,500.
+NUMBER = r"\d{1,3}(?:,\d{3})+(?!\d)|\d+"
+_NUMBER = re.compile(NUMBER)
+
+
+def as_number(word: str) -> int | None:
+    return int(word.replace(",", "")) if len(word) < 20 and _NUMBER.fullmatch(word) else None
 
 
 def split_outside_quotes(text: str, mark: str) -> list[str]:
@@ -107,9 +114,10 @@ class Words:
 
     def number(self, least: int = 0) -> int:
         word = self.word("a number")
-        if not (word.isdecimal() and len(word) < 20 and least <= int(word) <= MOST_CHIPS):
+        number = as_number(word)
+        if number is None or not least <= number <= MOST_CHIPS:
             raise self.puzzled(f"{word!r} is not a whole number from {least} to {MOST_CHIPS:,}.")
-        return int(word)
+        return number
 
     def seat(self, leaving: int = 0) -> int:
         """A name, which may have spaces: all the words but the last `leaving`."""

@@ -60,7 +60,7 @@ def _control(view: PokerDeal, move: Move) -> Control:
             return call_control(view, move, to_call(view, seat))
         case BroughtIn():
             chips = view.afford(seat, view.state.terms.bring_in)
-            return move.control_with(view, label=f"Bring in {chips}", tone="main")
+            return move.control_with(view, label=f"Bring in {chips:,}", tone="main")
         case Checked():
             return move.control_with(view, tone="main")
         case Discarded() if UNKNOWN not in move.cards:
@@ -78,7 +78,7 @@ def _raise(view: PokerDeal, least: Raised) -> Control:
     label = "Complete to" if completes else "Raise to" if now.highest else "Bet"
     if may.least == may.most:
         note = "all in" * (may.least - bet_of(view, least.seat) == view.stack(least.seat))
-        return least.control_with(view, label=f"{label} {may.least}", note=note)
+        return least.control_with(view, label=f"{label} {may.least:,}", note=note)
     most = may.most if may.most < ENDLESS else None
     amount = Amount(may.least, most, _marks(view, least.seat, may), view.rules["blinds"][0] or 1)
     return Control(f"{least.verb} {CHIPS}", f"{label} {CHIPS}", amount=amount, form=least.form)

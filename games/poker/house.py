@@ -4,6 +4,7 @@ from games.betting.limits import LIMITS
 from games.core.cards import RANKS
 from games.core.house import Choice, House, HouseRule, Number, YesNo
 from games.core.shares import MOST_CHIPS
+from games.core.words import as_number
 
 _CHIPS, _SWITCH = Number("", 0, ""), YesNo("", False, "")
 # For a game whose limit depends on its number of draws.
@@ -15,7 +16,7 @@ class BlindsRule(HouseRule[list[int]], frozen=True):
         return "the small blind and then the big, such as 1/2"
 
     def parse(self, text: str) -> list[int] | None:
-        parts = [_CHIPS.parse(part.strip()) for part in text.split("/")]
+        parts = [as_number(part.strip()) for part in text.split("/")]
         return [part for part in parts if part is not None] if None not in parts else None
 
     def allows(self, value: object) -> bool:
@@ -34,7 +35,7 @@ class ForcedBet(HouseRule[int], frozen=True):
         return f"yes, no or a whole number up to {MOST_CHIPS:,}"
 
     def parse(self, text: str) -> int | None:
-        return _CHIPS.parse(text) if text.isdecimal() else _SWITCH.parse(text)
+        return as_number(text) if text[:1].isdecimal() else _SWITCH.parse(text)
 
     def allows(self, value: object) -> bool:
         return _SWITCH.allows(value) or _CHIPS.allows(value)
@@ -64,7 +65,7 @@ class Draws(HouseRule[int], frozen=True):
         return "1 or 3"
 
     def parse(self, text: str) -> int | None:
-        return _CHIPS.parse(text)
+        return as_number(text)
 
     def allows(self, value: object) -> bool:
         return type(value) is int and value in (1, 3)

@@ -12,7 +12,10 @@ from games.core.deal import POT, Deal, Payment
 from games.core.events import Event, Move, NumberMove
 from games.core.names import counted, listed, quoted
 from games.core.shares import MOST_CHIPS
-from games.core.words import Words, split_outside_quotes
+from games.core.words import QUOTED, Words, split_outside_quotes
+
+# The comma of 1,500 does not part two players.
+_THOUSANDS = re.compile(rf"({QUOTED})|(?<=\d),(?=\d{{3}}\b)")
 
 
 class State(Struct, frozen=True):
@@ -160,8 +163,8 @@ class NetsGiven(Move, frozen=True):
 
     @classmethod
     def read(cls, seat: int, words: Words) -> Self:
-        nets = []
-        for part in split_outside_quotes(" ".join(words.rest()).strip(" ,"), ","):
+        nets, text = [], _THOUSANDS.sub(r"\1", " ".join(words.rest()))
+        for part in split_outside_quotes(text.strip(" ,"), ","):
             found = re.fullmatch(r"(.*?\S)(?: ?([-+−–]) ?| )([0-9]{1,10})", part.strip())
             if not found or int(found[3]) > MOST_CHIPS:
                 raise words.puzzled(f"{part.strip()!r} is not a name and a whole number of chips.")

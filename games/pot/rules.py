@@ -21,6 +21,7 @@ from games.core.names import listed
 from games.core.referee import verbs
 from games.core.scene import Pot, Scene
 from games.core.stakes import HOUSE_STAKES, TABLE_STAKES, Stakes
+from games.core.words import NUMBER
 from games.pot import computer, controls
 from games.pot.controls import LAST_POT, last_pot, may_stake, to_call
 from games.pot.events import (
@@ -71,7 +72,7 @@ class PotTable(Game[State]):
 
     def spell_out(self, line: str) -> str:
         """`Ann 20` is a bet."""
-        short = re.fullmatch(r'(".*"|“.*”|[^:]+?)(?:\s*:\s*|\s+)(\d+)', line)
+        short = re.fullmatch(rf'(".*"|“.*”|[^:]+?)(?:\s*:\s*|\s+)({NUMBER})', line)
         if not short or short[1].split()[-1].lower() in verbs(self):
             return line
         return (

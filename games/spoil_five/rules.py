@@ -66,7 +66,8 @@ class SpoilFive(TrickGame[State]):
         return (view.dealer,) if view.dealt else (seat, view.dealer)
 
     def speakers(self, view: Deal[State], move: Move) -> Sequence[int]:
-        actors = self.actors(view)
+        # Before trumps are turned nobody acts, and `decide` says what is missing.
+        actors = self.actors(view) or (view.state.leader,)
         return actors[-1:] if isinstance(move, Robbed | RobDeclined) else actors[:1]
 
     def decide(self, run: Run[State], move: Move) -> None:

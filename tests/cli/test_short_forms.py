@@ -45,6 +45,8 @@ def typed(handler, lines):
         ("in-between", "4 j, 2, 9 | 2 k p", "turn 4 J | bet 2 | turn 9 | turn 2 K | pass"),
         ("pot", "ann 20 b c c f | Ben", "Ann: bet 20 | Ben: call | Cy: fold | winner Ben"),
         ("pot", "b 5, w a, b", "Ben: bet 5 | winner Ann, Ben"),
+        ("pot", "Ann all in, Ben: all in", "Ann: all-in | Ben: all-in"),
+        ("stud", "Ben bring in", "Ben: bring-in"),
         ("pot", "n a +5, b -5", "net Ann +5, Ben -5"),
         ("holdem", "r 6 c c | c b 10 f f", "raise 6 | call | call | check | bet 10 | fold | fold"),
         ("holdem", "6 | a c c | Cy", "raise 6 | all-in | call | call | winner Cy"),

@@ -260,3 +260,9 @@ def test_a_table_refuses_a_holds_line_that_a_file_would(before):
             hand.add(event)
     with pytest.raises(Refusal):
         hand.decide(hand.read("Ann: holds 2C 3C"))
+
+
+def test_large_amounts_are_read_and_labelled_with_commas():
+    text = file("raise 2,500; fold", stacks="9000, 9000, 9000", blinds="500/1,000")
+    (hand,) = played(text.encode()).deals
+    assert hand.deal.game.controls(hand.deal.view(1), 1)[1].label == "Call 1,500"

@@ -76,3 +76,11 @@ def test_without_stacks_nobody_runs_out_and_an_all_in_gives_its_amount():
 def test_someone_with_no_chips_sits_out_and_does_not_stop_a_ride():
     verdict = judged("ante 5; ride", stacks="0, 50, 100, 100")
     assert (verdict.reason, verdict.pot) == (None, 15)
+
+
+@pytest.mark.parametrize(
+    "lines", ["Ben 1,500; winner Ann", "Ben: bet 1,500; winner Ann", "net Ann +1,500,Ben -1,500"]
+)
+def test_an_amount_may_be_typed_as_the_table_prints_it(lines):
+    assert tuple(judged(lines, stacks="").chips.values()) == (1500, -1500, 0, 0)
+    assert judged(lines.replace("500", "50"), stacks="").verdict == "unreadable"

@@ -220,3 +220,7 @@ def test_the_computer_ruffs_to_take_its_third_trick():
     script = "Cy: holds KS QS 10C 3H 4H; turn 9C; 2S; 3S; KS; QS; 4S; 5S; 3H; KH; 2H; KD; 2D"
     view = real_table(script).deal.view(2)
     assert GAME.choose(view, 2, Random(0), quick=False).card == "10C"
+
+
+def test_a_card_played_before_trumps_are_turned_is_told_what_comes_first():
+    assert judged("7H").reason == "Trumps come first. Give the turned card, like this: turn 9H"
