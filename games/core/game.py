@@ -228,6 +228,10 @@ class Game(ABC, Generic[S]):
         believed from the start, so they can end a deal before the lines that a table needed."""
         return False
 
+    def at_stake(self, deal: Deal[S], seat: int) -> int:
+        """How much of its stack a seat is playing with now, and so cannot take off the table."""
+        return 0
+
     def name_winner(self, run: Run[S], seat: int) -> None:
         """End the deal with this winner, unless known play rules that out. A table that is
         deciding a dispute (`run.deal.dispute`) may name anyone."""

@@ -128,6 +128,12 @@ class InBetween(Game[State]):
                 return
             self._turn(run, CardsTurned(NOBODY, run.top(cards_due(deal))))
 
+    def at_stake(self, deal: Deal[State], seat: int) -> int:
+        # A bet stays in its owner's stack until the third card.
+        if deal.opening.real_chips or seat != player(deal):
+            return 0
+        return deal.afford(seat, deal.state.bet * (2 if deal.rules["posts-double"] else 1))
+
     def name_winner(self, run: Run[State], seat: int) -> None:
         """End the deal as if this seat had bet the whole pot and won."""
         deal = run.deal

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from games.betting.events import HandsRanked
 from games.betting.rounds import Round
-from games.betting.wagers import Wagers
+from games.betting.wagers import Wagers, still_in
 from games.core.cards import PACK, UNKNOWN, Card, Cards, rank
 from games.core.controls import Control
 from games.core.deal import NOTHING_CARRIED, Carried, Opening, hand_of
@@ -231,6 +231,9 @@ class Poker(Game[State]):
 
     def repeats(self, deal: PokerDeal, move: Move) -> bool:
         return showdown.agrees(deal, move)
+
+    def at_stake(self, deal: PokerDeal, seat: int) -> int:
+        return (deal.stack(seat) or 0) if seat in still_in(deal) else 0
 
     def awaits(self, view: PokerDeal) -> str:
         state = view.state

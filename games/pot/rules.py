@@ -194,6 +194,9 @@ class PotTable(Game[State]):
     def _finish(self, run: Run[State], outcome: str) -> None:
         run.finish(outcome, run.deal.dealer if run.deal.rules["banker"] else None)
 
+    def at_stake(self, deal: Deal[State], seat: int) -> int:
+        return (deal.stack(seat) or 0) if seat in still_in(deal) else 0
+
     def awaits(self, view: Deal[State]) -> str:
         if short := listed(view.names[seat] for seat in must_add(view)):
             return f"{short} to call or fold"
