@@ -1,5 +1,7 @@
 """How a table lies, in terms that any face can draw without knowing the game."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -76,3 +78,16 @@ class Scene(Struct, frozen=True):
     # Where players bet into a pot: its parts, the main pot first, and a wager for each seat.
     pots: tuple[Pot, ...] = ()
     wagers: tuple[Wager, ...] = ()
+
+
+def piled(bets: Sequence[Bet], viewer: int) -> list[Bet]:
+    """Bets as they are drawn. On a spot with more than three, all but the viewer's make one pile
+    for each side, whose seat is -1."""
+    crowds, piles = Counter(bet.spot for bet in bets), Counter[tuple[str, bool]]()
+    single = []
+    for bet in bets:
+        if crowds[bet.spot] > 3 and bet.seat != viewer:
+            piles[bet.spot, bet.against] += bet.chips
+        else:
+            single.append(bet)
+    return [Bet(-1, spot, chips, side) for (spot, side), chips in sorted(piles.items())] + single
