@@ -6,27 +6,29 @@ from typing import Any
 from games.betting.wagers import able, still_in, wagers_of
 from games.core.deal import Deal
 from games.core.scene import Pot
-from games.core.shares import apportion
 
 
 def cut(deal: Deal[Any]) -> list[Pot]:
-    """The pots as they stand, the main pot first. There is a cut at each all-in total.
+    """The pots as they stand, the main pot first. There is a cut at each all-in total, and a
+    riding pot joins the main pot.
 
     A last pot that nobody still in may win has no seats: see `unwinnable`.
     """
     wagers, seats, free = wagers_of(deal), still_in(deal), able(deal)
-    put = wagers.put
+    put, taken = wagers.put, wagers.taken
     levels = sorted({put[seat] for seat in wagers.all_in})
-    # A riding pot joins the main pot, and what has been taken out comes from the lowest pots.
-    extra = deal.pot - sum(put)
+    riding = deal.pot - sum(put) + sum(taken)
     pots: list[Pot] = []
     for place, (low, high) in enumerate(pairwise([0, *levels, max(put)])):
-        chips = extra + sum(min(total, high) - min(total, low) for total in put)
-        extra = min(chips, 0)
+        chips = _between(low, high, put) - _between(low, high, taken) + (0 if place else riding)
         reach = tuple(seat for seat in seats if seat in free or put[seat] >= high)
-        if chips > 0:
+        if chips:
             pots.append(Pot(chips, reach if place < len(levels) else free))
     return pots or [Pot(0, seats)]
+
+
+def _between(low: int, high: int, totals: tuple[int, ...]) -> int:
+    return sum([min(total, high) - low for total in totals if total > low])
 
 
 def winnable(deal: Deal[Any]) -> list[Pot]:
@@ -39,9 +41,9 @@ def unwinnable(deal: Deal[Any]) -> dict[int, int]:
     wagers = wagers_of(deal)
     if able(deal):
         return {}
-    top = wagers.top_all_in
-    over = {seat: wagers.put[seat] - top for seat in deal.seats if wagers.put[seat] > top}
-    return apportion(min(deal.pot, sum(over.values())), over)
+    top, taken = wagers.top_all_in, wagers.taken or (0,) * len(wagers.put)
+    over = {seat: wagers.put[seat] - max(top, taken[seat]) for seat in deal.seats}
+    return {seat: chips for seat, chips in over.items() if chips > 0}
 
 
 def pot_name(place: int, pots: int) -> str:

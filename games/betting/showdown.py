@@ -21,8 +21,7 @@ def award(run: Run[Any], divide: Divide) -> list[PotAwarded]:
     """Return what nobody may win, pay each pot, and score it. Gives the pots that scored: a side
     pot that holds only its winner's own chips does not."""
     for seat, chips in unwinnable(run.deal).items():
-        if chips:
-            run.record(StakeReturned(seat, chips))
+        run.record(StakeReturned(seat, chips))
     pots, put, scored = cut(run.deal), wagers_of(run.deal).put, []
     for place, pot in enumerate(pots):
         alone = len(pot.seats) == 1

@@ -1,5 +1,7 @@
 """What each seat has put in during a hand, and who is still in it."""
 
+from bisect import bisect_left
+from itertools import zip_longest
 from typing import Any, Self
 
 from msgspec import Struct
@@ -17,6 +19,8 @@ class Wagers(Struct, frozen=True):
     all_in: frozenset[int] = frozenset()
     # The pots that have been paid, each with the seats that shared it.
     paid: tuple[Pot, ...] = ()
+    # How much of each seat's `put` has since been taken out of the pot, once any has.
+    taken: tuple[int, ...] = ()
 
     @classmethod
     def at_start(cls, opening: Opening) -> Self:
@@ -29,6 +33,19 @@ class Wagers(Struct, frozen=True):
     def top_all_in(self) -> int:
         """The highest total for which anyone is all in."""
         return max((self.put[seat] for seat in self.all_in), default=0)
+
+    def drawn_down(self, pot: int) -> Self:
+        """The wagers once a take has left only `pot`. It comes from any riding pot, and then from
+        each seat's lowest chips, so it never costs anyone what they put in afterwards."""
+        piles = list(zip_longest(self.put, self.taken, fillvalue=0))
+
+        def down_to(level: int) -> tuple[int, ...]:
+            return tuple(max(taken, min(put, level)) for put, taken in piles)
+
+        levels, gone = range(max(self.put) + 1), sum(self.put) - pot
+        return replace(
+            self, taken=down_to(bisect_left(levels, gone, key=lambda n: sum(down_to(n))))
+        )
 
     def folding(self, seat: int) -> Self:
         return replace(self, folded=self.folded | {seat}, all_in=self.all_in - {seat})

@@ -137,6 +137,9 @@ class Taken(NumberMove, frozen=True):
     def payments(self, deal: Deal[Any]) -> Sequence[Payment]:
         return [Payment(POT, self.seat, self.chips, "taken from the pot")]
 
+    def apply(self, deal: Deal[State]) -> Deal[State]:
+        return deal.but(wagers=deal.state.wagers.drawn_down(deal.pot))
+
     def tell(self, deal: Deal[Any]) -> str:
         return f"{deal.names[self.seat]} takes {counted(self.chips, 'chip')} from the pot."
 

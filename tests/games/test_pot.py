@@ -29,6 +29,12 @@ def judged(lines, stacks="10, 50, 100, 100", settings=""):
             "ante 5; winner Ben; ---; Ann: match; Ben: call; Cy: fold; Mary Jo: fold; winner Ann",
             (0, 10, -5, -5),
         ),
+        # A take cannot come out of chips that went in after it.
+        ("Cy 30; Ben: take 25; Ann: all-in; Ben: fold; Cy: fold; Mary Jo: fold", (0, 25, -25, 0)),
+        (
+            "Cy 30; Ben: take 25; Ann: all-in; Ben: call; Mary Jo: fold; winner Ann then Cy",
+            (10, -5, -5, 0),
+        ),
         ("net Mary Jo +7, Ann -3, Ben − 4", (-3, -4, 0, 7)),
     ],
 )

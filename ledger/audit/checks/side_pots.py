@@ -35,13 +35,17 @@ def _pots(deal: Deal[Any]) -> list[tuple[int, set[int]]]:
     wagers = deal.state.wagers
     piles = dict(enumerate(wagers.put))
     contenders = piles.keys() - wagers.folded
-    everyone, middle, pots = set(contenders), deal.pot - sum(wagers.put), []
+    # The chips that a `take` removed from the bottom of each pile.
+    gone = list(wagers.taken)
+    everyone, middle, pots = set(contenders), deal.pot - sum(wagers.put) + sum(gone), []
     while contenders:
         short = contenders & wagers.all_in
         depth = min(piles[seat] for seat in short) if short else max(piles.values())
         for seat, pile in piles.items():
             middle += min(pile, depth)
             piles[seat] = max(pile - depth, 0)
+        middle -= sum(min(chips, depth) for chips in gone)
+        gone = [max(chips - depth, 0) for chips in gone]
         if middle > 0:
             pots.append((middle, set(contenders)))
             middle = 0
