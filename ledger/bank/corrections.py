@@ -26,7 +26,7 @@ from ledger.bank.entries import (
     VoidedByHand,
 )
 from ledger.bank.entries.tournaments import Busted
-from ledger.bank.lookup import check_not_cancelled, clean_note, find_night, position_of
+from ledger.bank.lookup import check_not_cancelled, clean_note, find_night
 from ledger.bank.night_state import EntryBooked, Night, NightStruck, StackCorrectionBooked
 from ledger.bank.people import check_distinct
 from ledger.bank.posting import (
@@ -66,9 +66,7 @@ def find_entry(store: Store, number: int) -> Entry:
 
 def entry_line(store: Store, number: int) -> EntryLine:
     entry = find_entry(store, number)
-    root, row = root_of(store, entry), store.database.row(entry.stream)
-    time = row.time if row else store.clock().isoformat("T", "milliseconds")
-    event = row.position if row else position_of(store, entry.stream)
+    root, (event, _, time) = root_of(store, entry), store.stamp(entry)
     void = root.voided()
     fixes = [c.by for c in entry.corrections if c.amount is not None and c.by not in void]
     unit = {"chips": "chips", "amount": "money", None: None}[root.made.unit]
@@ -135,15 +133,14 @@ def _last_standing(store: Store) -> int:
     return 0
 
 
-def saved_in(store: Store, entry: int) -> int | None:
+def saved_in(store: Store, entry: int) -> int:
     """The transaction that saved an entry, which is the same for all that one command did."""
-    row = store.database.row(Entry(entry).stream)
-    return row.transaction if row else None
+    return store.stamp(Entry(entry)).transaction
 
 
 def _made_with(store: Store, last: int) -> list[int]:
     """This entry and those that its command made before it, undos aside."""
-    ours = saved_in(store, last)
+    ours = last and saved_in(store, last)
     together = takewhile(lambda number: saved_in(store, number) == ours, range(last, 0, -1))
     return sorted(number for number in together if not _is_undo(store.get(Entry, number)))
 
@@ -248,7 +245,7 @@ def _reflect(store: Store, root: Entry, stands: bool) -> None:
 
 def _check_hand_unchanged(store: Store, ruling: Entry, hand: int) -> None:
     """A ruling is about a hand as it then stood, and only an undo adds to a finished hand."""
-    stream, ruled = stream_name("hand", hand), position_of(store, ruling.stream)
+    stream, ruled = stream_name("hand", hand), store.stamp(ruling).position
     unsaved = store.pending[max(0, ruled - store.position) :]
     later = "SELECT 1 FROM stored_events WHERE originator_id = ? AND position > ? LIMIT 1"
     if store.database.query(later, stream, ruled) or any(

@@ -66,13 +66,6 @@ def company(club: Club, night: Night, others: Sequence[int] = ()) -> list[int]:
     return people_of(club, came or night.opened.regulars)
 
 
-def position_of(store: Store, stream: str, version: int = 1) -> int:
-    """An event's position in the book, or the one that it will have once it is saved."""
-    if row := store.database.row(stream, version):
-        return row.position
-    return store.position + 1 + [placed[:2] for placed in store.pending].index((stream, version))
-
-
 def clean_note(note: str, needed: bool = False) -> str:
     note = printable(" ".join(note.split()))
     if len(note) > LONGEST_NOTE:

@@ -9,7 +9,6 @@ from ledger import accounts
 from ledger.accounts import Balances
 from ledger.bank.club import Club, MoneyMoved, NightTurned, PlayerAliased
 from ledger.bank.entries import ImportedThroughBox
-from ledger.bank.lookup import position_of
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry
 from ledger.store.codec import decode
@@ -34,7 +33,7 @@ class NightMoney(NamedTuple):
 
 
 def night_money(store: Store, night: Night) -> NightMoney:
-    start, stream = position_of(store, night.stream), store.get(Club).stream
+    start, stream = store.stamp(night).position, store.get(Club).stream
     rows = store.database.query(
         "SELECT position, topic, state FROM stored_events WHERE originator_id = ?"
         " AND position + 0 BETWEEN ? AND ? AND topic IN (?, ?, ?) ORDER BY originator_version",

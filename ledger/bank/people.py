@@ -1,9 +1,7 @@
 """The people in a book."""
 
 from collections.abc import Sequence
-from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from games.core.errors import Refusal
@@ -13,7 +11,6 @@ from ledger.bank.entries import Merged, Spent
 from ledger.bank.night_state import HandDealt, Night
 from ledger.bank.posting import Entry, enter
 from ledger.bank.seats import stand_up
-from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
 
 
@@ -112,26 +109,18 @@ def shared_twice(store: Store, name: str) -> list[int]:
     """The expenses in which someone has a share under each of two names, since merged."""
     club = store.get(Club)
     player = club.find(name)
-    streams = store.database.query(
-        "SELECT originator_id FROM stored_events WHERE topic = ? ORDER BY position", Spent.topic
-    )
+    spent = (store.get(Entry, number) for number, _ in store.search(Spent, Entry))
     return [
         entry.number
-        for entry in (store.get(Entry, stream_number(stream)) for (stream,) in streams)
-        if isinstance(spent := entry.standing(), Spent)
-        if [club.main(sharer) for sharer in spent.among].count(player) > 1
+        for entry in spent
+        if isinstance(expense := entry.standing(), Spent)
+        if [club.main(sharer) for sharer in expense.among].count(player) > 1
     ]
 
 
 def check_distinct(store: Store, player: int, other: int) -> None:
     club = store.get(Club)
-    dealt: Any = store.database.query(
-        "SELECT state FROM stored_events"
-        " WHERE originator_id > 'night-' AND originator_id < 'night.' AND topic = ?",
-        HandDealt.topic,
-    )
-    for (body,) in dealt:
-        hand = msgspec.json.decode(body, type=HandDealt)
+    for _, hand in store.search(HandDealt, Night):
         if {player, other} <= set(map(club.main, hand.players)):
             raise Refusal(
                 f"{club.name(player)} and {club.name(other)} both played hand {hand.hand}, "

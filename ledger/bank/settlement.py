@@ -15,7 +15,6 @@ from ledger.bank.lookup import find_night
 from ledger.bank.night_money import NightMoney, night_money
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry, enter
-from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
 
 # Money that is nobody's yet.
@@ -175,15 +174,10 @@ def paid(store: Store, payer: str, payee: str) -> int:
     """All that one side has ever paid the other, in the payments that stand."""
     club = store.get(Club)
     ends = _party(club, payer), _party(club, payee)
-    streams = store.database.query(
-        "SELECT originator_id FROM stored_events"
-        " WHERE originator_id > 'entry-' AND originator_id < 'entry.' AND topic = ?",
-        Paid.topic,
-    )
     return sum(
         made.amount
-        for (stream,) in streams
-        if isinstance(made := store.get(Entry, stream_number(stream)).standing(), Paid)
+        for number, _ in store.search(Paid, Entry)
+        if isinstance(made := store.get(Entry, number).standing(), Paid)
         if (club.main(made.payer), club.main(made.payee)) == ends
     )
 

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ledger.bank.club import Club, NightTurned
-from ledger.bank.corrections import entry_line
+from ledger.bank.corrections import entry_line, saved_in
 from ledger.bank.effects import tell_entry
 from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported, Merged, Recalled
 from ledger.bank.entry_state import entry_state
@@ -84,12 +84,7 @@ def _is_late(store: Store, entry: Entry, closings: dict[int, int]) -> bool:
     if (night := entry.made.night) not in closings:
         found = "originator_id = ? AND topic = ?", Night(night).stream, NightClosed.topic
         closings[night] = next((row.transaction for row in store.database.select(*found)), 0)
-    return 0 < closings[night] < _transaction(store, entry.number)
-
-
-def _transaction(store: Store, number: int) -> float:
-    row = store.database.row(Entry(number).stream)
-    return row.transaction if row else float("inf")
+    return 0 < closings[night] < saved_in(store, entry.number)
 
 
 def _night_of(store: Store, entry: Entry) -> int | None:
@@ -97,7 +92,7 @@ def _night_of(store: Store, entry: Entry) -> int | None:
     if nights := list(entry.made.nights):
         return None if nights[1:] else nights[0]
     last = "originator_id = ? AND topic = ? AND position + 0 < ? ORDER BY originator_version DESC"
-    position = entry_line(store, entry.number).event
+    position = store.stamp(entry).position
     for row in store.database.select(
         f"{last} LIMIT 1", Club(1).stream, NightTurned.topic, position
     ):
@@ -130,8 +125,8 @@ def _replaced(store: Store, number: int, new: Imported, only: int) -> str:
 
 
 def _voided_with(store: Store, number: int) -> Iterator[Imported]:
-    together = _transaction(store, number)
-    while (number := number - 1) and _transaction(store, number) == together:
+    together = saved_in(store, number)
+    while (number := number - 1) and saved_in(store, number) == together:
         entry = store.get(Entry, number)
         root = root_of(store, entry).made
         if isinstance(entry.made, Corrected) and isinstance(root, Imported):

@@ -87,7 +87,7 @@ class Fold:
 
     def pending(self) -> dict[type[Model], list[Values]]:
         """The rows for what this transaction has recorded so far."""
-        time = self._store.clock().isoformat("T", "milliseconds")
+        time = self._store.time()
         numbered = enumerate(self._store.pending, self._store.position + 1)
         return self._fold((at, time, stream, event) for at, (stream, _, event, _) in numbered)
 

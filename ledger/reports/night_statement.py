@@ -16,7 +16,7 @@ from ledger.accounts import Kind
 from ledger.bank.club import Club, MoneyMoved, PlayerAliased
 from ledger.bank.entries import BoughtIn, Corrected, Lent, Paid, Spent
 from ledger.bank.entry_state import EntryState, entry_state
-from ledger.bank.lookup import find_night, position_of
+from ledger.bank.lookup import find_night
 from ledger.bank.night_money import NightMoney, night_money
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry, root_of, run_through, standing_entries
@@ -150,7 +150,7 @@ def _entries(store: Store, night: Night, money: NightMoney) -> list[int]:
     everything = range(1, store.count(Entry) + 1)
 
     def before(position: int) -> int:
-        return bisect_left(everything, position, key=lambda n: position_of(store, Entry(n).stream))
+        return bisect_left(everything, position, key=lambda n: store.stamp(Entry(n)).position)
 
     between = everything[before(money.span.start) : before(money.span.stop)]
     numbers = {mark for mark in night.timeline if isinstance(mark, int)}

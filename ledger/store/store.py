@@ -5,7 +5,7 @@ from contextlib import nullcontext, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from eventsourcing.application import Application, LRUCache
 from eventsourcing.persistence import ApplicationRecorder, Mapper
@@ -16,17 +16,26 @@ from games.core.facts import Fact
 from ledger.store import snapshots
 from ledger.store.aggregate import Aggregate, stream_name, stream_number
 from ledger.store.chain import Head
-from ledger.store.codec import Codec, StreamEvent
+from ledger.store.codec import Codec, StreamEvent, decode
 from ledger.store.database import Database
 from ledger.store.errors import Damaged, Repeated
 from ledger.store.interrupts import interrupt_safe
 
 A = TypeVar("A", bound=Aggregate)
+F = TypeVar("F", bound=Fact)
 Clock = Callable[[], datetime]
 
 
 def local_time() -> datetime:
     return datetime.now().astimezone()
+
+
+class Stamp(NamedTuple):
+    """Where an event stands in the book, and when it was saved. One command is one transaction."""
+
+    position: int
+    transaction: int
+    time: str
 
 
 @dataclass
@@ -181,14 +190,17 @@ class Store(Application[str]):
         if not self.pending:
             return
         events: list[Any] = self.pending
-        time = self.clock().isoformat("T", "milliseconds")
-        self.events.put(events, command=self._command, time=time)
+        self.events.put(events, command=self._command, time=self.time())
         self._head = self.database.head()
         for loaded in self._in_use.values():
             aggregate = loaded.aggregate
             if aggregate.snapshots and aggregate.version - loaded.snapshot >= snapshots.EVERY:
                 snapshots.save(self.database, aggregate)
                 loaded.snapshot = aggregate.version
+
+    def time(self) -> str:
+        """The present moment, as it is stored with an event."""
+        return self.clock().isoformat("T", "milliseconds")
 
     def forget(self) -> None:
         """Drop every aggregate held in memory."""
@@ -278,3 +290,28 @@ class Store(Application[str]):
         if 0 < number < 10**9 and (aggregate := self.get(kind, number)).version:
             return aggregate
         raise Refusal(f"There is no {kind.kind} {number}. {way_out}")
+
+    def stamp(self, aggregate: Aggregate, version: int = 1) -> Stamp:
+        """The stamp of one of an aggregate's events, or the one that it will have once saved."""
+        stream = aggregate.stream
+        if row := self.database.row(stream, version):
+            return Stamp(row.position, row.transaction, row.time)
+        for position, placed in enumerate(self.pending, self.position + 1):
+            if placed[:2] == (stream, version):
+                return Stamp(position, self._head.transaction + 1, self.time())
+        raise Damaged(f"event {version} of {stream} is missing")
+
+    def search(self, kind: type[F], owner: type[Aggregate], number: int = 0) -> list[tuple[int, F]]:
+        """The events of a kind, saved or not, in one aggregate's stream or with no `number` in all
+        of theirs. Each comes with its aggregate's number."""
+        first, last = (stream_name(owner.kind, number or end) for end in (1, 10**9 - 1))
+        rows = self.database.query(
+            "SELECT originator_id, state FROM stored_events WHERE originator_id BETWEEN ? AND ?"
+            " AND topic = ? AND position + 0 <= ? ORDER BY originator_id, originator_version",
+            *(first, last, kind.topic, self.position),
+        )
+        found = [(stream, decode(kind.topic, body)) for stream, body in rows]
+        found += [
+            (stream, event) for stream, _, event, _ in self.pending if first <= stream <= last
+        ]
+        return [(stream_number(stream), e) for stream, e in found if isinstance(e, kind)]

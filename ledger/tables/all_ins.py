@@ -3,7 +3,6 @@
 from games.core.events import Move
 from ledger.bank.corrections import saved_in, take_back
 from ledger.bank.entries import Counted
-from ledger.bank.lookup import position_of
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry, enter, standing_entries
 from ledger.store.store import Store
@@ -32,13 +31,13 @@ def count_after(store: Store, state: HandState, move: Move, step: int) -> None:
 
 def counts_during(store: Store, state: HandState, player: int) -> list[int]:
     """The standing counts of a player that were made since a hand began."""
-    began = position_of(store, state.stream)
+    began = store.stamp(state).position
     return [
         number
         for number, made in standing_entries(store, store.get(Night, state.opened.night))
         if isinstance(made, Counted)
         and made.player == player
-        and position_of(store, Entry(number).stream) > began
+        and store.stamp(Entry(number)).position > began
     ]
 
 
@@ -47,8 +46,7 @@ def counts_made(store: Store, state: HandState, since: int = 0) -> list[int]:
     if not (state.hand.opening.real_chips and state.deal.game.stakes.fixed):
         return []
     counts = [n for player in state.opened.players for n in counts_during(store, state, player)]
-    rows = (store.database.row(state.stream, v) for v in state.versions[since:] if counts)
-    moves = {row.transaction for row in rows if row}
+    moves = {store.stamp(state, v).transaction for v in state.versions[since:] if counts}
     return sorted(number for number in counts if saved_in(store, number) in moves)
 
 

@@ -7,7 +7,6 @@ from ledger.bank.entries import Corrected, Merged
 from ledger.bank.night_state import HandDealt, Night, NightCancelled
 from ledger.bank.posting import standing_entries
 from ledger.bank.seats import TableEnded, tables_of
-from ledger.store.codec import decode
 from ledger.store.store import Store
 from ledger.tables.hands import find_hand
 
@@ -34,7 +33,8 @@ def _what_stands(store: Store, night: Night) -> str:
     for table in tables_of(store, night):
         if table.live:
             return table.unfinished()
-    if played := [hand for hand in _hands(store, night) if _counts(store, hand)]:
+    hands = (dealt.hand for _, dealt in store.search(HandDealt, Night, night.number))
+    if played := [hand for hand in hands if _counts(store, hand)]:
         return f"Hand {played[0]} was played in it, so end it with `night close`."
     # A merge is about people, and outlasts the night that it was made in.
     standing = standing_entries(store, night)
@@ -44,13 +44,6 @@ def _what_stands(store: Store, night: Night) -> str:
     if night.chips:
         return "It holds a carried pot or unrecorded chips, so end it with `night close`."
     return ""
-
-
-def _hands(store: Store, night: Night) -> list[int]:
-    rows = store.database.select("originator_id = ? AND topic = ?", night.stream, HandDealt.topic)
-    events = [decode(row.topic, row.body) for row in rows]
-    events += [new.event for new in store.pending if new.originator_id == night.stream]
-    return sorted(event.hand for event in events if isinstance(event, HandDealt))
 
 
 def _counts(store: Store, hand: int) -> bool:

@@ -17,7 +17,6 @@ from ledger import accounts
 from ledger.accounts import Account, Transfer
 from ledger.bank.club import Club
 from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
-from ledger.bank.lookup import position_of
 from ledger.bank.night_state import HandDealt, Night
 from ledger.bank.posting import Entry, post_chips, run_through, standing_entries
 from ledger.bank.seats import (
@@ -236,7 +235,7 @@ def undo(store: Store, table: TableState) -> str:
         raise Refusal("Nothing has been played at this table yet.")
     undoing, tournament = state.hand.take_back(), state.opened.tournament
     keep = undoing.keep
-    position = position_of(store, state.stream, state.versions[keep])
+    position = store.stamp(state, state.versions[keep]).position
     way_out = "It stands." if tournament else f"`ruling {state.number}` can put the hand right."
     if tournament and not table.live:
         tournament_hands.reopen(store, state, position)
@@ -247,7 +246,7 @@ def undo(store: Store, table: TableState) -> str:
         ruled = isinstance(entry, HandRuled | ChipsRuled) and entry.hand == state.number
         counted = isinstance(entry, Counted | CashedOut) and entry.player in state.opened.players
         depends = ruled or (counted and moves_chips)
-        if depends and position_of(store, Entry(number).stream) > position:
+        if depends and store.stamp(Entry(number)).position > position:
             raise Refusal(f"Entry {number} came after that move. Void it first, or {way_out}")
 
     for player in leavers:

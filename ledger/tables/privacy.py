@@ -7,7 +7,6 @@ away, so that is withheld until the night closes or is cancelled, neither of whi
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from games.core.errors import Refusal
@@ -15,7 +14,6 @@ from ledger.bank.club import Club
 from ledger.bank.night_state import Night
 from ledger.bank.seats import HandBegun, TableState, tables_of
 from ledger.store.aggregate import stream_name
-from ledger.store.codec import decode
 from ledger.store.store import Store
 
 if TYPE_CHECKING:
@@ -57,7 +55,7 @@ def sealed_streams(store: Store) -> set[str]:
     hands, sealed = [table.live for table in tables if table.live], set[str]()
     for table in reversed(tables):
         if private := _keeps_folded_cards(table):
-            hands += _hands_at(store, table)
+            hands += [begun.hand for _, begun in store.search(HandBegun, TableState, table.number)]
         if private or not table.ended or table.stream in sealed:
             # A table's seed comes from that of the table which it follows.
             sealed |= {table.stream, stream_name("table", table.opened.follows)}
@@ -68,9 +66,3 @@ def _keeps_folded_cards(table: TableState) -> bool:
     from games.core.lookup import find_game
 
     return find_game(table.opened.game).keeps_folded_cards
-
-
-def _hands_at(store: Store, table: TableState) -> Iterator[int]:
-    rows = store.database.select("originator_id = ? AND topic = ?", table.stream, HandBegun.topic)
-    events = (decode(row.topic, row.body) for row in rows)
-    return (event.hand for event in events if isinstance(event, HandBegun))

@@ -103,8 +103,6 @@ def replay(
             seat = None
     marks = sorted(mark for mark in night.timeline if isinstance(mark, int))
     about = {n: e for n in marks if getattr(e := store.get(Entry, n).made, "hand", 0) == number}
-    row = store.database.row(state.stream)
-    assert row
     rulings = [n for n, e in about.items() if isinstance(e, HandRuled | ChipsRuled)]
     deal = state.deal
     outcome = deal.ended.outcome if deal.ended else LIVE if state.live else TAKEN_BACK
@@ -113,7 +111,7 @@ def replay(
         night=night.number,
         table=state.opened.table,
         date=night.opened.date,
-        time=row.time,
+        time=store.stamp(state).time,
         live=state.live,
         seeded=store.get(TableState, state.opened.table).opened.seeded,
         viewer=None if seat is None else names[seat],

@@ -19,7 +19,6 @@ from games.core.referee import blank
 from games.core.shuffle import Secrets, commitment
 from games.core.words import find_seat
 from ledger.bank.club import Club
-from ledger.bank.lookup import position_of
 from ledger.bank.posting import Entry
 from ledger.bank.seats import TableState
 from ledger.store.store import Store
@@ -277,16 +276,13 @@ class Table:
         store = self._store
         with store.reading():
             state = dealing.last_hand(store, store.get(TableState, self.number))
-            if state and (made := tournament_hands.knockouts(store, state)):
-                return position_of(store, Entry(made[-1]).stream)
-            row = state and store.database.row(state.stream, max(state.versions, default=1))
-            counts = all_ins.counts_made(store, state) if state else []
-            counted = (position_of(store, Entry(number).stream) for number in counts)
-            return max([row.position if row else 0, *counted])
+            if not state:
+                return 0
+            made = tournament_hands.knockouts(store, state) + all_ins.counts_made(store, state)
+            line = store.stamp(state, max(state.versions, default=1))
+            return max([line, *(store.stamp(Entry(number)) for number in made)]).position
 
     def opened_at(self) -> int:
         """The position in the book at which this table opened."""
-        store = self._store
-        with store.reading():
-            row = store.database.row(store.get(TableState, self.number).stream)
-            return row.position if row else 0
+        with self._store.reading():
+            return self._store.stamp(TableState(self.number)).position

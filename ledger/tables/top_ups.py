@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ledger import accounts
 from ledger.accounts import UNRECORDED, Transfer
-from ledger.bank.lookup import position_of
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry, post_chips, rewriting, run_through
 from ledger.reasons import Reason
@@ -29,9 +28,9 @@ def take_back(store: Store, state: HandState, first_step: int = 0, position: int
     with rewriting(store, [night.number] if state.top_ups else [], entry=0):
         for (step, player), (chips, version) in reversed(list(state.top_ups.items())):
             if step >= first_step and (back := min(chips, night.stack(player))) > 0:
-                counts = (Entry(number).stream for number in counts_during(store, state, player))
-                since = max([position, *(position_of(store, count) for count in counts)])
-                if position_of(store, state.stream, version) > since:
+                counts = (store.stamp(Entry(n)) for n in counts_during(store, state, player))
+                since = max([position, *(count.position for count in counts)])
+                if store.stamp(state, version).position > since:
                     top_up(store, state, step, player, -back)
 
 

@@ -14,7 +14,6 @@ from ledger import accounts
 from ledger.bank.club import Club
 from ledger.bank.corrections import take_back
 from ledger.bank.entries import tournaments as e
-from ledger.bank.lookup import position_of
 from ledger.bank.posting import Entry
 from ledger.bank.seats import TableState
 from ledger.store.store import Store
@@ -124,7 +123,7 @@ def reopen(store: Store, state: HandState, position: int) -> None:
     players = set(state.opened.players)
     for entry, made in outcome_of(store, number).steps:
         named = {getattr(made, "player", 0), getattr(made, "by", 0), *getattr(made, "players", ())}
-        later = entry not in own and position_of(store, Entry(entry).stream) > position
+        later = entry not in own and store.stamp(Entry(entry)).position > position
         if later and named & players and not isinstance(made, e.AddedOn):
             raise Refusal(f"Entry {entry} came after that move. `void {entry}` first.")
     for entry in reversed(own):

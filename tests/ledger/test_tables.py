@@ -275,3 +275,13 @@ def test_voiding_a_hand_whose_pot_rides_on_shares_out_what_the_pot_gained(night)
     after = results(night)
     assert (sorted(after), after[dealer]) == ([-6, -5, -5], -5)
     assert night.audit().ok
+
+
+def test_questions_inside_a_transaction_know_the_hands_that_it_has_played(night):
+    with night.transaction():
+        table = night.open_table("femkort", real=True, rules={"ante": 5})
+        hand = table.play("winner Ann")
+        assert night.replay(hand).result.now["Ann"] == 10
+        assert table.last_line() > table.opened_at() > night.position
+        with pytest.raises(Refusal, match=f"both played hand {hand}"):
+            night.merge("Ben", "Ann")
