@@ -1,5 +1,6 @@
 """What lasts from night to night: the people, their money, and pots carried over."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -208,8 +209,8 @@ class Club(Aggregate):
             return self.main(player)
         raise UnknownName(typed, nearest(typed, map(self.name, self.people)))
 
-    def find_all(self, typed: list[str] | tuple[str, ...]) -> list[int]:
-        players = [self.find(name) for name in typed]
+    def find_all(self, typed: str | Sequence[str]) -> list[int]:
+        players = [self.find(name) for name in ([typed] if isinstance(typed, str) else typed)]
         for player in players:
             if players.count(player) > 1:
                 raise Refusal(f"{self.name(player)} is named twice. Name each person once.")

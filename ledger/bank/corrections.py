@@ -32,7 +32,7 @@ from ledger.bank.people import check_distinct
 from ledger.bank.posting import (
     Entry,
     chip_value,
-    difference,
+    net_transfers,
     post_money,
     rewriting,
     root_of,
@@ -217,8 +217,8 @@ def _correct(
         for night in made.nights:
             store.record(store.get(Night, night), booking(correction.number))
     after = root.standing()
-    cash = difference(_cash(store, before), _cash(store, after))
-    post_money(store, (t._replace(why=prefix + t.why) for t in cash), made.night, correction.number)
+    cash = net_transfers(_cash(store, before), _cash(store, after), prefix)
+    post_money(store, cash, made.night, correction.number)
     if (before is None) != (after is None):
         _reflect(store, root, stands=after is not None)
 
@@ -268,7 +268,7 @@ def _merge_again(store: Store, root: Entry, made: Merged) -> None:
         voided, restored = (correction.by for correction in root.corrections[-2:])
         if night.timeline[-2:] != [voided, restored] or not root.before(voided):
             raise Refusal("The night has gone on since that merge. `player merge` makes it anew.")
-        stand_up(store, night, made.player)
+        stand_up(store, made.player)
 
 
 def _check_not_imported_again(store: Store, made: Imported) -> None:

@@ -18,7 +18,7 @@ from ledger.bank.night_state import ColoursSet, Night, NightClosed, NightOpened
 from ledger.bank.people import AddedPlayer, add_players
 from ledger.bank.posting import enter, post_chips, run_through
 from ledger.bank.pots import PotFate
-from ledger.bank.seats import TableEnded, tables_of
+from ledger.bank.seats import end_tables, tables_of
 from ledger.bank.tally import Tally
 from ledger.bank.teller import everyone
 from ledger.money import Currency, whole
@@ -113,9 +113,7 @@ def close_night(
         raise Refusal("No night is open. `night resolve` gives out what a closed one left over.")
     night = store.get(Night, club.night)
     _check_ready(store, night, pot, difference, as_booked)
-    for table in tables_of(store, night):
-        if not table.ended:
-            store.record(table, TableEnded())
+    end_tables(store)
     tally = Tally(night.number, night.chips)
     store.record(night, NightClosed())
     post_chips(store, night, tally.make(tally.close()))

@@ -99,8 +99,7 @@ def merge(store: Store, name: str, into: str) -> None:
     if player == target:
         raise Refusal(f"{name} and {into} are one person already.")
     check_distinct(store, player, target)
-    if club.open:
-        stand_up(store, store.get(Night, club.night), player)
+    stand_up(store, player)
     enter(store, Merged(club.night if club.open else 0, player, target))
     store.record(club, PlayerAliased(player, target))
 

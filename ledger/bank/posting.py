@@ -133,18 +133,17 @@ def _changed_too_late(night: Night, entries: list[Entry]) -> dict[int, list[Tran
             player = entry.made.player
             since = left.get(player, night.closed_before)
             if since and (entry.corrections or entry.number >= since):
-                now, then = (
-                    getattr(e, "chips", 0) for e in (entry.standing(), entry.before(since))
-                )
-                gap = Transfer(
-                    accounts.stack(player), UNRECORDED, now - then, Reason.UNRECORDED_PLAY
-                )
-                changes[entry.number] = [gap]
+                now, then = entry.standing(), entry.before(since)
+                gap = getattr(now, "chips", 0) - getattr(then, "chips", 0)
+                stack = accounts.stack(player)
+                changes[entry.number] = [Transfer(stack, UNRECORDED, gap, Reason.UNRECORDED_PLAY)]
     return changes
 
 
-def difference(before: Iterable[Transfer], after: Iterable[Transfer]) -> list[Transfer]:
-    """The transfers that turn the one lot into the other."""
+def net_transfers(
+    before: Iterable[Transfer], after: Iterable[Transfer], prefix: str = ""
+) -> list[Transfer]:
+    """The transfers that turn the one lot into the other, each with `prefix` before its `why`."""
     net: Counter[tuple[Account, Account, str]] = Counter()
     for sign, transfers in ((-1, before), (1, after)):
         for source, target, amount, why in transfers:
@@ -152,7 +151,7 @@ def difference(before: Iterable[Transfer], after: Iterable[Transfer]) -> list[Tr
                 net[source, target, why] += sign * amount
             elif source > target:
                 net[target, source, why] -= sign * amount
-    return [Transfer(s, t, n, why).forwards() for (s, t, why), n in net.items() if n]
+    return [Transfer(s, t, n, prefix + why).forwards() for (s, t, why), n in net.items() if n]
 
 
 @contextmanager
@@ -162,10 +161,10 @@ def rewriting(store: Store, nights: Iterable[int], entry: int, prefix: str = "")
     yield
     for number, old in before.items():
         night = store.get(Night, number)
-        changes = difference(old, run_through(store, night)[1])
+        changes = net_transfers(old, run_through(store, night)[1], prefix)
         # Chips come into a stack before any leave it, so that its history never dips below zero.
         changes.sort(key=lambda t: _is_stack(t.source) - _is_stack(t.target))
-        post_chips(store, night, [t._replace(why=prefix + t.why) for t in changes], entry=entry)
+        post_chips(store, night, changes, entry=entry)
         if any(night.pot(table) < 0 for table in night.tables):
             raise Refusal("That pot has been given out again since. Void the later entry first.")
 
@@ -184,14 +183,12 @@ def post_chips(
     for source, target, chips, why in transfers:
         store.record(night, ChipsMoved(source, target, chips, why, hand, entry))
         if night.value and not hand:
-            ends = (accounts.money_account(account, night.number) for account in (source, target))
-            payer, payee = ends
-            post_money(
-                store, [Transfer(payer, payee, chips * night.value, why)], night.number, entry
-            )
+            payer, payee = (accounts.money_account(end, night.number) for end in (source, target))
+            worth = chips * night.value
+            post_money(store, [Transfer(payer, payee, worth, why)], night.number, entry)
             if paid and own in (payer, payee):
-                settled.append(Transfer(payee, payer, chips * night.value, Reason.ALREADY_PAID))
-    post_money(store, difference((), settled), night.number, entry)
+                settled.append(Transfer(payee, payer, worth, Reason.ALREADY_PAID))
+    post_money(store, net_transfers((), settled), night.number, entry)
 
 
 def was_paid(store: Store, night: Night) -> bool:
@@ -229,10 +226,9 @@ def enter(store: Store, entered: Entered, place: Place | None = None) -> int:
             tally = Tally(number, night.chips)
             store.record(night, EntryBooked(entry.number))
             post_chips(store, night, tally.make(entered.chip_transfers(tally)), entry.number)
-            continue
-        with rewriting(store, [number], entry.number):
-            store.record(
-                night, EntryBooked(entry.number, "last" if night.open else place or "last")
-            )
+        else:
+            booked = EntryBooked(entry.number, "last" if night.open else place or "last")
+            with rewriting(store, [number], entry.number):
+                store.record(night, booked)
     post_money(store, cash, entered.night, entry.number)
     return entry.number

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from games.core.shares import apportion
 from ledger import accounts
-from ledger.accounts import CARRIED, CARRIED_IN, CARRIED_OUT, Transfer, pot
+from ledger.accounts import CARRIED, CARRIED_IN, CARRIED_OUT, Account, Transfer, pot
 from ledger.bank.club import Club, PotHeld
 from ledger.bank.entries import Released
 from ledger.bank.night_state import Night
@@ -25,9 +25,7 @@ def take_over(store: Store, night: Night, table: int, kind: str) -> dict[int, in
     stakes: Counter[int] = Counter()
     for old in tables_of(store, night):
         if old.ended and old.opened.kind == kind and (chips := night.pot(old.number)):
-            post_chips(
-                store, night, [Transfer(pot(old.number), pot(table), chips, Reason.POT_RIDES)]
-            )
+            _move(store, night, pot(old.number), pot(table), chips, Reason.POT_RIDES)
             stakes.update(apportion(chips, old.handover.stakes))
     for held in list(club.pots.values()):
         unit = night.value or 1
@@ -35,9 +33,7 @@ def take_over(store: Store, night: Night, table: int, kind: str) -> dict[int, in
         if alike and bool(held.value) == bool(night.value) and held.worth >= unit:
             chips, left = divmod(held.worth, unit)
             store.record(club, replace(held, worth=left))
-            post_chips(
-                store, night, [Transfer(CARRIED_IN, pot(table), chips, Reason.POT_CARRIED_IN)]
-            )
+            _move(store, night, CARRIED_IN, pot(table), chips, Reason.POT_CARRIED_IN)
             stakes.update(apportion(chips, held.stakes))
     return dict(+stakes)
 
@@ -66,9 +62,7 @@ def _carry(store: Store, night: Night, table: TableState) -> None:
         worth = chips * (night.value or 1) + (club.pots[number].worth if number in club.pots else 0)
         game, stakes = table.opened.game, table.handover.stakes
         store.record(club, PotHeld(number, night.number, game, night.value, worth, stakes))
-        post_chips(
-            store, night, [Transfer(pot(number), CARRIED_OUT, chips, Reason.POT_CARRIED_OUT)]
-        )
+        _move(store, night, pot(number), CARRIED_OUT, chips, Reason.POT_CARRIED_OUT)
 
 
 def _release(store: Store, night: Night, table: TableState, weights: dict[int, int]) -> None:
@@ -77,10 +71,16 @@ def _release(store: Store, night: Night, table: TableState, weights: dict[int, i
         store.record(club, replace(held, worth=0))
         chips, odd = divmod(held.worth, night.value or 1)
         if chips:
-            post_chips(store, night, [Transfer(CARRIED_OUT, account, chips, Reason.POT_RECALLED)])
+            _move(store, night, CARRIED_OUT, account, chips, Reason.POT_RECALLED)
         # A later night took its whole chips, and left less than one of this night's.
         for player, part in apportion(odd, weights).items():
             odd_money = Transfer(CARRIED, accounts.balance(player), part, Reason.POT_SHARE)
             post_money(store, [odd_money], night.number)
     if chips := night.pot(table.number):
         enter(store, Released(night.number, account, apportion(chips, weights)))
+
+
+def _move(
+    store: Store, night: Night, source: Account, target: Account, chips: int, why: Reason
+) -> None:
+    post_chips(store, night, [Transfer(source, target, chips, why)])

@@ -9,6 +9,7 @@ from msgspec.structs import astuple, replace
 from games.core.errors import Refusal
 from games.core.facts import Fact
 from games.core.house import PAY_IN_DUE, House, Rules, only_numbers, stored_rules
+from ledger.bank.club import Club
 from ledger.bank.night_state import Night
 from ledger.store.aggregate import Aggregate
 from ledger.store.store import Store
@@ -225,24 +226,37 @@ def tables_of(store: Store, night: Night) -> list[TableState]:
     return [store.get(TableState, number) for number in night.tables]
 
 
-def at_tournaments(store: Store, night: Night) -> set[int]:
+def open_tables(store: Store) -> list[TableState]:
+    club = store.get(Club)
+    tables = tables_of(store, store.get(Night, club.night)) if club.open else []
+    return [table for table in tables if not table.ended]
+
+
+def end_tables(store: Store) -> None:
+    for table in open_tables(store):
+        store.record(table, TableEnded())
+
+
+def at_tournaments(store: Store) -> set[int]:
     """Those who are sitting at a tournament's table."""
-    tables = (t for t in tables_of(store, night) if t.opened.tournament and not t.ended)
-    return {player for table in tables for player in table.seats}
+    return {p for table in open_tables(store) if table.opened.tournament for p in table.seats}
 
 
-def table_of(store: Store, night: Night, player: int) -> TableState | None:
-    """Where someone is sitting, provided that they are free to get up."""
-    for table in tables_of(store, night):
-        if not table.ended and player in table.seats:
-            if table.live:
-                raise Refusal(table.unfinished())
-            return table
-    return None
+def table_of(store: Store, player: int) -> TableState | None:
+    """The open table at which someone is sitting."""
+    return next((table for table in open_tables(store) if player in table.seats), None)
 
 
-def stand_up(store: Store, night: Night, player: int) -> None:
-    if table := table_of(store, night, player):
+def table_to_leave(store: Store, player: int) -> TableState | None:
+    """The same, but refused while a hand is in progress there."""
+    if (table := table_of(store, player)) and table.live:
+        raise Refusal(table.unfinished())
+    return table
+
+
+def stand_up(store: Store, player: int) -> None:
+    """Take someone from their table, if they have one. A table ends when it is empty."""
+    if table := table_to_leave(store, player):
         store.record(table, Unseated(player))
         if not table.seats:
             store.record(table, TableEnded())

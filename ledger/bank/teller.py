@@ -48,7 +48,7 @@ def buy_in(
         present = people_of(club, named or list(club.people))
         players = [p for p in present if p not in away and not club.people[p].retired]
     else:
-        players = club.find_all([names] if isinstance(names, str) else list(names))
+        players = club.find_all(names)
     if not players:
         raise Refusal("Nobody is at this night yet. Name who buys in.")
     for player in players:
@@ -58,7 +58,7 @@ def buy_in(
         bought = BoughtIn(tonight.number, _as_entered(club, tonight, player)[0], chips, cash)
         enter(store, bought, None if tonight.open else "first")
         if gone and tonight.open:
-            cash_out(store, club.name(player), 0)
+            leave(store, tonight, club.name(player), 0, cash=False)
         elif forgotten and tonight.open:
             count(store, club.name(player), had)
 
@@ -68,20 +68,9 @@ def _check_may_buy(club: Club, night: Night, player: int) -> None:
         raise Refusal(f"{club.name(player)} has retired. `player add` brings them back.")
 
 
-def cash_out(
-    store: Store,
-    name: str,
-    chips: int | None = None,
-    *,
-    cash: bool = False,
-    night: int | None = None,
-    stay: bool = False,
-) -> None:
-    """Book a cash-out, for someone who is in no deal or who stays."""
-    club, tonight = store.get(Club), night_to_enter(store, night)
-    if stay:
-        _take_off(store, tonight, name, chips, cash)
-        return
+def leave(store: Store, tonight: Night, name: str, chips: int | None, cash: bool) -> None:
+    """Cash out someone who is going home, with the chips counted or else with their stack."""
+    club = store.get(Club)
     # What a closed night forgot may be that someone came back, and left a second time.
     player = _still_there(store, tonight, name) if tonight.open else club.find(name)
     if chips is None and not tonight.open:
@@ -89,8 +78,8 @@ def cash_out(
     if chips is None and player not in people_of(club, tonight.players):
         raise Refusal(f"{club.name(player)} has no chips tonight. `buy-in` sells some.")
     taken = tonight.stack(player) if chips is None else whole(chips, "A cash-out", least=0)
-    if player not in at_tournaments(store, tonight):
-        stand_up(store, tonight, player)
+    if tonight.open and player not in at_tournaments(store):
+        stand_up(store, player)
     instead = 0 if tonight.open else sum(_left_at_closing(store, tonight, player).values())
     paid = max(0, min(_owed(store, tonight, player, taken, instead), club.box)) if cash else 0
     player, *others = _stacks_of(store, tonight, player)
@@ -99,7 +88,8 @@ def cash_out(
     enter(store, entry, None if tonight.open else "before-closing")
 
 
-def _take_off(store: Store, night: Night, name: str, chips: int | None, cash: bool) -> None:
+def take_off(store: Store, night: Night, name: str, chips: int | None, cash: bool) -> None:
+    """Cash some of the chips of someone who plays on."""
     club = store.get(Club)
     player = _still_there(store, night, name) if night.open else club.find(name)
     if chips is None:
@@ -230,7 +220,7 @@ def expense(
     """Share what someone paid for among those named, or else all of the night's players."""
     club, tonight = store.get(Club), night_to_enter(store, night)
     player = club.find(name)
-    sharers = club.find_all(list(among)) or everyone(store, tonight)
+    sharers = club.find_all(among) or everyone(store, tonight)
     if not sharers:
         raise Refusal("Nobody is at this night yet. Name who shares it, with --for.")
     club.currency.checked(amount, "An expense")

@@ -6,10 +6,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
-from ledger.bank.club import Club
 from ledger.bank.effects import Effect, effect, tournament_of
 from ledger.bank.entries import Corrected
-from ledger.bank.night_state import Night
 from ledger.bank.seats import at_tournaments
 from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
@@ -75,8 +73,7 @@ def _follow_corrections(store: Store, since: int) -> None:
 
 
 def _follow_at_tables(store: Store, tournament: int | None) -> None:
-    club = store.get(Club)
-    if tournament and club.open and at_tournaments(store, store.get(Night, club.night)):
+    if tournament and at_tournaments(store):
         from ledger.tables.tournament_seats import follow_entry
 
         follow_entry(store, tournament)

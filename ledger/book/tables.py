@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ledger.bank.effects import Effect
-from ledger.bank.seats import TableState
+from ledger.bank.seats import TableState, open_tables
 from ledger.book.base import BookPart, entering
 
 if TYPE_CHECKING:
@@ -52,8 +52,6 @@ class TableMethods(BookPart):
 
     def tables(self) -> list[Table]:
         """The tables that are open."""
-        from ledger.tables.seating import open_tables
-
         with self._store.reading():
             return [self.table(table.number) for table in open_tables(self._store)]
 

@@ -6,7 +6,7 @@ from ledger.bank.club import Club, NightTurned
 from ledger.bank.entries import Corrected, Merged
 from ledger.bank.night_state import HandDealt, Night, NightCancelled
 from ledger.bank.posting import standing_entries
-from ledger.bank.seats import TableEnded, tables_of
+from ledger.bank.seats import end_tables, tables_of
 from ledger.store.store import Store
 from ledger.tables.hands import find_hand
 
@@ -19,9 +19,7 @@ def cancel_night(store: Store) -> int:
     night = store.get(Night, club.night)
     if obstacle := _what_stands(store, night):
         raise Refusal(f"Night {night.number} cannot be cancelled. {obstacle}")
-    for table in tables_of(store, night):
-        if not table.ended:
-            store.record(table, TableEnded())
+    end_tables(store)
     store.record(night, NightCancelled())
     earlier = (store.get(Night, number) for number in range(night.number - 1, 0, -1))
     last = next((n.number for n in earlier if not (n.struck or n.opened.imported)), 0)

@@ -26,7 +26,7 @@ from ledger.bank.seats import (
     Seated,
     TableState,
     Unseated,
-    tables_of,
+    table_of,
 )
 from ledger.store.store import Store
 from ledger.tables import all_ins, top_ups, tournament_hands
@@ -279,6 +279,5 @@ def _leavers_to_seat_again(
 
 def _has_moved_on(store: Store, night: Night, player: int) -> bool:
     """Whether someone has cashed out, been merged or sat down at a table."""
-    seated = any(player in table.seats for table in tables_of(store, night) if not table.ended)
     merged = store.get(Club).main(player) != player
-    return seated or merged or player in run_through(store, night)[0].away
+    return merged or bool(table_of(store, player)) or player in run_through(store, night)[0].away

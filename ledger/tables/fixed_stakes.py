@@ -9,7 +9,7 @@ from ledger.accounts import Kind
 from ledger.bank.club import Club
 from ledger.bank.entries import BoughtIn, Corrected, Counted, Entered
 from ledger.bank.night_state import ChipsMoved, Night
-from ledger.bank.seats import tables_of
+from ledger.bank.seats import open_tables
 from ledger.store.store import Store
 
 
@@ -23,7 +23,7 @@ def check_none_taken_off(store: Store, events: Sequence[Fact]) -> None:
     night = store.get(Night, club.night)
     entries = [event for event in events if isinstance(event, Entered)]
     mends = all(isinstance(entry, BoughtIn | Corrected | Counted) for entry in entries)
-    for table in tables_of(store, night):
+    for table in open_tables(store):
         if not table.live or table.opened.tournament or (mends and table.opened.real_chips):
             continue
         # Late, so that a bank command loads no game unless a hand is in play.

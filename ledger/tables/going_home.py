@@ -1,9 +1,9 @@
-"""Cashing out in the middle of a deal, in a game that lets people get up."""
+"""Cashing out, which in some games can get someone up in the middle of a deal."""
 
 from ledger.bank import teller
 from ledger.bank.club import Club
-from ledger.bank.night_state import Night
-from ledger.bank.seats import tables_of
+from ledger.bank.lookup import night_to_enter
+from ledger.bank.seats import table_of
 from ledger.store.store import Store
 
 
@@ -19,12 +19,14 @@ def cash_out(
     """Someone leaves with the chips counted, or else with their stack. With `stay` they cash only
     those chips, and play on. `cash` also pays what the night leaves them owed, as far as the box
     can."""
-    club = store.get(Club)
-    if club.open and not stay and night in (None, club.night):
-        for table in tables_of(store, store.get(Night, club.night)):
-            if table.live and not table.opened.tournament and club.find(name) in table.seats:
-                # Late, so that a bank command loads no game unless a hand is in play.
-                from ledger.tables.dealing import leave_in_play
+    tonight = night_to_enter(store, night)
+    if stay:
+        teller.take_off(store, tonight, name, chips, cash)
+        return
+    table = table_of(store, player := store.get(Club).find(name))
+    if tonight.open and table and table.live and not table.opened.tournament:
+        # Late, so that a bank command loads no game unless a hand is in play.
+        from ledger.tables.dealing import leave_in_play
 
-                leave_in_play(store, table, club.find(name))
-    teller.cash_out(store, name, chips, cash=cash, night=night, stay=stay)
+        leave_in_play(store, table, player)
+    teller.leave(store, tonight, name, chips, cash)

@@ -30,7 +30,7 @@ from ledger.bank.seats import (
     at_tournaments,
     game_kind,
     stand_up,
-    table_of,
+    table_to_leave,
     tables_of,
 )
 from ledger.store.store import Store
@@ -62,8 +62,8 @@ def open_table(
     called = spelt_as_before(club, game, called)
     kind = game_kind(game.name, called)
     rules = choose_rules(game.house_rules, game.version, typed_rules, club.house_rules.get(kind))
-    computers = club.find_all(list(bots))
-    players, tournament, drawn_table = club.find_all(list(names)), 0, 0
+    computers = club.find_all(bots)
+    players, tournament, drawn_table = club.find_all(names), 0, 0
     if for_tournament:
         tournament_seats.check_game(game, typed_rules)
         if chips == "real":
@@ -72,7 +72,7 @@ def open_table(
             store, game, rules, players, computers
         )
     elif not players:
-        busy = at_tournaments(store, night) if running_tonight(store) else ()
+        busy = at_tournaments(store) if running_tonight(store) else ()
         players = [p for p in night.players if night.stack(p) and p not in busy]
     players = people_of(club, players + computers)
     if real is None:
@@ -91,7 +91,7 @@ def open_table(
         seated = listed(map(club.name, players), "or")
         raise Refusal(f"{club.name(first)} is not at this table. The dealer can be {seated}.")
     for player in players:
-        _leave_other_table(store, night, player)
+        end_other_table(store, player)
 
     table, drawn = store.new(TableState), None
     seed = seed and clean_note(seed)
@@ -151,15 +151,10 @@ def keep_habits(store: Store, opened: TableOpened) -> None:
         store.record(club, TableHabit(opened.kind, opened.rules, opened.real).versioned())
 
 
-def _leave_other_table(store: Store, night: Night, player: int) -> None:
-    if other := table_of(store, night, player):
+def end_other_table(store: Store, player: int) -> None:
+    """Someone who sits down at a new table ends the one that they were at."""
+    if other := table_to_leave(store, player):
         store.record(other, TableEnded())
-
-
-def open_tables(store: Store) -> list[TableState]:
-    club = store.get(Club)
-    tables = tables_of(store, store.get(Night, club.night)) if club.open else []
-    return [table for table in tables if not table.ended]
 
 
 def _check_free_seating(table: TableState) -> None:
@@ -188,7 +183,7 @@ def join(store: Store, table: TableState, name: str, bot: bool) -> str:
     under_way = game.antes_once and handover.antes == "none" and len(seats) in allowed
     if under_way and player not in handover.scores:
         raise Refusal(f"A game of {game.title} is under way. {name} can join when it is won.")
-    _leave_other_table(store, store.get(Night, table.opened.night), player)
+    end_other_table(store, player)
     store.record(table, Seated(player, bot))
     news = [f"{name} joins the table."]
     if pot := store.get(Night, table.opened.night).pot(table.number):
@@ -234,5 +229,5 @@ def leave(store: Store, table: TableState, name: str) -> str:
     club, player = store.get(Club), seated_player(store, table, name)
     if table.live:
         raise Refusal(f"{club.name(player)} can leave when this deal has ended, or on `misdeal`.")
-    stand_up(store, store.get(Night, table.opened.night), player)
+    stand_up(store, player)
     return farewell(club.name(player))

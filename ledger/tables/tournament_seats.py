@@ -11,7 +11,7 @@ from games.core.names import listed
 from ledger import accounts
 from ledger.bank.club import Club
 from ledger.bank.night_state import Night
-from ledger.bank.seats import Seated, TableState, stand_up, tables_of
+from ledger.bank.seats import Seated, TableState, stand_up, table_of, tables_of
 from ledger.store.store import Store
 from ledger.tables.hands import find_hand
 from ledger.tournaments.booking import outcome_of, running_tonight
@@ -84,21 +84,21 @@ def follow(store: Store, number: int) -> None:
     """At each table that is between hands, unseat whoever is out or has been moved, and seat
     whoever is due there and free to come. A pot that a table leaves behind rides on at another."""
     outcome = outcome_of(store, number)
-    night, tables = store.get(Night, outcome.opened.night), _tables(store, outcome)
+    tables = _tables(store, outcome)
     draw, running = _draw(store, outcome), outcome.stage == "running"
     resting = [table for table in tables if not (table.ended or table.live)]
     numbers = _numbers(tables, draw)
     for table in resting:
         for player in table.seats:
             if player not in draw or (running and draw[player] != numbers[table.number]):
-                stand_up(store, night, player)
+                stand_up(store, player)
     resting = [table for table in resting if running and not table.ended]
     bots = {player for table in tables for player in table.bots}
     for table in resting:
         for player in (p for p, at in draw.items() if at == numbers[table.number]):
-            there = [t for t in tables_of(store, night) if player in t.seats and not t.ended]
-            if _has_room(table, player) and not any(t.live or t is table for t in there):
-                stand_up(store, night, player)
+            there = table_of(store, player)
+            if _has_room(table, player) and not (there and (there.live or there is table)):
+                stand_up(store, player)
                 store.record(table, Seated(player, player in bots and not table.opened.real))
     left_behind = [table.number for table in tables if table.ended and resting]
     for old, chips in Stacks(store, outcome).pots.items() if left_behind else ():

@@ -4,7 +4,7 @@ from games.core.errors import Refusal
 from ledger.bank.club import Club
 from ledger.bank.entries import Corrected
 from ledger.bank.entries.tournaments import TournamentEntry
-from ledger.bank.posting import Entry, difference, enter, post_money
+from ledger.bank.posting import Entry, enter, net_transfers, post_money
 from ledger.reasons import correction_of
 from ledger.store.store import Store
 from ledger.tournaments.outcome import Outcome
@@ -43,8 +43,7 @@ def follow_correction(store: Store, entry: int) -> None:
 
 def _post(store: Store, made: TournamentEntry, entry: int, prefix: str = "") -> None:
     before, after = (outcome_of(store, made.tournament, n).transfers() for n in (entry - 1, entry))
-    changes = (t._replace(why=prefix + t.why) for t in difference(before, after))
-    post_money(store, changes, made.night, entry)
+    post_money(store, net_transfers(before, after, prefix), made.night, entry)
 
 
 def running_tonight(store: Store) -> list[Outcome]:

@@ -99,7 +99,7 @@ def _where(store: Store, outcome: Outcome) -> tuple[int, int, int]:
 def _find_all(store: Store, names: str | Sequence[str]) -> list[int]:
     if not names:
         raise Refusal("Name at least one player.")
-    return store.get(Club).find_all([names] if isinstance(names, str) else list(names))
+    return store.get(Club).find_all(names)
 
 
 def _as_entered(club: Club, person: int, among: Sequence[int]) -> list[int]:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from games.core.shares import share
 from ledger import accounts
-from ledger.accounts import BOX, UNRECORDED, Balances, Transfer, balance
+from ledger.accounts import BOX, Transfer, balance
 from ledger.bank.entries import tournaments as e
 from ledger.reasons import Reason
 from ledger.tournaments.prizes import deal, prize_list
@@ -49,8 +49,7 @@ class Outcome:
         self.left: list[int] = []
         # Those who went out together, first to last. Someone who rebuys is taken off it.
         self.gone: list[list[int]] = []
-        # The tournament's own chip accounts, which have no money behind them.
-        self.chips: Balances = {}
+        self.chips_in_play = 0
         self.idle: dict[int, Misfit] = {}
         for number, entry in steps:
             self._take(number, entry)
@@ -70,7 +69,7 @@ class Outcome:
                 entrant.entries += 1
                 entrant.bounty += terms.bounty
                 entrant.cash += (terms.entry + terms.bounty) * entry.cash
-                self._issue(player, terms.stack)
+                self.chips_in_play += terms.stack
                 if player not in self.left:
                     self.gone = [rest for tie in self.gone if (rest := _without(tie, [player]))]
                     self.left.append(player)
@@ -80,22 +79,16 @@ class Outcome:
                     return
                 self.entrants[player].add_ons += 1
                 self.entrants[player].cash += terms.add_on * entry.cash
-                self._issue(player, terms.add_on_chips)
+                self.chips_in_play += terms.add_on_chips
             case e.KnockedOut():
                 if losers := [player for player in entry.players if player in self.left]:
                     self._knock_out(losers, entry.by if entry.by in self.entrants else 0)
                 else:
                     self.idle[number] = "not in"
 
-    def _issue(self, player: int, chips: int) -> None:
-        accounts.move(self.chips, accounts.bank(player), accounts.stack(player), chips)
-
     def _knock_out(self, losers: list[int], by: int) -> None:
         for player in losers:
             self._take_bounty(player, by or player)
-            # With no hand recorded, the book does not know who has these chips.
-            stack = accounts.stack(player)
-            accounts.move(self.chips, stack, UNRECORDED, self.chips.get(stack, 0))
         if by:
             self.entrants[by].knockouts += len(losers)
         self.gone.append(losers)
@@ -141,10 +134,6 @@ class Outcome:
 
     def paid(self, entrant: Entrant) -> int:
         return self._to_pool(entrant) + entrant.entries * self.terms.bounty
-
-    @property
-    def chips_in_play(self) -> int:
-        return -sum(accounts.of_kind(self.chips, accounts.Kind.BANK).values())
 
     def transfers(self) -> Iterator[Transfer]:
         """All the money that should have moved. Nothing leaves the pool until the end."""

@@ -33,6 +33,10 @@ class BoughtIn(Entered, frozen=True):
         return f"{say.name(self.player)} buys {say.chips(self.chips)}{terms}"
 
 
+def _paid_from_the_box(self: "CashedOut | TookOff", value: int) -> Iterator[Transfer]:
+    yield Transfer(balance(self.player), BOX, self.paid, Reason.CASH_PAID_OUT)
+
+
 class CashedOut(Entered, frozen=True):
     """Unless `counted`, the player takes whatever the stack comes to, even after a correction.
     `paid` is the cash that the box handed over."""
@@ -54,8 +58,7 @@ class CashedOut(Entered, frozen=True):
         yield from tally.leave(self.player, Reason.CASH_OUT)
         tally.away[self.player] = tally.entry
 
-    def cash_transfers(self, value: int) -> Iterator[Transfer]:
-        yield Transfer(balance(self.player), BOX, self.paid, Reason.CASH_PAID_OUT)
+    cash_transfers = _paid_from_the_box
 
     def tell(self, say: Wording) -> str:
         paid = f" and is paid {say.money(self.paid)} from the box" if self.paid else ""
@@ -131,8 +134,7 @@ class TookOff(Entered, frozen=True):
         held = _holding(tally, self.player)
         yield Transfer(held, cashed(self.player), self.chips, Reason.CASH_OUT)
 
-    def cash_transfers(self, value: int) -> Iterator[Transfer]:
-        yield Transfer(balance(self.player), BOX, self.paid, Reason.CASH_PAID_OUT)
+    cash_transfers = _paid_from_the_box
 
     def tell(self, say: Wording) -> str:
         paid = f", is paid {say.money(self.paid)} from the box" if self.paid else ""
