@@ -39,7 +39,7 @@ class ReportMethods(BookPart):
         if not (at and found):
             return found
         whole_night = history(self._store, name, found[0].night, game, since, until)
-        return around(whole_night, [at] if isinstance(at, time) else at)
+        return around(whole_night, at)
 
     def hands(
         self,
@@ -59,7 +59,7 @@ class ReportMethods(BookPart):
         if not (at and found):
             return found
         whole_night = hands(self._store, found[0].night, player, game, since, until)
-        return around(whole_night, [at] if isinstance(at, time) else at)
+        return around(whole_night, at)
 
     def standings(
         self,

@@ -143,7 +143,7 @@ def _pots(store: Store, hand: HandRow, players: list[str]) -> list[HandPot]:
     ]
 
 
-def around(lines: Sequence[HandLine], clocks: Sequence[time]) -> list[HandLine]:
+def around(lines: Sequence[HandLine], at: time | Sequence[time]) -> list[HandLine]:
     """The hands in play at about one of these times of day, or else the nearest one."""
 
     def minutes(moment: datetime | time) -> int:
@@ -155,6 +155,7 @@ def around(lines: Sequence[HandLine], clocks: Sequence[time]) -> list[HandLine]:
         after = (minutes(clock) - began) % _DAY
         return 0 if after <= length else min(after - length, _DAY - after)
 
+    clocks = [at] if isinstance(at, time) else at
     clock = min(clocks, key=lambda each: min(distance(line, each) for line in lines))
     reach = max(LEEWAY, min(distance(line, clock) for line in lines))
     return [line for line in lines if distance(line, clock) <= reach]

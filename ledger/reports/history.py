@@ -78,7 +78,7 @@ def history(
     return consult(store, question)
 
 
-def around(rows: Sequence[HistoryRow], clocks: Sequence[time]) -> list[HistoryRow]:
+def around(rows: Sequence[HistoryRow], at: time | Sequence[time]) -> list[HistoryRow]:
     """The rows at about one of these times of day, or else the nearest on either side of it."""
 
     def minutes_after(row: HistoryRow, clock: time) -> int:
@@ -86,6 +86,7 @@ def around(rows: Sequence[HistoryRow], clocks: Sequence[time]) -> list[HistoryRo
         minutes = (made.hour - clock.hour) * 60 + made.minute - clock.minute
         return (minutes + 12 * 60) % (24 * 60) - 12 * 60
 
+    clocks = [at] if isinstance(at, time) else at
     clock = min(clocks, key=lambda each: min(abs(minutes_after(row, each)) for row in rows))
     apart = [minutes_after(row, clock) for row in rows]
     before = max((minutes for minutes in apart if minutes <= 0), default=0)
