@@ -1,76 +1,39 @@
 """A tournament's clock on the whole screen, with a line to type on."""
 
-import asyncio
-
 import click
-from prompt_toolkit import ANSI, Application
-from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.filters import Condition
-from prompt_toolkit.key_binding import KeyBindings
-from prompt_toolkit.layout import HSplit, Layout, Window
-from prompt_toolkit.layout.controls import BufferControl, FormattedTextControl
-from prompt_toolkit.layout.processors import BeforeInput
 from rich.text import Text
 
 from cli.host import Host, safe
 from cli.running import run_command
 from cli.terminal.console.lines import split
-from cli.terminal.screens.blocks import cropped, encodable, painted, wrapped
+from cli.terminal.prompt_screen import PromptScreen
+from cli.terminal.screens.blocks import Block, cropped, wrapped
 from cli.terminal.screens.clock import draw_clock
-from cli.terminal.table.subcommands import run_subcommand
 from games.core.errors import Refusal
 
-TICK = 0.25
 RINGS = 3
 _ACTIONS = ("start", "pause", "next", "back")
 _HINT = "Space starts or pauses. Type next, back, out Cy --by Ann, enter Cy, undo or quit."
 
 
-class ClockScreen:
+class ClockScreen(PromptScreen):
+    name, interval = "clock", 0.25
+
     def __init__(self, host: Host, tournament: int) -> None:
-        self.host, self.book, self.tournament = host, host.book(), tournament
-        self.clock = self.book.tournament(tournament).clock
-        self.message: list[Text] = []
-        self.rings = 0
-        self.buffer = Buffer(multiline=False)
-        keys, idle = KeyBindings(), Condition(lambda: not self.buffer.text)
-        keys.add(" ", filter=idle)(lambda _: self._start_or_pause())
-        for key in "enter", "c-j":
-            keys.add(key)(lambda _: self._entered())
-        for key in "c-c", "c-d", "<sigint>":
-            keys.add(key)(lambda _: self._leave(None))
-        prompt = BufferControl(self.buffer, [BeforeInput(encodable(" ▸ "), "bold")])
-        screen = HSplit([Window(FormattedTextControl(self._drawing)), Window(prompt, height=1)])
-        self.app: Application[list[str] | None] = Application(
-            Layout(screen, prompt), key_bindings=keys, full_screen=True
-        )
+        super().__init__(host)
+        self.book, self.tournament = host.book(), tournament
+        self.clock, self.rings = self.book.tournament(tournament).clock, 0
+        self.keys.add(" ", filter=self.blank)(lambda _: self._start_or_pause())
 
     def run(self) -> None:
-        while words := self.app.run(pre_run=self._begin, set_exception_handler=False):
-            self.message, typed = run_subcommand(
-                lambda: run_command(words, self.host.within()), "clock"
-            )
-            self.buffer.text = typed
+        while self.show():
+            pass
 
-    def _begin(self) -> None:
-        self._tick()
-        if self.buffer.text:
-            self._entered()
-        self.app.create_background_task(self._keep_time())
+    def start(self) -> None:
+        self.tick()
+        super().start()
 
-    def _leave(self, words: list[str] | None) -> None:
-        if not self.app.is_done:
-            self.app.exit(result=words)
-
-    async def _keep_time(self) -> None:
-        try:
-            while True:
-                await asyncio.sleep(TICK)
-                self._tick()
-        except Exception as error:
-            self.app.exit(exception=error)
-
-    def _tick(self) -> None:
+    def tick(self) -> None:
         was, self.clock = self.clock, self.book.tournament_clock(self.tournament) or self.clock
         if self.clock.step != was.step:
             self.rings = RINGS
@@ -87,20 +50,22 @@ class ClockScreen:
             self.message = []
         except Refusal as refusal:
             self.message = [Text(safe(str(refusal)), "red")]
-        self._tick()
+        self.tick()
 
-    def _entered(self) -> None:
-        line, self.message = self.buffer.text, []
-        self.buffer.reset(append_to_history=True)
+    def do_next(self) -> None:
+        self.message = []
         try:
-            words = split(line)
+            words = split(self.waiting.pop(0))
         except Refusal as refusal:
-            self.message = [Text(str(refusal), "red")]
+            self.message = [Text(line, "red") for line in (str(refusal), *self.drop_waiting())]
             return
-        if words in (["q"], ["quit"], ["exit"]):
-            self._leave(None)
-        elif words and words[-1] != "clock":
-            self._leave(self._in_full(words))
+        match [word.lower() for word in words[:1]] + words[1:]:
+            case ["q" | "quit" | "exit"]:
+                self.quit()
+            case ["clock"] | ["tournament", "clock"]:
+                pass
+            case [first, *rest]:
+                self.leave(lambda: run_command(self._in_full([first, *rest]), self.host.within()))
 
     def _in_full(self, words: list[str]) -> list[str]:
         """Here a tournament's commands need no `tournament`, and the clock's no `clock`."""
@@ -109,17 +74,12 @@ class ClockScreen:
         if words[0] in _ACTIONS:
             words = ["clock", *words]
         if not (command := group.commands.get(words[0])):
-            return ["tournament", "--help"] if words == ["help"] else words
+            return ["tournament", "--help"] if words[0] == "help" else words
         takes_number = any("--tournament" in parameter.opts for parameter in command.params)
         which = ["--tournament", str(self.tournament)] * takes_number
         return ["tournament", words[0], *which, *words[1:]]
 
-    def _drawing(self) -> ANSI:
-        rows, columns = self.app.output.get_size()
+    def draw(self, width: int, height: int) -> Block:
         said = self.message or [Text(_HINT, "dim")]
-        foot = cropped([part for line in said for part in wrapped(line, columns)], rows // 3)
-        return ANSI(painted([*draw_clock(self.clock, columns, rows - len(foot) - 1), *foot]))
-
-
-def show_clock(host: Host, tournament: int) -> None:
-    ClockScreen(host, tournament).run()
+        foot = cropped([part for line in said for part in wrapped(line, width)], (height + 1) // 3)
+        return [*draw_clock(self.clock, width, height - len(foot)), *foot]

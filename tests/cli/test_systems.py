@@ -13,7 +13,7 @@ import pytest
 
 from cli.commands import demo
 from cli.streams import prepare_streams
-from cli.terminal.table.subcommands import run_subcommand
+from cli.terminal.subcommands import run_subcommand
 from ledger import Book, Refusal
 from ledger.store import files, sqlite
 from ledger.store.errors import Damaged

@@ -1,22 +1,14 @@
 """A table on a terminal's alternate screen, which leaves no hand behind in the scrollback."""
 
-import asyncio
 from time import monotonic
 
 from msgspec.structs import replace
-from prompt_toolkit import ANSI, Application
-from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.filters import Condition
-from prompt_toolkit.key_binding import KeyBindings
-from prompt_toolkit.layout import Float, FloatContainer, HSplit, Layout, Window
-from prompt_toolkit.layout.controls import BufferControl, FormattedTextControl
-from prompt_toolkit.layout.menus import CompletionsMenu
-from prompt_toolkit.layout.processors import BeforeInput
 from rich.text import Text
 
 from cli.session.view import TableView
+from cli.terminal.prompt_screen import PromptScreen
 from cli.terminal.requests import RequestLine
-from cli.terminal.screens.blocks import encodable, painted
+from cli.terminal.screens.blocks import Block
 from cli.terminal.screens.cards import sentence
 from cli.terminal.screens.table import Screen, draw_plainly, draw_table
 from cli.terminal.screens.tournaments import clock_line
@@ -24,57 +16,37 @@ from cli.terminal.table.completion import TableCompleter
 from cli.terminal.table.input import LineHandler
 from cli.terminal.table.local import LocalTable
 from cli.terminal.table.screen import screen_of
-from cli.terminal.table.subcommands import Subcommand, run_subcommand
 from cli.web import seats_taken
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
-from games.core.names import counted
 
 TICK = 0.1
 LONGEST_PROMPT = 50
 
 
-class FullScreen:
+class FullScreen(PromptScreen):
+    name = "table"
+
     def __init__(self, local: LocalTable, pace: float) -> None:
-        self.local, self.pace = local, pace
+        self.local, self.pace, self.interval = local, pace, TICK if pace else TICK / 10
         self.handler = LineHandler(local, screen=True)
-        self.message: list[Text] = []
-        # Lines that were typed or pasted, and have yet to be done.
-        self.waiting: list[str] = []
+        super().__init__(local.host, TableCompleter(self.handler))
         # The public story of each hand so far.
         self.stories: dict[int, list[str]] = {}
         # How many of the hand's events have been shown, and when the next thing may happen.
         self.hand, self.shown, self.due = local.look.hand, local.look.length, 0.0
         self.viewer, self.phones_due = NOBODY, 0.0
         self.requests = RequestLine(local.host)
+        self.requests.bind(self.keys, self._say)
         self._find_phones()
         self.clock, self.clock_due = "", 0.0
         self._read_clock()
-        self.buffer = Buffer(completer=TableCompleter(self.handler), multiline=False)
-        self.app = self._application()
-
-    def _application(self) -> Application[Subcommand | None]:
-        keys = self.requests.bind(KeyBindings(), self._say)
-        keys.add("enter")(lambda _: self._entered())
-        keys.add("c-j")(lambda _: self._entered())
-        keys.add("c-c")(lambda _: self._pause())
-        keys.add("<sigint>")(lambda _: self._pause())
-        keys.add("c-d", filter=Condition(lambda: not self.buffer.text))(lambda _: self._pause())
-        prompt = BufferControl(self.buffer, [BeforeInput(self._prompt, "bold")])
-        typing = Window(prompt, height=self._prompt_rows, wrap_lines=True)
-        screen = HSplit([Window(FormattedTextControl(self._drawing)), typing])
-        menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
-        layout = Layout(FloatContainer(screen, [menu]), prompt)
-        return Application(layout, key_bindings=keys, full_screen=True)
 
     def run(self) -> None:
         local, host = self.local, self.local.host
         while not local.over:
             try:
-                subcommand = self.app.run(pre_run=self._start, set_exception_handler=False)
-                if subcommand:
-                    self.message, typed = run_subcommand(subcommand)
-                    self.waiting += [typed] * bool(typed.strip())
+                self.show()
             except (EOFError, KeyboardInterrupt):
                 local.paused = True
             local.refresh()
@@ -87,50 +59,30 @@ class FullScreen:
         if not local.session.people:
             host.draw(*self.message)
         self.waiting.append(self.buffer.text)
-        host.say(*self._not_done(), local.over)
+        host.say(*self.drop_waiting(), local.over)
 
-    def _start(self) -> None:
+    def start(self) -> None:
         if self.local.new:
-            self._tick()
-        self.app.create_background_task(self._keep_time())
-
-    def _not_done(self) -> list[str]:
-        """Give up on the lines that wait, saying which they were unless they may name a card."""
-        lines, self.waiting = [line.strip() for line in self.waiting if line.strip()], []
-        what = counted(len(lines), "line") if self.local.passing else " / ".join(lines)
-        return [f"Typed, but not done: {what}"] * bool(lines)
-
-    def _leave(self, subcommand: Subcommand | None = None) -> None:
-        if not self.app.is_done:
-            self.app.exit(result=subcommand)
+            self.tick()
+        super().start()
 
     def _say(self, lines: list[str]) -> None:
         self.message = list(map(sentence, lines))
 
-    def _pause(self) -> None:
+    def quit(self) -> None:
         self.local.paused = True
-        self._leave()
+        self.leave()
 
     # Time
 
-    async def _keep_time(self) -> None:
-        try:
-            self._do_waiting()
-            self._offer_set_aside()
-            while not self.app.is_done:
-                await asyncio.sleep(TICK if self.pace else TICK / 10)
-                self._tick()
-        except Exception as error:
-            self.app.exit(exception=error)
-
-    def _tick(self) -> None:
+    def tick(self) -> None:
         local = self.local
         changed = self._find_phones() | self._read_clock()
         local.session.real_time = local.moves_computers
         changed |= local.refresh()
         ready = monotonic() >= self.due and not self._behind
         if ready and local.over:
-            self._leave()
+            self.leave()
         changed |= self._step(ready)
         if self._catch_up() or changed:
             self.app.invalidate()
@@ -197,27 +149,17 @@ class FullScreen:
 
     # Typing
 
-    def _entered(self) -> None:
-        local, lines = self.local, self.buffer.text.splitlines()
-        self.buffer.reset(append_to_history=not local.concealed or len(local.session.people) == 1)
-        # A paste can hold several lines. Its blank ones are not presses of Enter.
-        self.waiting += [line for line in lines if line.strip()] or [""]
-        self._do_waiting()
-        self._offer_set_aside()
+    @property
+    def is_secret(self) -> bool:
+        local = self.local
+        return local.passing or (local.concealed and len(local.session.people) != 1)
 
-    def _offer_set_aside(self) -> None:
-        """Put back a line that was typed at a command's question, for Enter to play."""
-        if (lines := self.local.host.set_aside) and not (self.app.is_done or self.buffer.text):
-            self.buffer.insert_text(lines.pop(0))
-
-    def _do_waiting(self) -> None:
-        while self.waiting and not self.app.is_done:
-            self.local.refresh()
-            if self.local.over:
-                self._leave()
-            else:
-                self._do(self.waiting.pop(0))
-            self.app.invalidate()
+    def do_next(self) -> None:
+        self.local.refresh()
+        if self.local.over:
+            self.leave()
+        else:
+            self._do(self.waiting.pop(0))
 
     def _do(self, line: str) -> None:
         local = self.local
@@ -235,18 +177,18 @@ class FullScreen:
             subcommand = self.handler.handle(line)
         except Refusal as refusal:
             self._catch_up()
-            self.message += [sentence(s, "red") for s in (f"✗ {refusal}", *self._not_done())]
+            self.message += [sentence(s, "red") for s in (f"✗ {refusal}", *self.drop_waiting())]
             return
         self._catch_up()
         if subcommand or local.paused or local.look.ended:
-            self._leave(subcommand)
+            self.leave(subcommand)
 
     # Drawing
 
-    def _drawing(self) -> ANSI:
+    def draw(self, width: int, height: int) -> Block:
         local, look = self.local, self.local.look
         if look.ended:
-            return ANSI("")
+            return []
         screen = screen_of(local, self.shown if self._behind else None)
         view = screen.view
         if look.real and look.hand:
@@ -258,14 +200,9 @@ class FullScreen:
         screen.message += [sentence(self.clock, "dim")] * bool(self.clock)
         screen.message += [*map(sentence, self._advice(view)), *self.message]
         if self.requests.text:
-            screen.message.append(Text(self.requests.text, "bold black on yellow"))
-        rows, columns = self.app.output.get_size()
-        height = max(rows - self._prompt_rows(), 1)
-        return ANSI(painted(draw_table(screen, max(columns, 20), height)))
-
-    def _prompt_rows(self) -> int:
-        typed = Text(self._prompt() + self.buffer.text).cell_len
-        return min(4, 1 + typed // max(self.app.output.get_size().columns, 1))
+            # It comes first, so that a long message never hides what F2 would agree to.
+            screen.message.insert(0, Text(self.requests.text, "bold black on yellow"))
+        return draw_table(screen, width, height)
 
     def _advice(self, view: TableView) -> list[str]:
         local, look = self.local, self.local.look
@@ -283,26 +220,24 @@ class FullScreen:
             advice.append(asks if len(waiting) == 1 else "`show NAME` shows a hand.")
         return advice
 
-    def _prompt(self) -> str:
+    def prompt(self) -> str:
         local, look = self.local, self.local.look
         if self._behind or look.ended:
-            words = "…"
-        elif self.handler.doubt:
-            words = "Misdeal? [y/N]"
-        elif self.handler.asking:
-            words = "Winner of that pot"
-        elif not look.live:
-            deals = (
-                "Enter deals" if local.enter_deals else f"`deal` begins a {look.game.stakes.deal}"
-            )
-            words = "Next deal" if look.real else deals * bool(local.session.people)
-        elif look.view().dispute:
-            words = "stand, misdeal or winner NAME"
-        elif local.concealed and not local.look.game.has_turns:
+            return "…"
+        if self.handler.doubt:
+            return "Misdeal? [y/N]"
+        if self.handler.asking:
+            return "Winner of that pot"
+        if not look.live and look.real:
+            return "Next deal"
+        if not look.live:
+            how = "Enter deals" if local.enter_deals else f"`deal` begins a {look.game.stakes.deal}"
+            return how if local.session.people else ""
+        if look.view().dispute:
+            return "stand, misdeal or winner NAME"
+        if local.concealed and not look.game.has_turns:
             # A prompt that changed in real time would move the line as it was typed.
-            words = "Any time"
-        else:
-            words = local.look.game.awaits(look.view())
-            words = "" if len(words) > LONGEST_PROMPT else words[0].upper() + words[1:]
-            words = words + " (Enter)" * bool(self.handler.obvious())
-        return encodable(f" {words} ▸ ")
+            return "Any time"
+        words = look.game.awaits(look.view())
+        words = "" if len(words) > LONGEST_PROMPT else words[0].upper() + words[1:]
+        return words + " (Enter)" * bool(self.handler.obvious())

@@ -11,12 +11,12 @@ from cli.session import drafts
 from cli.terminal.console.lines import split
 from cli.terminal.screens.rules import lines_of
 from cli.terminal.screens.table import draw_plainly
+from cli.terminal.subcommands import Subcommand
 from cli.terminal.table import choosing
 from cli.terminal.table.choices import controls
 from cli.terminal.table.local import LocalTable
 from cli.terminal.table.playing import misdeal_question, names_someone, play_line
 from cli.terminal.table.screen import screen_of
-from cli.terminal.table.subcommands import Subcommand
 from games.core.cards import as_card
 from games.core.deal import NOBODY
 from games.core.errors import Incomplete, Refusal, Unreadable
