@@ -96,6 +96,11 @@ class Host:
         for line in () if self.json else lines:
             self.console.print(safe(line), style=style, soft_wrap=not sys.stdout.isatty())
 
+    def say_unwrapped(self, *lines: str) -> None:
+        """Like `say`, but for a link or a receipt, which must be whole when it is pasted."""
+        if not self.json:
+            print(safe("\n".join(lines)), flush=True)
+
     def draw(self, *drawings: RenderableType) -> None:
         for drawing in () if self.json else drawings:
             self.console.print(drawing)

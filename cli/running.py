@@ -9,7 +9,7 @@ import click
 
 from cli.host import Host, safe
 from games.core.errors import Refusal
-from ledger import without_passwords
+from ledger import Repeated, without_passwords
 
 
 def run_command(arguments: Sequence[str], host: Host) -> int:
@@ -29,6 +29,10 @@ def run_command(arguments: Sequence[str], host: Host) -> int:
         return _refuse(host, f"{cause}\nSee `{way_out} --help`.", 2)
     except click.Abort:
         return _refuse(host, "Stopped. All that was confirmed is saved.", 1)
+    except Repeated as repeat:
+        host.say(str(repeat))
+        host.emit(entries=[])
+        return 0
     except Refusal as refusal:
         return _refuse(host, str(refusal), 1)
     except OSError as error:

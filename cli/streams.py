@@ -10,6 +10,7 @@ from typing import Any
 
 from games.core.errors import Refusal
 
+LONGEST_LINE = 10_000
 _CHUNK = 1_000_000
 _ENDLESS = 1_000 * _CHUNK
 _UTF_16 = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
@@ -56,17 +57,23 @@ def prepare_streams(ascii_only: bool) -> None:
             sys.stdin = _Piped(sys.stdin)
 
 
-def read_line(longest: int) -> str:
-    """The next piped line, or "" at the end. One that is over `longest` is never held whole: it
+def read_line() -> str:
+    """The next piped line, or "" at the end. One that is too long is never held whole: it
     comes cut short, but still too long, and the rest of it is passed over."""
-    line = rest = sys.stdin.readline(longest + len("\r\n")) if sys.stdin else ""
+    line = rest = sys.stdin.readline(LONGEST_LINE + len("\r\n")) if sys.stdin else ""
     passed = 0
-    while len(line) > longest and rest and not rest.endswith("\n"):
+    while len(line) > LONGEST_LINE and rest and not rest.endswith("\n"):
         rest = sys.stdin.readline(_CHUNK)
         passed += len(rest)
         if passed > _ENDLESS:
             raise Refusal("The input has a line without an end. Check what is being piped in.")
     return line
+
+
+def check_length(line: str) -> None:
+    """Refuse a line that `read_line` may have cut short."""
+    if len(line.removesuffix("\n").removesuffix("\r")) > LONGEST_LINE:
+        raise Refusal(f"A command can have at most {LONGEST_LINE:,} characters.")
 
 
 def arguments() -> list[str]:

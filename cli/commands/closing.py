@@ -76,13 +76,17 @@ def ask_difference(host: Host) -> str | None:
     found, position = show_discrepancy(host), host.book().position
     widest = max(found.players, key=lambda each: abs(each.gap), default=None)
     example = f", as in `{widest.name} {max(widest.booked, 0)}`" if widest else ""
-    host.say(
+    ways = (
         f"To count again, type a name and the chips{example}.",
         "`entries`, `fix`, `void` and `buy-in` work here too.",
         "To close as it is: `share` it, name who bears it, or `hold` it for later.",
     )
+    host.say(*ways)
     while host.book().position == position:
         answer = host.ask("What now?", "hold")
+        if answer.lower() in ("help", "?"):
+            host.say(*ways, "Ctrl-C leaves the night open.")
+            continue
         try:
             if bearer := _obey(host, found, split(answer) or [answer]):
                 return bearer
@@ -98,9 +102,10 @@ def _obey(host: Host, found: Discrepancy, words: list[str]) -> str | None:
     if word in ("hold", "share") and not rest:
         return word
     if word.isdecimal() and not rest:
-        if not 0 < int(word[:9]) <= len(found.causes):
+        causes = {str(number): cause for number, cause in enumerate(found.causes, 1)}
+        if word not in causes:
             raise Refusal(f"There is no cause {first}. For a recount, begin with the name.")
-        _remedy(host, found, found.causes[int(word) - 1])
+        _remedy(host, found, causes[word])
     elif word == "count" and rest[1:]:
         _recount(host, found, host.player(rest[0]), rest[1:])
     elif word in (*_LOOKING, *_MENDING):

@@ -9,7 +9,7 @@ from cli.commands.base import NUMBER
 from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import counted, listed
-from ledger import Currency, Effect, Repeated, Status
+from ledger import Currency, Effect, Status
 
 late = click.option("--night", type=NUMBER, metavar="N", help="Add what closed night N forgot.")
 why = click.option("--why", metavar="TEXT", help="The reason, which is kept in the book.")
@@ -32,17 +32,12 @@ def record(
     default on a closed night. Someone `leaving` hears their balance, though the night goes on.
     `newcomers` are added first, and not at all if the entry is refused."""
     book = host.book()
-    try:
-        with book.transaction(host.once):
-            position = book.position
-            book.add_players(newcomers)
-            effect = make()
-            night = book.status(effect.night) if effect.night else None
-            balances, box = {player.name: player.balance for player in book.players()}, book.box
-    except Repeated as repeat:
-        host.say(str(repeat))
-        host.emit(entries=[])
-        return Effect()
+    with book.transaction(host.once):
+        position = book.position
+        book.add_players(newcomers)
+        effect = make()
+        night = book.status(effect.night) if effect.night else None
+        balances, box = {player.name: player.balance for player in book.players()}, book.box
     host.emit(entries=effect.entries, told=effect.told, players=night.players if night else {})
     if newcomers:
         host.say(f"New to the book: {listed(newcomers)}.")

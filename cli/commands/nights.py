@@ -153,9 +153,7 @@ def close_night(host: Host, pot: PotFate | None, difference: str | None, as_book
     host.emit(closed.night, entries=effect.entries, payments=closed.plan.payments, receipt=receipt)
     for number, told in zip(effect.entries, effect.told, strict=True):
         host.say(f"Entry {number}: {confirmations.sentence(told)}")
-    if not host.json:
-        # Unwrapped, so that the receipt is still one line when it is pasted.
-        print("\n".join(["", *summary(closed, receipt), ""]), flush=True)
+    host.say_unwrapped("", *summary(closed, receipt), "")
     # Last, because on a long book it takes seconds, and people are waiting for their figures.
     try:
         if copy := book.keep_backup():
@@ -214,7 +212,7 @@ def status(host: Host, number: int | None, at: str | None, plain: bool) -> None:
     elif plain:
         from cli.terminal.screens.summary import summary
 
-        print("\n".join(summary(book.night_statement(number), book.receipt())))
+        host.say_unwrapped(*summary(book.night_statement(number), book.receipt()))
     else:
         from cli.terminal.screens.status import status
 

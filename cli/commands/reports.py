@@ -109,10 +109,10 @@ def hands(host: Host, player: str | None, at: str | None, show_all: bool, **give
     """
     from cli.terminal.screens import reports
 
-    book, clock = host.book(), None if at is None else arguments.clock(at)
+    book, clocks = host.book(), None if at is None else arguments.clocks(at)
     scope = _scope(host, given, times=True)
     scope["player"] = player and host.player(player)
-    found = book.hands(**scope, last=host.limit(show_all), at=clock)
+    found = book.hands(**scope, last=host.limit(show_all), at=clocks)
     if host.json:
         played = [_only(hand, *_HAND_KEYS) for hand in found]
         host.emit(hands=played, details={hand.hand: hand for hand in found})

@@ -59,7 +59,7 @@ def _people(host: Host, typed: tuple[str, ...]) -> list[str]:
 
 def _record(host: Host, make: Callable[[], Effect], unchanged: str = "") -> Effect:
     effect = record(host, make)
-    if unchanged and not (effect.entries or host.once):
+    if unchanged and not effect.entries:
         host.say(f"{unchanged}, so nothing changed.")
     return effect
 
@@ -246,9 +246,9 @@ def clock(
         return
     shown = book.tournament(number)
     if host.can_ask and host.console.is_terminal and not host.console.is_dumb_terminal:
-        from cli.terminal.clock import show_clock
+        from cli.terminal.clock import ClockScreen
 
-        show_clock(host, shown.tournament)
+        ClockScreen(host, shown.tournament).run()
     else:
         host.emit(shown.clock)
         host.say(screens.clock_line(shown.clock), screens.field_line(shown.clock))

@@ -91,6 +91,13 @@ def test_a_close_that_is_out_is_put_right_at_its_prompt(
     assert not any("difference of" in line.what for line in night.entries())
 
 
+def test_the_question_about_a_difference_has_help(casekeeper, night, at_terminal):
+    night.count("Ann", 200)
+    out = casekeeper("night close --as-booked", "help\n0000000019\nhold\n").out
+    assert out.count("To count again") == 2 and "Nobody called" not in out
+    assert "There is no cause" in out and not night.status().open
+
+
 def test_a_leaver_is_recounted_at_the_cash_out_that_they_left_with(casekeeper, night, at_terminal):
     night.cash_out("Ben", 210)
     night.buy_in("Ben", forgotten=True)
@@ -149,6 +156,18 @@ def test_history_takes_a_time_of_day(casekeeper, place, at, chips):
             book.buy_in("Ann", bought)
     rows = casekeeper(f"history Ann --at {at} --json").json["rows"]
     assert [row["chips"] for row in rows] == chips
+
+
+def test_hands_takes_a_bare_hour_for_morning_or_evening(casekeeper, place):
+    now = [datetime(2025, 1, 24, 20, 30, tzinfo=UTC)]
+    with Book(place, create=True, clock=lambda: now[0]) as book:
+        book.open_night(["Ann", "Ben"])
+        book.buy_in(None)
+        table = book.open_table("femkort", real=True)
+        for _ in range(3):
+            table.play("winner Ann")
+            now[0] += timedelta(hours=1)
+    assert [hand["hand"] for hand in casekeeper("hands --at 9:30 --json").json["hands"]] == [2]
 
 
 def test_the_consoles_help_starts_with_a_nights_commands_which_exist(casekeeper):

@@ -7,8 +7,14 @@ from pathlib import Path
 import pexpect
 import pyte
 import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
 
-from ledger import Book
+from cli.host import Host
+from cli.main import root
+from cli.terminal.clock import ClockScreen
+from ledger import Book, TournamentOptions
 
 PROMPT = "casekeeper>"
 
@@ -175,3 +181,22 @@ def test_a_pipe_that_holds_no_commands_is_given_up(night, casekeeper, junk, many
     ran = casekeeper("", stdin=f"buy-in Ann\n{junk * many}buy-in Ben\n", code=1)
     assert f"{many:,} lines in a row" in ran.err
     assert [line.stack for line in night.status().players.values()] == [200, 100, 100]
+
+
+def test_no_part_of_an_overlong_line_is_played_at_a_table(night, casekeeper):
+    line = "winner Ann".ljust(20_000) + "winner Ben"
+    ran = casekeeper("play femkort --real", stdin=f"{line}\nwinner Cy\n", code=1)
+    assert ran.err == "Line 1: A command can have at most 10,000 characters.\n"
+    assert [hand.hand for hand in night.hands()] == [1]
+
+
+def test_a_full_screen_does_each_pasted_line_until_one_is_refused(night, place, capsys):
+    night.open_tournament(["Ann", "Ben", "Cy"], TournamentOptions(entry=2000))
+    pasted = "expense Ann 3 --note clock\nOut Cy\nout Zed\nout Ben"
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+        keys.send_text(f"\x1b[200~{pasted}\x1b[201~\n")
+        screen = ClockScreen(Host(place, books={place: night}, root=root), 1)
+        assert all(screen.show() for _ in range(3)) and not screen.waiting
+    spent, out = night.entries()[-2:]
+    assert spent.what.endswith(": clock") and out.what.startswith("Cy")
+    assert "Typed, but not done: out Ben" in capsys.readouterr().out

@@ -191,3 +191,28 @@ def test_settling_one_person_warns_of_chips_still_in_play(casekeeper, night):
     assert "leaves out 100 chips" in casekeeper("settle Ann").out
     casekeeper("cash-out Ann")
     assert "leaves out" not in casekeeper("settle Ann").out
+
+
+def test_a_note_cannot_command_the_terminal_from_the_summary(casekeeper, night):
+    night.expense("Ann", 300, note="pizza\x1b[2J")
+    for line in "night close", "status --summary":
+        out = casekeeper(line).out
+        assert "pizza" in out and "\x1b" not in out
+
+
+@pytest.mark.parametrize("line", ["pay --all", "fix 1 50 --why typo", "recall 1 {file}"])
+def test_a_repeat_says_only_that_it_is_one(casekeeper, night, tmp_path, line):
+    night.open_table("femkort", real=True).play("winner Ann")
+    night.close_night(as_booked=True, pot="refund")
+    (file := tmp_path / "one.hand").write_text(night.replay(1).file)
+    line = f"{line.format(file=file)} --once x"
+    assert casekeeper(f"{line} --json").json["entries"]
+    assert casekeeper(f"{line} --json").json == {"entries": []}
+    assert casekeeper(line).out == "Command x is in the book already. Nothing changed.\n"
+
+
+def test_a_game_goes_by_its_title_except_in_json(casekeeper, night):
+    night.open_table("spoil-five", real=True).play("winner Ann")
+    for line in "status", "hands", "standings":
+        assert "Spoil Five" in casekeeper(line).out
+        assert '"spoil-five"' in casekeeper(f"{line} --json").out

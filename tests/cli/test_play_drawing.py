@@ -93,3 +93,16 @@ def test_your_hand_is_boxed_and_unmarked_when_any_card_will_do(four, game, cards
     table.deal()
     hand = text_of(four, table).partition("Your hand")[2]
     assert (hand.count("╭───╮"), hand.count("┏")) == (cards, 0)
+
+
+def test_the_last_step_of_a_ruled_hand_shows_each_ruling(four):
+    for name in "Ann", "Ben", "Cy":
+        four.rename(name, f"{name} Featherstonehaugh-Cholmondeley")
+    four.open_table("femkort", real=True).play("winner Dee")
+    four.void_hand(1, "a card was missing from the pack, and turned up under the table")
+    four.rule_chips(1, "Dee", "Cy Featherstonehaugh-Cholmondeley", 5, "a short ante")
+    replay = four.replay(1)
+    screen = step_screen(replay, len(replay.steps) - 1)
+    check(screen)
+    text = " ".join(line.plain.strip() for line in draw_table(screen, 80, ROWS))
+    assert all(words in text for words in ("under the table", "a short ante", "Now:", "As played:"))

@@ -18,7 +18,7 @@ from prompt_toolkit.styles import Style
 
 from cli.host import Host, safe
 from cli.running import run_command
-from cli.streams import read_line
+from cli.streams import LONGEST_LINE, check_length, read_line
 from cli.terminal.console.completer import CommandCompleter
 from cli.terminal.console.first_night import first_night
 from cli.terminal.console.help import show_help
@@ -26,9 +26,9 @@ from cli.terminal.console.lines import split
 from cli.terminal.requests import RequestLine
 from cli.web import serving
 from games.core.errors import Refusal
+from games.core.lookup import game_title
 from ledger import NoBook
 
-LONGEST_LINE = 10_000
 # So many in a row, and what is being piped in is not a list of commands.
 MOST_REFUSALS = 100
 MOST_BLANKS = 100_000
@@ -51,7 +51,7 @@ def open_console(host: Host) -> None:
 def _obey_pipe(host: Host) -> bool:
     """Run each piped line, and say whether all were accepted."""
     accepted, refusals, blanks = True, 0, 0
-    for line in iter(lambda: read_line(LONGEST_LINE), ""):
+    for line in iter(read_line, ""):
         blanks = blanks + 1 if line.isspace() else 0
         done = _obey(host, line) if not blanks or len(line) > LONGEST_LINE else True
         if done is None:
@@ -69,8 +69,7 @@ def _obey_pipe(host: Host) -> bool:
 def _obey(host: Host, line: str) -> bool | None:
     """Run a line, and say whether it was accepted. None means that it ends the console."""
     try:
-        if len(line.removesuffix("\n").removesuffix("\r")) > LONGEST_LINE:
-            raise Refusal(f"A command can have at most {LONGEST_LINE:,} characters.")
+        check_length(line)
         words = split(line.lstrip("\ufeff"))
     except Refusal as refusal:
         print(refusal, file=sys.stderr)
@@ -147,9 +146,8 @@ def _in_view(host: Host) -> str:
     ]
     cash_tables = (table for table in night.tables if not table.tournament)
     for table in cash_tables:
-        # The game may itself be called a pot.
-        words = dict.fromkeys((table.called or table.game, "pot"))
-        parts.append(f"{' '.join(words)} {table.pot:,}")
+        game = table.called or game_title(table.game)
+        parts.append(f"{game}: pot {table.pot:,}")
     if (server := serving.get(host.book().name)) and server.unreached:
         parts.append("No phone yet. Is it the firewall? See `serve --seats`")
     return safe("\n".join(_wrapped(parts, host.console.width - 2)))

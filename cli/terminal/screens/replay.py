@@ -60,7 +60,8 @@ def afterword(replay: Replay) -> Block:
     left = f"{deal.pot:,} left {'on' if stakes.banked else 'in'} the {stakes.place}"
     result, state = replay.result, "So far" if replay.live else "Result"
     marks = f" ({', '.join(result.marks)})" if result.marks and not replay.live else ""
-    lines = [f"{state}{marks}: {_nets(result.now)}; {left}.", *rulings(replay)]
+    lines = [f"{state}{marks}: {_nets(result.now)}; {left}."]
+    lines += [*_as_played(replay), *_rulings(replay)]
     for recalled in replay.recollections:
         lines.append(f"A recollection, not the record ({_entry(recalled.state)})")
         lines += [f"    {line}" for line in recalled.text.expandtabs().splitlines() if line.strip()]
@@ -80,10 +81,13 @@ def afterword(replay: Replay) -> Block:
     return list(map(sentence, lines))
 
 
-def rulings(replay: Replay) -> list[str]:
+def _as_played(replay: Replay) -> list[str]:
     result = replay.result
-    played = [f"As played: {_nets(result.played)}."] * (result.now != result.played)
-    return played + [f"{ruling.what} ({_entry(ruling, False)})" for ruling in result.rulings]
+    return [f"As played: {_nets(result.played)}."] * (result.now != result.played)
+
+
+def _rulings(replay: Replay) -> list[str]:
+    return [f"{ruling.what} ({_entry(ruling, False)})" for ruling in replay.result.rulings]
 
 
 def _nets(chips: dict[str, int]) -> str:
@@ -109,8 +113,9 @@ def step_screen(replay: Replay, number: int) -> Screen:
     if number == len(replay.steps) - 1:
         remembered = ["A recollection is attached. q shows it."] * bool(replay.recollections)
         now = [f"Now: {_nets(replay.result.now)}."] * bool(replay.result.rulings)
-        notes = [*replay.gaps, *now, *rulings(replay), *remembered]
+        notes = [*_rulings(replay), *now, *_as_played(replay), *remembered, *replay.gaps]
     notes = [*_flags(replay, number), *notes]
     view.story = [words for step in replay.steps[: number + 1] for words in step.told]
     title = f"{view.title} · hand {replay.hand}" + f" · as {replay.viewer}" * bool(replay.viewer)
-    return Screen(view, title, message=[sentence(note, "yellow") for note in notes])
+    message = [sentence(note, "yellow") for note in notes]
+    return Screen(view, title, message=message, more="… q shows the rest.")

@@ -12,6 +12,7 @@ from cli.terminal.screens.charts import bar, sparkline
 from cli.terminal.screens.lists import Cell, Phrases, listing, signed
 from cli.tournament_wording import league
 from cli.wording import clock
+from games.core.lookup import game_title
 from ledger import Currency, GameResult, HandLine, HistoryRow, NightResult, Standing
 
 
@@ -64,7 +65,8 @@ def hands(lines: Sequence[HandLine]) -> Table:
         if result.now != result.played:
             was = [Text(str(each), "dim") for each in ("As played:", *nets(result.played))]
             chips = Phrases([Text("Now:"), *nets(result.now)], was + noted)
-        return hand.hand, hand.night, time, hand.called or hand.game, hand.played_for or None, chips
+        game = hand.called or game_title(hand.game)
+        return hand.hand, hand.night, time, game, hand.played_for or None, chips
 
     times = _times([hand.time for hand in lines])
     table = listing((">Hand", ">Night", ">Time", "Game", ">Pot", "Chips"), map(row, lines, times))
@@ -117,11 +119,12 @@ def standings(
         return
     games += [unrecorded] * any(unrecorded in standing.games for standing in everyone)
     # Eight columns of money do not fit in 80 letters.
-    across = max(1, (console.width - min(20, max(map(len, players)))) // 12)
+    column = max(12, *(len(game_title(game)) + 2 for game in games))
+    across = max(1, (console.width - min(20, max(map(len, players)))) // column)
     for part in (games[start : start + across] for start in range(0, len(games), across)):
         yield ""
         yield listing(
-            ("By game", *(f">{game}" for game in part)),
+            ("By game", *(f">{game_title(game)}" for game in part)),
             (
                 (name, *(figure(s.games[game]) if game in s.games else None for game in part))
                 for name, s in players.items()

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from cli.host import safe
 from cli.terminal.screens.lists import Cell, listing, signed
+from games.core.lookup import game_title
 from games.core.names import counted, listed
 from ledger import Currency, Status, TableStatus
 
@@ -72,9 +73,9 @@ def status(night: Status) -> Iterator[RenderableType]:
 
 
 def _table(night: Status, table: TableStatus) -> str:
-    game = table.called or table.game
+    game = table.called or game_title(table.game)
     if not table.open:
-        return f"A pot of {chips_worth(table.pot, night)} is riding, for the next {game} table."
+        return f"A pot of {chips_worth(table.pot, night)} is riding, and waits for {game}."
     playing = f", hand {table.hand} in progress" if table.hand else ""
     pot = f", pot {table.pot:,}" if table.pot else ""
     game += f" in tournament {table.tournament}," if table.tournament else ""

@@ -30,6 +30,8 @@ class Screen:
     # The answer to the last line, and what may be typed next.
     message: list[Text] = field(default_factory=list)
     choices: Sequence[str] = ()
+    # What ends a message that does not fit.
+    more: str = "…"
 
 
 class _Detail(NamedTuple):
@@ -54,6 +56,8 @@ _DETAILS = (
     *(_Detail(2, laid_out=False, notes=notes) for notes in (None, 8, 4, 2, 1)),
 )
 MOST_NEWS = 7
+# How many rows the message is sure of.
+MESSAGE_ROWS = 6
 
 
 def middle(view: TableView) -> str:
@@ -69,11 +73,14 @@ def draw_table(screen: Screen, width: int, height: int) -> Block:
         top = [*_heading(screen, width), *_seats(screen, width, detail.full_seats)]
         top += [*_pots(screen.view, width, detail.laid_out), *gap]
         scene = draw_scene(screen.view, width, detail.boxed_scene, detail.laid_out, detail.notes)
-        foot = [*_hands(screen, width, detail.boxed_hand), *_foot(screen, width)]
+        hands = _hands(screen, width, detail.boxed_hand)
+        foot = [*hands, *_foot(screen, width, MESSAGE_ROWS)]
         story = max(detail.story, news * (detail is not _DETAILS[-1]))
         room = height - len(top) - len(foot) - story - detail.spaced
         if len(scene) <= room:
             break
+    # A longer message takes the rows that the story can spare.
+    foot = [*hands, *_foot(screen, width, MESSAGE_ROWS + max(0, room - len(scene)))]
     top += [*cropped(scene, room, "… `look` shows all of the table."), *gap * bool(scene)]
     room = max(0, height - len(top) - len(foot))
     told = _story(screen.view.story, width, room)
@@ -203,7 +210,7 @@ def _story(story: Sequence[str], width: int, room: int) -> Block:
     return lines
 
 
-def _foot(screen: Screen, width: int) -> Block:
+def _foot(screen: Screen, width: int, rows: int) -> Block:
     message = [line for text in screen.message for line in wrapped(text, width)]
     offered = [[sentence(choice, "cyan")] for choice in screen.choices]
     choices = flowed(offered, width, 3)
@@ -211,4 +218,4 @@ def _foot(screen: Screen, width: int) -> Block:
         choices = flowed(offered, width - 12, 3)
         choices[1].rstrip()
         choices[1:] = [Text.assemble(choices[1], ("  Tab: more", "dim"))]
-    return [Text("─" * width, "dim"), *cropped(message, 6), *choices]
+    return [Text("─" * width, "dim"), *cropped(message, rows, screen.more), *choices]

@@ -4,6 +4,7 @@ import sys
 
 from cli.host import safe
 from cli.session.view import shows_scores
+from cli.streams import check_length, read_line
 from cli.terminal.screens.cards import inline
 from cli.terminal.screens.table import draw_plainly
 from cli.terminal.table.input import LineHandler
@@ -34,7 +35,7 @@ class Pipe:
         try:
             while self._go_on():
                 self._ask()
-                line, number = sys.stdin.readline() if sys.stdin else "", number + 1
+                line, number = read_line(), number + 1
                 local.refresh()
                 if line:
                     self._handle(line, number)
@@ -62,6 +63,7 @@ class Pipe:
 
     def _handle(self, line: str, number: int) -> None:
         try:
+            check_length(line)
             subcommand = self.handler.handle(line)
         except Refusal as refusal:
             self._refuse(f"Line {number}: {refusal}")
