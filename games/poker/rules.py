@@ -53,6 +53,7 @@ _SAID = {
     **dict.fromkeys(["flop", "turn", "river"], "board"),
     **dict.fromkeys(["all in", "allin"], "all-in"),
     **dict.fromkeys(["stand pat", "stand"], "pat"),
+    **dict.fromkeys(["k", "x"], "check"),
     "bring in": "bring-in",
     "complete": "raise",
     "high": "winner",

@@ -49,6 +49,7 @@ def typed(handler, lines):
         ("stud", "Ben bring in", "Ben: bring-in"),
         ("pot", "n a +5, b -5", "net Ann +5, Ben -5"),
         ("holdem", "r 6 c c | c b 10 f f", "raise 6 | call | call | check | bet 10 | fold | fold"),
+        ("holdem", "c c k | x K", "call | call | check | check | check"),
         ("holdem", "6 | a c c | Cy", "raise 6 | all-in | call | call | winner Cy"),
     ],
 )
