@@ -31,11 +31,11 @@ if TYPE_CHECKING:
     from ledger.bank.status import TableStatus as TableStatus
     from ledger.book import Book as Book
     from ledger.demo import play_demo_night as play_demo_night
-    from ledger.exchange.importing import ImportFiles as ImportFiles
-    from ledger.exchange.importing import ImportOptions as ImportOptions
     from ledger.exchange.importing import ImportResult as ImportResult
-    from ledger.exchange.importing import NearMatch as NearMatch
-    from ledger.exchange.importing import Unclear as Unclear
+    from ledger.exchange.sheets.import_files import ImportFiles as ImportFiles
+    from ledger.exchange.sheets.options import ImportOptions as ImportOptions
+    from ledger.exchange.sheets.options import NearMatch as NearMatch
+    from ledger.exchange.sheets.options import Unclear as Unclear
     from ledger.log import Logged as Logged
     from ledger.money import Ambiguous as Ambiguous
     from ledger.money import Currency as Currency

@@ -17,10 +17,10 @@ from cli.commands.patterns import expanded
 from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import counted, listed
-from ledger import Currency
+from ledger import Currency, ImportOptions, NearMatch, Unclear
 
 if TYPE_CHECKING:
-    from ledger import Book, ImportFiles, ImportOptions, ImportResult, Unclear
+    from ledger import Book, ImportFiles, ImportResult
 
 T = TypeVar("T")
 ROLES = ("name", "date", "night", "buy-in", "cash-out", "net")
@@ -102,14 +102,14 @@ def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **fl
     # With --yes nobody waits to see a preview, so the work is done only once.
     attempt = Book.import_files if yes else _preview
     try:
-        options, done = _answered(host, partial(attempt, host.book(), sheets), options)
+        options, done = _until_answered(host, partial(attempt, host.book(), sheets), options)
     except NoBook:
         # A book is started only once there is something to put in it.
         with Book(":memory:", create=True) as blank:
             if yes:
-                options, _ = _answered(host, partial(blank.check_import, sheets), options)
+                options, _ = _until_answered(host, partial(blank.check_import, sheets), options)
             book = host.book(create=True) if yes else blank
-            options, done = _answered(host, partial(attempt, book, sheets), options)
+            options, done = _until_answered(host, partial(attempt, book, sheets), options)
     _show(host, done, show_all)
     if not done.entries:
         host.emit(done)
@@ -135,8 +135,6 @@ def import_(host: Host, files: tuple[Path, ...], yes: bool, show_all: bool, **fl
 
 
 def _options(flags: dict[str, Any]) -> ImportOptions:
-    from ledger import ImportOptions
-
     columns = {role: flags.pop(f"{role.replace('-', '_')}_column") for role in ROLES}
     flags["columns"] = {role: column for role, column in columns.items() if column}
     flags["same"] = _pairs(flags["same"])
@@ -171,12 +169,10 @@ def _preview(book: Book, files: ImportFiles, options: ImportOptions) -> ImportRe
         return book.import_files(files, options)
 
 
-def _answered(
+def _until_answered(
     host: Host, attempt: Callable[[ImportOptions], T], options: ImportOptions
 ) -> tuple[ImportOptions, T]:
     """Try again until the host has answered all that the files leave open."""
-    from ledger import Unclear
-
     while True:
         try:
             return options, attempt(options)
@@ -187,8 +183,6 @@ def _answered(
 
 
 def _ask(host: Host, unclear: Unclear, options: ImportOptions) -> ImportOptions:
-    from ledger import NearMatch
-
     if isinstance(unclear, NearMatch):
         if host.confirm(unclear.question):
             return replace(options, same=options.same | {unclear.name: unclear.near})

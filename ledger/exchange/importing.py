@@ -15,18 +15,20 @@ from ledger.bank.corrections import cancel
 from ledger.bank.entries import Corrected, Imported
 from ledger.bank.night_state import Night, NightClosed, NightOpened, NightStruck
 from ledger.bank.posting import Entry, enter, standing_entries, was_paid
-from ledger.exchange.incoming_night import Arrival, NearMatch, arrive, match_people
+from ledger.exchange.incoming_night import IncomingNight, in_chips
 from ledger.exchange.known_nights import ImportPlan, KnownNight, KnownNights, origin_of
+from ledger.exchange.name_matching import match_people
 from ledger.exchange.sheets.idle_options import idle_warnings
-from ledger.exchange.sheets.layouts import ImportFiles, read_files
+from ledger.exchange.sheets.import_files import ImportFiles
 from ledger.exchange.sheets.messages import Message, grouped, together
-from ledger.exchange.sheets.options import ImportOptions, Unclear
-from ledger.exchange.sheets.sheet import SheetReading
+from ledger.exchange.sheets.options import ImportOptions
+from ledger.exchange.sheets.results import SheetReading
 from ledger.money import Currency
 from ledger.store.store import Store
 
-__all__ = ["ImportFiles", "ImportOptions", "ImportResult", "NearMatch", "Unclear", "import_files"]
+__all__ = ["ImportFiles", "ImportOptions", "ImportResult", "import_files"]
 
+# For each player, their number, the chips that they bought and the chips that they cashed.
 Rows = tuple[tuple[int, int, int], ...]
 
 
@@ -76,6 +78,8 @@ class ImportResult(Struct):
 def import_files(
     store: Store, files: Sequence[Path] | ImportFiles, options: ImportOptions, record: bool = True
 ) -> ImportResult:
+    """Read the files, and enter the nights that the book lacks. Unless told to `record` them,
+    only raise what stands in the way."""
     if any(n is not None and not (n.is_finite() and n > 0) for n in (options.unit, options.stake)):
         raise Refusal("--unit and --stake must be more than nothing.")
     with store.reading():
@@ -84,20 +88,21 @@ def import_files(
         if club.money_has_moved or club.open:
             # No file can change the currency now, so a wrong one is the first thing to say.
             _currency(store, (), options)
-    readings = read_files(files, options, frozenset(map(name_key, players)))
+    files = files if isinstance(files, ImportFiles) else ImportFiles(files)
+    readings = files._read(options, frozenset(map(name_key, players)))
     with store.writing():
         currency = _currency(store, readings, options)
         known, unseen, repeats = KnownNights(store), [], 0
         for reading in readings:
-            arrivals = [arrive(reading.sheet, n, options.unit, currency) for n in reading.nights]
+            nights = [in_chips(reading.sheet, night, currency) for night in reading.nights]
             taken: set[KnownNight] = set()
             # Repeats go first, so that nobody is asked about their names again.
-            unseen.append((known.unseen(arrivals, taken), taken))
+            unseen.append((known.unseen(nights, taken), taken))
             repeats += len(taken)
-        fresh = [arrival for arrivals, _ in unseen for arrival in arrivals]
+        fresh = [incoming for nights, _ in unseen for incoming in nights]
         notes, questions = match_people(store, fresh, known.ids(fresh), options)
-        plan = known.plan(unseen, options.changed)
-        if asked := [*questions, *(q for reading in readings for q in reading.sheet.questions)]:
+        plan = known.plan(unseen)
+        if asked := [*questions, *(q for reading in readings for q in reading.sheet.refusals)]:
             raise together(asked)
         unit = f". 1 is worth {options.unit:f} {currency.code}" if options.unit else ""
         told = [(reading.sheet.title, reading.how + unit) for reading in readings]
@@ -107,7 +112,7 @@ def import_files(
         if plan.adding and record:
             if currency != store.get(Club).currency:
                 store.record(store.get(Club), CurrencyChosen(currency.code))
-            _book(store, plan, result)
+            _record(store, plan, result)
         for night in result.nights:
             if night.difference:
                 which, gap = f"night {night.night} ({night.date})", night.gap(currency)
@@ -118,7 +123,7 @@ def import_files(
 
 
 def _currency(store: Store, readings: Sequence[SheetReading], options: ImportOptions) -> Currency:
-    """The book's; or, while it has no money, the one that the host or the file names."""
+    """The book's currency or, while it has no money, the one that the host or a file names."""
     club = store.get(Club)
     stated = options.currency or next((each.currency for each in readings if each.currency), None)
     currency = Currency.named(stated) if stated else club.currency
@@ -142,39 +147,41 @@ def _currency(store: Store, readings: Sequence[SheetReading], options: ImportOpt
     return currency
 
 
-def _book(store: Store, plan: ImportPlan, result: ImportResult) -> None:
-    arrivals = sorted(plan.adding, key=lambda arrival: arrival.date)
-    numbers = _welcome(store, arrivals, result)
-    result.replaced = _withdraw(store, [old for old in plan.adding.values() if old])
+def _record(store: Store, plan: ImportPlan, result: ImportResult) -> None:
+    nights = sorted(plan.adding, key=lambda incoming: incoming.date)
+    numbers = _add_people(store, nights, result)
+    result.replaced = _void_replaced(store, [old for old in plan.adding.values() if old])
     entry = store.count(Entry) + 1
     results, origins = {}, {}
-    for arrival in arrivals:
-        old, rows = plan.adding[arrival], _rows(arrival, numbers)
+    for incoming in nights:
+        old, rows = plan.adding[incoming], _rows(incoming, numbers)
         night = store.get(Night, old.night) if old else None
         # A night is paid or owed for good, since each of its entries moves money accordingly.
-        if not (night and _fits(night, arrival, rows) and was_paid(store, night) != result.owed):
+        if not (night and _fits(night, incoming, rows) and was_paid(store, night) != result.owed):
             night, players = store.new(Night), tuple(player for player, _, _ in rows)
-            store.record(night, NightOpened(arrival.date, arrival.value, 0, players, (), entry))
-        ids = {id_: numbers[arrival.people[row.name]] for row in arrival.rows for id_ in row.ids}
-        results[night.number], origins[night.number] = rows, origin_of(arrival, ids)
-        held = sum(bought - cashed for _, bought, cashed in rows) * arrival.value
-        line = (arrival.date, arrival.sheet.title, len(rows), held, old.night if old else None)
+            store.record(night, NightOpened(incoming.date, incoming.value, 0, players, (), entry))
+        ids = {id_: numbers[incoming.people[row.name]] for row in incoming.rows for id_ in row.ids}
+        results[night.number], origins[night.number] = rows, origin_of(incoming, ids)
+        held = sum(bought - cashed for _, bought, cashed in rows) * incoming.value
+        line = (incoming.date, incoming.sheet.title, len(rows), held, old.night if old else None)
         result.nights.append(ImportedNight(night.number, *line))
         for player, bought, cashed in rows:
             total = result.players[store.get(Club).name(player)]
-            total.net += (cashed - bought) * arrival.value
+            total.net += (cashed - bought) * incoming.value
             total.nights += 1
     made = Imported(0, _files(origins.values()), not result.owed, results, origins)
     result.entries = [_enter(store, made)]
     result.players = dict(sorted(result.players.items(), key=lambda item: -item[1].net))
 
 
-def _welcome(store: Store, arrivals: Sequence[Arrival], result: ImportResult) -> dict[str, int]:
-    """Everyone's number. Past nights bring nobody back from retirement."""
+def _add_people(
+    store: Store, nights: Sequence[IncomingNight], result: ImportResult
+) -> dict[str, int]:
+    """Add those who are new, and give everyone's number. Nobody comes back from retirement."""
     club = store.get(Club)
     known = club.by_name_key()
     numbers = {}
-    for name in dict.fromkeys(name for each in arrivals for name in each.people.values()):
+    for name in dict.fromkeys(name for each in nights for name in each.people.values()):
         new = name_key(name) not in known
         numbers[name] = known.setdefault(name_key(name), len(club.people) + 1)
         if new:
@@ -183,24 +190,24 @@ def _welcome(store: Store, arrivals: Sequence[Arrival], result: ImportResult) ->
     return numbers
 
 
-def _rows(arrival: Arrival, numbers: dict[str, int]) -> Rows:
+def _rows(incoming: IncomingNight, numbers: dict[str, int]) -> Rows:
     bought: Counter[int] = Counter()
     cashed: Counter[int] = Counter()
-    for row in arrival.rows:
-        bought[numbers[arrival.people[row.name]]] += row.bought
-        cashed[numbers[arrival.people[row.name]]] += row.cashed
+    for row in incoming.rows:
+        bought[numbers[incoming.people[row.name]]] += row.bought
+        cashed[numbers[incoming.people[row.name]]] += row.cashed
     return tuple((player, bought[player], cashed[player]) for player in bought)
 
 
-def _fits(night: Night, arrival: Arrival, rows: Rows) -> bool:
-    """A replaced night keeps its number if all that its opening says is still true."""
+def _fits(night: Night, incoming: IncomingNight, rows: Rows) -> bool:
+    """Whether a replaced night can keep its number: all that its opening says is still true."""
     opened = night.opened
     shown = {*opened.players, *(player for player, bought, cashed in rows if bought or cashed)}
     same_company = shown == {player for player, _, _ in rows}
-    return same_company and (opened.date, opened.value) == (arrival.date, arrival.value)
+    return same_company and (opened.date, opened.value) == (incoming.date, incoming.value)
 
 
-def _withdraw(store: Store, nights: Sequence[KnownNight]) -> list[Replaced]:
+def _void_replaced(store: Store, nights: Sequence[KnownNight]) -> list[Replaced]:
     """Void the imports that brought these nights, and enter their other nights again."""
     for old in nights:
         for number, made in standing_entries(store, store.get(Night, old.night)):

@@ -10,8 +10,7 @@ from decimal import Decimal
 import msgspec
 import pytest
 
-from ledger import Book, Refusal
-from ledger.exchange.importing import ImportOptions
+from ledger import Book, ImportOptions, Refusal
 from ledger.log import Logged
 
 NAMES = ["=1+1", "'Åsa", "a:b; c", "a;b: c", "(Sam) Lee, Jr."]

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 from games.core.errors import Refusal
-from ledger import Book
-from ledger.exchange.importing import ImportOptions
+from ledger import Book, ImportOptions
 
 SAMPLES = Path(__file__).parents[1] / "imports"
 EARLY, FINAL = (next((SAMPLES / folder).iterdir()) for folder in ("early", "final"))

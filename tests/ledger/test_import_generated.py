@@ -12,8 +12,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from games.core.errors import Refusal
-from ledger import Book
-from ledger.exchange.importing import ImportOptions
+from ledger import Book, ImportOptions
 from ledger.exchange.sheets import date_cells, headings
 from ledger.exchange.sheets.sheet import Sheet
 
@@ -91,10 +90,10 @@ def nets(done):
 
 
 def read_dates(texts, options):
-    sheet = Sheet("sheet.csv", [texts])
-    found = date_cells.read_dates(sheet, [(0, n) for n in range(len(texts))], options)
-    if sheet.questions:
-        raise sheet.questions[0]
+    sheet = Sheet("sheet.csv", [texts], options=options)
+    found = date_cells.read_dates(sheet, [(0, n) for n in range(len(texts))])
+    if sheet.refusals:
+        raise sheet.refusals[0]
     return [found[text] for text in texts]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from games.core.errors import Refusal
-from ledger.exchange.importing import ImportOptions
+from ledger import ImportOptions
 from ledger.exchange.sheets.limits import MOST
 
 SAMPLES = Path(__file__).parents[1] / "imports"

@@ -44,10 +44,22 @@ def is_blank(cell: str) -> bool:
 
 
 def _implied_point(seen: list[Written]) -> set[str]:
-    """1,200 beside 50 is in thousands: three decimals would be written on both, or on neither."""
+    """The decimal mark, if the sizes of the amounts imply it. 1,200 beside 50 is in thousands,
+    since three decimals would be written on both or on neither."""
     plain = [abs(spelt.value) for spelt in seen if spelt.value and not spelt.doubtful]
     marks = {spelt.doubtful for spelt in seen if spelt.doubtful and not spelt.value % 10}
     return {".", ","} - marks if plain and max(plain) < 1000 and len(marks) == 1 else set()
+
+
+def adds_up(nets: Iterable[Decimal]) -> bool:
+    return abs(sum(nets, ZERO)) < NOISE
+
+
+def check_net(sheet: Sheet, row: int, stated: Decimal | None, net: Decimal) -> None:
+    """Warn if a row states a net that its buy-in and cash-out do not come to."""
+    if stated is not None and abs(net - stated) > NOISE:
+        told = f"the stated net is {stated:f}, but the columns make it {net:f}, which is used."
+        sheet.warn(told, row, "net")
 
 
 def stated_currency(sheet: Sheet, column: int | None, rows: Iterable[int]) -> str | None:
@@ -57,18 +69,19 @@ def stated_currency(sheet: Sheet, column: int | None, rows: Iterable[int]) -> st
     return codes[0] if codes and len(codes[0]) == 3 and codes[0].isalpha() else None
 
 
-class Amounts:
+class AmountCells:
     """Reads the amounts of one sheet, of which `cells` are all that will be asked for."""
 
-    def __init__(self, sheet: Sheet, cells: Iterable[str], decimal: str | None) -> None:
+    def __init__(self, sheet: Sheet, cells: Iterable[str] = ()) -> None:
         self.sheet = sheet
         typed = {cell for cell in cells if not isinstance(cell, NumericCell)}
         seen = list(filter(None, map(_spelt, typed)))
         self.signs = {spelt.mark for spelt in seen if spelt.mark}
         self.points = {spelt.point for spelt in seen if spelt.point} or _implied_point(seen)
-        if decimal:
-            sheet.heeded |= {"decimal" for spelt in seen if spelt.doubtful}
-            self.points = {"," if decimal == "comma" else "."}
+        if sheet.options.decimal:
+            self.points = {"," if sheet.options.decimal == "comma" else "."}
+        if any(spelt.doubtful for spelt in seen):
+            sheet.heed("decimal")
 
     def peek(self, row: int, column: int | None) -> Decimal | None:
         """The amount, if there plainly is one, in a cell that need not hold any."""
@@ -83,6 +96,7 @@ class Amounts:
         return spelt.value / 1000 if in_decimals else spelt.value
 
     def read(self, row: int, column: int | None) -> Decimal | None:
+        """The amount in a cell that must hold one, or None if it is blank."""
         cell = self.sheet.cell(row, column)
         if column is None or not cell:
             return None

@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from games.core.names import name_key
 from ledger.exchange.sheets.amount_cells import NOISE, ZERO
-from ledger.exchange.sheets.headings import says_cents, says_running
+from ledger.exchange.sheets.headings import is_payment, says_cents, says_running
 from ledger.exchange.sheets.messages import some
-from ledger.exchange.sheets.options import ImportOptions
-from ledger.exchange.sheets.sheet import Sheet, SheetNight, SheetResult
+from ledger.exchange.sheets.results import SheetNight, SheetResult
+from ledger.exchange.sheets.sheet import Sheet
 
+# How much likelier running totals must be than nets before the host is asked.
 _ODDS = 12
 _CENT = Decimal("0.011")
 
@@ -29,20 +30,18 @@ class StatedTotals(NamedTuple):
     amounts: dict[str, Decimal]
 
 
-def without_repeats(
-    sheet: Sheet, lines: Mapping[int, Hashable], options: ImportOptions, across: bool = False
-) -> list[int]:
+def without_repeats(sheet: Sheet, lines: Mapping[int, Hashable], across: bool = False) -> list[int]:
     """These rows, or columns if `across`, less any exact repeats that the host wants dropped."""
     firsts: dict[Hashable, int] = {}
     repeats = [line for line, cells in lines.items() if firsts.setdefault(cells, line) != line]
     if not repeats:
         return list(lines)
-    sheet.heeded.add("repeats")
-    if options.repeats == "keep":
+    sheet.heed("repeats")
+    if sheet.options.repeats == "keep":
         return list(lines)
     which = some((sheet.line(line, across) for line in repeats), 5)
     first = sheet.line(firsts[lines[repeats[0]]], across)
-    if options.repeats:
+    if sheet.options.repeats:
         sheet.warn(f"repeats are left out: {which}.")
     else:
         sheet.ask(
@@ -55,41 +54,39 @@ def without_repeats(
     return list(firsts.values())
 
 
-def checked(
-    sheet: Sheet, nights: list[SheetNight], totals: list[StatedTotals], options: ImportOptions
-) -> list[SheetNight]:
+def checked(sheet: Sheet, nights: list[SheetNight], totals: list[StatedTotals]) -> list[SheetNight]:
     """The nights, less any that is only the total of the others, and with running totals undone."""
-    if sheet.faulty:
+    if sheet.has_unread_amounts:
         return nights
-    kept = _without_totals(sheet, nights, options)
-    if "totals" not in options.accept and (in_money := _totals_in_money(kept)):
+    kept = _without_totals(sheet, nights)
+    if "totals" not in sheet.options.accept and (in_money := _totals_in_money(kept)):
         sheet.warn(f"{in_money.where} gives everyone's total in money, and is left out.")
         totals = [*totals, StatedTotals(in_money.where, True, in_money.nets)]
         kept = [night for night in kept if night is not in_money]
     sums = _sums(kept)
-    summed = len(kept) < len(nights) or any(q.yes == "totals" for q in sheet.unclear)
+    summed = len(kept) < len(nights) or any(q.yes == "totals" for q in sheet.questions)
     proven = summed or any(_agree(each.amounts, sums) for each in totals)
     if not any(result.bought for night in kept for result in night.results.values()):
-        if options.figures:
-            sheet.heeded.add("figures")
-        if options.figures == "running":
+        sheet.heed("figures")
+        if sheet.options.figures == "running":
             kept = _steps(kept)
             sheet.warn("the figures are running totals, so each result is the change in one.")
-        elif not (options.figures or proven) and _look_running(sheet, kept, totals):
+        elif not (sheet.options.figures or proven) and _look_running(sheet, kept, totals):
             sheet.ask(
                 f"{sheet.title}: the figures look like running totals. Are they, or is each a net?",
                 "Say which with --figures running or --figures nets.",
                 "figures",
             )
             return kept
-    if options.unit is None and any(says_cents(x) for row in sheet.rows[:3] for x in row[:20]):
+    titles = (cell for row in sheet.rows[:3] for cell in row[:20])
+    if sheet.options.unit is None and any(map(says_cents, titles)):
         question = f"{sheet.title} speaks of cents. What is 1 in it worth?"
         sheet.ask(question, "Say so with --unit 0.01 or --unit 1.", "unit")
-    check_totals(sheet, totals, [_sums(kept)], options)
+    check_totals(sheet, totals, [_sums(kept)])
     far_off = [n for n in kept if 4 * abs(n.gap) > sum(map(abs, n.nets.values())) + NOISE]
-    if len(kept) > 2 and 2 * len(far_off) > len(kept) and not sheet.questions:
+    if len(kept) > 2 and 2 * len(far_off) > len(kept) and not sheet.refusals:
         fault = f"{len(far_off):,} of its {len(kept):,} nights are far from adding up to zero."
-        sheet.doubt("sums", f"{fault} A player may be missing, or a column misread.", options)
+        sheet.fail("sums", f"{fault} A player may be missing, or a column misread.")
     return kept
 
 
@@ -123,10 +120,7 @@ def _ratio(stated: Mapping[str, Decimal], sums: Mapping[str, Decimal]) -> Decima
 
 
 def check_totals(
-    sheet: Sheet,
-    totals: Sequence[StatedTotals],
-    sums: Sequence[Mapping[str, Decimal]],
-    options: ImportOptions,
+    sheet: Sheet, totals: Sequence[StatedTotals], sums: Sequence[Mapping[str, Decimal]]
 ) -> None:
     """Hold the sheet's own totals against each way in which they may have been summed."""
     totals = [each for each in totals if each.amounts]
@@ -136,32 +130,26 @@ def check_totals(
         # Twice the sum is a total that takes in other totals.
         if ratio and not (ratio == 2 and len(totals) > 1):
             told = f"the totals in {each.where} are {ratio:f} times what the figures add up to."
-            if options.unit is None:
+            if sheet.options.unit is None:
                 way_out = f"Say so with --unit {ratio:f}, or --unit 1 if the figures are money."
                 sheet.ask(f"{sheet.title}: {told} What is 1 in it worth?", way_out, "unit")
-            elif options.unit != ratio:
+            elif sheet.options.unit != ratio:
                 sheet.warn(told)
             return
     sure = [each for each in totals if each.sure]
-    if (
-        sure
-        and all(each.amounts == sure[0].amounts for each in sure)
-        and sure[0] in failed
-        and not sheet.partial
-    ):
+    agreed = sure and all(each.amounts == sure[0].amounts for each in sure)
+    if agreed and sure[0] in failed and not sheet.partial:
         where, _, stated = sure[0]
         wrong = (
             f"{key} has {stated[key]:f}, not {sums[0].get(name_key(key), ZERO):f}"
             for key in _differing(stated, sums[0])
         )
         fault = f"the totals in {where} are not what the figures add up to: {some(wrong, 3)}."
-        sheet.doubt("totals", fault, options)
+        sheet.fail("totals", fault)
 
 
-def _without_totals(
-    sheet: Sheet, nights: list[SheetNight], options: ImportOptions
-) -> list[SheetNight]:
-    """A night that gives everyone the sum of those before it, or after, is a line of totals."""
+def _without_totals(sheet: Sheet, nights: list[SheetNight]) -> list[SheetNight]:
+    """Leave out, as totals, a night that gives everyone the sum of those before it or after."""
     totals = set()
     for order in (nights, nights[::-1]):
         for night, covered in _summing([each for each in order if id(each) not in totals]):
@@ -173,12 +161,12 @@ def _without_totals(
             several = sum(map(bool, night.nets.values())) > 2
             signs = several + 2 * night.set_apart + (covered > 2 and night is order[-1])
             told = f"{night.where} gives everyone the sum of {covered:,} other results."
-            if signs > 1 and "totals" not in options.accept:
+            if signs > 1 and "totals" not in sheet.options.accept:
                 way_out = "It is left out as totals. If it is not, use --accept totals."
                 sheet.warn(f"{told} {way_out}", kind="totals")
                 totals.add(id(night))
             elif signs:
-                sheet.doubt("totals", f"{told} If it holds totals, delete it.", options)
+                sheet.fail("totals", f"{told} If it holds totals, delete it.")
     return [night for night in nights if id(night) not in totals]
 
 
@@ -223,7 +211,7 @@ def _steps(nights: list[SheetNight]) -> list[SheetNight]:
         step = SheetNight(night.date, where=night.where)
         for key, result in night.results.items():
             if change := result.cashed - last.get(key, ZERO):
-                step.add(SheetResult.of_net(result.name, change))
+                step.add(SheetResult(result.name, ZERO, change))
             last[key] = result.cashed
         steps += [step] if step.results else []
     return steps
@@ -251,8 +239,19 @@ def _look_running(sheet: Sheet, nights: list[SheetNight], totals: list[StatedTot
     return len(nets) > 2 and moved > 0 and free / 2 * math.log(size / moved) > math.log(_ODDS)
 
 
-def check_dates(sheet: Sheet, written: Iterable[datetime.date], options: ImportOptions) -> None:
-    """`written` are the nights' dates in the order of the sheet."""
+def check_payments(sheet: Sheet, rows: Iterable[int], spare: Sequence[int]) -> None:
+    """Ask about rows that are marked as payments. Settle-up apps list those among the games,
+    where they would undo them."""
+    labels = {
+        cell: row for row in rows for c in spare[:20] if is_payment(cell := sheet.cell(row, c))
+    }
+    for label, row in labels.items():
+        fault = f'{sheet.line(row)} is marked "{label}", so it may be a payment and not a game.'
+        sheet.fail("payments", f'{fault} --ignore "{label}" leaves such rows out.')
+
+
+def check_dates(sheet: Sheet, written: Iterable[datetime.date]) -> None:
+    """Ask about dates that look mistyped. They are given in the order of the sheet."""
     dates = [date for date, _ in groupby(written)]
     tomorrow = datetime.date.today() + datetime.timedelta(1)
     faults = [f"{date} is still to come" for date in dates if date > tomorrow]
@@ -272,8 +271,8 @@ def check_dates(sheet: Sheet, written: Iterable[datetime.date], options: ImportO
                 faults.append(told)
             else:
                 sheet.warn(f"{told}.", kind="order")
-    if faults and not any(question.option in ("year", "date_order") for question in sheet.unclear):
-        sheet.doubt("dates", f"{some(faults, 3)}. Is a year, month or day mistyped?", options)
+    if faults and not sheet.asks("year", "date_order"):
+        sheet.fail("dates", f"{some(faults, 3)}. Is a year, month or day mistyped?")
 
 
 def _swapped(dates: list[datetime.date], n: int) -> bool:

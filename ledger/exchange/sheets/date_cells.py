@@ -9,7 +9,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.exchange.sheets.headings import hints_at_total, is_payment, likely_role
-from ledger.exchange.sheets.options import ImportOptions
 from ledger.exchange.sheets.sheet import Sheet
 
 _MONTHS = (
@@ -168,9 +167,7 @@ def whole_date(text: str) -> datetime.date | None:
         return None
 
 
-def read_dates(
-    sheet: Sheet, places: Iterable[tuple[int, int]], options: ImportOptions
-) -> dict[str, datetime.date]:
+def read_dates(sheet: Sheet, places: Iterable[tuple[int, int]]) -> dict[str, datetime.date]:
     """What each spelling in these cells means."""
     found: dict[str, tuple[_Spelt, tuple[int, int]]] = {}
     for place in places:
@@ -178,22 +175,23 @@ def read_dates(
             if not (spelt := _under_heading(cell)):
                 raise sheet.bad(*place, "is not a date. Write it like 2025-01-24.")
             found[cell] = spelt, place
-    order = options.date_order or _order(sheet, found)
-    sheet.heeded |= {"date_order" for spelt, _ in found.values() if spelt.either}
+    order = sheet.options.date_order or _order(sheet, found)
     dates, yearless = {}, {}
     for cell, ((year, month, day, either, *_), place) in found.items():
+        if either:
+            sheet.heed("date_order")
         if either and order == "ymd" and year:
             year, month, day = _year(str(month)), day, year % 100
         elif either and order == "dmy":
             month, day = day, month
         if year is None:
             yearless[cell] = place
-            sheet.heeded.add("year")
-            if not options.year:
+            sheet.heed("year")
+            if not sheet.options.year:
                 question = f'{sheet.place(*place)}: "{cell}" has no year. Which year is it?'
                 sheet.ask(question, "Give it with --year.", "year")
         try:
-            dates[cell] = datetime.date(year or options.year or _ANY_YEAR, month, day)
+            dates[cell] = datetime.date(year or sheet.options.year or _ANY_YEAR, month, day)
         except ValueError:
             raise sheet.bad(*place, "is no day of the calendar. Correct it.") from None
         check_year(sheet, place, dates[cell].year)
@@ -207,6 +205,7 @@ def check_year(sheet: Sheet, place: tuple[int, int], year: int) -> None:
 
 
 def _order(sheet: Sheet, found: dict[str, tuple[_Spelt, tuple[int, int]]]) -> str:
+    """The order of day and month, which is asked for if no date shows it."""
     open_ = {cell: spelt for cell, (spelt, _) in found.items() if spelt.either}
     day_first = next((cell for cell, s in open_.items() if s.second <= 12 < s.first), None)
     month_first = next((cell for cell, s in open_.items() if s.first <= 12 < s.second), None)
@@ -230,7 +229,8 @@ def _order(sheet: Sheet, found: dict[str, tuple[_Spelt, tuple[int, int]]]) -> st
 def _turn_years(
     sheet: Sheet, dates: dict[str, datetime.date], places: dict[str, tuple[int, int]]
 ) -> None:
-    """A season without years may run through New Year. --year is that of its earliest night."""
+    """Move on the year where a season without years runs through New Year. --year is that of its
+    earliest night."""
     yearless = list(places)
     steps = [(dates[b] - dates[a]).days for a, b in pairwise(yearless)]
     if sum(-1 if (step < 0) != (abs(step) > 240) else 1 for step in steps) < 0:
@@ -246,10 +246,10 @@ def _turn_years(
                 sheet.warn(f'the year turns at "{cell}", which is taken as {dates[cell]}.')
 
 
-def only_date(sheet: Sheet, options: ImportOptions) -> datetime.date:
+def only_date(sheet: Sheet) -> datetime.date:
     """The date of a sheet that is one night."""
-    sheet.heeded.add("date")
-    if date := options.date or whole_date(sheet.tab):
+    sheet.heed("date")
+    if date := sheet.options.date or whole_date(sheet.tab):
         return date
     question = f"{sheet.title} has no dates. When was the night?"
     sheet.ask(question, "Give --date, or name a column of dates with --date-column.", "date")

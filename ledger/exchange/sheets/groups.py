@@ -1,17 +1,17 @@
-"""Which rows of a sheet are wanted: not those that the host ignores, nor another group's."""
+"""Gathering results into nights, and keeping apart the groups that one sheet may hold."""
 
 import datetime
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from games.core.names import name_key
 from ledger.exchange.sheets.amount_cells import NOISE, is_amount
-from ledger.exchange.sheets.headings import hints_at_total, is_group, is_payment
+from ledger.exchange.sheets.headings import hints_at_total, is_group
 from ledger.exchange.sheets.messages import some
-from ledger.exchange.sheets.options import ImportOptions
-from ledger.exchange.sheets.sheet import Sheet, SheetNight, SheetResult
+from ledger.exchange.sheets.results import SheetNight, SheetResult
+from ledger.exchange.sheets.sheet import Sheet
 
 
 class PlacedResult(NamedTuple):
@@ -23,29 +23,13 @@ class PlacedResult(NamedTuple):
     result: SheetResult
 
 
-def is_ignored(sheet: Sheet, row: int, options: ImportOptions) -> bool:
-    """Whether --ignore names any label in this row."""
-    if not options.ignore:
-        return False
-    labels = {name_key(cell) for cell in sheet.rows[row] if cell}
-    found = [typed for typed in options.ignore if name_key(typed) in labels]
-    for typed in found:
-        sheet.heeded.add(f"ignore {typed}")
-        sheet.skipped[typed], sheet.partial = None, True
-    return bool(found)
-
-
 def gather(
-    sheet: Sheet,
-    header: int,
-    spare: Sequence[int],
-    results: Sequence[PlacedResult],
-    options: ImportOptions,
-) -> dict[Hashable, SheetNight]:
+    sheet: Sheet, header: int, spare: Sequence[int], results: Sequence[PlacedResult]
+) -> list[SheetNight]:
     """Put results together as nights. `spare` are the columns that hold no part of a result."""
     spare = spare[:20]
     column = next((c for c in spare if _splits(sheet, header, c, results)), None)
-    wanted = _wanted(sheet, header, column, results, options)
+    wanted = _wanted(sheet, header, column, results)
     nights: dict[Hashable, SheetNight] = {}
     for row, key, date, result in results:
         group = name_key(sheet.cell(row, column))
@@ -62,19 +46,7 @@ def gather(
     if sum(night.set_apart for night in nights.values()) > 1:
         for night in nights.values():
             night.set_apart = False
-    return nights
-
-
-def check_payments(
-    sheet: Sheet, rows: Iterable[int], spare: Sequence[int], options: ImportOptions
-) -> None:
-    """Settle-up apps list the paying of debts among the games, where it would undo them."""
-    labels = {
-        cell: row for row in rows for c in spare[:20] if is_payment(cell := sheet.cell(row, c))
-    }
-    for label, row in labels.items():
-        fault = f'{sheet.line(row)} is marked "{label}", so it may be a payment and not a game.'
-        sheet.doubt("payments", f'{fault} --ignore "{label}" leaves such rows out.', options)
+    return list(nights.values())
 
 
 def _splits(sheet: Sheet, header: int, column: int, results: Sequence[PlacedResult]) -> bool:
@@ -98,18 +70,16 @@ def _splits(sheet: Sheet, header: int, column: int, results: Sequence[PlacedResu
 
 
 def _wanted(
-    sheet: Sheet,
-    header: int,
-    column: int | None,
-    results: Sequence[PlacedResult],
-    options: ImportOptions,
+    sheet: Sheet, header: int, column: int | None, results: Sequence[PlacedResult]
 ) -> set[str] | None:
     """The keys of the groups to import, or None for all."""
     if column is None:
         return None
     groups = {name_key(label): label for each in results if (label := sheet.cell(each.row, column))}
-    chosen = set(map(name_key, options.groups))
-    sheet.heeded |= {f"groups {g}" for g in options.groups if name_key(g) in (*groups, "all")}
+    chosen = set(map(name_key, sheet.options.groups))
+    for typed in sheet.options.groups:
+        if name_key(typed) in (*groups, "all"):
+            sheet.heed("groups", typed)
     if not chosen and len(groups) > 1:
         sheet.ask(
             f'{sheet.title} holds several groups under "{sheet.cell(header, column)}": '

@@ -168,6 +168,10 @@ def role_of(heading: str) -> tuple[str, int] | None:
     return _KEYS.get(word)
 
 
+def role_name(heading: str) -> str:
+    return known[0] if (known := role_of(heading)) else ""
+
+
 def likely_role(heading: str) -> tuple[str, int] | None:
     """As `role_of`, but also for a heading in more words: `Your name`, `Stack at start`."""
     if known := role_of(heading):

@@ -1,4 +1,4 @@
-"""No flag is silently without effect. Whatever acts on one notes it in its sheet's `heeded`."""
+"""Telling the host of options that had no effect. Whatever acts on one calls `Sheet.heed`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,7 @@ from games.core.errors import Refusal
 from games.core.names import name_key
 from ledger.exchange.sheets.messages import Message
 from ledger.exchange.sheets.options import ImportOptions
-from ledger.exchange.sheets.sheet import SheetReading
+from ledger.exchange.sheets.results import SheetReading
 
 # Left idle, these would import something other than the host meant.
 _REFUSED = {
@@ -53,16 +53,16 @@ def _idle(
     nights = [night for reading in readings for night in reading.nights]
     names = {key for night in nights for key in night.results}
     if not nights or any(night.chip is None for night in nights):
-        heeded.add("unit")
+        heeded.add(("unit", ""))
     if all(night.date == options.date for night in nights):
-        heeded.add("date")
+        heeded.add(("date", ""))
     for option, why in reasons.items():
         given = getattr(options, option)
         flag = "--" + {"sheets": "sheet", "groups": "group"}.get(option, option).replace("_", "-")
         if isinstance(given, tuple | dict):
             for value in given:
                 found = option in ("same", "new") and name_key(value) in names
-                if not found and f"{option} {value}" not in heeded:
+                if not found and (option, value) not in heeded:
                     yield f"--{value}-column" if option == "columns" else f'{flag} "{value}"', why
-        elif given and option not in heeded:
+        elif given and (option, "") not in heeded:
             yield flag, why

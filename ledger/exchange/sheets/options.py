@@ -61,3 +61,16 @@ class Unclear(Refusal):
         self.question = question
         self.option = option
         self.yes = yes
+
+
+class NearMatch(Unclear):
+    """A name in a file may be a slip for one in the book."""
+
+    def __init__(self, name: str, near: str) -> None:
+        super().__init__(
+            f"The book has nobody called {name}. Is it {near}?",
+            f'If so use --same "{name}={near}", and if not --new "{name}".',
+            "same",
+        )
+        self.name = name
+        self.near = near

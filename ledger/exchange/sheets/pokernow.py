@@ -8,15 +8,12 @@ from itertools import product
 
 from games.core.errors import Refusal
 from games.core.names import clean_name, name_key
-from ledger.exchange.sheets.amount_cells import NOISE, ZERO, Amounts
+from ledger.exchange.sheets.amount_cells import ZERO, AmountCells, check_net
 from ledger.exchange.sheets.cross_checks import without_repeats
 from ledger.exchange.sheets.date_cells import check_year, read_dates, time_in
-from ledger.exchange.sheets.groups import is_ignored
 from ledger.exchange.sheets.headings import is_total, key
-from ledger.exchange.sheets.options import ImportOptions
-from ledger.exchange.sheets.player_row_amounts import contradiction
-from ledger.exchange.sheets.player_row_columns import header_rows
-from ledger.exchange.sheets.sheet import Sheet, SheetNight, SheetReading, SheetResult
+from ledger.exchange.sheets.results import SheetNight, SheetReading, SheetResult
+from ledger.exchange.sheets.sheet import Sheet
 
 # In place of what a sitting ended with, while it has not.
 SEATED = -1
@@ -24,9 +21,9 @@ _FIGURES = ("buyin", "buyout", "stack", "nitescrow", "net")
 _NEEDED = ("player_nickname", "player_id", "session_start_at", "session_end_at", *_FIGURES[:3])
 
 
-def find_ledger(sheet: Sheet, options: ImportOptions) -> int | None:
+def find_ledger(sheet: Sheet) -> int | None:
     """The row of PokerNow's headings."""
-    for row in header_rows(sheet, options):
+    for row in sheet.header_rows():
         keys = set(map(key, sheet.rows[row]))
         if {"entry", "at", "order"} <= keys:
             raise Refusal(
@@ -37,11 +34,11 @@ def find_ledger(sheet: Sheet, options: ImportOptions) -> int | None:
     return None
 
 
-def read_ledger(sheet: Sheet, header: int, options: ImportOptions) -> SheetReading:
+def read_ledger(sheet: Sheet, header: int) -> SheetReading:
     at = {key(heading): column for column, heading in enumerate(sheet.rows[header])}
     if missing := [heading for heading in _NEEDED if key(heading) not in at]:
         raise Refusal(f"{sheet.title} lacks PokerNow's column {missing[0]}. Download it again.")
-    if options.unit is None:
+    if sheet.options.unit is None:
         sheet.ask(
             f"{sheet.title} is a PokerNow ledger, which states no unit. What is 1 in it worth?",
             "Say so with --unit: 0.01 if 2500 means 25.00, or 1 if it means 2,500.",
@@ -49,26 +46,25 @@ def read_ledger(sheet: Sheet, header: int, options: ImportOptions) -> SheetReadi
         )
     nickname, id_, start, end = (at[key(heading)] for heading in _NEEDED[:4])
     rows = _sittings(sheet, header, nickname, id_, at["buyin"])
-    wanted = {row: tuple(sheet.rows[row]) for row in rows if not is_ignored(sheet, row, options)}
-    rows = without_repeats(sheet, wanted, options)
+    wanted = {row: tuple(sheet.rows[row]) for row in rows if not sheet.is_ignored(row)}
+    rows = without_repeats(sheet, wanted)
     if not rows:
         raise Refusal(f"{sheet.title} has headings but no results under them.")
     cells = (sheet.cell(row, at.get(heading)) for row in rows for heading in _FIGURES)
-    amounts = Amounts(sheet, cells, options.decimal)
-    times = _times(sheet, [(r, c) for r in rows for c in (start, end) if sheet.cell(r, c)], options)
+    amounts = AmountCells(sheet, cells)
+    times = _times(sheet, [(r, c) for r in rows for c in (start, end) if sheet.cell(r, c)])
     # Without a start, a sitting is placed by its end; with neither, it is still going on.
     began = {r: times.get((r, start)) or times.get((r, end)) or 2**40 for r in rows}
     spans = {row: (began[row], times.get((row, end), 2**41)) for row in rows}
     named = _naming_rows(sheet, spans, nickname, id_)
-    night = SheetNight(options.date or _day(sheet, times))
-    sheet.heeded.add("date")
+    night = SheetNight(sheet.options.date or _day(sheet, times))
+    sheet.heed("date")
     timed = any((row, start) in times for row in rows)
     sittings: dict[str, tuple[int, int]] = {}
     for row in sorted(rows, key=lambda row: -began[row]):
         bought, *outs, net = (amounts.read(row, at.get(heading)) for heading in _FIGURES)
         bought, cashed, who = bought or ZERO, sum(filter(None, outs), ZERO), sheet.cell(row, id_)
-        if net is not None and abs(cashed - bought - net) > NOISE:
-            sheet.warn(contradiction(net, cashed - bought), row, "net")
+        check_net(sheet, row, net, cashed - bought)
         name = _name(sheet, named[row], nickname)
         night.add(SheetResult(name, bought, cashed, (who,) if who else ()))
         if (row, start) in times or not timed:
@@ -138,13 +134,13 @@ def _sittings(sheet: Sheet, header: int, nickname: int, id_: int, buy_in: int) -
         if person and sheet.rows[row] != sheet.rows[header]:
             sheet.check_width(row, header)
             if len(sheet.rows[row]) < len(_NEEDED):
-                raise Refusal(f"{sheet.title}, row {row + 1} is cut short. Download it again.")
+                raise Refusal(f"{sheet.place(row)} is cut short. Download it again.")
             rows.append(row)
     return rows
 
 
 def _name(sheet: Sheet, row: int, column: int) -> str:
-    """PokerNow allows nicknames that a book does not, such as 420."""
+    """A nickname as a name. PokerNow allows some that a book does not, such as 420."""
     nickname = sheet.cell(row, column)
     try:
         return sheet.name(row, column)
@@ -154,9 +150,7 @@ def _name(sheet: Sheet, row: int, column: int) -> str:
         return clean_name(f"{nickname} (PokerNow)")
 
 
-def _times(
-    sheet: Sheet, places: list[tuple[int, int]], options: ImportOptions
-) -> dict[tuple[int, int], int]:
+def _times(sheet: Sheet, places: list[tuple[int, int]]) -> dict[tuple[int, int], int]:
     """Whole minutes since 1970, which is as much as a spreadsheet is sure to keep."""
     times, respelt = {}, []
     for place in places:
@@ -167,7 +161,7 @@ def _times(
         else:
             check_year(sheet, place, moment.year)
             times[place] = moment.replace(tzinfo=moment.tzinfo or datetime.UTC)
-    dates = read_dates(sheet, respelt, options)
+    dates = read_dates(sheet, respelt)
     for place in respelt:
         cell = sheet.cell(*place)
         times[place] = datetime.datetime.combine(dates[cell], time_in(cell), datetime.UTC)

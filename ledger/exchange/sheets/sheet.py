@@ -1,15 +1,13 @@
-"""A sheet of cells, and the nights that are read from it."""
+"""A sheet's cells, and the warnings and questions that come up while they are read."""
 
-import datetime
 import re
-from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
-from typing import NamedTuple
+from itertools import accumulate
 
 from games.core.errors import Refusal, Unreadable
 from games.core.names import clean_name, name_key, visible
 from ledger.exchange.formula_guard import unguarded
+from ledger.exchange.sheets.headings import key
 from ledger.exchange.sheets.messages import Message
 from ledger.exchange.sheets.options import ImportOptions, Unclear
 
@@ -33,6 +31,14 @@ def letters(column: int) -> str:
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
+def named_column(cells: list[str], typed: str) -> int | None:
+    """The column with this heading, or else with this letter."""
+    for spelt in (list(map(name_key, cells)), [letters(c).lower() for c in range(len(cells))]):
+        if name_key(typed) in spelt:
+            return spelt.index(name_key(typed))
+    return None
+
+
 @dataclass
 class Sheet:
     """Rows and columns count from 0 here, and as a spreadsheet shows them in messages."""
@@ -41,13 +47,14 @@ class Sheet:
     rows: list[list[str]]
     tab: str = ""
     separator: str = ""
-    warnings: list[Message] = field(default_factory=list)
-    # What stops the import. Reading goes on past these, so that one refusal can name them all.
-    questions: list[Refusal] = field(default_factory=list)
-    # The options that had an effect, with its value after each that can be repeated.
-    heeded: set[str] = field(default_factory=set)
+    options: ImportOptions = field(default_factory=ImportOptions)
     # The keys of names that the book or the host vouches for.
     players: frozenset[str] = frozenset()
+    warnings: list[Message] = field(default_factory=list)
+    # What stops the import. Reading goes on past these, so that one refusal can name them all.
+    refusals: list[Refusal] = field(default_factory=list)
+    # The options that have had an effect, each with its value if it can be given more than once.
+    heeded: set[tuple[str, str]] = field(default_factory=set)
     # Whether results were left out on purpose, so that the sheet's totals no longer apply.
     partial: bool = False
     # The labels of rows that were taken for totals and the like, in order.
@@ -62,30 +69,43 @@ class Sheet:
         return sum(sum(map(len, row)) for row in self.rows)
 
     @property
-    def unclear(self) -> list[Unclear]:
-        return [question for question in self.questions if isinstance(question, Unclear)]
+    def questions(self) -> list[Unclear]:
+        return [refusal for refusal in self.refusals if isinstance(refusal, Unclear)]
 
     @property
-    def faulty(self) -> bool:
+    def has_unread_amounts(self) -> bool:
         """Whether some figures could not be read, which would fail any check on the rest."""
-        return any(not isinstance(q, Unclear) or q.option == "decimal" for q in self.questions)
+        return self.asks("decimal") or len(self.questions) < len(self.refusals)
+
+    def asks(self, *options: str) -> bool:
+        return any(question.option in options for question in self.questions)
 
     def copy(self) -> "Sheet":
         """The same cells, with remarks that can be added to without changing this sheet's."""
-        warnings, questions = list(self.warnings), list(self.questions)
-        return replace(self, warnings=warnings, questions=questions, heeded=set(self.heeded))
+        warnings, refusals = list(self.warnings), list(self.refusals)
+        return replace(self, warnings=warnings, refusals=refusals, heeded=set(self.heeded))
 
     def cell(self, row: int, column: int | None) -> str:
         cells = self.rows[row] if row >= 0 else ()
         return cells[column] if column is not None and 0 <= column < len(cells) else ""
 
+    def padded(self, row: int) -> list[str]:
+        """A row's cells, as many as the longest row has."""
+        return [self.cell(row, column) for column in range(max(map(len, self.rows)))]
+
+    def column(self, row: int, heading: str) -> int | None:
+        """The first column whose cell in this row has this key."""
+        return next((c for c, cell in enumerate(self.rows[row]) if key(cell) == heading), None)
+
     def line(self, number: int, across: bool = False) -> str:
         return f"column {letters(number)}" if across else f"row {number + 1}"
 
-    def place(self, row: int, column: int) -> str:
-        return f"{self.title}, row {row + 1}, column {letters(column)}"
+    def place(self, row: int, column: int | None = None) -> str:
+        where = f"{self.title}, row {row + 1}"
+        return where if column is None else f"{where}, column {letters(column)}"
 
     def bad(self, row: int, column: int, fault: str) -> Refusal:
+        """A refusal that quotes a cell and says what is wrong with it."""
         text = self.cell(row, column)
         quoted = f'"{text[:60]}"' if text else "the empty cell"
         if text == UNSAVED:
@@ -94,21 +114,27 @@ class Sheet:
         return Refusal(f"{self.place(row, column)}: {quoted} {fault}")
 
     def warn(self, text: str, row: int | None = None, kind: str = "") -> None:
-        where = self.title if row is None else f"{self.title}, {self.line(row)}"
+        """Note a warning. Those of one `kind`, or else of one text, are shown together."""
+        where = self.title if row is None else self.place(row)
         self.warnings.append(Message(kind or text, where, f"{where}: {text}"))
 
     def ask(self, question: str, way_out: str, option: str, yes: str = "") -> None:
-        if yes or all(asked.option != option for asked in self.unclear):
+        """Note a question, unless its option has been asked for already."""
+        if yes or not self.asks(option):
             self.stop(Unclear(question, way_out, option, yes))
 
     def stop(self, refusal: Refusal) -> None:
-        if len(self.questions) < 10 or (isinstance(refusal, Unclear) and not refusal.yes):
-            self.questions.append(refusal)
+        if len(self.refusals) < 10 or (isinstance(refusal, Unclear) and not refusal.yes):
+            self.refusals.append(refusal)
 
-    def doubt(self, check: str, fault: str, options: ImportOptions) -> None:
-        """A check has failed, which only the host can overrule."""
-        if check in options.accept:
-            self.heeded.add(f"accept {check}")
+    def heed(self, option: str, value: str = "") -> None:
+        """Note that an option has an effect on this sheet."""
+        self.heeded.add((option, value))
+
+    def fail(self, check: str, fault: str) -> None:
+        """Note that a check has failed, which only the host can overrule."""
+        if check in self.options.accept:
+            self.heed("accept", check)
             self.warn(fault, kind=check)
         else:
             question = f"{self.title}: {fault} Import it as it stands?"
@@ -121,12 +147,39 @@ class Sheet:
     def is_player(self, label: str) -> bool:
         return name_key(label) in self.players
 
+    def is_ignored(self, row: int) -> bool:
+        """Whether --ignore names any label in this row."""
+        if not self.options.ignore:
+            return False
+        labels = {name_key(cell) for cell in self.rows[row] if cell}
+        found = [typed for typed in self.options.ignore if name_key(typed) in labels]
+        for typed in found:
+            self.heed("ignore", typed)
+            self.skipped[typed], self.partial = None, True
+        return bool(found)
+
+    def ignored_columns(self, header: int) -> set[int]:
+        """The columns that --ignore names, by letter or by heading."""
+        cells = self.rows[header] if header >= 0 else self.padded(header)
+        found = {x: c for x in self.options.ignore if (c := named_column(cells, x)) is not None}
+        for typed in found:
+            self.heed("ignore", typed)
+        keys = {name_key(cells[column]) for column in found.values()} & set(map(name_key, found))
+        return {*found.values(), *(c for c, cell in enumerate(cells) if name_key(cell) in keys)}
+
+    def header_rows(self) -> range:
+        """The rows that may hold the headings. At most titles and a summary lie above them."""
+        if header := self.options.header:
+            return range(header - 1, min(header, len(self.rows)))
+        above = accumulate((len(row) - row.count("") for row in self.rows[:100]), initial=0)
+        return range(min(sum(cells < 2_000 for cells in above), len(self.rows), 100))
+
     def left_out(self, headings: list[str]) -> str:
         parts = {"Columns": headings, "Rows": list(self.skipped)[:20]}
         return "".join(f". {what} not used: {', '.join(of)}" for what, of in parts.items() if of)
 
     def name(self, row: int, column: int, guarded: bool = False) -> str:
-        """An apostrophe may have been put first to keep a name from being taken for a formula."""
+        """The name in a cell, less any apostrophe that kept it from being taken for a formula."""
         text = self.cell(row, column)
         if is_error(text):
             raise self.bad(row, column, "is an error, not a name. Correct it.")
@@ -138,66 +191,8 @@ class Sheet:
             raise self.bad(row, column, f"will not do as a name. {error}") from None
 
     def check_width(self, row: int, header: int) -> None:
-        """A separator left unquoted in a name or an amount pushes the rest of its row along."""
+        """Refuse a row that is longer than the headings: an unquoted separator has split a cell."""
         width = len(self.rows[header])
         if self.separator and any(self.rows[row][width:]):
             fault = f"lies beyond the headings. Is a {self.separator!r} in that row unquoted?"
             raise self.bad(row, max(c for c, text in enumerate(self.rows[row]) if text), fault)
-
-
-class SheetResult(NamedTuple):
-    """What someone put in and took out, in the file's own unit. `ids` are PokerNow's."""
-
-    name: str
-    bought: Decimal
-    cashed: Decimal
-    ids: tuple[str, ...] = ()
-
-    @classmethod
-    def of_net(cls, name: str, net: Decimal) -> "SheetResult":
-        return cls(name, Decimal(0), net)
-
-
-@dataclass
-class SheetNight:
-    """One night. `chip` is set where the figures are chips of a stated worth. For a PokerNow
-    game, `sittings` tell it from any other and `progress` orders its exports."""
-
-    date: datetime.date
-    results: dict[str, SheetResult] = field(default_factory=dict)
-    chip: Decimal | None = None
-    sittings: tuple[str, ...] = ()
-    progress: tuple[int, ...] = ()
-    # Its place in the sheet, and whether a gap or a remark sets it alone apart, as totals are.
-    where: str = ""
-    set_apart: bool = False
-    key: Hashable = None
-
-    @property
-    def nets(self) -> dict[str, Decimal]:
-        return {key: result.cashed - result.bought for key, result in self.results.items()}
-
-    @property
-    def gap(self) -> Decimal:
-        return sum(self.nets.values(), Decimal(0))
-
-    def add(self, result: SheetResult) -> bool:
-        """Whether this is the person's first row of the night."""
-        key = name_key(result.name)
-        if old := self.results.get(key):
-            bought, cashed = old.bought + result.bought, old.cashed + result.cashed
-            result = SheetResult(old.name, bought, cashed, old.ids + result.ids)
-        self.results[key] = result
-        return not old
-
-
-@dataclass
-class SheetReading:
-    """`how` tells the host what was taken for what. `signs` are the currency marks met, and
-    `currency` is the code that the file states."""
-
-    sheet: Sheet
-    how: str
-    nights: list[SheetNight]
-    signs: set[str]
-    currency: str | None = None

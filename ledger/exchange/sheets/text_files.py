@@ -1,4 +1,4 @@
-"""Opening a file, whatever it is called: delimited text or a workbook."""
+"""Reading delimited text, in whatever encoding and with whatever separator."""
 
 import codecs
 import csv
@@ -6,16 +6,13 @@ import io
 import re
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 
 from games.core.errors import Refusal
 from ledger.exchange.sheets.amount_cells import is_amount
 from ledger.exchange.sheets.date_cells import is_date
 from ledger.exchange.sheets.headings import role_of
-from ledger.exchange.sheets.limits import LARGEST, Allowance, check, too_large
+from ledger.exchange.sheets.limits import Allowance, check
 from ledger.exchange.sheets.sheet import Sheet
-from ledger.exchange.sheets.workbook_process import WorkbookReader
-from ledger.store.files import open_to_read
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -28,25 +25,7 @@ _LINE_END = re.compile("[\r\n]")
 _UNSEEN = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\x1a]")
 
 
-def open_sheets(
-    path: Path, encoding: str | None, allowance: Allowance, workbooks: WorkbookReader
-) -> list[Sheet]:
-    if not path.is_file():
-        raise Refusal(f"There is no file {path}. Name a saved sheet or ledger.")
-    if path.stat().st_size > LARGEST:
-        raise too_large(path.name, "is")
-    with open_to_read(path) as opened:
-        data = opened.read()
-    file = path.name.encode(errors="replace").decode()
-    allowance.spend(file, "bytes", len(data))
-    if not data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return [allowance.admit(_read_text(file, data, encoding, allowance))]
-    sheets = workbooks.read(file, data)
-    allowance.spend(file, "characters", sum(sheet.characters for sheet in sheets))
-    return list(map(allowance.admit, sheets))
-
-
-def _read_text(file: str, data: bytes, encoding: str | None, allowance: Allowance) -> Sheet:
+def read_text(file: str, data: bytes, encoding: str | None, allowance: Allowance) -> Sheet:
     sheet = Sheet(file, [])
     text = _without_blank_end(_decode(sheet, data, encoding))
     allowance.spend(file, "characters", len(text))
@@ -74,7 +53,7 @@ def _without_blank_end(text: str) -> str:
 
 def _decode(sheet: Sheet, data: bytes, encoding: str | None) -> str:
     if not data.startswith(tuple(_MARKS)):
-        sheet.heeded.add("encoding")
+        sheet.heed("encoding")
     encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), encoding)
     if not encoding and 10 * data[:200].count(0) > len(data[:200]):
         encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"

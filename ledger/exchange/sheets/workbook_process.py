@@ -50,7 +50,7 @@ class WorkbookReader:
 
 
 def _confine() -> None:
-    """As far as the system allows. Stricter limits that are already set stay."""
+    """Limit this process's memory and time, as far as the system allows. Stricter limits stay."""
     if sys.platform == "win32":
         import ctypes
         import struct

@@ -1,4 +1,5 @@
-"""Workbooks. The reader lays a whole range out in memory, so each is measured first."""
+"""Reading xlsx, xls and ods with calamine. It lays a whole range out in memory, so each
+workbook is measured first."""
 
 import datetime
 import io
@@ -90,7 +91,8 @@ def _mark(fault: str, rows: list[list[str]], shown: list[list[str]]) -> None:
 
 
 def _xlsx_faults_shown(xml: bytes, recalculates: bool) -> bytes:
-    """Some programs save 0 for every formula, and ask for them all to be worked out on opening."""
+    """The same XML with errors and unsaved formulas as text. Some programs save 0 for every
+    formula, and ask for them all to be worked out on opening."""
     noughts = recalculates and all(found[3] == b"0" for found in _XLSX_FORMULA.finditer(xml))
 
     def shown(found: re.Match[bytes]) -> bytes:
