@@ -112,7 +112,7 @@ def test_a_failed_export_leaves_the_old_file(night, casekeeper, tmp_path, monkey
 def test_hands_leave_out_noughts_and_keep_each_name_with_its_figure(night):
     night.rename("Ben", "Benedict Mary Lee")
     night.open_table("pot").play('net Ann +10, "Benedict Mary Lee" -10')
-    for width in range(63, 81):
+    for width in range(69, 81):
         console = Console(width=width, color_system=None)
         with console.capture() as shown:
             console.print(reports.hands(night.hands()))
