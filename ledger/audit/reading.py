@@ -1,7 +1,7 @@
 """Raw rows, from a book that may be damaged in any way."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -18,8 +18,8 @@ PAGE = 2000
 # With the book's end unreadable, this many failures in a row are taken to be the end.
 PATIENCE = 20_000
 TYPES = (int, int, str, str, int, str, str, bytes, bytes)
-# Short bodies, such as a card played, come again and again.
-SHORT = 120
+# Short bodies, such as a card played, come again and again. A transfer is longer, and does not.
+SHORT = 70
 _decode_again = lru_cache(maxsize=8192)(decode)
 
 
@@ -48,12 +48,15 @@ class Reader:
         """Whether another process can read the same rows."""
         return self.end_known and not self.held
 
+    def reading(self) -> AbstractContextManager[None]:
+        return nullcontext() if self.held else self.database.transaction(write=False)
+
     def query(self, sql: str, *parameters: Any) -> Any:
-        with nullcontext() if self.held else self.database.transaction(write=False):
+        with self.reading():
             return self.database.query(sql, *parameters)
 
     def select(self, condition: str, *parameters: Any) -> list[Row]:
-        with nullcontext() if self.held else self.database.transaction(write=False):
+        with self.reading():
             return self.database.select(condition, *parameters)
 
     def pages(self, after: int = -(2**62)) -> Iterator[list[Row]]:

@@ -3,24 +3,30 @@
 import gc
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
+from typing import TypeVar
 
 from games.core.names import listed
 from ledger.audit.checks.answers import check_answers
 from ledger.audit.checks.chain import ChainCheck
-from ledger.audit.checks.links import LinkCheck
-from ledger.audit.checks.schema import check_schema
-from ledger.audit.checks.snapshots import check_snapshots
+from ledger.audit.checks.pages import sound_page
+from ledger.audit.checks.schema import check_schema, file_damage
+from ledger.audit.checks.snapshots import check_snapshots, wrong_snapshots
 from ledger.audit.dispatch import Dispatcher
 from ledger.audit.findings import Audit, brief
-from ledger.audit.reading import Reader
+from ledger.audit.reading import PAGE, Reader
 from ledger.audit.receipts import check_receipts
 from ledger.audit.since_receipt import later_changes
 from ledger.audit.state.book import AuditState
+from ledger.audit.workers import HERE, Workers, cores
 from ledger.store.database import connect
 from ledger.store.places import MEMORY
 from ledger.store.store import Store
 
+T = TypeVar("T")
 Progress = Callable[[int, int], None]
+# More workers than this would judge hands faster than the accounts can follow.
+MOST_JUDGES = 6
 
 
 def audit(
@@ -30,20 +36,32 @@ def audit(
     progress: Progress | None = None,
 ) -> Audit:
     found, place = Audit(chips_only=chips_only), store.database.place
-    if place == MEMORY:
-        with store.reading():
-            state = check_events(Reader(store.database, held=True), found, receipts, progress)
-    else:
-        # A connection of its own lets play go on meanwhile.
-        with closing(connect(place)) as database:
-            state = check_events(Reader(database), found, receipts, progress)
+    with ExitStack() as stack:
+        if place == MEMORY:
+            stack.enter_context(store.reading())
+            reader = Reader(store.database, held=True)
+        else:
+            # A connection of its own lets play go on meanwhile.
+            reader = Reader(stack.enter_context(closing(connect(place))))
+        if chips_only:
+            check_events(reader, found, receipts, progress)
+            return found
+        storage = stack.enter_context(closing(Workers(reader, _look_at_storage, (1,), last=1)))
+        state = check_events(reader, found, receipts, progress)
+        if found.ok:
+            damage, snapshots = storage.result(1)
+            check_schema(reader, damage, found)
     # Where the events are in doubt, a snapshot may be the best record of them that is left. And
     # to mend anything could set off a stranger's trigger.
-    if found.ok and not chips_only:
-        check_snapshots(store, found)
+    if found.ok:
+        check_snapshots(store, snapshots, found)
         check_answers(store.database, state)
         store.forget()
     return found
+
+
+def _look_at_storage(reader: Reader, _: int) -> tuple[list[str], list[str] | None]:
+    return file_damage(reader), wrong_snapshots(reader)
 
 
 def check_events(
@@ -59,20 +77,22 @@ def check_events(
         # The audit makes a great many small objects, and no cycles to speak of.
         stack.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(100_000)
-        # Judging hands fills a second core.
-        links = stack.enter_context(closing(LinkCheck(reader, 1 if found.chips_only else 2)))
+
+        def workers(job: Callable[[Reader, int], T], turns: Sequence[int]) -> Workers[T]:
+            return stack.enter_context(closing(Workers(reader, job, turns)))
+
+        check_page = partial(sound_page, size=PAGE, hands=not found.chips_only, digests={})
+        pages = workers(check_page, _turns_at_pages(found.chips_only))
         tables = None
         if not found.chips_only:
             # These load the games, which the accounts alone do not need.
+            from ledger.audit.checks.hands import check_hand
             from ledger.audit.checks.tables import TableCheck
-            from ledger.audit.workers import HandWorkers
 
-            tables = TableCheck(state, stack.enter_context(closing(HandWorkers(reader))))
+            tables = TableCheck(state, workers(check_hand, range(1, 1 + min(cores(), MOST_JUDGES))))
         dispatcher = Dispatcher(state, tables)
-        for rows, harm in chain.transactions(links, heard):
+        for rows, harm in chain.transactions(pages.result, heard):
             dispatcher.transaction(rows, harm)
-    if found.ok and not found.chips_only:
-        check_schema(reader, found)
     _note_limits(state, chain)
     _note_stale_rulings(state)
     sound_until = reader.end if chain.sound_until is None else chain.sound_until
@@ -81,6 +101,13 @@ def check_events(
         found.changes = list(later_changes(state, covered))
     found.problems.sort(key=lambda problem: (problem.event is None, problem.event))
     return state
+
+
+def _turns_at_pages(chips_only: bool) -> Sequence[int]:
+    """Hashing is three times the work of the accounts, and judging hands fills a second core."""
+    if cores() > 2:
+        return 1, 2
+    return (HERE,) * 4 + (1,) * 14 if chips_only else (HERE,)
 
 
 def _note_stale_rulings(state: AuditState) -> None:

@@ -1,43 +1,107 @@
-"""Judging a long book's hands on every core."""
+"""Parts of a long book's audit, done ahead of need on other cores.
 
-from collections.abc import Iterator
-from itertools import count
+A worker is a plain subprocess. Forking is unsafe among threads, and multiprocessing's spawn
+would run the caller's own script again. A full pipe makes a worker wait, so memory stays flat.
+"""
 
-from ledger.audit.checks.hands import CheckedHand, check_hand
-from ledger.audit.processes import LONG, Worker, cores
+import gc
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from itertools import compress, cycle
+from typing import IO, Generic, TypeVar
+
 from ledger.audit.reading import Reader
+from ledger.store.database import connect
 
-# More than this outrun the one process that follows the chain.
-MOST_WORKERS = 6
+T = TypeVar("T")
+
+# A worker takes as long to start as this many events take to check.
+LONG = 30_000
+# In place of a worker's number: this process.
+HERE = 0
 
 
-class HandWorkers:
-    """Gives verdicts in the order of the hands. What no worker delivers is judged here."""
+def cores() -> int:
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1
 
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
-        self.workers: list[Worker[CheckedHand]] = []
+
+class Workers(Generic[T]):
+    """Gives `job(reader, number)` for the numbers from 1, asked in order. `turns` goes round, and
+    says which worker has each. It is all done here for a short book, or if a worker fails."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        job: Callable[[Reader, int], T],
+        turns: Sequence[int],
+        last: int = 2**62,
+    ) -> None:
+        self.reader, self.job, self.turns, self.last = reader, job, turns, last
+        self.pipes: dict[int, IO[bytes]] = {}
         self.next = 1
+        self.running = ExitStack()
         if reader.is_shared and reader.end >= LONG and cores() > 1:
-            many = min(cores(), MOST_WORKERS)
-            self.workers = [Worker(reader, _verdicts, 1 + each, many) for each in range(many)]
-
-    def result(self, number: int) -> CheckedHand:
-        # Damage can skip some hands, or name one that is nowhere near.
-        while self.workers and self.next <= number < self.next + 1000:
-            checked = self.workers[(self.next - 1) % len(self.workers)].take()
-            if checked is None:
+            try:
+                self.pipes = {worker: self._start(worker) for worker in set(turns) - {HERE}}
+            except OSError:
                 self.close()
-                break
+
+    def _start(self, worker: int) -> IO[bytes]:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            pipesize=2**20,
+        )
+        self.running.enter_context(process)
+        self.running.callback(process.kill)
+        assert process.stdin and process.stdout
+        # The place may hold a password, so it stays off the command line.
+        with process.stdin as orders:
+            book = self.reader.database.place, self.reader.withheld, self.reader.end
+            pickle.dump(
+                (*book, self.job, self.last, [turn == worker for turn in self.turns]), orders
+            )
+        return process.stdout
+
+    def result(self, number: int) -> T:
+        # Damage can skip some numbers, or name one that is nowhere near.
+        while self.pipes and self.next <= number < self.next + 1000:
+            pipe = self.pipes.get(self.turns[(self.next - 1) % len(self.turns)])
             self.next += 1
-            if self.next > number:
-                return checked
-        return check_hand(self.reader, number)
+            try:
+                if pipe:
+                    found: T = pickle.load(pipe)
+                    if self.next > number:
+                        return found
+            except (EOFError, OSError, pickle.UnpicklingError):
+                self.close()
+        return self.job(self.reader, number)
 
     def close(self) -> None:
-        while self.workers:
-            self.workers.pop().close()
+        self.pipes = {}
+        with suppress(OSError):
+            self.running.close()
 
 
-def _verdicts(reader: Reader, first: int, step: int) -> Iterator[CheckedHand]:
-    return (check_hand(reader, number) for number in count(first, step))
+def _work() -> None:
+    # Checking makes no cycles to speak of, and a great many small objects.
+    gc.set_threshold(100_000)
+    place, withheld, end, job, last, turns = pickle.load(sys.stdin.buffer)
+    # Any error ends the worker, so its queries need no guard, and each is its own transaction.
+    reader = Reader(connect(place), withheld, held=True)
+    reader.end = end
+    for number in compress(range(1, last + 1), cycle(turns)):
+        sys.stdout.buffer.write(pickle.dumps(job(reader, number)))
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    _work()

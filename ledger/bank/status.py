@@ -58,6 +58,10 @@ class Status(Struct):
     # Money: what an open night's chips are worth, and all that is in its running tournaments.
     in_play: int = 0
 
+    def worth(self, chips: int) -> int:
+        """What chips are worth on this night, in money."""
+        return chips * self.chip
+
 
 def status(store: Store, night: int | None = None) -> Status:
     """That night; or else tonight, or the last."""
@@ -88,7 +92,8 @@ def status(store: Store, night: int | None = None) -> Status:
             table.opened.called,
             table.opened.tournament or None,
         )
-        for table in tables_of(store, found)
+        # A closed night's tables have all ended, so are loaded only if one may have a pot.
+        for table in (tables_of(store, found) if found.open or pots else ())
         if not table.ended or found.pot(table.number)
     ]
     opened = found.opened

@@ -2,7 +2,7 @@
 
 It has a rollback journal, so that a commit is in the file itself. A reader then keeps writers
 waiting, so long reads take turns: see `database.in_turns`. Version 1.0 left books in WAL mode,
-and they leave it at their first write. docs/storage.md has the reasons.
+and they leave it at their first write. docs/architecture.md has the reasons.
 """
 
 import os

@@ -10,8 +10,8 @@ import pytest
 from games.catalogue import ONE_PER_FAMILY
 from games.core.lookup import find_game
 from ledger import Book, Refusal
-from ledger.audit import reading, workers
-from ledger.audit.checks import links
+from ledger.audit import run, workers
+from ledger.audit.checks import hands, pages
 
 NAMES = ["Ann", "Ben", "Cy", "Dee"]
 
@@ -180,10 +180,10 @@ def test_random_nights_pass():
 def test_workers_give_the_same_audit_as_one_process(book, monkeypatch, python):
     play(book, 2, nights=1)
     alone, here = book.audit(), []
-    judge = workers.check_hand
+    judge = hands._HandCheck.run
     monkeypatch.setattr(workers, "LONG", 0)
     monkeypatch.setattr(workers, "cores", lambda: 2)
-    monkeypatch.setattr(workers, "check_hand", lambda *asked: here.append(asked) or judge(*asked))
+    monkeypatch.setattr(hands._HandCheck, "run", lambda check: here.append(1) or judge(check))
     if python == "missing":
         monkeypatch.setattr("sys.executable", "/no/such/python")
     assert book.audit() == alone
@@ -191,20 +191,21 @@ def test_workers_give_the_same_audit_as_one_process(book, monkeypatch, python):
     assert len(here) == (alone.hands if python == "missing" else 0)
 
 
-def test_a_worker_vouches_for_hashes_only_as_far_as_they_hold(tmp_path, monkeypatch):
+def test_a_worker_vouches_for_pages_only_as_far_as_they_hold(tmp_path, monkeypatch):
     with Book(tmp_path / "book.db", create=True) as book:
         book.open_night(["Ann", "Ben", "Cy"], buy_in=100)
         book.buy_in(None)
         book.open_table("femkort").deal()
         sound, changed = book.audit(chips_only=True), book.position - 3
-        here, hashed = [], links._are_linked
+        here, fetch = [], pages._fetch
 
         def shared_audit():
             with monkeypatch.context() as patch:
-                patch.setattr(reading, "PAGE", 10)
-                patch.setattr(links, "LONG", 10)
-                patch.setattr(links, "cores", lambda: 2)
-                patch.setattr(links, "_are_linked", lambda *page: here.append(1) or hashed(*page))
+                patch.setattr(run, "PAGE", 10)
+                patch.setattr(workers, "LONG", 10)
+                patch.setattr(workers, "cores", lambda: 2)
+                patch.setattr(run, "_turns_at_pages", lambda _: [workers.HERE] + [1] * 99)
+                patch.setattr(pages, "_fetch", lambda *page: here.append(1) or fetch(*page))
                 return book.audit(chips_only=True)
 
         assert shared_audit() == sound and sound.ok and len(here) == 1

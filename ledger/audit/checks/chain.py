@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
-from datetime import UTC, datetime
+from collections.abc import Callable, Generator, Iterator
+from hashlib import sha256
+from itertools import count, groupby, repeat
+from operator import attrgetter
 
-from ledger.audit.checks.links import LinkCheck, hashes_due
+from ledger.audit.checks.pages import SoundPage, is_time
 from ledger.audit.findings import Audit, brief
 from ledger.audit.reading import TYPES, Reader
 from ledger.store.chain import Row
@@ -28,19 +30,18 @@ class ChainCheck:
         self.loose_ends: deque[bytes] = deque(maxlen=16)
 
     def transactions(
-        self, links: LinkCheck, progress: Callable[[int], None]
+        self, pages: Callable[[int], SoundPage | None], progress: Callable[[int], None]
     ) -> Iterator[tuple[list[Row], int]]:
         """Each transaction's rows and its harm: 0 if whole, 1 if one row was altered, and more
         if any are lost. A break hides where a transaction ends, so both sides come as one."""
-        rows: list[Row] = []
-        previous, number, harm, unsure = bytes(32), 0, 0, False
-        versions = self.versions
-        for page in self.reader.pages():
-            linked = links.holds(page, self.last, previous)
+        rows = yield from self._while_sound(pages, progress)
+        previous, number = (rows[-1].hash, rows[-1].transaction) if rows else (bytes(32), 0)
+        harm, unsure = 0, False
+        for page in self.reader.pages(self.last or -(2**62)):
             for row in page:
                 position, transaction, command, stream, version, _, time, _, stored = row
-                due, broken = stored if linked else self._due(row, previous), 0
-                if due != stored or position != self.last + 1 or type(transaction) is not int:
+                due, broken = self._due(row, previous), 0
+                if due != stored or position != self.last + 1 or tuple(map(type, row)) != TYPES:
                     broken = self._break(row, due)
                 if broken or unsure:
                     harm += broken
@@ -49,7 +50,8 @@ class ChainCheck:
                         self._report(
                             position, f"Expected transaction {number + 1}, found {transaction}."
                         )
-                    self._check_time(row)
+                    if not is_time(time):
+                        self.audit.report(position, f"Expected a time, found {brief(time)!r}.")
                     if rows:
                         yield rows, harm
                     rows, harm = [], 0
@@ -60,32 +62,56 @@ class ChainCheck:
                 previous = stored if type(stored) is bytes else due
                 if broken and tuple(map(type, row)) != TYPES:
                     continue
-                if versions.get(stream, -1) + 1 != version or not version:
-                    harm += self._place(row)
-                versions[stream] = version
+                if fault := self._misplaced(stream, version, position):
+                    harm += 2
+                    # After a break in the chain, this would only be the same break told again.
+                    if self.sound_until is None:
+                        self.audit.report(position, fault)
+                self.versions[stream] = version
                 rows.append(row)
             self.audit.events += len(page)
             progress(self.last)
         harm += self._finish()
         yield rows, harm
 
+    def _while_sound(
+        self, pages: Callable[[int], SoundPage | None], progress: Callable[[int], None]
+    ) -> Generator[tuple[list[Row], int], None, list[Row]]:
+        """The transactions up to the first page that is in doubt. The last may go on, so it is
+        returned instead."""
+        rows: list[Row] = []
+        for page in map(pages, count(1)):
+            streams = self.streams.copy()
+            if not page or any(self._misplaced(*first) for first in page.firsts):
+                self.streams = streams
+                break
+            self.versions |= page.versions
+            given = map(tuple.__new__, repeat(Row), zip(*page.columns, strict=True))
+            for number, more in groupby(given, attrgetter("transaction")):
+                if rows and rows[-1].transaction != number:
+                    yield rows, 0
+                    rows = []
+                rows += more
+            self.last += page.size
+            self.audit.events += page.size
+            progress(self.last)
+        return rows
+
     def _due(self, row: Row, previous: bytes) -> bytes:
-        return next(hashes_due([row], previous, self.reader.withheld))
+        digest = self.reader.withheld.get(row.position)
+        if digest is None:
+            digest = sha256(row.body).hexdigest() if type(row.body) is bytes else ""
+        # Written out again, so that a slip in the writer's cannot hide itself.
+        return sha256("\n".join((previous.hex(), *map(str, row[:7]), digest)).encode()).digest()
 
     def _report(self, position: int, message: str) -> None:
         if self.sound_until is None:
             self.sound_until = min(position - 1, self.last)
         self.audit.report(position, message)
 
-    def _check_time(self, row: Row) -> None:
-        try:
-            datetime.fromisoformat(row.time).astimezone(UTC)
-        except (ValueError, TypeError, OverflowError):
-            self.audit.report(row.position, f"Expected a time, found {brief(row.time)!r}.")
-
     def _check_stamp(self, row: Row, first: Row) -> None:
         if self.sound_until is None and (row.time, row.command) != (first.time, first.command):
-            message = f"Expected the time and command id of event {first.position}, found others."
+            message = "Expected the time and command id of the event before, found others."
             self.audit.report(row.position, f"{message} They share a transaction.")
 
     def _break(self, row: Row, due: bytes) -> int:
@@ -139,38 +165,30 @@ class ChainCheck:
         reader.end = self.last
         return 2 * lost
 
-    def _place(self, row: Row) -> int:
-        """Check a row that does not simply follow the last one remembered of its stream."""
-        named = _STREAM.fullmatch(row.stream)
-        if not named or type(row.version) is not int:
-            return self._misplaced(row, f"Expected a known stream, found {brief(row.stream)!r}.")
+    def _misplaced(self, stream: str, version: int, position: int) -> str | None:
+        """Why a row cannot be the next of its stream. A new stream is counted."""
+        last = self.versions.get(stream)
+        if last is not None and version == last + 1:
+            return None
+        if not (named := _STREAM.fullmatch(stream)):
+            return f"Expected a known stream, found {brief(stream)!r}."
         kind, number = named[1], int(named[2])
-        last = self.versions.get(row.stream)
         if len(self.versions) > REMEMBERED:
             self.versions.clear()
         if last is None and number > self.streams[kind]:
             last, due = 0, 1 if kind == "book" else self.streams[kind] + 1
             self.streams[kind] = number
             if number != due:
-                return self._misplaced(row, f"Expected {kind} {due} next, found {kind} {number}.")
+                return f"Expected {kind} {due} next, found {kind} {number}."
         if last is None:
-            last = self._last_version(row)
-        if row.version == last + 1:
-            return 0
-        return self._misplaced(
-            row, f"Expected version {last + 1} of {kind} {number}, found version {row.version}."
-        )
+            last = version - 1 if self._has_row(stream, version - 1, position) else 0
+        if version == last + 1:
+            return None
+        return f"Expected version {last + 1} of {kind} {number}, found version {version}."
 
-    def _last_version(self, row: Row) -> int:
-        before = "originator_id = ? AND originator_version = ? AND position < ?"
+    def _has_row(self, stream: str, version: int, before: int) -> bool:
+        earlier = "originator_id = ? AND originator_version = ? AND position < ?"
         try:
-            found = self.reader.select(before, row.stream, row.version - 1, row.position)
+            return bool(self.reader.select(earlier, stream, version, before))
         except Damaged:
-            return row.version - 1
-        return row.version - 1 if found else 0
-
-    def _misplaced(self, row: Row, message: str) -> int:
-        # After a break in the chain, this would only be the same break told again.
-        if self.sound_until is None:
-            self.audit.report(row.position, message)
-        return 2
+            return True

@@ -61,11 +61,12 @@ class SchemaObject(NamedTuple):
         return f"{self.kind} {self.name!r}{where}"
 
 
-def check_schema(reader: Reader, audit: Audit) -> None:
+def check_schema(reader: Reader, damage: list[str], audit: Audit) -> None:
     """What can change the book's answers is a problem. What merely lies beside it is a note."""
     server = is_address(reader.database.place)
-    if not server:
-        _check_indexes(reader, audit)
+    for said in damage:
+        message = f"Every event is sound, but the file around them is damaged ({brief(said)})."
+        audit.report(None, f"{message} {MEND}")
     objects = list(map(SchemaObject._make, reader.query(_POSTGRES if server else _SQLITE)))
     ours, beside = set(_ours(objects)), []
     for found in objects:
@@ -106,14 +107,11 @@ def _redefined(found: SchemaObject) -> bool:
     return found.kind == "table" and bool(re.search(clauses, found.sql or "", re.IGNORECASE))
 
 
-def _check_indexes(reader: Reader, audit: Audit) -> None:
-    """Commands find their rows through SQLite's indexes, which the chain does not cover."""
+def file_damage(reader: Reader) -> list[str]:
+    """What SQLite finds wrong with its indexes, which commands use and the chain does not cover."""
+    if is_address(reader.database.place):
+        return []
     try:
-        (said,), *_ = reader.query("PRAGMA integrity_check(1)")
+        return [said for (said,) in reader.query("PRAGMA integrity_check(1)") if said != "ok"]
     except Damaged as damage:
-        said = damage.cause
-    if said != "ok":
-        audit.report(
-            None,
-            f"Every event is sound, but the file around them is damaged ({brief(said)}). {MEND}",
-        )
+        return [damage.cause]

@@ -15,16 +15,21 @@ from ledger.store.store import Store
 _KINDS: dict[str, type[Aggregate]] = {kind.kind: kind for kind in (Club, Night, TableState)}
 
 
-def check_snapshots(store: Store, audit: Audit) -> None:
-    """A wrong snapshot is no fault in the history, so it is a note and not a problem."""
+def wrong_snapshots(reader: Reader) -> list[str] | None:
+    """The streams whose snapshots would mislead, or None if they cannot be read."""
     try:
-        with store.reading():
-            kept = store.database.has_table("snapshots")
-            streams = store.database.query("SELECT stream FROM snapshots") if kept else ()
-        wrong = [stream for (stream,) in streams if _misleads(store, stream)]
+        with reader.reading():
+            kept = reader.database.has_table("snapshots")
+        streams = reader.query("SELECT stream FROM snapshots") if kept else ()
+        return [stream for (stream,) in streams if _misleads(reader, stream)]
     except Refusal:
+        return None
+
+
+def check_snapshots(store: Store, wrong: list[str] | None, audit: Audit) -> None:
+    """Discard the wrong ones. They are no fault in the history, so a note and not a problem."""
+    if wrong is None:
         audit.notes.append("The snapshots could not be read, so they were not checked.")
-        return
     if not wrong:
         return
     try:
@@ -39,18 +44,18 @@ def check_snapshots(store: Store, audit: Audit) -> None:
     audit.notes.append(f"Snapshots that do not match their events: {names}. {fate}")
 
 
-def _misleads(store: Store, stream: str) -> bool:
+def _misleads(reader: Reader, stream: str) -> bool:
     """One that does not load, such as an earlier release's, is never used, so it does no harm."""
     try:
         kind, number = _KINDS[stream.partition("-")[0]], stream_number(stream)
     except (LookupError, ValueError, TypeError, AttributeError):
         return False
-    with store.reading():
-        snapshot = snapshots.load(store.database, kind, number)
+    with reader.reading():
+        snapshot = snapshots.load(reader.database, kind, number)
         if not snapshot:
             return False
         replay = kind(number)
-        for row in Reader(store.database, held=True).stream(kind.kind, number):
+        for row in Reader(reader.database, held=True).stream(kind.kind, number):
             if replay.version == snapshot.version:
                 break
             replay.apply(decode(row.topic, row.body))

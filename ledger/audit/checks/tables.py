@@ -11,7 +11,7 @@ from ledger.audit.checks.hands import CheckedHand
 from ledger.audit.findings import brief
 from ledger.audit.reading import fact_of
 from ledger.audit.state.book import AuditState, show
-from ledger.audit.workers import HandWorkers
+from ledger.audit.workers import Workers
 from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
 from ledger.bank.night_state import ChipsMoved, HandDealt
 from ledger.bank.seats import (
@@ -52,7 +52,7 @@ class OpenHand:
 
 
 class TableCheck:
-    def __init__(self, state: AuditState, workers: HandWorkers) -> None:
+    def __init__(self, state: AuditState, workers: Workers[CheckedHand]) -> None:
         self.state = state
         self.workers = workers
         self.tables = state.open_tables

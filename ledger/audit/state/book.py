@@ -218,7 +218,8 @@ class AuditState:
         self.touched.add(number)
         if number not in self.nights:
             night = self.nights[number] = NightAccounts(number)
-            for _, fact in self.events_of("night", number):
+            is_new = number > self.last_night and self.audit.ok
+            for _, fact in () if is_new else self.events_of("night", number):
                 if fact:
                     night.apply(fact)
                 else:
