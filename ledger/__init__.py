@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from games.core.errors import Refusal as Refusal
+    from ledger.amounts import parse_chips as parse_chips
     from ledger.audit.findings import Audit as Audit
     from ledger.audit.findings import Problem as Problem
     from ledger.bank.club import UnknownName as UnknownName

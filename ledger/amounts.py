@@ -1,9 +1,9 @@
-"""The one parser of amounts, for what a host types and for what a sheet holds."""
+"""The one parser of amounts, for what a host types and for what a sheet holds. It says only what
+is written. What a doubtful mark or a foreign sign should lead to is for its callers to decide."""
 
 import re
 import unicodedata
 from decimal import Decimal
-from functools import lru_cache
 from typing import NamedTuple
 
 # The currencies that each sign can stand for, the likeliest first.
@@ -42,11 +42,13 @@ SIGNS = {
 SIGNS |= {"KR.": SIGNS["KR"], "RS.": SIGNS["RS"]}
 # Codes that are known on sight. Any other three letters may as well be a month or a name.
 CODES = "usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|isk|pln|czk|huf|jpy|cny|inr|brl|mxn|zar|sgd|hkd"
-DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
+_DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 
 _SIGN = "|".join(map(re.escape, sorted(SIGNS, key=len, reverse=True)))
-KNOWN_MARK = re.compile(f"{CODES}|{_SIGN}", re.IGNORECASE)
+_KNOWN_MARK = re.compile(f"{CODES}|{_SIGN}", re.IGNORECASE)
 _MARK = re.compile(f"[A-Z]{{3}}|{_SIGN}|[¢-¥֏؋৳៛\u20a0-\u20cf]")
+# Most amounts, which need none of the general work.
+_PLAIN = re.compile(r"-?[0-9]{1,15}(?:(\.)[0-9]{1,2})?")
 _FIGURE = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<group>[., '’])(?:\d{2,3}(?P=group))*\d{3}|\d*)"
     r"(?:(?P<point>[.,])(?P<part>\d*))?(?P<power>E[-+]?\d{1,2})?"
@@ -64,24 +66,20 @@ class Written(NamedTuple):
     doubtful: str = ""
     exponent: bool = False
 
-
-def split_mark(text: str) -> tuple[str, str]:
-    """The first currency sign or code in some text, and the text without it."""
-    text = unicodedata.normalize("NFKC", text).translate(DASHES).upper().strip().lstrip("'")
-    if not (found := _MARK.search(text)):
-        return "", text
-    before, after = text[: found.start()], text[found.end() :]
-    # Left in, so that 12€50 is never read as 1250.
-    inside = any(map(str.isdecimal, before)) and any(map(str.isdecimal, after))
-    return found[0], text if inside else (before + after).strip()
+    @property
+    def readings(self) -> tuple[str, str]:
+        """Both meanings of a doubtful amount, each in a form that leaves no doubt."""
+        small = f"{self.value / 1000:.3f}"
+        return f"{self.value:f}", small[:-1] if small[-1] == "0" else small + "0"
 
 
-@lru_cache(maxsize=4096)
 def parse_amount(text: str) -> Written | None:
     """Read an amount such as `12,50`, `-$1,204.10`, `(5)` or `5,- kr`. None if it is not one."""
+    if plain := _PLAIN.fullmatch(text):
+        return Written(Decimal(text), "", plain[1] or "")
     if len(text) > 50:
         return None
-    mark, text = split_mark(text)
+    mark, text = _split_mark(text)
     text = re.sub(r"(?<=\d)[.,]-$", "", text)
     loss = re.fullmatch(r"\((.*)\)|-(.*)|(.*)-", text)
     text = ("".join(loss.groups("")) if loss else text.removeprefix("+")).strip()
@@ -99,3 +97,39 @@ def parse_amount(text: str) -> Written | None:
     if text.count(group) == 1:
         return written._replace(doubtful=group)
     return written._replace(point="." if group == "," else ",")
+
+
+def is_known_mark(mark: str) -> bool:
+    return bool(_KNOWN_MARK.fullmatch(mark))
+
+
+def unmarked(text: str) -> str:
+    """Some text without any known currency sign or code, and with plain dashes."""
+    return _KNOWN_MARK.sub("", text).translate(_DASHES)
+
+
+def money_mark(text: str) -> str:
+    """The sign or code on what is meant as an amount, even a mistyped one such as `$1.2.3`."""
+    mark, rest = _split_mark(text)
+    figure = re.fullmatch(r"[-+\d.,'’() ]+", rest.replace(mark, ""))
+    return mark if figure and any(map(str.isdecimal, rest)) else ""
+
+
+def parse_chips(text: str, thousands: bool = False) -> int | None:
+    """Read a number of chips, such as `12500` or `12,500`, and with `thousands` also `12.5k`.
+    None if it is not one."""
+    if thousands and re.fullmatch(r"\d{1,9}(\.\d{1,3})?[kK]", text):
+        return int(Decimal(text[:-1]) * 1000)
+    whole = re.fullmatch(r"\d{1,15}|[1-9]\d{0,2}(,\d{3}){1,4}", text)
+    return int(text.replace(",", "")) if whole else None
+
+
+def _split_mark(text: str) -> tuple[str, str]:
+    """The first currency sign or code in some text, and the text without it."""
+    text = unicodedata.normalize("NFKC", text).translate(_DASHES).upper().strip().lstrip("'")
+    if not (found := _MARK.search(text)):
+        return "", text
+    before, after = text[: found.start()], text[found.end() :]
+    # Left in, so that 12€50 is never read as 1250.
+    inside = any(map(str.isdecimal, before)) and any(map(str.isdecimal, after))
+    return found[0], text if inside else (before + after).strip()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.core.errors import Refusal, Unreadable
 from games.core.shares import MOST_CHIPS
-from ledger.amounts import KNOWN_MARK, SIGNS, parse_amount, split_mark
+from ledger.amounts import SIGNS, is_known_mark, money_mark, parse_amount, parse_chips
 
 MOST_MONEY = 10**12
 DEAREST_CHIP = 10**6
@@ -73,9 +73,7 @@ class Currency(NamedTuple):
                 f"Give the amount in {self.code}."
             )
         if self.places and written.doubtful:
-            digits = f"{written.value:f}"
-            small = f"{digits[:-3]}.{digits[-3:]}"
-            raise Ambiguous(typed, digits, small[:-1] if small[-1] == "0" else small + "0")
+            raise Ambiguous(typed, *written.readings)
         top, bottom = written.value.as_integer_ratio()
         amount, left = divmod(top * int(10**self.places), bottom)
         if left:
@@ -87,8 +85,8 @@ class Currency(NamedTuple):
     def read_chips(self, typed: str, value: int) -> int:
         """A number of chips, or `$20` for that much in chips worth `value` each."""
         text = typed.strip()
-        if re.fullmatch(r"\d{1,15}|[1-9]\d{0,2}(,\d{3}){1,4}", text):
-            return int(text.replace(",", ""))
+        if (chips := parse_chips(text)) is not None:
+            return chips
         if not self.is_money(text):
             raise Unreadable(
                 f"{typed!r} is not a whole number of chips. For money, write it like "
@@ -113,15 +111,14 @@ class Currency(NamedTuple):
         return self.checked(worth, "A chip's worth", 0, DEAREST_CHIP)
 
     def checked_buy_in(self, chips: int) -> int:
-        """A night's usual buy-in, likewise."""
+        """A night's usual buy-in, checked before it can be stored."""
         return whole(chips, "A buy-in")
 
     def is_money(self, typed: str) -> bool:
         """Whether this is a figure with a currency's sign or code, the book's or another."""
-        mark, rest = split_mark(typed)
-        known = mark == self.code or KNOWN_MARK.fullmatch(mark) or (mark and not mark.isalpha())
-        figure = re.fullmatch(r"[-+\d.,'’() ]+", rest.replace(mark, ""))
-        return bool(known and figure) and any(map(str.isdecimal, rest))
+        mark = money_mark(typed)
+        # Three letters that are no known code may be the start of a name.
+        return bool(mark) and (mark == self.code or is_known_mark(mark) or not mark.isalpha())
 
 
 def whole(amount: int, what: str, least: int = 1, most: int = MOST_CHIPS) -> int:

@@ -9,7 +9,7 @@ import click
 
 from cli.commands import arguments
 from cli.host import Host
-from ledger import TournamentOptions
+from ledger import TournamentOptions, parse_chips
 
 _OPTIONS = (
     ("--entry", "MONEY", "What an entry or a rebuy puts in the pool."),
@@ -65,11 +65,9 @@ def _unreadable(text: str, example: str) -> NoReturn:
 
 def read_chips(text: str) -> int:
     """A tournament's chips, which are never money: `12500`, `12,500` or `12.5k`."""
-    if re.fullmatch(r"\d{1,9}(\.\d{1,3})?[kK]", text):
-        return int(Decimal(text[:-1]) * 1000)
-    if not re.fullmatch(r"\d{1,15}|[1-9]\d{0,2}(,\d{3}){1,4}", text):
+    if (chips := parse_chips(text, thousands=True)) is None:
         raise click.UsageError(f"{text!r} is not a number of chips. Write it like 5000 or 5k.")
-    return int(text.replace(",", ""))
+    return chips
 
 
 def _count(text: str, example: str) -> int:

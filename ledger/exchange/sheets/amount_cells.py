@@ -6,25 +6,21 @@ from decimal import Decimal
 from functools import lru_cache
 
 from games.core.errors import Refusal
-from ledger.amounts import DASHES, KNOWN_MARK, Written, parse_amount
+from ledger.amounts import Written, is_known_mark, parse_amount, unmarked
 from ledger.exchange.sheets.sheet import NumericCell, Sheet
 
 ZERO = Decimal(0)
 # Smaller than any coin, and larger than any float's noise.
 NOISE = Decimal("0.0004")
 _LARGEST = Decimal(10**15)
-# Most cells, which need none of the general parser's work.
-_PLAIN = re.compile(r"-?[0-9]{1,15}(?:(\.)[0-9]{1,2})?")
 _NOTHING = re.compile(r"[-\s]*|n/?a|x|dnp|absent|away", re.IGNORECASE)
 
 
 # Room for every cell of the largest import, since each is looked at several times.
 @lru_cache(maxsize=2**18)
-def _spelt(cell: str) -> Written | None:
-    if plain := _PLAIN.fullmatch(cell):
-        return Written(Decimal(cell), "", plain[1] or "")
+def _written(cell: str) -> Written | None:
     written = parse_amount(cell)
-    if not written or (written.mark and not KNOWN_MARK.fullmatch(written.mark)):
+    if not written or (written.mark and not is_known_mark(written.mark)):
         return None
     # A sheet that is formatted in dollars or pounds has no decimal comma.
     if written.doubtful == "," and written.mark in ("$", "£"):
@@ -33,21 +29,19 @@ def _spelt(cell: str) -> Written | None:
 
 
 def is_amount(cell: str) -> bool:
-    return _spelt(cell) is not None
+    return _written(cell) is not None
 
 
 def is_blank(cell: str) -> bool:
     """Empty, or one of the ways to write that there is nothing here."""
-    if not cell or _PLAIN.fullmatch(cell):
-        return not cell
-    return bool(_NOTHING.fullmatch(KNOWN_MARK.sub("", cell).translate(DASHES)))
+    return not cell or (not is_amount(cell) and bool(_NOTHING.fullmatch(unmarked(cell))))
 
 
 def _implied_point(seen: list[Written]) -> set[str]:
     """The decimal mark, if the sizes of the amounts imply it. 1,200 beside 50 is in thousands,
     since three decimals would be written on both or on neither."""
-    plain = [abs(spelt.value) for spelt in seen if spelt.value and not spelt.doubtful]
-    marks = {spelt.doubtful for spelt in seen if spelt.doubtful and not spelt.value % 10}
+    plain = [abs(written.value) for written in seen if written.value and not written.doubtful]
+    marks = {written.doubtful for written in seen if written.doubtful and not written.value % 10}
     return {".", ","} - marks if plain and max(plain) < 1000 and len(marks) == 1 else set()
 
 
@@ -75,44 +69,44 @@ class AmountCells:
     def __init__(self, sheet: Sheet, cells: Iterable[str] = ()) -> None:
         self.sheet = sheet
         typed = {cell for cell in cells if not isinstance(cell, NumericCell)}
-        seen = list(filter(None, map(_spelt, typed)))
-        self.signs = {spelt.mark for spelt in seen if spelt.mark}
-        self.points = {spelt.point for spelt in seen if spelt.point} or _implied_point(seen)
+        seen = list(filter(None, map(_written, typed)))
+        self.signs = {written.mark for written in seen if written.mark}
+        self.points = {written.point for written in seen if written.point} or _implied_point(seen)
         if sheet.options.decimal:
             self.points = {"," if sheet.options.decimal == "comma" else "."}
-        if any(spelt.doubtful for spelt in seen):
+        if any(written.doubtful for written in seen):
             sheet.heed("decimal")
 
     def peek(self, row: int, column: int | None) -> Decimal | None:
         """The amount, if there plainly is one, in a cell that need not hold any."""
         cell = self.sheet.cell(row, column)
-        spelt = _spelt(cell)
-        return self._value(cell, spelt) if spelt and abs(spelt.value) <= _LARGEST else None
+        written = _written(cell)
+        return self._value(cell, written) if written and abs(written.value) <= _LARGEST else None
 
-    def _value(self, cell: str, spelt: Written) -> Decimal:
+    def _value(self, cell: str, written: Written) -> Decimal:
         if isinstance(cell, NumericCell):
             return Decimal(cell)
-        in_decimals = spelt.doubtful and {spelt.doubtful} == self.points
-        return spelt.value / 1000 if in_decimals else spelt.value
+        in_decimals = written.doubtful and {written.doubtful} == self.points
+        return written.value / 1000 if in_decimals else written.value
 
     def read(self, row: int, column: int | None) -> Decimal | None:
         """The amount in a cell that must hold one, or None if it is blank."""
         cell = self.sheet.cell(row, column)
         if column is None or not cell:
             return None
-        if not (spelt := _spelt(cell)):
+        if not (written := _written(cell)):
             # A dash is a nought. A word such as n/a may hide a figure that nobody knew.
-            if is_blank(cell) and not any(map(str.isalpha, KNOWN_MARK.sub("", cell))):
+            if is_blank(cell) and not any(map(str.isalpha, unmarked(cell))):
                 return None
             self.sheet.stop(self.sheet.bad(row, column, "is not an amount. Put a number there."))
             return ZERO
-        if abs(spelt.value) > _LARGEST:
+        if abs(written.value) > _LARGEST:
             raise self.sheet.bad(row, column, "is too large to be an amount. Correct it.")
-        if spelt.doubtful and len(self.points) != 1 and not isinstance(cell, NumericCell):
+        if written.doubtful and len(self.points) != 1 and not isinstance(cell, NumericCell):
             self.sheet.ask(
-                f'{self.sheet.place(row, column)}: is "{cell}" {spelt.value:.0f} or '
-                f"{spelt.value / 1000:.3f}? Decimals may follow a point or a comma.",
+                f'{self.sheet.place(row, column)}: is "{cell}" {written.value:.0f} or '
+                f"{written.value / 1000:.3f}? Decimals may follow a point or a comma.",
                 "Say which with --decimal point or --decimal comma.",
                 "decimal",
             )
-        return self._value(cell, spelt)
+        return self._value(cell, written)

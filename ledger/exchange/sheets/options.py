@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from games.core.errors import Refusal, Unreadable
 from ledger.amounts import parse_amount
+from ledger.money import Ambiguous
 
 
 class ImportOptions(Struct, frozen=True, kw_only=True):
@@ -46,8 +47,7 @@ class ImportOptions(Struct, frozen=True, kw_only=True):
         if not written or written.exponent or not Decimal("1e-9") <= written.value < 10**9:
             raise Unreadable(f"{text!r} is not an amount above nothing. Write it like 0.01 or 1.")
         if written.doubtful:
-            whole = written.value
-            raise Unreadable(f"Is {text} {whole} or {whole / 1000:.4f}? Type one of those.")
+            raise Ambiguous(text, *written.readings)
         marked = replace(self, marks=(*self.marks, written.mark))
         return replace(marked, **{option: written.value})
 
