@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -68,7 +68,16 @@ class Connections:
         self.closing = False
 
     async def _work(self, job: Callable[..., T], *arguments: Any) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._worker, job, *arguments)
+        return await self._in_thread(self._worker, job, *arguments)
+
+    async def _in_thread(self, pool: Executor | None, job: Callable[..., T], *arguments: Any) -> T:
+        try:
+            done = asyncio.get_running_loop().run_in_executor(pool, job, *arguments)
+        except RuntimeError:
+            # Python shuts its pools as it exits, a moment before it stops the server.
+            self.closing = True
+            raise Refusal("The host has stopped the server.") from None
+        return await done
 
     async def do(self, job: Callable[..., T], *arguments: Any) -> T:
         """Change something, off the event loop, and show everyone at once."""
@@ -98,7 +107,7 @@ class Connections:
                     str(error) if isinstance(error, Refusal) else "The table met a fault."
                 )
                 self._changed.set()
-                await asyncio.sleep(1)
+                await asyncio.sleep(0 if self.closing else 1)
 
     def _announce(self, trouble: str) -> None:
         for listener in self._listeners:
@@ -140,7 +149,7 @@ class Connections:
             if not session.look.bots:
                 continue
             # The computer thinks in another thread, so that it keeps nobody waiting.
-            if await asyncio.to_thread(self.views.tick, session):
+            if await self._in_thread(None, self.views.tick, session):
                 self._changed.set()
 
     async def listen(self, caller: Caller, watched: int) -> AsyncIterator[bytes]:

@@ -75,3 +75,8 @@ def test_only_another_device_counts_as_a_visit(server, phone):
         pytest.skip("This system has one loopback address.")
     with line:
         assert server.visited.wait(PATIENCE)
+
+
+def test_it_stops_quietly_when_python_shuts_its_threads_first(server, caplog):
+    server._connections._worker.shutdown()
+    assert server.wait(PATIENCE) and not caplog.records
