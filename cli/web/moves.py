@@ -84,7 +84,9 @@ def phone_view(session: Session, name: str) -> TableView:
         view.announces = _announces(session, name)
     if view.on_phones:
         view.announced = session.objections.announced(look)
-        view.objection = session.objections.notice
+        # The book knows what was taken back, though only this run of the server knows who objected.
+        taken_back = look.taken_back and f"Taken back: {look.taken_back}"
+        view.objection = session.objections.notice or taken_back
     if name and may_come_and_go(look):
         view.playing = session.seating.wishes.get(name, name in session.names)
     return view

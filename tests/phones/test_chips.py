@@ -3,6 +3,8 @@
 import pytest
 
 from cli.session import objections
+from cli.session.session import Session
+from cli.web.moves import phone_view
 from tests.phones.clients import NAMES, eventually
 from tests.phones.test_playing import refusal
 
@@ -88,6 +90,8 @@ def test_an_objection_takes_the_winner_back_once(club, phone, monkeypatch):
     shown = tv.table(club)
     assert (shown["live"], shown["pot"], shown["announced"]) == (True, 30, None)
     assert shown["objection"] == "Ben objects, so this is taken back: Cy has the best hand."
+    # A server that is started again still tells the table.
+    assert phone_view(Session(club, table), "Ann").objection == "Taken back: winner Cy"
     # Two who object at once take back one line, not two.
     assert "Ben objects" in refusal(ann.say(before["announced"]["mark"], before, to="objection"))
 
