@@ -3,12 +3,12 @@
 from io import StringIO
 from typing import Any
 
-import msgspec
 from markdown_it import MarkdownIt
 from msgspec import to_builtins
 
 from cli.session.view import step_view
 from cli.web.night import night_on_show
+from cli.web.table_json import table_json
 from cli.web.tonight import own_story
 from games.catalogue import GAMES
 from games.core.errors import Refusal
@@ -102,12 +102,17 @@ def replay(book: Book, hand: int, step: int, name: str) -> dict[str, Any]:
     if found.live:
         raise Refusal(f"Hand {hand} is still in play. It can be replayed once it has ended.")
     step = min(step, len(found.steps) - 1)
-    shown: dict[str, Any] = msgspec.to_builtins(step_view(found, step))
+    deal = found.steps[step].deal
+    shown = table_json(step_view(found, step), deal)
+    actors = deal.game.actors(deal) if deal.game.has_turns and not deal.ended else ()
+    for place, seat in enumerate(shown["seats"]):
+        seat["acting"] = place in actors
     rulings = [r.what + f" ({r.fate})" * bool(r.fate) for r in found.result.rulings]
     shown["story"] += [flag.what for flag in found.flags if flag.step == step]
     # The last step shows the winner as played, who may have been overruled.
     shown["story"] += rulings if 0 < step == len(found.steps) - 1 else []
     return shown | {
+        "awaits": "" if deal.ended else deal.game.awaits(deal),
         "step": step,
         "steps": len(found.steps),
         "notes": [*found.gaps, *rulings],

@@ -9,11 +9,11 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from games.core.cards import JOKER, PACK, UNKNOWN, Cards
-from games.core.deal import Deal, Opening, without
+from games.core.deal import Opening, without
 from games.core.errors import Refusal
 from games.core.referee import blank
 from games.core.shuffle import Pledge, Secrets, commitment
-from ledger import Book
+from ledger import Book, Look
 
 # Seconds that each of the two steps waits for a phone.
 PATIENCE = 1.5
@@ -29,7 +29,8 @@ class Part(Struct):
 
 
 def cut(opening: Opening, seat: int) -> dict[str, Any]:
-    """What the pack is made of, and where in it a seat's cards begin, and any board."""
+    """What the pack is made of, and where in it a seat's cards begin (`at`) and all the hands
+    end (`rest`)."""
     deal = blank(opening)
     pack, before = deal.game.pack(len(opening.names)), deal.seats[: deal.seats.index(seat)]
     at = sum(deal.game.hand_size(opening, other) for other in before)
@@ -79,30 +80,35 @@ class SharedShuffle:
             self._complete.set()
 
 
-def off_the_top(view: Deal[Any], seat: int, dealt: Cards | None) -> Cards:
-    """Cards that a phone is showing and can later find in the pack: its hand while that is still
-    as it was dealt or, in a game that deals no hands, all that have been turned up."""
-    if not any(view.game.hand_size(view.opening, each) for each in view.seats):
-        return tuple(card for cards in view.zones.values() for card in cards if card != UNKNOWN)
-    return dealt if dealt == view.hand(seat) else ()
+def cards_seen(look: Look, seat: int) -> dict[str, Cards]:
+    """What a seat has been dealt or shown, for its phone to find in the pack afterwards.
+
+    `cards` are those that it saw of its first hand or, in a game that deals no hands, all that
+    have been turned up. `later` are all that were dealt after the hands, unknown if it did not see.
+    """
+    opening, top = look.view().opening, look.off_the_top(seat)
+    place = cut(opening, seat)
+    if not place["rest"]:
+        return {"cards": top, "later": ()}
+    hand = top[place["at"] :][: look.game.hand_size(opening, seat)]
+    return {"cards": () if UNKNOWN in hand else hand, "later": top[place["rest"] :]}
 
 
 def proof(book: Book, hand: int, name: str) -> dict[str, Any]:
-    """What a phone needs to check a finished hand's shuffle, or word that it is still `sealed`.
-    That can last until another day, so `book` says whose hand it is."""
-    replay, mark = book.replay(hand), next(book.log()).hash
+    """What a phone needs to check a finished hand's shuffle, or word that it is still `sealed`."""
+    replay = book.replay(hand)
     if replay.sealed and not replay.live:
-        return {"book": mark, "sealed": True}
+        return {"sealed": True}
     if not replay.secrets or name not in replay.steps[0].deal.names:
         raise Refusal(f"Hand {hand} has no shuffle for this phone to check, or not yet.")
     steps = book.replay(hand, all_cards=True).steps if replay.private else replay.steps
     first, last = steps[0].deal, steps[-1].deal
     seat = first.names.index(name)
     dealt = [card for zone, cards in first.known.items() if zone.seat == seat for card in cards]
+    turned = [card for cards in last.view(seat).zones.values() for card in cards if card != UNKNOWN]
     return {
-        "book": mark,
         "secrets": replay.secrets,
         "names": first.names,
         "cut": cut(first.opening, seat),
-        "cards": dealt or off_the_top(last.view(seat), seat, None),
+        "cards": dealt or turned,
     }

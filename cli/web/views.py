@@ -3,9 +3,8 @@
 from collections.abc import Collection
 from contextlib import suppress
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from cli.session.result import ruled_result
@@ -14,11 +13,11 @@ from cli.web.keys import Keys, digest
 from cli.web.moves import phone_view
 from cli.web.night import night_mark, night_on_show, tournament_on_show
 from cli.web.requests import Requests
-from cli.web.shuffling import off_the_top
-from games.core.cards import Cards
+from cli.web.shuffling import cards_seen
+from cli.web.table_json import table_json
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
-from ledger import Book, Look, TournamentStatus, UnknownName
+from ledger import Book, TournamentStatus, UnknownName
 
 # How many of the latest sentences of a hand's story are sent.
 STORY = 16
@@ -26,13 +25,6 @@ STORY = 16
 PAUSE = 1.1
 # Seconds that a table may be still before the television turns to a busier one.
 IDLE = 45
-
-
-class Start(NamedTuple):
-    """A hand's commitment, and the cards dealt to those who had not moved at first sight."""
-
-    commitment: str | None
-    hands: dict[int, Cards]
 
 
 class Views:
@@ -44,6 +36,8 @@ class Views:
     def __init__(self, book: Book, keys: Keys) -> None:
         self.book, self.keys = book, keys
         self.position = -1
+        # The book's first hash, and the number of the night on show.
+        self._book_mark, self._night = next(book.log()).hash, 0
         self.requests = Requests(book, keys)
         # A mark of what the pages show from outside the chain, and how many requests wait.
         self._edition, self._asking = "", 0
@@ -51,7 +45,6 @@ class Views:
         self._ways_due = 0.0
         self._tournament: TournamentStatus | None = None
         self.sessions: dict[int, Session] = {}
-        self._starts: dict[int, Start] = {}
         # For finished hands on show that a ruling has changed, each player's chips now.
         self._ruled: dict[int | None, dict[str, int]] = {}
         # For each table, how far its hand had got and when the computer may next move.
@@ -79,15 +72,11 @@ class Views:
         self._feature(sessions)
         if (night := night_mark(self.book)) != self.keys["night"]:
             self.keys["night"] = night
-        self._starts = {
-            look.hand: self._starts.get(look.hand) or self._start(look, look.hand)
-            for look in (session.look for session in sessions.values())
-            if look.hand and not look.real
-        }
         over = [s.look.hand for s in sessions.values() if s.look.hand and not s.look.live]
         results = {hand: self.book.replay(hand).result for hand in over}
         self._ruled = {hand: it.now for hand, it in results.items() if it.now != it.played}
         self._free_lost_names()
+        self._night = shown.night if (shown := night_on_show(self.book)) else 0
         self._tournament = tournament_on_show(self.book)
         self.position = position
         self.sessions = {number: each for number, each in sessions.items() if each.look.next}
@@ -129,16 +118,6 @@ class Views:
             self._pauses[look.table] = (look.hand, look.length), (due := now + PAUSE)
         return session.tick(ready=now >= due)
 
-    def _start(self, look: Look, hand: int) -> Start:
-        replay = self.book.replay(hand)
-        moved = {step.move.seat for step in replay.steps if step.move}
-        if look.game.keeps_folded_cards:
-            # Cards dealt face up count as moves, and yet leave the hand as it was.
-            sizes = {(s, len(step.deal.hand(s))) for step in replay.steps for s in moved - {NOBODY}}
-            moved = {seat for seat, size in sizes if size != len(look.view().hand(seat))}
-        seats = (seat for seat in look.view().seats if look.live and seat not in moved)
-        return Start(replay.commitment, {seat: look.view(seat).hand(seat) for seat in seats})
-
     def _free_lost_names(self) -> None:
         """Revoke the token of anyone renamed, so that it cannot pass to the name's next owner."""
         for name in self.keys.seats().values():
@@ -176,6 +155,8 @@ class Views:
         tables = [{"table": n, "title": each.look.game.title} for n, each in sessions.items()]
         return {
             "position": self.position,
+            "book": self._book_mark,
+            "night": self._night,
             "edition": self._edition,
             "asking": self._asking,
             "tournament": self._tournament and self._tournament.stage,
@@ -187,15 +168,13 @@ class Views:
 
     def _table(self, session: Session, name: str, phones: dict[str, str]) -> dict[str, Any]:
         look, view = session.look, phone_view(session, name)
+        deal = look.view()
         view.seats = [replace(s, by=s.by or phones.get(s.name, "")) for s in view.seats]
         view.story = view.story[-STORY:]
         if view.result and (now := self._ruled.get(look.hand)):
-            view.result, view.pots = ruled_result(look.view(), name, now), ()
+            view.result, view.pots = ruled_result(deal, name, now), ()
             view.seats = [replace(s, net=now.get(s.name, 0), winner=False) for s in view.seats]
-        shown: dict[str, Any] = msgspec.to_builtins(view)
-        names = look.view().names
-        if view.seat != NOBODY and look.hand and not look.real and name in names:
-            seat, start = names.index(name), self._starts[look.hand]
-            cards = off_the_top(look.view(seat), seat, start.hands.get(seat))
-            shown["shuffle"] = {"round": start.commitment, "cards": cards}
+        shown = table_json(view, deal)
+        if view.seat != NOBODY and look.hand and not look.real and name in deal.names:
+            shown["shuffle"] = {"round": look.commitment} | cards_seen(look, deal.names.index(name))
         return shown

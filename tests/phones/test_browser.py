@@ -334,6 +334,8 @@ def test_the_page_hashes_and_shuffles_as_python_does_and_catches_a_cheat(server,
     board = shuffled((*PACK, "JK") * 2, honest.key, 0)[30:36]
     assert grade(honest, board=board[:5]) == "fair"
     assert grade(honest, board=(*board[:4], board[5])) == "wrong"
+    assert grade(honest, later=("??", board[1], "??", board[3])) == "fair"
+    assert grade(honest, later=("??", board[2])) == "wrong"
     assert grade(Secrets(other, (me, them))) == "wrong"
     assert grade(Secrets(host, (me, Pledge(1, them.commitment, other)))) == "wrong"
     assert grade(Secrets(host, (me, Pledge(1, commitment(other), other)))) == "wrong"

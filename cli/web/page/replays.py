@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from cli.session.view import step_view
 from cli.web.page.markup import Html, note, person, signed, tag
 from cli.web.page.results import entry_row
+from cli.web.table_json import table_json
 from cli.wording import house_rules
 from ledger import Replay
 
@@ -35,8 +36,10 @@ class _Pieces:
 
 def _data(replay: Replay) -> Html:
     pieces = _Pieces()
-    views = (replace(step_view(replay, n), story=[]) for n in range(len(replay.steps)))
-    steps = [pieces.number(msgspec.to_builtins(view)) for view in views]
+    steps = [
+        pieces.number(table_json(replace(step_view(replay, number), story=[]), step.deal))
+        for number, step in enumerate(replay.steps)
+    ]
     data = {"steps": steps, "pieces": pieces.table}
     # Without a `<`, no name can end the element.
     text = msgspec.json.encode(data).decode().replace("<", "\\u003c")

@@ -133,7 +133,7 @@ function show(fresh) {
   followBook(view);
   if (view.name) {
     seated();
-    witness(view.table);
+    witness(view);
   }
   const draw = () => {
     turn(left, view);

@@ -13,15 +13,15 @@ const initial = (name) => [...name][0];
 function seat(table, player, place, showing = []) {
   const { chips: staked, status, to_call: due } = player.wager ?? {};
   // With turns, only one player's call matters, and that is on their button.
-  const owing = due > 0 && !table.seats.some(({ acting }) => acting) && `${due} to call`;
-  const holding = player.held > 0 && !player.cards.length && !player.wager && `${player.held} in hand`;
+  const owing = due > 0 && !table.seats.some(({ lit }) => lit) && `${due} to call`;
+  const holding = !table.result && player.held > 0 && !player.cards.length && !player.wager && `${player.held} in hand`;
   // The name of one's own hand is beside its cards.
   const named = !(player.wager && place === table.seat && table.cards.length) && player.note;
   const note = (status === "all in" && !showing.length ? status : named) || status || owing || holding;
   const cards = [...player.cards, ...showing];
   const marks = {
     me: place === table.seat,
-    acting: player.acting,
+    acting: player.lit,
     winner: player.winner,
     resting: player.resting || status === "out",
     allin: status === "all in",
@@ -32,7 +32,7 @@ function seat(table, player, place, showing = []) {
       h(`i.badge.${player.by || "here"}`, { title: BY[player.by] },
         player.by === "computer" ? "••" : initial(player.name)),
       h("bdi.name", player.name)),
-    player.dealer && h("i.dealer", table.stakes.dealer),
+    player.button && h("i.dealer", table.stakes.dealer),
     h(".sums",
       h("span.stack", { title: "chips" }, player.stack),
       player.score !== 0 && h("span.score", { title: table.score }, `★${player.score}`)),
@@ -99,7 +99,7 @@ const result = ({ own, luck, headline, detail, final }) =>
 
 /** The chips in the middle. Each of several pots has a dot for every seat that may win it or,
  * once no chips are left there, the names of those who did. */
-function pots({ pot, pots, stakes, seats }) {
+function pots({ middle: pot, pots, stakes, seats }) {
   if (pots.length < 2) return pot > 0 && h("span.pot", `${stakes.middle} ${pot}`);
   const who = (those) =>
     !pot && those.length < 3 ? [h("small", "to "), those.map((seat) => h("small.taker", seats[seat].name))]
@@ -132,7 +132,7 @@ function ring(table, facts, taps, welcome) {
 export function felt(table, taps, welcome) {
   const facts = [
     table.facts.map((fact) => h("span", { class: { loud: fact === table.notice } }, fact)),
-    !table.awaits && !table.stakes.fixed && table.seats.some(({ score }) => score) && h("span", `★ ${table.score}`),
+    !table.live && !table.stakes.fixed && table.seats.some(({ score }) => score) && h("span", `★ ${table.score}`),
     table.real && !table.stakes.fixed && h("span", "Real cards"),
     table.seeded && h("span", "Demonstration"),
   ];

@@ -66,8 +66,6 @@ export function reconnect(table = watched) {
 export async function takeSeat(name) {
   const mine = randomHex(32);
   keep("token", mine);
-  // What was kept for another seat, or another book, would fail its check here.
-  keep("shuffles", []);
   try {
     await ask("seat", { name, token: mine }, 4, null);
     keep("token", mine);

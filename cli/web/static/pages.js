@@ -5,7 +5,7 @@ import { button } from "./buttons.js";
 import { h, redraw } from "./dom.js";
 import { felt, story } from "./felt.js";
 import { ask } from "./link.js";
-import { verdictOn } from "./shuffle.js";
+import { verdictOn, verdictsSeen } from "./shuffle.js";
 import { complain } from "./toast.js";
 import { payment, tonight } from "./tonight.js";
 import { figure, gain, sentence, signed } from "./words.js";
@@ -37,6 +37,7 @@ addEventListener("popstate", () => open("table"));
 export function open(name, chosen = {}) {
   if (name !== "table" && !chosen.idle && !history.state) history.pushState("aside", "");
   if (name === "table" && view && !view.table) [name, chosen] = [view.tournament === "running" ? "clock" : "tonight", { idle: true }];
+  if (name === "hands") verdictsSeen();
   page = Object.assign(page.name === name ? page : { name }, { chosen });
   redraw();
   load(page);

@@ -31,7 +31,9 @@ function fault(kept, { secrets, cut, cards }) {
   }
   const pack = shuffled(kept.cut ?? cut, secrets);
   const { at, rest } = kept.cut ?? cut;
-  if (kept.board?.some((card, place) => card !== pack[rest + place])) return "the board is not that of its pack";
+  const strays = (cards = []) => cards.some((card, place) => card !== "??" && card !== pack[rest + place]);
+  if (strays(kept.board)) return "the board is not that of its pack";
+  if (strays(kept.later)) return "a card that was dealt later is not the next of its pack";
   const wrong = (some) => sorted(some) !== sorted(pack.slice(at, at + some.length));
   return (wrong(cards) || wrong(kept.cards ?? [])) && "the cards dealt are not those of that pack";
 }

@@ -6,22 +6,35 @@ import { ask, randomHex } from "./link.js";
 import { commitment, verdict } from "./proof.js";
 import { keep, recall } from "./storage.js";
 
-const [KEPT, KEPT_SEALED, RETRY, LATELY] = [60, 1000, 5000, 12 * 3600_000];
-const shuffles = () => recall("shuffles") ?? [];
+// How many shuffles are kept, how many if they are still to be checked or told of, and the
+// milliseconds before a proof that did not arrive is asked for again.
+const [KEPT, KEPT_SEALED, RETRY] = [60, 1000, 5000];
+const SEALED = { grade: "unknown", text: "This phone will check the shuffle when the night closes." };
+
+// Each person's shuffles in each book are kept apart, so that they can be checked on another night.
+let [storeKey, night] = ["", 0];
+// The hand at which sealed shuffles were last asked after, and whether that is going on or is due again.
+let [asked, unsealing, again] = ["", false, false];
+// By round: the checks that are on their way, and why any could not be made.
+const [checking, failures] = [new Set(), new Map()];
+
+export const shuffles = () => recall(storeKey) ?? [];
 const find = (round) => shuffles().find((kept) => kept.round === round);
+const waits = (kept) => kept.sealed && !kept.verdict;
+/** Whether it was unsealed tonight, or failed, and the player has not looked at Hands since. */
+const isNews = (kept) => kept.unsealedOn === night || (kept.unsealedOn && kept.verdict.grade === "wrong");
 
 function note(round, news) {
   const others = shuffles().filter((kept) => kept.round !== round);
   const all = [...others, { ...find(round), round, ...news }];
-  const held = (kept) => kept.sealed && (!kept.verdict || Date.now() - kept.at < LATELY);
-  keep("shuffles", all.filter((kept, n) => all.length - n <= (held(kept) ? KEPT_SEALED : KEPT)));
+  keep(storeKey, all.filter((kept, n) => all.length - n <= (waits(kept) || isNews(kept) ? KEPT_SEALED : KEPT)));
 }
 
 export function takePart({ round, step, seat, table, cut, pledges }) {
   // If this comes too late the deal goes on without it, and the verdict will say so.
   const give = (value) => ask("shuffle", { round, step, value }, 1).catch(() => {});
   const kept = find(round);
-  if (step === "commit" && !kept) {
+  if (step === "commit" && storeKey && !kept) {
     const secret = randomHex(32);
     note(round, { secret, table, cut });
     give(commitment(secret));
@@ -34,24 +47,28 @@ export function takePart({ round, step, seat, table, cut, pledges }) {
   }
 }
 
-export function witness(table) {
-  if (table?.shuffle) {
-    const { round, cards } = table.shuffle;
-    if (!find(round)?.hand) {
-      const undealt = shuffles().filter(
-        (kept) => kept.table === table.table && kept.pledges && !kept.hand && kept.round !== round,
-      );
-      keep("shuffles", shuffles().filter((kept) => !undealt.some((u) => u.round === kept.round)));
-      note(round, { hand: table.hand, unseen: undealt.length });
-    }
-    const before = find(round).cards ?? [];
-    const fresh = cards.filter((card) => !before.includes(card));
-    if (fresh.length) note(round, { cards: [...before, ...fresh] });
-    const board = table.areas.filter((area) => area.follows_hands).flatMap(({ rows }) => rows.flat().flatMap((spot) => spot.cards));
-    // The first card seen in each place is the one that counts.
-    const turned = find(round).board ?? [];
-    if (board.length > turned.length) note(round, { board: [...turned, ...board.slice(turned.length)] });
+/** Keep the cards that the table shows of its shuffle. The first seen in each place is the one that counts. */
+function watch(table) {
+  const { round, cards, later } = table.shuffle;
+  if (!find(round)?.hand) {
+    const undealt = (kept) => kept.table === table.table && kept.pledges && !kept.hand && kept.round !== round;
+    const unseen = shuffles().filter(undealt).length;
+    keep(storeKey, shuffles().filter((kept) => !undealt(kept)));
+    note(round, { hand: table.hand, unseen });
   }
+  // The board is read from the felt, where nothing can be passed over as unseen.
+  const board = table.areas.filter((area) => area.follows_hands).flatMap(({ rows }) => rows.flat().flatMap((spot) => spot.cards));
+  for (const [part, now] of Object.entries({ cards, later, board })) {
+    const before = find(round)[part] ?? [];
+    if (now.length > before.length) note(round, { [part]: [...before, ...now.slice(before.length)] });
+  }
+}
+
+/** Follow a seated phone's view, and check each hand that has ended. */
+export function witness(view) {
+  const { table } = view;
+  [storeKey, night] = [`shuffles ${view.book} ${view.name}`, view.night];
+  if (table?.shuffle) watch(table);
   for (const kept of shuffles()) {
     const playing = table?.live && table.hand === kept.hand;
     if (kept.hand && !kept.verdict && !kept.sealed && !playing) check(kept);
@@ -61,11 +78,6 @@ export function witness(table) {
   if (!now || now !== asked) checkSealed();
   asked = now;
 }
-
-let [asked, unsealing, again] = ["", false, false];
-// `strangers` are shuffles of another book that was served from this address.
-const [checking, failures, strangers] = [new Set(), new Map(), new Set()];
-const waits = (kept) => kept.sealed && !kept.verdict && !strangers.has(kept.round);
 
 async function checkSealed() {
   again = true;
@@ -78,20 +90,17 @@ async function checkSealed() {
   unsealing = false;
 }
 
-/** Says whether the shuffle is still sealed, or the host could not be reached. */
+/** Check one shuffle. Says whether it is still sealed, or the host could not be reached. */
 async function check({ round, hand }) {
   if (checking.has(round) || !find(round) || find(round).verdict) return false;
   checking.add(round);
   let waiting = false;
   try {
     const proof = await ask(`proof?hand=${hand}`);
-    const { sealed } = find(round);
-    if (sealed && sealed !== proof.book) strangers.add(round);
-    else if (!proof.sealed) note(round, { verdict: verdict(find(round), proof), at: Date.now() });
-    else {
-      waiting = true;
-      if (!sealed) note(round, { sealed: proof.book });
-    }
+    const kept = find(round);
+    waiting = proof.sealed;
+    if (!waiting) note(round, { verdict: verdict(kept, proof), unsealedOn: kept.sealed && night });
+    else if (!kept.sealed) note(round, { sealed: true });
     failures.delete(round);
     redraw();
   } catch (error) {
@@ -108,16 +117,17 @@ async function check({ round, hand }) {
   return waiting;
 }
 
-const SEALED = { grade: "unknown", text: "This phone will check the shuffle when the night closes." };
-
 export function verdictOn(hand) {
-  const kept = shuffles().findLast((each) => each.hand === hand && !strangers.has(each.round));
+  const kept = shuffles().findLast((each) => each.hand === hand);
   return kept?.verdict ?? failures.get(kept?.round) ?? (kept?.sealed && SEALED);
 }
 
-/** One verdict on all the shuffles that a closing has lately unsealed: the worst of them. */
+/** The player has seen each hand's own verdict, so the one on the night has done its work. */
+export const verdictsSeen = () => keep(storeKey, shuffles().map((kept) => ({ ...kept, unsealedOn: 0 })));
+
+/** One verdict on all the shuffles that a closing has unsealed: the worst of them. */
 export function verdictOnNight() {
-  const checked = shuffles().filter((kept) => kept.sealed && Date.now() - kept.at < LATELY);
+  const checked = shuffles().filter(isNews);
   if (!checked.length) return null;
   const graded = (grade) => checked.filter((kept) => kept.verdict.grade === grade);
   const [wrong, partial] = [graded("wrong"), graded("partial")];
