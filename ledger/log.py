@@ -41,7 +41,8 @@ def logged(row: Row, sealed: set[str]) -> Logged:
 
 
 def log(store: Store, after: int = 0) -> Iterator[Logged]:
-    """The events after a position, up to where the book stood when the first was asked for."""
+    """The events after a position, up to where the book stood when the first was asked for.
+    Hidden cards and secrets are given only as digests."""
     with store.reading():
         sealed, end = sealed_streams(store), store.position
     for start in range(after, end, 2000):

@@ -28,6 +28,7 @@ class Receipt(NamedTuple):
 
 
 def receipt(store: Store) -> str:
+    """One line by which the players can later prove the book's history up to now."""
     with store.reading():
         database = store.database
         first, last = database.row(Club(1).stream), database.select("position = ?", store.position)

@@ -65,6 +65,7 @@ def find_entry(store: Store, number: int) -> Entry:
 
 
 def entry_line(store: Store, number: int) -> EntryLine:
+    """One entry as it was made, and which others have corrected it."""
     entry = find_entry(store, number)
     root, (event, _, time) = root_of(store, entry), store.stamp(entry)
     void = root.voided()

@@ -55,6 +55,7 @@ def add_players(store: Store, names: Sequence[str]) -> list[AddedPlayer]:
 
 
 def players(store: Store) -> list[Player]:
+    """Everyone in the book, with their balances."""
     club = store.get(Club)
     return [
         Player(
@@ -69,6 +70,12 @@ def players(store: Store) -> list[Player]:
         )
         for player, owed in club.by_player(club.money).items()
     ]
+
+
+def true_name(store: Store, name: str) -> str:
+    """Someone's name as the book has it."""
+    club = store.get(Club)
+    return club.name(club.find(name))
 
 
 def rename(store: Store, name: str, new_name: str) -> None:

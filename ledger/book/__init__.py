@@ -1,7 +1,7 @@
 """The one door to a book, for the command line, the phones and other programs.
 
-This file opens, closes and saves a book. Each other topic has its methods in a file of its own.
-Games, reports and the audit are imported when first used, so that bank commands start quickly.
+Most methods are functions of the store, which `methods.py` wraps in a transaction. Games, reports
+and the audit are imported when first used, so that bank commands start quickly.
 """
 
 from __future__ import annotations
@@ -14,29 +14,71 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Self
 
 from games.core.errors import Refusal
+from ledger.bank import (
+    corrections,
+    discrepancy,
+    night_commands,
+    pay_to,
+    people,
+    settlement,
+    status,
+    teller,
+)
 from ledger.bank.club import BookOpened, Club
-from ledger.book.bank import BankMethods
-from ledger.book.paying import PayingMethods
-from ledger.book.record import RecordMethods
-from ledger.book.reports import ReportMethods
-from ledger.book.tables import TableMethods
-from ledger.book.tournaments import TournamentMethods
-from ledger.log import position_at
+from ledger.bank.effects import Effect
+from ledger.bank.pots import PotFate
+from ledger.book.methods import Late, command, direct, entering, query
+from ledger.log import log, position_at
+from ledger.money import Currency
 from ledger.store.chain import FORMAT
 from ledger.store.codec import check_format
 from ledger.store.database import connect
 from ledger.store.errors import Damaged, NoBook
 from ledger.store.store import Clock, Store, local_time
+from ledger.tables import going_home
 
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from ledger.audit import receipts
     from ledger.audit.findings import Audit
+    from ledger.exchange import exporting
+    from ledger.exchange.importing import ImportFiles, ImportOptions, ImportResult
+    from ledger.reports import (
+        changes,
+        hands,
+        history,
+        night_statement,
+        progress,
+        projection,
+        standings,
+        statement,
+    )
+    from ledger.store import backup
+    from ledger.tables import cancelling, opening, recalling, replays, rulings
+    from ledger.tournaments import commands, views
+else:
+    receipts = Late("ledger.audit.receipts")
+    exporting = Late("ledger.exchange.exporting")
+    changes = Late("ledger.reports.changes")
+    hands = Late("ledger.reports.hands")
+    history = Late("ledger.reports.history")
+    night_statement = Late("ledger.reports.night_statement")
+    progress = Late("ledger.reports.progress")
+    projection = Late("ledger.reports.projection")
+    standings = Late("ledger.reports.standings")
+    statement = Late("ledger.reports.statement")
+    backup = Late("ledger.store.backup")
+    cancelling = Late("ledger.tables.cancelling")
+    opening = Late("ledger.tables.opening")
+    recalling = Late("ledger.tables.recalling")
+    replays = Late("ledger.tables.replays")
+    rulings = Late("ledger.tables.rulings")
+    commands = Late("ledger.tournaments.commands")
+    views = Late("ledger.tournaments.views")
 
 
-class Book(
-    BankMethods, PayingMethods, TableMethods, TournamentMethods, RecordMethods, ReportMethods
-):
+class Book:
     """One group's whole history. A method that returns has been saved for good; one that raises
     `Refusal` has changed nothing. Threads may share a book, and programs may share its place."""
 
@@ -67,6 +109,7 @@ class Book(
             check_format(first)
 
     def close(self) -> None:
+        """Let go of the book. All that was done is saved already."""
         # A view of the past only borrows the connection.
         if self._store.until is None:
             self._store.database.close()
@@ -105,6 +148,168 @@ class Book(
         with self._store.reading():
             past._store = Store(self._store.database, until=position_at(self._store, moment))
         return past
+
+    @property
+    def currency(self) -> Currency:
+        with self._store.reading():
+            return self._store.get(Club).currency
+
+    @property
+    def box(self) -> int:
+        """The cash in the box."""
+        with self._store.reading():
+            return self._store.get(Club).box
+
+    # People
+
+    add_players = command(people.add_players)
+    rename = command(people.rename)
+    retire = command(people.retire)
+    merge = entering(people.merge)
+    players = query(people.players)
+    shared_twice = query(people.shared_twice)
+    player = query(people.true_name)
+
+    # Nights
+
+    open_night = command(night_commands.open_night)
+    set_colours = command(night_commands.set_colours)
+    cancel_night = command(cancelling.cancel_night)
+    resolve_night = entering(night_commands.resolve_night)
+    discrepancy = query(discrepancy.discrepancy)
+    nights = query(status.nights)
+    status = query(status.status)
+
+    def close_night(
+        self, *, pot: PotFate | None = None, difference: str | None = None, as_booked: bool = False
+    ) -> Effect:
+        """Cash out those who are left. `difference` is hold, share or someone's name. A night
+        cannot close over a running tournament."""
+        from ledger.tournaments.booking import check_none_running
+
+        with self._store.writing():
+            check_none_running(self._store, "the night closes")
+            return entering(night_commands.close_night)(
+                self, pot=pot, difference=difference, as_booked=as_booked
+            )
+
+    # The bank
+
+    buy_in = entering(teller.buy_in)
+    cash_out = entering(going_home.cash_out)
+    count = entering(teller.count)
+    give = entering(teller.give)
+    lend = entering(teller.lend)
+    expense = entering(teller.expense)
+    fix = entering(corrections.fix)
+    void = entering(corrections.void)
+    undo = entering(corrections.undo)
+    entry = query(corrections.entry_line)
+    entries = query(corrections.entries)
+    last_entry = query(corrections.last_entry)
+    last_command = query(corrections.last_command)
+
+    # Settling up
+
+    settle = query(settlement.settle)
+    pay = entering(settlement.pay)
+    pay_all = entering(settlement.pay_all)
+    paid = query(settlement.paid)
+    ways_to_pay = query(pay_to.ways_to_pay)
+    how_to_pay = query(pay_to.how_to_pay)
+
+    def set_pay_to(self, name: str, text: str) -> list[Path]:
+        """Say how someone likes to be paid, or with no text erase it. The automatic backups are
+        changed to match, and this gives any that could not be."""
+        from ledger.store.backup import update_automatic
+
+        with self._store.writing():
+            pay_to.set_pay_to(self._store, name, text)
+        return update_automatic(self._store)
+
+    # Tables and disputes
+
+    open_table = command(opening.open_table)
+    table = query(opening.find_table)
+    tables = query(opening.tables)
+    replay = query(replays.replay)
+    recalling = query(recalling.recalling)
+    recall = entering(rulings.recall)
+    award_hand = entering(rulings.award)
+    void_hand = entering(rulings.void)
+    rule_chips = entering(rulings.move)
+
+    # Tournaments
+
+    open_tournament = entering(commands.open_tournament)
+    change_tournament = entering(commands.change_tournament)
+    enter_tournament = entering(commands.enter_tournament)
+    add_on = entering(commands.add_on)
+    knock_out = entering(commands.knock_out)
+    chop = entering(commands.chop)
+    move_clock = entering(commands.move_clock)
+    cancel_tournament = entering(commands.cancel_tournament)
+    preview_chop = query(views.preview_chop)
+    tournament = query(views.status)
+    tournament_clock = query(views.clock)
+
+    def tournaments(self, night: int | None = None) -> list[views.TournamentStatus]:
+        """The tournaments of one night, or of all."""
+        from ledger.tournaments.state import of_night
+
+        with self._store.reading():
+            # Every `status` asks, and most nights have none to load the rest for.
+            if night is not None and not of_night(self._store, night):
+                return []
+            from ledger.tournaments.views import tournaments
+
+            return tournaments(self._store, night)
+
+    # Looking back
+
+    history = direct(history.history)
+    hands = direct(hands.hands)
+    standings = direct(standings.standings)
+    statement = direct(statement.statement)
+    progress = direct(progress.progress)
+    night_statement = query(night_statement.night_statement)
+    changes = query(changes.changes)
+    rebuild_reports = direct(projection.rebuild)
+    log = direct(log)
+
+    # Checking and copying the record
+
+    receipt = direct(receipts.receipt)
+    keep_backup = direct(backup.keep_automatic)
+    backup = direct(backup.backup)
+    export = direct(exporting.export)
+
+    def audit(
+        self,
+        *,
+        chips_only: bool = False,
+        receipts: Sequence[str] = (),
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Audit:
+        """Check the raw events. `progress` hears how many are done, and how many there are."""
+        from ledger.audit.run import audit
+
+        return audit(self._store, chips_only, receipts, progress)
+
+    def import_files(
+        self, files: Sequence[Path] | ImportFiles, options: ImportOptions
+    ) -> ImportResult:
+        """Bring in past nights, all or none. Inside `rehearsal`, this is a preview.
+        Given as `ImportFiles`, the files are not read again for the import itself."""
+        from ledger.exchange.importing import import_files
+
+        return import_files(self._store, files, options)
+
+    def check_import(self, files: Sequence[Path] | ImportFiles, options: ImportOptions) -> None:
+        """Raise any question that these files leave open, without the work of a rehearsal."""
+        from ledger.exchange.importing import import_files
+
+        import_files(self._store, files, options, record=False)
 
     @staticmethod
     def restore(file: Path, place: str | os.PathLike[str]) -> Book:

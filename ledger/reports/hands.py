@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -58,14 +59,24 @@ class HandLine(Struct):
 
 def hands(
     store: Store,
+    *,
     night: int | None = None,
     player: str | None = None,
     game: str | None = None,
     since: date | None = None,
     until: date | None = None,
     last: int | None = None,
+    at: time | Sequence[time] | None = None,
 ) -> list[HandLine]:
-    """A bare date means the nights under that date. A time with no zone is by the room's clock."""
+    """The hands that match, or the `last` few. With `at`, those in play at about that time of day,
+    on the last night that has any.
+
+    A bare date means the nights under that date. A time with no zone is by the room's clock.
+    """
+    if at:
+        lines = partial(hands, store, player=player, game=game, since=since, until=until)
+        latest = lines(night=night, last=1)
+        return around(lines(night=latest[0].night), at) if latest else []
 
     def question(session: ReportSession) -> list[HandLine]:
         club = store.get(Club)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, time
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -37,12 +38,21 @@ class HistoryRow(Struct, omit_defaults=True):
 def history(
     store: Store,
     name: str,
+    *,
     night: int | None = None,
     game: str | None = None,
     since: date | None = None,
     until: date | None = None,
     last: int | None = None,
+    at: time | Sequence[time] | None = None,
 ) -> list[HistoryRow]:
+    """Every chip in and out for one player, or the `last` few, with the running stack. With `at`,
+    those at about that time of day on their last night; of several times, the best fit."""
+    if at:
+        rows = partial(history, store, name, game=game, since=since, until=until)
+        latest = rows(night=night, last=1)
+        return around(rows(night=latest[0].night), at) if latest else []
+
     def question(session: ReportSession) -> list[HistoryRow]:
         club = store.get(Club)
         ids = ids_of(club, name)

@@ -100,7 +100,7 @@ class NightStatement(Struct):
 
 
 def night_statement(store: Store, night: int | None = None) -> NightStatement:
-    """The whole story of that night; or else of tonight, or the last."""
+    """The whole story of a night, from cards to payment: that one, or else tonight or the last."""
     found = find_night(store, night)
     figures, money, plan = status(store, found.number), night_money(store, found), settle(store)
     numbers = _entries(store, found, money)

@@ -25,15 +25,15 @@ class Moment(Struct):
     results: dict[str, int]
 
 
-def progress(store: Store, number: int) -> list[Moment]:
-    """The results after each hand and each entry that changed one. Entries count as they now
-    stand, so a mistake that was put right leaves no trace."""
+def progress(store: Store, night: int) -> list[Moment]:
+    """Everyone's result after each of a night's hands, counts and rulings. Entries count as they
+    now stand, so a mistake that was put right leaves no trace."""
 
     def question(session: ReportSession) -> list[Moment]:
-        club, night = store.get(Club), find_night(store, number)
+        club, found = store.get(Club), find_night(store, night)
         # By the event at which it happened: its time, and what it did to each result.
         steps: dict[int, tuple[str, Counter[str]]] = {}
-        where = col(ChipRow.player).in_(night.players), ChipRow.night == number, ChipRow.entry == 0
+        where = col(ChipRow.player).in_(found.players), ChipRow.night == night, ChipRow.entry == 0
         played = select(ChipRow).where(*where, ChipRow.hand > 0).order_by(col(ChipRow.event))
         moves = session.read(played)
         ends = {move.hand: move for move in moves}
@@ -41,7 +41,7 @@ def progress(store: Store, number: int) -> list[Moment]:
             step = steps.setdefault(ends[move.hand].event, (ends[move.hand].time, Counter()))
             step[1][club.name(move.player)] += move.chips
         gains: Counter[str] = Counter()
-        for mark, transfers in walk(store, night, Tally(number)):
+        for mark, transfers in walk(store, found, Tally(night)):
             if isinstance(mark, int):
                 line, gains = entry_line(store, mark), Counter()
                 steps[line.event] = line.time, gains

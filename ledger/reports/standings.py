@@ -76,6 +76,7 @@ class Standing(Struct):
 
 def standings(
     store: Store,
+    *,
     night: int | None = None,
     game: str | None = None,
     since: datetime.date | None = None,

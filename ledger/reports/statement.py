@@ -39,8 +39,9 @@ class StatementRow(Struct):
     balance: int
 
 
-def statement(store: Store, name: str, only: int | None = None) -> list[StatementRow]:
-    """Each night's lines together, followed by the payments made before the next."""
+def statement(store: Store, name: str, night: int | None = None) -> list[StatementRow]:
+    """How someone's balance arises, over all nights or in one. Each night's lines come together,
+    followed by the payments made before the next."""
 
     def question(session: ReportSession) -> list[StatementRow]:
         club = store.get(Club)
@@ -52,16 +53,16 @@ def statement(store: Store, name: str, only: int | None = None) -> list[Statemen
         for move in session.skim(MoneyRow, own):
             blocks.setdefault((move.night, 0 if move.night else move.root), []).append(move)
         rows: list[StatementRow] = []
-        for (night, _), moves in blocks.items():
+        for (number, _), moves in blocks.items():
             imported = read_why(moves[0].why).reason is Reason.ALREADY_PAID
-            voided = nights[night].struck if night else imported
+            voided = nights[number].struck if number else imported
             if sum(move.amount for move in moves) or not voided:
-                rows += _lines(club, nights.get(night), moves)
-        rows, balance = [row for row in rows if only in (None, row.night)], 0
+                rows += _lines(club, nights.get(number), moves)
+        rows, balance = [row for row in rows if night in (None, row.night)], 0
         for row in rows:
             row.balance = balance = balance + row.amount
         booked = club.by_player(club.money)[club.find(name)]
-        if not only and is_current(store, session) and balance != booked:
+        if not night and is_current(store, session) and balance != booked:
             raise WrongRows
         return rows
 

@@ -22,7 +22,7 @@ KEPT = 5
 
 
 def backup(store: Store, file: Path) -> int:
-    """Copy the book as it stands to a new file, and give the number of events."""
+    """Copy the whole book to a new file, even while others write. Gives the events copied."""
     file = _path(file)
     if file.name.endswith(SIDE_FILES):
         raise Refusal(f"SQLite keeps names like {file.name} for itself. Choose another.")
@@ -67,8 +67,8 @@ def _must_be_empty(book: Database) -> None:
 
 
 def keep_automatic(store: Store) -> Path | None:
-    """Make a backup in the book's own folder of them, and remove all but the latest few. It starts
-    from an earlier one if it can, so that closing a night takes no longer as the book grows."""
+    """Add to the few backups that are kept beside the book, as closing a night should. It starts
+    from an earlier one if it can, so that it takes no longer as the book grows."""
     database = store.database
     if database.place == MEMORY:
         return None

@@ -12,7 +12,7 @@ from ledger.tables.hands import find_hand
 
 
 def cancel_night(store: Store) -> int:
-    """Drop the open night, and give its number. The one before is the last night again."""
+    """Drop the open night, if no entry or hand stands in it, and give its number."""
     club = store.get(Club)
     if not club.open:
         raise Refusal("No night is open, so there is none to cancel.")

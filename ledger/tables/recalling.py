@@ -34,10 +34,10 @@ class Recalling:
 
 
 def recalling(store: Store, hand: int, lines: Sequence[str] | None = None) -> Recalling:
-    """Judge these lines as the play of a hand. With none, start from what was recorded, short of
-    a result that the table only named."""
+    """Judge remembered lines of a hand, and save nothing. With none, start from what was
+    recorded, short of a result that the table only named."""
     version = finished(store, hand).hand.opening.version
-    recorded = replay(store, hand, None)
+    recorded = replay(store, hand)
     settings, _, play = recorded.file.partition("\n\n")
     if lines is None:
         rows = recorded.file.split("\n")

@@ -84,17 +84,22 @@ class Replay:
 
 
 def replay(
-    store: Store, number: int, name: str | None, asker: str = "", all_cards: bool = False
+    store: Store, hand: int, name: str | None = None, *, asker: str = "", all_cards: bool = False
 ) -> Replay:
-    club, state = store.get(Club), find_hand(store, number)
-    hand, night = state.hand, store.get(Night, state.opened.night)
+    """A hand step by step: all of it, or what one player knew.
+
+    Where folded cards stay private, it has only those that were shown and those of the `asker`,
+    whom the caller vouches for. `name` and `all_cards` add more only once the night has closed.
+    """
+    club, state = store.get(Club), find_hand(store, hand)
+    played, night = state.hand, store.get(Night, state.opened.night)
     seat = None if name is None else seat_of(club, state, name)
-    names = hand.opening.names
+    names = played.opening.names
     viewer = viewer_of(
         store, state, seat, names.index(asker) if asker in names else None, all_cards
     )
     sealed = is_sealed(store, state)
-    private = hand.deal.game.keeps_folded_cards and viewer is not None
+    private = played.deal.game.keeps_folded_cards and viewer is not None
     gaps, whole = _gaps(state), seat is None and not state.live
     if private and not state.live:
         gaps.append("Cards that were not shown stay private.")
@@ -102,12 +107,12 @@ def replay(
             gaps.append("One player's view can be shown once the night has closed.")
             seat = None
     marks = sorted(mark for mark in night.timeline if isinstance(mark, int))
-    about = {n: e for n in marks if getattr(e := store.get(Entry, n).made, "hand", 0) == number}
+    about = {n: e for n in marks if getattr(e := store.get(Entry, n).made, "hand", 0) == hand}
     rulings = [n for n, e in about.items() if isinstance(e, HandRuled | ChipsRuled)]
     deal = state.deal
     outcome = deal.ended.outcome if deal.ended else LIVE if state.live else TAKEN_BACK
     return Replay(
-        hand=number,
+        hand=hand,
         night=night.number,
         table=state.opened.table,
         date=night.opened.date,
@@ -115,11 +120,11 @@ def replay(
         live=state.live,
         seeded=store.get(TableState, state.opened.table).opened.seeded,
         viewer=None if seat is None else names[seat],
-        steps=hand.steps(viewer),
-        file=write(hand, viewer),
+        steps=played.steps(viewer),
+        file=write(played, viewer),
         gaps=gaps,
         commitment=next(
-            (e.commitment for e in hand.events if isinstance(e, ShuffleCommitted)), None
+            (e.commitment for e in played.events if isinstance(e, ShuffleCommitted)), None
         ),
         secrets=deal.secrets if whole and not sealed else None,
         result=hand_result(
@@ -130,13 +135,13 @@ def replay(
             state.opened.tournament,
         ),
         rules=state.opened.opening.rules,
-        flags=list(_revokes(hand)),
+        flags=list(_revokes(played)),
         rulings=[entry_line(store, n) for n in rulings],
         recollections=[
             Recollection(
                 entry_line(store, n),
-                _face_up(e.text, hand) if private else e.text,
-                judge(e.text, hand.opening.version),
+                _face_up(e.text, played) if private else e.text,
+                judge(e.text, played.opening.version),
                 entry_state(store, n),
             )
             for n, e in about.items()

@@ -43,6 +43,8 @@ def _no_pot(hand: int) -> Refusal:
 
 
 def award(store: Store, hand: int, names: Sequence[str], why: str, pot: int | None = None) -> None:
+    """Rule that a hand's pot belongs to these players, in equal shares. With side pots they get
+    those that they could win, or only the one numbered `pot`, where 1 is the main pot."""
     state, club = _to_rule_on(store, hand), store.get(Club)
     players, paid = state.opened.players, paid_pots(state.hand.events, len(state.deal.names))
     seats = {seat_of(club, state, name) for name in names}
@@ -93,8 +95,11 @@ def _pots_ruled(store: Store, state: HandState) -> dict[int, tuple[int, ...]]:
 
 
 def void(store: Store, hand: int, why: str) -> None:
-    """Everyone gets back what the hand cost them. A carried pot that it emptied goes back as paid
-    in. A pot that rides on keeps its chips, so all bear equally what it gained or lost."""
+    """Rule that a hand does not count, so that everyone gets back what it cost them.
+
+    A carried pot that it emptied goes back as it was paid in. A pot that rides on keeps its chips,
+    so all bear equally what it gained or lost.
+    """
     state = _to_rule_on(store, hand)
     deal, players = state.deal, state.opened.players
     if deal.pot:
@@ -126,14 +131,15 @@ def _rule(
 
 
 def move(store: Store, hand: int, giver: str, taker: str, chips: int, why: str) -> None:
+    """Rule that a hand leaves one player owing another some chips."""
     night = _to_rule_on(store, hand).opened.night
     source, target = store.get(Club).find_all([giver, taker])
     why = clean_note(why, needed=True)
     enter(store, ChipsRuled(night, hand, source, target, whole(chips, "A ruling's chips"), why))
 
 
-def recall(store: Store, hand: int, file: bytes, note: str) -> None:
-    """Attach remembered cards to a hand. They stay apart from the record, and move nothing."""
+def recall(store: Store, hand: int, file: bytes, note: str = "") -> None:
+    """Attach a hand file to a hand, as someone's recollection of it. It moves no chips."""
     state, club, text = finished(store, hand), store.get(Club), decode(file)
     real = state.hand.opening
     try:

@@ -1,41 +1,28 @@
-"""Opening a table, and taking or leaving a seat at it."""
+"""Taking or leaving a seat, and what opening a table shares with changing its game."""
 
 import secrets
 from collections import Counter
-from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
-from msgspec.structs import replace
-
 from games.core.errors import Refusal
 from games.core.game import Game
-from games.core.house import PAY_IN, choose_rules
+from games.core.house import PAY_IN
 from games.core.lookup import find_game
-from games.core.names import clean_name, find_name, listed
-from games.core.shuffle import draw_for_deal
-from ledger.bank import pots
-from ledger.bank.club import ChipsHabit, Club, TableHabit
-from ledger.bank.lookup import clean_note, night_to_enter, people_of
-from ledger.bank.night_state import Night, TableSet
+from games.core.names import clean_name, find_name
+from ledger.bank.club import Club, TableHabit
+from ledger.bank.night_state import Night
 from ledger.bank.seats import (
-    DealerDrawn,
-    Handover,
     PayInOwed,
     Seated,
-    SeedKept,
     TableEnded,
     TableOpened,
     TableState,
-    at_tournaments,
-    game_kind,
     stand_up,
     table_to_leave,
     tables_of,
 )
 from ledger.store.store import Store
-from ledger.tables import tournament_seats
-from ledger.tournaments.booking import running_tonight
 
 
 def draw_secret(seed: str | None, purpose: object) -> str:
@@ -43,93 +30,6 @@ def draw_secret(seed: str | None, purpose: object) -> str:
     if seed is None:
         return secrets.token_hex(32)
     return sha256(f"{seed}:{purpose}".encode()).hexdigest()
-
-
-def open_table(
-    store: Store,
-    game_name: str,
-    names: Sequence[str],
-    real: bool | None,
-    dealer: str | None,
-    bots: Sequence[str],
-    typed_rules: Mapping[str, str],
-    seed: str | None,
-    chips: str | None = None,
-    called: str | None = None,
-    for_tournament: bool = False,
-) -> int:
-    club, night, game = store.get(Club), night_to_enter(store), find_game(game_name)
-    called = spelt_as_before(club, game, called)
-    kind = game_kind(game.name, called)
-    rules = choose_rules(game.house_rules, game.version, typed_rules, club.house_rules.get(kind))
-    computers = club.find_all(bots)
-    players, tournament, drawn_table = club.find_all(names), 0, 0
-    if for_tournament:
-        tournament_seats.check_game(game, typed_rules)
-        if chips == "real":
-            raise Refusal("The book keeps a tournament table's stacks. Leave out --chips real.")
-        tournament, drawn_table, players = tournament_seats.choose_table(
-            store, game, rules, players, computers
-        )
-    elif not players:
-        busy = at_tournaments(store) if running_tonight(store) else ()
-        players = [p for p in night.players if night.stack(p) and p not in busy]
-    players = people_of(club, players + computers)
-    if real is None:
-        real = club.real_cards and not computers and seed is None
-    if real and (computers or seed is not None):
-        raise Refusal("--bot and --seed need the program to deal. Leave out --real.")
-    if chips not in (None, "real", "book"):
-        raise Refusal(f"The chips are real or book, not {chips!r}.")
-    if chips == "real" and computers:
-        raise Refusal("The computer cannot play real chips. Leave out --chips real.")
-    if not (players or tournament):
-        raise Refusal("Nobody has chips yet. `buy-in --all` sells everyone some.")
-    game.check_seating(len(players), rules)
-    first = club.find(dealer) if dealer else players[-1]
-    if first not in players:
-        seated = listed(map(club.name, players), "or")
-        raise Refusal(f"{club.name(first)} is not at this table. The dealer can be {seated}.")
-    for player in players:
-        end_other_table(store, player)
-
-    table, drawn = store.new(TableState), None
-    seed = seed and clean_note(seed)
-    if game.has_cards and not (dealer or real):
-        secret = draw_secret(seed, "dealer")
-        pack = game.pack(len(players))
-        seat, draws = draw_for_deal(pack, len(players), bytes.fromhex(secret), game.draw_worth)
-        first, drawn = players[seat], DealerDrawn(secret, draws)
-    stakes = {} if tournament else pots.take_over(store, night, table.number, kind)
-    handover = Handover(first, game.first_antes(rules, night.pot(table.number)), {}, stakes)
-    opened = TableOpened(
-        night.number,
-        game.name,
-        rules,
-        tuple(players),
-        handover,
-        real,
-        tuple(computers),
-        seed is not None,
-        called=called,
-        tournament=tournament,
-        drawn=drawn_table,
-    )
-    wanted = "book" if computers or tournament else chips or club.chips
-    if wanted and (wanted == "real") != real:
-        opened = replace(opened, chips="book" if real else "real")
-    store.record(table, opened.versioned())
-    if seed is not None:
-        store.record(table, SeedKept(seed), hidden=True)
-    if drawn:
-        store.record(table, drawn)
-    store.record(night, TableSet(table.number))
-    keep_habits(store, opened)
-    if tournament:
-        tournament_seats.follow(store, tournament)
-    elif chips and chips != club.chips:
-        store.record(club, ChipsHabit("real" if chips == "real" else "book"))
-    return table.number
 
 
 def spelt_as_before(club: Club, game: Game[Any], called: str | None) -> str:

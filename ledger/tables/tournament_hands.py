@@ -22,7 +22,7 @@ from ledger.tables.pots import paid_pots
 from ledger.tables.tournament_seats import follow
 from ledger.tournaments.booking import book, follow_correction, outcome_of
 from ledger.tournaments.clock import Clock, milliseconds
-from ledger.tournaments.commands import running
+from ledger.tournaments.lookup import running
 from ledger.tournaments.stacks import Stacks
 from ledger.tournaments.state import ChipsPlayed, Tournament
 

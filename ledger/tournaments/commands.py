@@ -1,4 +1,8 @@
-"""Running a tournament. Each command refuses what cannot have happened, or books an entry."""
+"""Running a tournament. Each command refuses what cannot have happened, or books an entry.
+
+Each takes the number of a `tournament`, and without it means the one that is running. With
+`before`, it records what was forgotten, just before that entry.
+"""
 
 from collections.abc import Mapping, Sequence
 from random import SystemRandom
@@ -10,14 +14,14 @@ from ledger.bank.club import Club
 from ledger.bank.entries import tournaments as e
 from ledger.bank.lookup import company, night_to_enter
 from ledger.bank.night_state import Night
-from ledger.bank.posting import Entry
 from ledger.money import whole
 from ledger.store.store import Store
-from ledger.tournaments.booking import book, check_none_running, outcome_of, running_tonight
+from ledger.tournaments.booking import book, check_none_running
 from ledger.tournaments.clock import Clock, milliseconds
+from ledger.tournaments.lookup import as_it_stood, last_held, running, running_or_named
 from ledger.tournaments.outcome import Outcome
 from ledger.tournaments.prizes import deal
-from ledger.tournaments.state import Tournament, standing, timeline
+from ledger.tournaments.state import Tournament
 from ledger.tournaments.terms import (
     MOST_PLAYERS,
     TournamentOptions,
@@ -28,67 +32,7 @@ from ledger.tournaments.terms import (
 
 # The field that blinds are made for, when hardly anyone has come yet.
 _USUAL_FIELD = 8
-
-
-def current(store: Store) -> Outcome | None:
-    """The tournament that is meant when none is named: tonight's, else one that a correction has
-    reopened, else the last."""
-    if tonight := running_tonight(store):
-        return tonight[-1]
-    if reopened := store.get(Club).prize_pools:
-        return outcome_of(store, max(reopened))
-    return _last(store)
-
-
-def _last(store: Store) -> Outcome | None:
-    outcomes = (outcome_of(store, number) for number in range(store.count(Tournament), 0, -1))
-    return next((outcome for outcome in outcomes if outcome.stage != "void"), None)
-
-
-def find(store: Store, number: int | None) -> Outcome:
-    if found := current(store) if number is None else outcome_of(store, number):
-        return found
-    raise Refusal("The book has no tournament. `tournament open` starts one.")
-
-
-def running(store: Store, number: int | None, before: int = 0) -> Outcome:
-    """The tournament to record in, as it stands or as it stood just before an entry."""
-    if before:
-        return _earlier(store, number, before)
-    outcome = find(store, number)
-    if outcome.stage != "running":
-        raise Refusal(
-            f"Tournament {outcome.number} is {outcome.stage}. `undo` or `void` puts a wrong entry "
-            "right, and `tournament open` starts another."
-        )
-    return outcome
-
-
-def _running_or_named(store: Store, number: int | None, anyway: str) -> Outcome:
-    """Some things can be done to a finished tournament, but only on purpose."""
-    outcome = find(store, number)
-    if outcome.stage != "finished":
-        return running(store, number)
-    if number is None:
-        raise Refusal(
-            f"Tournament {outcome.number} is finished, and `tournament open` starts another. "
-            f"To {anyway}, add --tournament {outcome.number}."
-        )
-    return outcome
-
-
-def _earlier(store: Store, number: int | None, before: int) -> Outcome:
-    made = store.find(Entry, before, "`entries` lists them.").made
-    if not isinstance(made, e.TournamentEntry) or number not in (None, made.tournament):
-        raise Refusal(f"Entry {before} is not one of this tournament's. `entries` lists them.")
-    if isinstance(made, e.TournamentOpened):
-        raise Refusal(f"Entry {before} opened the tournament, so nothing comes before it.")
-    if (now := outcome_of(store, made.tournament)).stage in ("cancelled", "void"):
-        raise Refusal(f"Tournament {now.number} is {now.stage}, so nothing can be added to it.")
-    order = timeline(store, now.number)
-    earlier = Outcome(now.opened, standing(store, order[: order.index(before)]))
-    earlier.terms = now.terms
-    return earlier
+Names = str | Sequence[str]
 
 
 def _where(store: Store, outcome: Outcome) -> tuple[int, int, int]:
@@ -96,7 +40,7 @@ def _where(store: Store, outcome: Outcome) -> tuple[int, int, int]:
     return outcome.opened.night, outcome.number, milliseconds(store.clock())
 
 
-def _find_all(store: Store, names: str | Sequence[str]) -> list[int]:
+def _find_all(store: Store, names: Names) -> list[int]:
     if not names:
         raise Refusal("Name at least one player.")
     return store.get(Club).find_all(names)
@@ -123,11 +67,12 @@ def _still_in(club: Club, outcome: Outcome, person: int) -> list[int]:
 
 
 def open_tournament(
-    store: Store, names: Sequence[str], options: TournamentOptions, cash: bool
+    store: Store, names: Sequence[str], options: TournamentOptions, *, cash: bool = False
 ) -> None:
+    """Open a tournament in tonight's night, and enter these people."""
     club, night = store.get(Club), night_to_enter(store)
     check_none_running(store, "another opens")
-    players, last = _find_all(store, names) if names else [], _last(store)
+    players, last = _find_all(store, names) if names else [], last_held(store)
     terms = changed(last.terms if last else first_terms(options), options, club.currency)
     expected = len(players) if len(players) > 1 else max(len(company(club, night)), _USUAL_FIELD)
     terms = with_blinds(terms, expected, night.colours.values())
@@ -135,11 +80,14 @@ def open_tournament(
     now = milliseconds(store.clock())
     book(store, e.TournamentOpened(night.number, number, now, terms, tuple(draw)))
     if names:
-        enter(store, names, cash, number)
+        enter_tournament(store, names, cash=cash, tournament=number)
 
 
-def change(store: Store, options: TournamentOptions, number: int | None) -> None:
-    outcome = _running_or_named(store, number, "change it all the same")
+def change_tournament(
+    store: Store, options: TournamentOptions, *, tournament: int | None = None
+) -> None:
+    """Change a tournament's terms. Prices apply to all of its entries, earlier ones included."""
+    outcome = running_or_named(store, tournament, "change it all the same")
     terms = changed(outcome.terms, options, store.get(Club).currency)
     # Once play has begun, the blinds stay unless new ones are asked for.
     shape = options.stack or options.level_seconds
@@ -150,12 +98,20 @@ def change(store: Store, options: TournamentOptions, number: int | None) -> None
         book(store, e.TermsChanged(*_where(store, outcome), terms))
 
 
-def enter(
-    store: Store, names: str | Sequence[str], cash: bool, number: int | None, before: int = 0
+def enter_tournament(
+    store: Store,
+    names: Names,
+    *,
+    cash: bool = False,
+    tournament: int | None = None,
+    before: int = 0,
 ) -> None:
+    """Record a late entry, or a rebuy for someone who is out."""
     club, anyway = store.get(Club), "take back its prizes and play on"
     outcome = (
-        _earlier(store, number, before) if before else _running_or_named(store, number, anyway)
+        as_it_stood(store, tournament, before)
+        if before
+        else running_or_named(store, tournament, anyway)
     )
     people, last = _find_all(store, names), outcome.terms.rebuys_until
     if len({*outcome.entrants, *people}) > MOST_PLAYERS:
@@ -178,9 +134,15 @@ def enter(
 
 
 def add_on(
-    store: Store, names: str | Sequence[str], cash: bool, number: int | None, before: int = 0
+    store: Store,
+    names: Names,
+    *,
+    cash: bool = False,
+    tournament: int | None = None,
+    before: int = 0,
 ) -> None:
-    club, outcome = store.get(Club), running(store, number, before)
+    """Sell the tournament's add-on to people who are still in."""
+    club, outcome = store.get(Club), running(store, tournament, before)
     if not outcome.terms.add_on_chips:
         raise Refusal(
             f"Tournament {outcome.number} has no add-on. `tournament change --add-on 10:3000` "
@@ -192,9 +154,15 @@ def add_on(
 
 
 def knock_out(
-    store: Store, names: str | Sequence[str], by: str | None, number: int | None, before: int = 0
+    store: Store,
+    names: Names,
+    *,
+    by: str | None = None,
+    tournament: int | None = None,
+    before: int = 0,
 ) -> None:
-    club, outcome = store.get(Club), running(store, number, before)
+    """Put people out. Several names tie. When one player is left, the prizes are booked."""
+    club, outcome = store.get(Club), running(store, tournament, before)
     losers = [p for person in _find_all(store, names) for p in _still_in(club, outcome, person)]
     winner = _still_in(club, outcome, club.find(by))[0] if by else 0
     if winner in losers:
@@ -241,17 +209,24 @@ def chop_numbers(
     )
 
 
-def chop(store: Store, numbers: Mapping[str, int], split: e.Split, number: int | None) -> None:
-    outcome = running(store, number)
+def chop(
+    store: Store,
+    numbers: Mapping[str, int],
+    split: e.Split = "icm",
+    *,
+    tournament: int | None = None,
+) -> None:
+    """End a tournament by agreement. `numbers` are everyone's chips, or money for that split."""
+    outcome = running(store, tournament)
     found = chop_numbers(store, outcome, numbers, split)
     book(store, e.Chopped(*_where(store, outcome), split, found))
 
 
-def move_clock(store: Store, action: e.ClockAction, number: int | None) -> None:
-    """Starting a clock that runs, or pausing one that does not, records nothing."""
+def move_clock(store: Store, action: e.ClockAction, *, tournament: int | None = None) -> None:
+    """Start or pause the clock, or go a level on or back. What changes nothing is not recorded."""
     if action not in get_args(e.ClockAction):
         raise Refusal(f"The clock takes {listed(get_args(e.ClockAction), 'or')}, not {action!r}.")
-    outcome = running(store, number)
+    outcome = running(store, tournament)
     night, number, now = _where(store, outcome)
     clock = Clock(outcome, now)
     if action == "next" and not clock.following:
@@ -260,5 +235,6 @@ def move_clock(store: Store, action: e.ClockAction, number: int | None) -> None:
         book(store, e.ClockMoved(night, number, now, action))
 
 
-def cancel(store: Store, number: int | None) -> None:
-    book(store, e.TournamentCancelled(*_where(store, running(store, number))))
+def cancel_tournament(store: Store, *, tournament: int | None = None) -> None:
+    """Refund everyone's balance. Cash stays in the box until it is paid out."""
+    book(store, e.TournamentCancelled(*_where(store, running(store, tournament))))

@@ -1,4 +1,4 @@
-"""One tournament's stream, and finding the tournament that a command means."""
+"""One tournament's stream: its entries in order, and what its hands did to the chips."""
 
 from bisect import bisect_left
 

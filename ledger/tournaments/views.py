@@ -11,7 +11,7 @@ from ledger.bank.club import Club
 from ledger.bank.entries.tournaments import Split, Terms
 from ledger.bank.night_state import Night
 from ledger.store.store import Store
-from ledger.tournaments import commands
+from ledger.tournaments import commands, lookup
 from ledger.tournaments.booking import outcome_of
 from ledger.tournaments.clock import Clock, Level, levels_of, milliseconds
 from ledger.tournaments.outcome import Misfit, Outcome, Stage
@@ -107,8 +107,9 @@ class ChopPreview(Struct):
     chips_in_play: int
 
 
-def status(store: Store, number: int | None = None) -> TournamentStatus:
-    return _status(store, commands.find(store, number))
+def status(store: Store, tournament: int | None = None) -> TournamentStatus:
+    """That tournament; or else the one that is running, or the last."""
+    return _status(store, lookup.find(store, tournament))
 
 
 def tournaments(store: Store, night: int | None = None) -> list[TournamentStatus]:
@@ -117,8 +118,9 @@ def tournaments(store: Store, night: int | None = None) -> list[TournamentStatus
     return [_status(store, outcome) for outcome in outcomes if outcome.stage != "void"]
 
 
-def clock(store: Store, number: int | None = None) -> ClockView | None:
-    outcome = commands.current(store) if number is None else outcome_of(store, number)
+def clock(store: Store, tournament: int | None = None) -> ClockView | None:
+    """A tournament's clock at this moment, or None if the book has no tournament."""
+    outcome = lookup.current(store) if tournament is None else outcome_of(store, tournament)
     return _clock(store, outcome) if outcome else None
 
 
@@ -223,10 +225,11 @@ def _notes(store: Store, outcome: Outcome) -> Iterator[str]:
                 )
 
 
-def chop_preview(
-    store: Store, numbers: Mapping[str, int], split: Split, number: int | None
+def preview_chop(
+    store: Store, numbers: Mapping[str, int], split: Split = "icm", *, tournament: int | None = None
 ) -> ChopPreview:
-    club, outcome = store.get(Club), commands.running(store, number)
+    """What `chop` would pay by each split that these numbers allow. It saves nothing."""
+    club, outcome = store.get(Club), lookup.running(store, tournament)
     found = commands.chop_numbers(store, outcome, numbers, "chips" if split == "icm" else split)
     ways = [way for way in get_args(Split) if (way == "money") == (split == "money")]
     deals = {way: amounts for way in ways if (amounts := deal(way, found, outcome.prizes))}

@@ -1,0 +1,107 @@
+"""What turns a function of the store into a method of `Book`, with its arguments and docstring."""
+
+import operator
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache, wraps
+from importlib import import_module
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
+
+from ledger.bank.effects import Effect, effect, tournament_of
+from ledger.bank.entries import Corrected
+from ledger.bank.seats import at_tournaments
+from ledger.store.aggregate import stream_number
+from ledger.store.store import Store
+from ledger.tables.fixed_stakes import check_none_taken_off
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Method = Callable[Concatenate[Any, P], R]
+
+
+def query(function: Callable[Concatenate[Store, P], R]) -> Method[P, R]:
+    """A method that reads."""
+    return _method(function, Store.reading)
+
+
+def command(function: Callable[Concatenate[Store, P], R]) -> Method[P, R]:
+    """A method that writes, all or nothing."""
+    return _method(function, Store.writing)
+
+
+def entering(function: Callable[Concatenate[Store, P], None]) -> Method[P, Effect]:
+    """A method that makes entries, and returns their effect."""
+    return _method(function, Store.writing, _with_effect)
+
+
+def direct(function: Callable[Concatenate[Store, P], R]) -> Method[P, R]:
+    """A method whose function opens its own transactions."""
+    return _method(function, nullcontext)
+
+
+class Late:
+    """Stands in for a module that is slow to import. A method can be made from any of its
+    functions, and the module is imported when that method is first used."""
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, function: str) -> "_LateFunction":
+        return _LateFunction(self._module, function)
+
+
+class _LateFunction(NamedTuple):
+    module: str
+    name: str
+
+    def load(self) -> Any:
+        return getattr(import_module(self.module), self.name)
+
+
+class _LateMethod:
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self._make = cache(make)
+
+    def __get__(self, book: object, owner: type) -> Any:
+        return self._make().__get__(book, owner)
+
+
+def _method(
+    function: Any,
+    transaction: Callable[[Store], AbstractContextManager[object]],
+    call: Callable[..., Any] = operator.call,
+) -> Callable[..., Any]:
+    if isinstance(function, _LateFunction):
+        late = _LateMethod(lambda: _method(function.load(), transaction, call))
+        return cast(Callable[..., Any], late)
+
+    @wraps(function)
+    def method(book: Any, /, *args: Any, **kwargs: Any) -> Any:
+        with transaction(book._store):
+            return call(function, book._store, *args, **kwargs)
+
+    return method
+
+
+def _with_effect(
+    function: Callable[..., None], store: Store, /, *args: Any, **kwargs: Any
+) -> Effect:
+    since = len(store.pending)
+    function(store, *args, **kwargs)
+    _follow_corrections(store, since)
+    check_none_taken_off(store, [placed.event for placed in store.pending[since:]])
+    done = effect(store, since)
+    if done.tournament and at_tournaments(store):
+        from ledger.tables.tournament_seats import follow_entry
+
+        follow_entry(store, done.tournament)
+    return done
+
+
+def _follow_corrections(store: Store, since: int) -> None:
+    """The bank voids a tournament's entry like any other, and the tournament's money follows."""
+    for stream, _, event, _ in store.pending[since:]:
+        if isinstance(event, Corrected) and tournament_of(store, event):
+            from ledger.tournaments.booking import follow_correction
+
+            follow_correction(store, stream_number(stream))
