@@ -68,7 +68,7 @@ class Outcome:
                 entrant = self.entrants.setdefault(player, Entrant())
                 entrant.entries += 1
                 entrant.bounty += terms.bounty
-                entrant.cash += (terms.entry + terms.bounty) * entry.cash
+                entrant.cash += terms.price * entry.cash
                 self.chips_in_play += terms.stack
                 if player not in self.left:
                     self.gone = [rest for tie in self.gone if (rest := _without(tie, [player]))]

@@ -53,6 +53,11 @@ class ClockView(Struct):
     pool: int
     prizes: list[int]
 
+    @property
+    def average_big_blinds(self) -> int:
+        """The average stack in big blinds. In a break, they are the next level's."""
+        return self.average_stack // (self.level.big or (self.next.big if self.next else 0) or 1)
+
 
 class TournamentPlayer(Struct):
     """`place` is None for someone still in. Until the end, a place and its prize are as things

@@ -37,6 +37,11 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     round_to: int = 1
     rebuys_until: int | None = None
 
+    @property
+    def price(self) -> int:
+        """What one entry costs, with its bounty."""
+        return self.entry + self.bounty
+
     def tell(self, say: Wording) -> str:
         bounty = f" and a {say.money(self.bounty)} bounty" if self.bounty else ""
         return f"{say.money(self.entry)}{bounty} for {self.stack:,} chips"
