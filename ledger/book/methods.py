@@ -12,7 +12,7 @@ from ledger.bank.entries import Corrected
 from ledger.bank.seats import at_tournaments
 from ledger.store.aggregate import stream_number
 from ledger.store.store import Store
-from ledger.tables.fixed_stakes import check_none_taken_off
+from ledger.tables.at_stake import check_none_taken_off
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -1,4 +1,4 @@
-"""Keeping chips on the table while their owner is still in a hand with fixed stakes."""
+"""Keeping chips on the table while their owner has them at stake in a hand."""
 
 from collections.abc import Sequence
 
@@ -27,12 +27,11 @@ def check_none_taken_off(store: Store, events: Sequence[Fact]) -> None:
         if not table.live or table.opened.tournament or (mends and table.opened.real_chips):
             continue
         # Late, so that a bank command loads no game unless a hand is in play.
-        from games.betting.wagers import still_in
         from ledger.tables.hands import find_hand
 
         state = find_hand(store, table.live)
-        for seat in still_in(state.deal) if state.deal.game.stakes.fixed else ():
-            player, playing = state.opened.players[seat], state.deal.stack(seat) or 0
+        for seat, player in enumerate(state.opened.players):
+            playing = state.deal.game.at_stake(state.deal, seat)
             if accounts.stack(player) in debited and night.stack(player) < playing:
                 raise Refusal(
                     f"{club.name(player)} is still in hand {table.live} with {playing:,}, and can "
