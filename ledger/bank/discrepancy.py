@@ -59,12 +59,12 @@ class Discrepancy(Struct):
 
 def discrepancy(store: Store) -> Discrepancy:
     """Where the open night's counts part from the book, and what would explain it."""
-    search = _Search(store, night_to_enter(store))
-    causes = list(search.causes()) if search.missing else []
-    return Discrepancy(search.missing, list(search.gaps.values()), causes)
+    finder = _CauseFinder(store, night_to_enter(store))
+    causes = list(finder.causes()) if finder.missing else []
+    return Discrepancy(finder.missing, list(finder.gaps.values()), causes)
 
 
-class _Search:
+class _CauseFinder:
     def __init__(self, store: Store, night: Night) -> None:
         self.store, self.night, self.club = store, night, store.get(Club)
         self.missing = night.difference

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 from typing import TypeAlias
 
-Payment: TypeAlias = tuple[int, int, int]
+Debt: TypeAlias = tuple[int, int, int]
 
 # Twenty people and the cash box.
 MOST_EXACT = 21
@@ -18,7 +18,7 @@ MOST_EXACT = 21
 _PARTNERS = 50
 
 
-def fewest(balances: Mapping[int, int]) -> tuple[list[Payment], bool]:
+def fewest(balances: Mapping[int, int]) -> tuple[list[Debt], bool]:
     """Payments as payer, payee and amount; and whether they are sure to be the fewest."""
     left = {who: amount for who, amount in sorted(balances.items()) if amount}
     groups = list(_opposites(left))
@@ -83,7 +83,7 @@ def _fours(left: dict[int, int]) -> Iterator[tuple[int, ...]]:
             with_sum[total] = pair
 
 
-def _within(group: dict[int, int]) -> Iterator[Payment]:
+def _within(group: dict[int, int]) -> Iterator[Debt]:
     """The deepest in debt pays whoever is owed most, until nobody is."""
     # Two heaps, with the largest amount on top. A sorted list is a heap already.
     payers = sorted((amount, who) for who, amount in group.items() if amount < 0)

@@ -32,7 +32,7 @@ class NightMoney(NamedTuple):
         return found
 
 
-def night_money(store: Store, night: Night) -> NightMoney:
+def money_of_night(store: Store, night: Night) -> NightMoney:
     start, stream = store.stamp(night).position, store.get(Club).stream
     rows = store.database.query(
         "SELECT position, topic, state FROM stored_events WHERE originator_id = ?"

@@ -10,9 +10,9 @@ from ledger import accounts
 from ledger.accounts import THE_BOX, Balances, Kind
 from ledger.bank.club import Club, PlanKept
 from ledger.bank.entries import Paid
-from ledger.bank.fewest_payments import Payment, fewest
+from ledger.bank.fewest_payments import Debt, fewest
 from ledger.bank.lookup import find_night
-from ledger.bank.night_money import NightMoney, night_money
+from ledger.bank.night_money import NightMoney, money_of_night
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry, enter
 from ledger.store.store import Store
@@ -65,7 +65,7 @@ def _rounded(parties: dict[int, int], unit: int) -> dict[int, int]:
     return {who: owed for who, owed in whole.items() if owed}
 
 
-def _plan(club: Club, parties: dict[int, int]) -> tuple[list[Payment], bool]:
+def _plan(club: Club, parties: dict[int, int]) -> tuple[list[Debt], bool]:
     """The plan that people have begun to pay, if it still settles everything; else a new one."""
     settles: Counter[int] = Counter()
     for payer, payee, amount in club.plan:
@@ -76,7 +76,7 @@ def _plan(club: Club, parties: dict[int, int]) -> tuple[list[Payment], bool]:
     return payments, exact
 
 
-def _affordable(payments: list[Payment], cash: int) -> tuple[list[Payment], dict[int, int]]:
+def _affordable(payments: list[Debt], cash: int) -> tuple[list[Debt], dict[int, int]]:
     """Cut the box's payments, the largest first, to the cash that it has or is about to be paid.
     Gives the payments that are left, and who must wait for how much."""
     short = sum(n * ((payer == THE_BOX) - (payee == THE_BOX)) for payer, payee, n in payments)
@@ -109,7 +109,7 @@ def settle(
     if night is None:
         return _settle(club, club.money, club.night if club.open else 0, via, only, round_to)
     found = find_night(store, night)
-    return settle_night(store, found, night_money(store, found), via, only, round_to)
+    return settle_night(store, found, money_of_night(store, found), via, only, round_to)
 
 
 def settle_night(

@@ -34,7 +34,7 @@ from ledger.store.chain import FORMAT
 from ledger.store.codec import check_format
 from ledger.store.database import connect
 from ledger.store.errors import Damaged, NoBook
-from ledger.store.store import Clock, Store, local_time
+from ledger.store.store import Store, TimeSource, local_time
 from ledger.tables import going_home
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Book:
     `Refusal` has changed nothing. Threads may share a book, and programs may share its place."""
 
     def __init__(
-        self, place: str | os.PathLike[str], *, create: bool = False, clock: Clock = local_time
+        self, place: str | os.PathLike[str], *, create: bool = False, clock: TimeSource = local_time
     ) -> None:
         """Open the book at a path or a postgresql:// URL. `:memory:` makes one that is not kept."""
         self._store = Store(connect(os.fspath(place), create), clock)

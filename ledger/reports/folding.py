@@ -34,7 +34,7 @@ from ledger.reports.models import (
     Total,
 )
 from ledger.reports.scope import TOURNAMENTS
-from ledger.reports.session import ReportSession, Values, WrongRows
+from ledger.reports.session import ReportSession, RowsByModel, Values, WrongRows
 from ledger.store.aggregate import stream_name, stream_number
 from ledger.store.codec import decode
 from ledger.store.errors import Damaged
@@ -65,14 +65,14 @@ class Fold:
 
     def __init__(self, store: Store, session: ReportSession) -> None:
         self._store, self._session = store, session
-        self._rows: dict[type[Model], list[Values]] = defaultdict(list)
+        self._rows: RowsByModel = defaultdict(list)
         self._nights: dict[int, Values] = {}
         self._hands: dict[int, Values] = {}
         # Each tournament that these events touch, and the last entry that does.
         self._tournaments: dict[int, int] = {}
         self._firsts = {stream: event for stream, at, event, _ in store.pending if at == 1}
 
-    def saved(self, after: int, end: int) -> dict[type[Model], list[Values]]:
+    def saved(self, after: int, end: int) -> RowsByModel:
         """The rows for a stretch of the book."""
         topics = [topic for topic, kind in TOPICS.items() if issubclass(kind, _TAKEN)]
         found = self._store.database.query(
@@ -85,13 +85,13 @@ class Fold:
         )
         return self._fold((*row[:3], decode(*row[3:])) for row in found)
 
-    def pending(self) -> dict[type[Model], list[Values]]:
+    def pending(self) -> RowsByModel:
         """The rows for what this transaction has recorded so far."""
         time = self._store.time()
         numbered = enumerate(self._store.pending, self._store.position + 1)
         return self._fold((at, time, stream, event) for at, (stream, _, event, _) in numbered)
 
-    def _fold(self, events: Iterable[tuple[Any, ...]]) -> dict[type[Model], list[Values]]:
+    def _fold(self, events: Iterable[tuple[Any, ...]]) -> RowsByModel:
         for event in events:
             try:
                 self._take(*event)

@@ -17,7 +17,7 @@ from ledger.bank.club import Club, MoneyMoved, PlayerAliased
 from ledger.bank.entries import BoughtIn, Corrected, Lent, Paid, Spent
 from ledger.bank.entry_state import EntryState, entry_state
 from ledger.bank.lookup import find_night
-from ledger.bank.night_money import NightMoney, night_money
+from ledger.bank.night_money import NightMoney, money_of_night
 from ledger.bank.night_state import Night
 from ledger.bank.posting import Entry, root_of, run_through, standing_entries
 from ledger.bank.settlement import PaymentDue, Settlement, settle, settle_night
@@ -29,7 +29,7 @@ from ledger.tournaments.views import TournamentStatus, tournaments
 
 # `result` is part of the night's result, `night` is the rest of its money, and `other` leads on
 # from there to the balance.
-Part = Literal["result", "night", "other"]
+ItemPart = Literal["result", "night", "other"]
 CARDS = "cards"
 # What chips are worth as they are bought, passed on and cashed. It adds up to the result at cards.
 _CHIPS = {Reason.BUY_IN, Reason.CASH_OUT, Reason.CLOSING, Reason.GIVE, Reason.MERGE}
@@ -41,7 +41,7 @@ _WORDS = {Reason.RULING: "rulings", Reason.CASH_PAID_OUT: "cash taken out"}
 class Item(Struct):
     """Money. An `amount` adds to what is owed to the player."""
 
-    part: Part
+    part: ItemPart
     what: str
     amount: int
 
@@ -102,7 +102,7 @@ class NightStatement(Struct):
 def night_statement(store: Store, night: int | None = None) -> NightStatement:
     """The whole story of a night, from cards to payment: that one, or else tonight or the last."""
     found = find_night(store, night)
-    figures, money, plan = status(store, found.number), night_money(store, found), settle(store)
+    figures, money, plan = status(store, found.number), money_of_night(store, found), settle(store)
     numbers = _entries(store, found, money)
     made = {
         n: entry for n in numbers if not isinstance(entry := store.get(Entry, n).made, Corrected)
@@ -173,7 +173,7 @@ def _players(
     entrants: list[str],
 ) -> list[PlayerStatement]:
     club, value = store.get(Club), night.value
-    sums: dict[str, Counter[tuple[Part, str]]] = {name: Counter() for name in figures.players}
+    sums: dict[str, Counter[tuple[ItemPart, str]]] = {name: Counter() for name in figures.players}
     for name, line in figures.players.items():
         sums[name]["result", CARDS] = line.stack * value
         sums[name]["night", "chips still in play"] = -line.stack * value
@@ -211,7 +211,7 @@ def _players(
 
 def _amounts(
     store: Store, moves: list[MoneyMoved], payments: list[int]
-) -> Iterator[tuple[int, Part, str, int]]:
+) -> Iterator[tuple[int, ItemPart, str, int]]:
     """Each player's side of the night's transfers and of these payments."""
     club = store.get(Club)
     for moved in moves:
@@ -229,7 +229,7 @@ def _amounts(
                 yield paid.payee, "other", f"had from {payer}", -paid.amount
 
 
-def _label(store: Store, moved: MoneyMoved) -> tuple[Part, str]:
+def _label(store: Store, moved: MoneyMoved) -> tuple[ItemPart, str]:
     reason, corrects, words = read_why(moved.why)
     if reason in _CHIPS:
         return "result", CARDS

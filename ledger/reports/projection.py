@@ -12,13 +12,19 @@ from sqlmodel import select
 from games.core.errors import Refusal
 from ledger import accounts
 from ledger.bank.night_state import Night
-from ledger.reports.models import EDITION, MODELS, Bookmark, Model, NightRow
-from ledger.reports.session import ReportSession, Values, WrongRows, engine_on, open_session
+from ledger.reports.models import EDITION, MODELS, Bookmark, NightRow
+from ledger.reports.session import (
+    ReportSession,
+    RowsByModel,
+    Values,
+    WrongRows,
+    engine_on,
+    open_session,
+)
 from ledger.store.errors import Damaged
 from ledger.store.store import Store
 
 T = TypeVar("T")
-Rows = dict[type[Model], list[Values]]
 
 # Events to a batch. A batch is worked out first, and takes the write lock only to be saved.
 BATCH = 4000
@@ -142,7 +148,7 @@ def _add_pending(store: Store, session: ReportSession, mark: Values) -> None:
         _save(session, Fold(store, session).pending(), mark)
 
 
-def _save(session: ReportSession, rows: Rows, mark: Values) -> None:
+def _save(session: ReportSession, rows: RowsByModel, mark: Values) -> None:
     sizes = {
         name: mark["sizes"][name] + session.save(model, rows.get(model, ()))
         for name, model in _COUNTED.items()

@@ -24,6 +24,7 @@ from ledger.reports.models import MODELS, Model
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
 Values = dict[str, Any]
+RowsByModel = dict[type[Model], list[Values]]
 
 
 class WrongRows(Exception):

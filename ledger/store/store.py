@@ -23,7 +23,7 @@ from ledger.store.interrupts import interrupt_safe
 
 A = TypeVar("A", bound=Aggregate)
 F = TypeVar("F", bound=Fact)
-Clock = Callable[[], datetime]
+TimeSource = Callable[[], datetime]
 
 
 def local_time() -> datetime:
@@ -51,7 +51,9 @@ class _Rehearsed(Exception):
 
 
 class Store(Application[str]):
-    def __init__(self, database: Database, clock: Clock = local_time, until: int | None = None):
+    def __init__(
+        self, database: Database, clock: TimeSource = local_time, until: int | None = None
+    ):
         """With `until`, this is the book as it stood at that position, and cannot be written."""
         self.database = database
         self.clock = clock

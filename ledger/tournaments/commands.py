@@ -20,7 +20,7 @@ from ledger.tournaments.booking import book, check_none_running
 from ledger.tournaments.clock import Clock, milliseconds
 from ledger.tournaments.lookup import as_it_stood, last_held, running, running_or_named
 from ledger.tournaments.outcome import Outcome
-from ledger.tournaments.prizes import deal
+from ledger.tournaments.prizes import split_prizes
 from ledger.tournaments.state import Tournament
 from ledger.tournaments.terms import (
     MOST_PLAYERS,
@@ -178,7 +178,7 @@ def knock_out(
 def chop_numbers(
     store: Store, outcome: Outcome, numbers: Mapping[str, int], split: e.Split
 ) -> dict[int, int]:
-    """The numbers of a deal by player, if they are those of all who are left."""
+    """The numbers of a chop by player, if they are those of all who are left."""
     club, found = store.get(Club), {}
     if split not in get_args(e.Split):
         raise Refusal(f"A chop is split by {listed(get_args(e.Split), 'or')}, not {split!r}.")
@@ -197,7 +197,7 @@ def chop_numbers(
         )
     if len(found) < 2:
         raise Refusal("A chop needs two players. `tournament cancel` refunds the one who entered.")
-    if deal(split, found, outcome.prizes):
+    if split_prizes(split, found, outcome.prizes):
         return found
     if split == "icm":
         raise Refusal("ICM cannot be worked out for so many players and prizes. Use --split chips.")

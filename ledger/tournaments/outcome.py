@@ -14,8 +14,8 @@ from ledger import accounts
 from ledger.accounts import BOX, Transfer, balance
 from ledger.bank.entries import tournaments as e
 from ledger.reasons import Reason
-from ledger.tournaments.prizes import deal, prize_list
-from ledger.tournaments.state import Step
+from ledger.tournaments.prizes import prize_list, split_prizes
+from ledger.tournaments.state import NumberedEntry
 
 Stage = Literal["running", "finished", "cancelled", "void"]
 # Why an entry that stands has no effect.
@@ -38,7 +38,7 @@ class Entrant(Struct):
 class Outcome:
     """Players are numbers as they were entered, so a merge of names moves no money."""
 
-    def __init__(self, opened: e.TournamentOpened, steps: Sequence[Step]) -> None:
+    def __init__(self, opened: e.TournamentOpened, steps: Sequence[NumberedEntry]) -> None:
         self.opened, self.number = opened, opened.tournament
         void = not any(isinstance(entry, e.TournamentOpened) for _, entry in steps)
         self.steps = steps = [] if void else steps
@@ -121,7 +121,7 @@ class Outcome:
                 continue
             if chop.numbers.keys() != set(self.left):
                 self.idle[number] = "other players"
-            elif amounts := deal(chop.split, chop.numbers, self.prizes):
+            elif amounts := split_prizes(chop.split, chop.numbers, self.prizes):
                 ending = chop.numbers, amounts
             else:
                 self.idle[number] = "other money"

@@ -1,4 +1,4 @@
-"""Cutting a pool into prizes, and prizes into a deal."""
+"""Cutting a pool into prizes, and the prizes that are left into a chop."""
 
 from collections.abc import Mapping, Sequence
 
@@ -30,7 +30,9 @@ def prize_list(terms: Terms, pool: int, entries: int, players: int) -> list[int]
     return [pool - sum(lower), *lower]
 
 
-def deal(split: Split, numbers: Mapping[int, int], prizes: Sequence[int]) -> dict[int, int] | None:
+def split_prizes(
+    split: Split, numbers: Mapping[int, int], prizes: Sequence[int]
+) -> dict[int, int] | None:
     """What each takes of the prizes that are left, or None if they cannot be split that way."""
     prizes = prizes[: len(numbers)]
     money = sum(prizes)

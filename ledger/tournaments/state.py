@@ -9,7 +9,7 @@ from ledger.bank.posting import Entry
 from ledger.store.aggregate import Aggregate
 from ledger.store.store import Store
 
-Step = tuple[int, TournamentEntry]
+NumberedEntry = tuple[int, TournamentEntry]
 
 
 class TournamentEntryBooked(Fact, frozen=True):
@@ -72,7 +72,7 @@ def timeline(store: Store, number: int) -> list[int]:
     return order
 
 
-def standing(store: Store, order: list[int], as_of: int = 0) -> list[Step]:
+def standing(store: Store, order: list[int], as_of: int = 0) -> list[NumberedEntry]:
     """Those of these entries that stand; or that stood once the entry `as_of` was made."""
     entries = (store.get(Entry, number) for number in order)
     found = ((e.number, e.before(as_of + 1) if as_of else e.standing()) for e in entries)

@@ -15,7 +15,7 @@ from ledger.tournaments import commands, lookup
 from ledger.tournaments.booking import outcome_of
 from ledger.tournaments.clock import Clock, Level, levels_of, milliseconds
 from ledger.tournaments.outcome import Misfit, Outcome, Stage
-from ledger.tournaments.prizes import deal
+from ledger.tournaments.prizes import split_prizes
 from ledger.tournaments.seats import Seating
 from ledger.tournaments.stacks import Stacks
 from ledger.tournaments.state import Tournament, of_night
@@ -237,7 +237,7 @@ def preview_chop(
     club, outcome = store.get(Club), lookup.running(store, tournament)
     found = commands.chop_numbers(store, outcome, numbers, "chips" if split == "icm" else split)
     ways = [way for way in get_args(Split) if (way == "money") == (split == "money")]
-    deals = {way: amounts for way in ways if (amounts := deal(way, found, outcome.prizes))}
+    deals = {way: amounts for way in ways if (amounts := split_prizes(way, found, outcome.prizes))}
     return ChopPreview(
         tournament=outcome.number,
         money=sum(outcome.prizes[: len(found)]),

@@ -6,10 +6,12 @@ from math import inf
 from ledger.audit.state.book import AuditState
 from ledger.audit.state.tournaments import TournamentRecount
 from ledger.bank.entries.tournaments import TournamentEntry
-from ledger.tournaments.state import Step, TournamentEntryBooked
+from ledger.tournaments.state import NumberedEntry, TournamentEntryBooked
 
 
-def steps(state: AuditState, tournament: int, up_to: float = inf, before: int = 0) -> list[Step]:
+def steps(
+    state: AuditState, tournament: int, up_to: float = inf, before: int = 0
+) -> list[NumberedEntry]:
     """The entries that stood once the entry `up_to` was made; or only those `before` one."""
     order = state.tournaments.get(tournament, [])
     order = order[: order.index(before)] if before else order
