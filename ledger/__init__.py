@@ -12,12 +12,17 @@ if TYPE_CHECKING:
     from games.core.errors import Refusal as Refusal
     from ledger.amounts import parse_chips as parse_chips
     from ledger.audit.findings import Audit as Audit
+    from ledger.audit.findings import CheckedReceipt as CheckedReceipt
+    from ledger.audit.findings import LaterChange as LaterChange
     from ledger.audit.findings import Problem as Problem
     from ledger.bank.club import UnknownName as UnknownName
     from ledger.bank.corrections import EntryLine as EntryLine
     from ledger.bank.discrepancy import Cause as Cause
     from ledger.bank.discrepancy import Discrepancy as Discrepancy
+    from ledger.bank.discrepancy import Gap as Gap
     from ledger.bank.effects import Effect as Effect
+    from ledger.bank.entries.tournaments import Blinds as Blinds
+    from ledger.bank.entries.tournaments import Terms as Terms
     from ledger.bank.entry_state import EntryState as EntryState
     from ledger.bank.night_commands import CannotClose as CannotClose
     from ledger.bank.night_commands import OpenedNight as OpenedNight
@@ -32,7 +37,10 @@ if TYPE_CHECKING:
     from ledger.bank.status import TableStatus as TableStatus
     from ledger.book import Book as Book
     from ledger.demo import play_demo_night as play_demo_night
+    from ledger.exchange.importing import ImportedNight as ImportedNight
+    from ledger.exchange.importing import ImportedPlayer as ImportedPlayer
     from ledger.exchange.importing import ImportResult as ImportResult
+    from ledger.exchange.importing import Replaced as Replaced
     from ledger.exchange.sheets.import_files import ImportFiles as ImportFiles
     from ledger.exchange.sheets.options import ImportOptions as ImportOptions
     from ledger.exchange.sheets.options import NearMatch as NearMatch
@@ -47,12 +55,14 @@ if TYPE_CHECKING:
     from ledger.reports.night_statement import Item as Item
     from ledger.reports.night_statement import NightStatement as NightStatement
     from ledger.reports.night_statement import PlayerStatement as PlayerStatement
+    from ledger.reports.progress import Moment as Moment
     from ledger.reports.standings import GameResult as GameResult
     from ledger.reports.standings import League as League
     from ledger.reports.standings import NightResult as NightResult
     from ledger.reports.standings import Standing as Standing
     from ledger.reports.statement import StatementRow as StatementRow
     from ledger.store.errors import Damaged as Damaged
+    from ledger.store.errors import Newer as Newer
     from ledger.store.errors import NoBook as NoBook
     from ledger.store.errors import Repeated as Repeated
     from ledger.store.files import open_to_read as open_to_read
@@ -63,6 +73,7 @@ if TYPE_CHECKING:
     from ledger.tables.outcomes import HandResult as HandResult
     from ledger.tables.recalling import Recalling as Recalling
     from ledger.tables.replays import Flag as Flag
+    from ledger.tables.replays import Recollection as Recollection
     from ledger.tables.replays import Replay as Replay
     from ledger.tables.table import Look as Look
     from ledger.tables.table import Table as Table
@@ -70,6 +81,7 @@ if TYPE_CHECKING:
     from ledger.tournaments.terms import TournamentOptions as TournamentOptions
     from ledger.tournaments.views import ChopPreview as ChopPreview
     from ledger.tournaments.views import ClockView as ClockView
+    from ledger.tournaments.views import TournamentPlayer as TournamentPlayer
     from ledger.tournaments.views import TournamentStatus as TournamentStatus
 else:
     # The lines above are the one list, for type checkers and for the running program alike.

@@ -1,7 +1,9 @@
 """What import-linter cannot see: games named in text, and the list of exports."""
 
 import ast
+import inspect
 import re
+import typing
 from pathlib import Path
 
 import pytest
@@ -47,3 +49,30 @@ def test_every_name_that_is_exported_or_promised_is_there():
     assert set(re.findall(r"`(\w+)`", "".join(rows))) <= set(ledger.__all__)
     with pytest.raises(AttributeError):
         ledger.Store  # noqa: B018
+
+
+def ledger_types(hint, found):
+    """Add the ledger's classes in an annotation, and those in their public fields and methods."""
+    for part in typing.get_args(hint):
+        ledger_types(part, found)
+    if not isinstance(hint, type) or not hint.__module__.startswith("ledger.") or hint in found:
+        return
+    found.add(hint)
+    members = [getattr(hint, name) for name in vars(hint) if not name.startswith("_")]
+    functions = [getattr(member, "fget", member) for member in members]
+    exported = {name: getattr(ledger, name) for name in ledger.__all__} | {"Path": Path}
+    for annotated in (hint, *filter(inspect.isfunction, functions)):
+        for name, inner in typing.get_type_hints(annotated, localns=exported).items():
+            if name not in ("store", "say") and not name.startswith("_"):
+                ledger_types(inner, found)
+
+
+def test_the_exported_types_are_those_that_a_book_takes_gives_or_raises():
+    exported = {getattr(ledger, name) for name in ledger.__all__}
+    classes = {each for each in exported if isinstance(each, type)}
+    refusals = {each for each in classes if issubclass(each, ledger.Refusal)}
+    found = set()
+    # A function that makes entries returns nothing, and its method returns their effect.
+    for root in (ledger.Book, ledger.Effect, *refusals):
+        ledger_types(root, found)
+    assert found | {ledger.Refusal} == classes

@@ -33,49 +33,37 @@ from ledger.money import Currency
 from ledger.store.chain import FORMAT
 from ledger.store.codec import check_format
 from ledger.store.database import connect
-from ledger.store.errors import Damaged, NoBook
+from ledger.store.errors import Damaged
 from ledger.store.store import Store, TimeSource, local_time
 from ledger.tables import going_home
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from ledger.audit import receipts
+    import ledger.audit.receipts
+    import ledger.exchange.exporting
+    import ledger.reports.changes
+    import ledger.reports.hands
+    import ledger.reports.history
+    import ledger.reports.night_statement
+    import ledger.reports.progress
+    import ledger.reports.projection
+    import ledger.reports.standings
+    import ledger.reports.statement
+    import ledger.store.backup
+    import ledger.tables.cancelling
+    import ledger.tables.opening
+    import ledger.tables.recalling
+    import ledger.tables.replays
+    import ledger.tables.rulings
+    import ledger.tournaments.commands
+    import ledger.tournaments.views
     from ledger.audit.findings import Audit
-    from ledger.exchange import exporting
     from ledger.exchange.importing import ImportFiles, ImportOptions, ImportResult
-    from ledger.reports import (
-        changes,
-        hands,
-        history,
-        night_statement,
-        progress,
-        projection,
-        standings,
-        statement,
-    )
-    from ledger.store import backup
-    from ledger.tables import cancelling, opening, recalling, replays, rulings
-    from ledger.tournaments import commands, views
+    from ledger.tables.replays import Replay
+    from ledger.tournaments.views import TournamentStatus
 else:
-    receipts = Late("ledger.audit.receipts")
-    exporting = Late("ledger.exchange.exporting")
-    changes = Late("ledger.reports.changes")
-    hands = Late("ledger.reports.hands")
-    history = Late("ledger.reports.history")
-    night_statement = Late("ledger.reports.night_statement")
-    progress = Late("ledger.reports.progress")
-    projection = Late("ledger.reports.projection")
-    standings = Late("ledger.reports.standings")
-    statement = Late("ledger.reports.statement")
-    backup = Late("ledger.store.backup")
-    cancelling = Late("ledger.tables.cancelling")
-    opening = Late("ledger.tables.opening")
-    recalling = Late("ledger.tables.recalling")
-    replays = Late("ledger.tables.replays")
-    rulings = Late("ledger.tables.rulings")
-    commands = Late("ledger.tournaments.commands")
-    views = Late("ledger.tournaments.views")
+    ledger = Late("ledger")
 
 
 class Book:
@@ -99,7 +87,7 @@ class Book:
         with store.reading():
             empty, first = not store.position, store.database.row(Club(1).stream)
         if empty and not create:
-            raise NoBook(f"There is no book at {self.name}. `night open` starts one.")
+            raise store.database.missing()
         if empty:
             with store.writing():
                 if not store.position:
@@ -174,7 +162,7 @@ class Book:
 
     open_night = command(night_commands.open_night)
     set_colours = command(night_commands.set_colours)
-    cancel_night = command(cancelling.cancel_night)
+    cancel_night = command(ledger.tables.cancelling.cancel_night)
     resolve_night = entering(night_commands.resolve_night)
     discrepancy = query(discrepancy.discrepancy)
     nights = query(status.nights)
@@ -229,31 +217,31 @@ class Book:
 
     # Tables and disputes
 
-    open_table = command(opening.open_table)
-    table = query(opening.find_table)
-    tables = query(opening.tables)
-    replay = query(replays.replay)
-    recalling = query(recalling.recalling)
-    recall = entering(rulings.recall)
-    award_hand = entering(rulings.award)
-    void_hand = entering(rulings.void)
-    rule_chips = entering(rulings.move)
+    open_table = command(ledger.tables.opening.open_table)
+    table = query(ledger.tables.opening.find_table)
+    tables = query(ledger.tables.opening.tables)
+    replay = query(ledger.tables.replays.replay)
+    recalling = query(ledger.tables.recalling.recalling)
+    recall = entering(ledger.tables.rulings.recall)
+    award_hand = entering(ledger.tables.rulings.award)
+    void_hand = entering(ledger.tables.rulings.void)
+    rule_chips = entering(ledger.tables.rulings.move)
 
     # Tournaments
 
-    open_tournament = entering(commands.open_tournament)
-    change_tournament = entering(commands.change_tournament)
-    enter_tournament = entering(commands.enter_tournament)
-    add_on = entering(commands.add_on)
-    knock_out = entering(commands.knock_out)
-    chop = entering(commands.chop)
-    move_clock = entering(commands.move_clock)
-    cancel_tournament = entering(commands.cancel_tournament)
-    preview_chop = query(views.preview_chop)
-    tournament = query(views.status)
-    tournament_clock = query(views.clock)
+    open_tournament = entering(ledger.tournaments.commands.open_tournament)
+    change_tournament = entering(ledger.tournaments.commands.change_tournament)
+    enter_tournament = entering(ledger.tournaments.commands.enter_tournament)
+    add_on = entering(ledger.tournaments.commands.add_on)
+    knock_out = entering(ledger.tournaments.commands.knock_out)
+    chop = entering(ledger.tournaments.commands.chop)
+    move_clock = entering(ledger.tournaments.commands.move_clock)
+    cancel_tournament = entering(ledger.tournaments.commands.cancel_tournament)
+    preview_chop = query(ledger.tournaments.views.preview_chop)
+    tournament = query(ledger.tournaments.views.status)
+    tournament_clock = query(ledger.tournaments.views.clock)
 
-    def tournaments(self, night: int | None = None) -> list[views.TournamentStatus]:
+    def tournaments(self, night: int | None = None) -> list[TournamentStatus]:
         """The tournaments of one night, or of all."""
         from ledger.tournaments.state import of_night
 
@@ -267,22 +255,22 @@ class Book:
 
     # Looking back
 
-    history = direct(history.history)
-    hands = direct(hands.hands)
-    standings = direct(standings.standings)
-    statement = direct(statement.statement)
-    progress = direct(progress.progress)
-    night_statement = query(night_statement.night_statement)
-    changes = query(changes.changes)
-    rebuild_reports = direct(projection.rebuild)
+    history = direct(ledger.reports.history.history)
+    hands = direct(ledger.reports.hands.hands)
+    standings = direct(ledger.reports.standings.standings)
+    statement = direct(ledger.reports.statement.statement)
+    progress = direct(ledger.reports.progress.progress)
+    night_statement = query(ledger.reports.night_statement.night_statement)
+    changes = query(ledger.reports.changes.changes)
+    rebuild_reports = direct(ledger.reports.projection.rebuild)
     log = direct(log)
 
     # Checking and copying the record
 
-    receipt = direct(receipts.receipt)
-    keep_backup = direct(backup.keep_automatic)
-    backup = direct(backup.backup)
-    export = direct(exporting.export)
+    receipt = direct(ledger.audit.receipts.receipt)
+    keep_backup = direct(ledger.store.backup.keep_automatic)
+    backup = direct(ledger.store.backup.backup)
+    export = direct(ledger.exchange.exporting.export)
 
     def audit(
         self,
@@ -339,3 +327,10 @@ class Book:
             return audit_remains(place, damage, chips_only, receipts, progress)
         with book:
             return book.audit(chips_only=chips_only, receipts=receipts, progress=progress)
+
+    @staticmethod
+    def replay_file(data: bytes, file: str, number: int = 1, name: str | None = None) -> Replay:
+        """Replay a hand file or PHH, as far as it is legal. `number` picks one of several hands."""
+        from ledger.tables.file_replays import replay_file
+
+        return replay_file(data, file, number, name)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache, wraps
 from importlib import import_module
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from ledger.bank.effects import Effect, effect, tournament_of
 from ledger.bank.entries import Corrected
@@ -40,22 +40,18 @@ def direct(function: Callable[Concatenate[Store, P], R]) -> Method[P, R]:
 
 
 class Late:
-    """Stands in for a module that is slow to import. A method can be made from any of its
-    functions, and the module is imported when that method is first used."""
+    """Stands in for a package, so that a function in it can be named without being imported. A
+    method that is made from such a name imports it when the method is first used."""
 
-    def __init__(self, module: str) -> None:
-        self._module = module
+    def __init__(self, name: str) -> None:
+        self._name = name
 
-    def __getattr__(self, function: str) -> "_LateFunction":
-        return _LateFunction(self._module, function)
+    def __getattr__(self, part: str) -> "Late":
+        return Late(f"{self._name}.{part}")
 
-
-class _LateFunction(NamedTuple):
-    module: str
-    name: str
-
-    def load(self) -> Any:
-        return getattr(import_module(self.module), self.name)
+    def _load(self) -> Any:
+        module, _, function = self._name.rpartition(".")
+        return getattr(import_module(module), function)
 
 
 class _LateMethod:
@@ -71,8 +67,8 @@ def _method(
     transaction: Callable[[Store], AbstractContextManager[object]],
     call: Callable[..., Any] = operator.call,
 ) -> Callable[..., Any]:
-    if isinstance(function, _LateFunction):
-        late = _LateMethod(lambda: _method(function.load(), transaction, call))
+    if isinstance(function, Late):
+        late = _LateMethod(lambda: _method(function._load(), transaction, call))
         return cast(Callable[..., Any], late)
 
     @wraps(function)
