@@ -1,6 +1,5 @@
 """The shuffle that anyone can check once its secrets are shown."""
 
-import hmac
 from collections.abc import Callable
 from hashlib import sha256
 from itertools import count
@@ -8,6 +7,8 @@ from itertools import count
 from msgspec import Struct
 
 from games.core.cards import Card, Cards
+
+_INNER_PAD, _OUTER_PAD = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 
 
 class Pledge(Struct, frozen=True):
@@ -35,14 +36,17 @@ def commitment(secret: str) -> str:
 
 def shuffled(cards: Cards, key: bytes, shuffle: int) -> Cards:
     """The cards, numbered from 0, in the order of HMAC-SHA256(key, `shuffle:number`)."""
-    start = hmac.new(key, b"%d:" % shuffle, sha256)
-
-    def place(number: int) -> bytes:
-        digest = start.copy()
-        digest.update(b"%d" % number)
-        return digest.digest()
-
-    return tuple(cards[number] for number in sorted(range(len(cards)), key=place))
+    # RFC 2104, spelt out: `hmac` takes half as long again, and shuffles are a tenth of an audit.
+    block = (sha256(key).digest() if len(key) > 64 else key).ljust(64, b"\0")
+    inner = sha256(block.translate(_INNER_PAD) + b"%d:" % shuffle)
+    outer = sha256(block.translate(_OUTER_PAD))
+    places = []
+    for number in range(len(cards)):
+        first, second = inner.copy(), outer.copy()
+        first.update(b"%d" % number)
+        second.update(first.digest())
+        places.append(second.digest())
+    return tuple(map(cards.__getitem__, sorted(range(len(cards)), key=places.__getitem__)))
 
 
 def draw_for_deal(

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import lru_cache
-from typing import Any
+from itertools import repeat
+from typing import Any, NamedTuple
 
 from games.core.facts import TOPICS, Fact
 from ledger.audit.findings import brief
@@ -21,6 +22,16 @@ TYPES = (int, int, str, str, int, str, str, bytes, bytes)
 # Short bodies, such as a card played, come again and again. A transfer is longer, and does not.
 SHORT = 70
 _decode_again = lru_cache(maxsize=8192)(decode)
+
+
+class StreamRow(NamedTuple):
+    """The part of a `Row` that following one stream needs. It is fetched in half the time."""
+
+    position: int
+    transaction: int
+    version: int
+    topic: str
+    body: bytes
 
 
 class Reader:
@@ -79,19 +90,22 @@ class Reader:
             yield page
             after, size, failures = int(page[-1].position), min(PAGE, size * 2), 0
 
-    def stream(self, kind: str, number: int, before: int = 2**62) -> Iterator[Row]:
+    def stream(self, kind: str, number: int, before: int = 2**62) -> Iterator[StreamRow]:
         """One stream's rows before a position. It raises Damaged if they cannot be fetched."""
+        fields = dict(zip(Row._fields, self.database.fields.split(", "), strict=True))
         # The + 0 keeps the query on the index of streams.
-        span = (
-            "originator_id = ? AND originator_version > ? AND position + 0 < ? "
+        sql = (
+            f"SELECT {', '.join(fields[name] for name in StreamRow._fields)} FROM stored_events "
+            "WHERE originator_id = ? AND originator_version > ? AND position + 0 < ? "
             f"ORDER BY originator_version LIMIT {PAGE}"
         )
         name, before, version = stream_name(kind, number), min(before, self.end + 1), 0
         while True:
-            yield from (page := self.select(span, name, version, before))
+            page = self.query(sql, name, version, before)
+            yield from map(tuple.__new__, repeat(StreamRow), page)
             if len(page) < PAGE:
                 return
-            version = page[-1].version
+            version = page[-1][2]
 
     def has_closed(self, night: int) -> bool:
         """Whether a night is known to have closed, which publishes all its secrets."""
@@ -103,7 +117,7 @@ class Reader:
             return False
 
 
-def fact_of(row: Row) -> Fact | None:
+def fact_of(row: Row | StreamRow) -> Fact | None:
     """A row's event, if it can be read."""
     try:
         return (_decode_again if len(row.body) < SHORT else decode)(row.topic, row.body)
@@ -111,7 +125,7 @@ def fact_of(row: Row) -> Fact | None:
         return None
 
 
-def unreadable(row: Row) -> str:
+def unreadable(row: Row | StreamRow) -> str:
     """Why a row has no event, without a word of its body, which may be secret."""
     topic = brief(row.topic)
     if row.topic not in TOPICS:

@@ -1,6 +1,5 @@
 """One hand played again by the rules, from its own stream and nothing else."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
@@ -19,13 +18,13 @@ from games.core.game import Run
 from games.core.hand import Hand, TakenBack
 from games.core.lookup import find_game
 from games.core.moves import SHARED_MOVES, MisdealCalled, RevokeProved
-from games.core.referee import begin, carried_on, decide, read
+from games.core.referee import begin, decide, read
 from ledger import accounts
+from ledger.audit.checks.handover import handover_due
 from ledger.audit.checks.side_pots import side_pot_faults
 from ledger.audit.findings import Problem, brief
-from ledger.audit.reading import Reader, fact_of, unreadable
+from ledger.audit.reading import Reader, StreamRow, fact_of, unreadable
 from ledger.bank.seats import Handover
-from ledger.store.chain import Row
 from ledger.store.errors import Damaged
 from ledger.tables.hands import HandOpened, ShortfallCovered
 
@@ -70,7 +69,7 @@ def check_hand(reader: Reader, number: int) -> CheckedHand:
     except (Damaged, TypeError):
         message = f"Hand {number} cannot be fetched whole, so it was not judged."
         return CheckedHand([Problem(None, message)], until=0)
-    checked.last = max((row.position for row in rows), default=0)
+    checked.last = max(rows).position if rows else 0
     if reader.withheld and any(row.position in reader.withheld for row in rows):
         checked.private = _is_private(reader, rows)
         checked.withheld = checked.private or not _ended(rows)
@@ -81,7 +80,7 @@ def check_hand(reader: Reader, number: int) -> CheckedHand:
     return checked
 
 
-def _is_private(reader: Reader, rows: list[Row]) -> bool:
+def _is_private(reader: Reader, rows: list[StreamRow]) -> bool:
     """Whether the hand's game keeps folded cards, and its night is not known to have closed."""
     if not isinstance(opened := fact_of(rows[0]), HandOpened):
         return False
@@ -92,18 +91,20 @@ def _is_private(reader: Reader, rows: list[Row]) -> bool:
     return private and not reader.has_closed(opened.night)
 
 
-def _ended(rows: list[Row]) -> bool:
+def _ended(rows: list[StreamRow]) -> bool:
     """An undo can put a hand back in play, and then its cards are secret again."""
     turns = (row.topic for row in reversed(rows) if row.topic in (DealEnded.topic, TakenBack.topic))
     return next(turns, None) == DealEnded.topic
 
 
 class _HandCheck:
-    def __init__(self, reader: Reader, number: int, rows: list[Row], checked: CheckedHand) -> None:
+    def __init__(
+        self, reader: Reader, number: int, rows: list[StreamRow], checked: CheckedHand
+    ) -> None:
         self.reader, self.stream = reader, rows
         self.number = number
         self.checked = checked
-        self.rows: list[Row] = []
+        self.rows: list[StreamRow] = []
         self.facts: list[Fact] = []
         self.at = 0
         # The position of each event that stands.
@@ -240,7 +241,10 @@ class _HandCheck:
             self.checked.stacks[row.position] = fact.stacks
             self.at += 1
         else:
-            self.checked.stacks[row.position] = tuple(map(add, deal.brought or (), deal.net))
+            # Straight after the last line of play, nothing can have changed the stacks.
+            last = self.rows[self.at - 1]
+            if last.position + 1 != row.position or last.topic == TakenBack.topic:
+                self.checked.stacks[row.position] = tuple(map(add, deal.brought or (), deal.net))
             move = self._move(deal)
             if isinstance(move, MisdealCalled):
                 self.checked.cancels[row.position] = 0
@@ -281,12 +285,12 @@ class _HandCheck:
             for fault in side_pot_faults(hand.deal, run):
                 self._fault(fault)
         for event, after in zip(run.events, run.deals, strict=True):
-            if self.at == len(rows) or rows[self.at].transaction != transaction:
-                if self.at == len(rows) and self.checked.until != NEVER:
+            if (at := self.at) == len(rows) or (row := rows[at]).transaction != transaction:
+                if at == len(rows) and self.checked.until != NEVER:
                     raise _Stop
                 self.at -= 1
                 raise self._stop(f"expected {self._due(event)} after this, found nothing.")
-            row, found, before = rows[self.at], facts[self.at], hand.deals[-1]
+            found, before = facts[at], hand.deals[-1]
             if found != event:
                 self._differ(event, found, before)
             elif after.net is not before.net:
@@ -314,7 +318,7 @@ class _HandCheck:
         self._fault(f"expected {self._show(event, True)}, found {self._show(found, True)}.")
         self.checked.transfers[self.rows[self.at].position] = None
 
-    def _expect(self, row: Row, step: int, payments: Sequence[Payment]) -> None:
+    def _expect(self, row: StreamRow, step: int, payments: Sequence[Payment]) -> None:
         self.checked.steps[row.position] = step
         ends = self.accounts
         self.checked.transfers[row.position] = [
@@ -324,24 +328,6 @@ class _HandCheck:
     def _note_if_over(self) -> None:
         deal, opened = self.hand.deals[-1], self.opened
         if deal.ended:
-            before, players = opened.handover, opened.players
-            stakes, scores = dict(before.stakes), dict(before.scores)
-            for player, net, score in zip(players, deal.net, deal.scores, strict=True):
-                stakes[player], scores[player] = stakes.get(player, 0) - net, score
-            carried, kept = carried_on(deal), defaultdict[str, dict[int, int]](dict)
-            for name, numbers in before.players.items():
-                for player in numbers.keys() - players:
-                    kept[name][player] = numbers[player]
-            for name, each in carried.seats.items():
-                kept[name] |= {p: n for p, n in zip(players, each, strict=True) if n}
-            left = Handover(
-                players[deal.ended.dealer],
-                deal.ended.antes,
-                {} if deal.winners else scores,
-                {player: chips for player, chips in stakes.items() if chips > 0 and deal.pot},
-                carried.table,
-                dict(kept),
-            )
-            self.checked.overs[self.rows[self.at - 1].position] = left, False
+            self.checked.overs[self.rows[self.at - 1].position] = handover_due(opened, deal), False
         elif self.hand.taken_back and not self.hand.events:
             self.checked.overs[self.rows[self.at - 1].position] = opened.handover, True
