@@ -1,6 +1,5 @@
 """One audit from start to finish."""
 
-import gc
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -18,7 +17,7 @@ from ledger.audit.reading import PAGE, Reader
 from ledger.audit.receipts import check_receipts
 from ledger.audit.since_receipt import later_changes
 from ledger.audit.state.book import AuditState
-from ledger.audit.workers import HERE, Workers, cores
+from ledger.audit.workers import HERE, Workers, cores, seldom_collecting
 from ledger.store.database import connect
 from ledger.store.places import MEMORY
 from ledger.store.store import Store
@@ -29,6 +28,7 @@ Progress = Callable[[int, int], None]
 MOST_JUDGES = 6
 
 
+@seldom_collecting()
 def audit(
     store: Store,
     chips_only: bool = False,
@@ -64,6 +64,7 @@ def _look_at_storage(reader: Reader, _: int) -> tuple[list[str], list[str] | Non
     return file_damage(reader), wrong_snapshots(reader)
 
 
+@seldom_collecting()
 def check_events(
     reader: Reader, found: Audit, receipts: Sequence[str], progress: Progress | None
 ) -> AuditState:
@@ -74,9 +75,6 @@ def check_events(
             progress(done, reader.end if reader.end_known else done)
 
     with ExitStack() as stack:
-        # The audit makes a great many small objects, and no cycles to speak of.
-        stack.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(100_000)
 
         def workers(job: Callable[[Reader, int], T], turns: Sequence[int]) -> Workers[T]:
             return stack.enter_context(closing(Workers(reader, job, turns)))

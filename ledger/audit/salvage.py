@@ -15,7 +15,7 @@ from ledger.store.errors import Damaged
 from ledger.store.files import BookFile
 
 
-def audit_remains(
+def salvage(
     place: str,
     damage: Damaged,
     chips_only: bool = False,
@@ -26,7 +26,7 @@ def audit_remains(
     found = Audit(chips_only=chips_only)
     found.report(None, f"The book cannot be opened: {damage.cause}.")
     with suppress(Refusal, OSError), TemporaryDirectory(prefix="casekeeper-") as folder:
-        copy = _padded_copy(Path(os.path.expanduser(place)), Path(folder, "remains.db"))
+        copy = _padded_copy(Path(os.path.expanduser(place)), Path(folder, "salvaged.db"))
         with closing(connect(str(copy))) as database:
             check_events(Reader(database), found, receipts, progress)
     if not found.events:

@@ -15,8 +15,6 @@ from ledger.store.chain import Row
 NEVER = 2**62
 _UNDO = "deal.taken-back/1"
 
-_OPENINGS = ("hand.opened/1", "hand.opened/2")
-
 
 def later_changes(state: AuditState, covered: list[int]) -> Iterator[LaterChange]:
     """`covered` are the positions of the receipts that hold."""
@@ -47,11 +45,11 @@ def _change(state: AuditState, row: Row, names: dict[int, int]) -> tuple[int, st
     if not isinstance(event, e.Entered) or isinstance(event, e.Recalled):
         return None
     made = state.entry(event.root).made if isinstance(event, e.Corrected) else event
-    since = min((_first(reader, "night", n, NightClosed.topic) for n in made.nights), default=NEVER)
+    since = min((_closing(reader, night) for night in made.nights), default=NEVER)
     kind = "release" if isinstance(made, e.Released) else "forgotten entry"
     match made:
         case e.HandRuled() | e.ChipsRuled():
-            since, kind = min(_first(reader, "hand", made.hand, t) for t in _OPENINGS), "ruling"
+            since, kind = next(state.events_of("hand", made.hand), (NEVER,))[0], "ruling"
         case e.Merged():
             since, kind = min(names[made.player], names[made.into]), "merge"
     say = e.Wording(state.club, 0)
@@ -69,8 +67,9 @@ def _rows(reader: Reader, stream: str, topic: str) -> list[Row]:
     return reader.select("originator_id = ? AND topic = ? ORDER BY position", stream, topic)
 
 
-def _first(reader: Reader, kind: str, number: int, topic: str) -> int:
-    return next((row.position for row in _rows(reader, stream_name(kind, number), topic)), NEVER)
+def _closing(reader: Reader, night: int) -> int:
+    rows = _rows(reader, stream_name("night", night), NightClosed.topic)
+    return rows[0].position if rows else NEVER
 
 
 def _first_names(reader: Reader) -> dict[int, int]:

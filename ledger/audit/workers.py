@@ -9,8 +9,8 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import compress, cycle
 from typing import IO, Generic, TypeVar
 
@@ -28,6 +28,17 @@ HERE = 0
 def cores() -> int:
     usable = getattr(os, "sched_getaffinity", None)
     return len(usable(0)) if usable else os.cpu_count() or 1
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """An audit makes a great many small objects, and no cycles to speak of."""
+    before = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 class Workers(Generic[T]):
@@ -91,9 +102,8 @@ class Workers(Generic[T]):
             self.running.close()
 
 
+@seldom_collecting()
 def _work() -> None:
-    # Checking makes no cycles to speak of, and a great many small objects.
-    gc.set_threshold(100_000)
     place, withheld, end, job, last, turns = pickle.load(sys.stdin.buffer)
     # Any error ends the worker, so its queries need no guard, and each is its own transaction.
     reader = Reader(connect(place), withheld, held=True)

@@ -317,14 +317,14 @@ class Book:
     ) -> Audit:
         """Audit what is at a place: a book, a JSON Lines export, or a book too damaged to open."""
         from ledger.audit.exports import audit_export, is_export
-        from ledger.audit.salvage import audit_remains
+        from ledger.audit.salvage import salvage
 
         if is_export(place := os.fspath(place)):
             return audit_export(place, chips_only, receipts, progress)
         try:
             book = Book(place)
         except Damaged as damage:
-            return audit_remains(place, damage, chips_only, receipts, progress)
+            return salvage(place, damage, chips_only, receipts, progress)
         with book:
             return book.audit(chips_only=chips_only, receipts=receipts, progress=progress)
 

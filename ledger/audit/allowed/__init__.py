@@ -19,7 +19,7 @@ A rule must pass all that any release has written. So it does not call a command
 which may since have become stricter.
 """
 
-from ledger.audit.allowed import (
+from ledger.audit.allowed import (  # noqa: F401 - each registers its rules
     entries,
     nights,
     people,
@@ -41,16 +41,4 @@ checked_in("transfers", ChipsMoved, MoneyMoved, NightTurned, CorrectionNoted)
 checked_in("tables", TableSet, HandDealt, HandBegun, HandEnded, HandEnded2)
 checked_in("tournaments", TournamentEntryBooked)
 
-__all__ = [
-    "CHECKED_IN",
-    "RULES",
-    "check_allowed",
-    "entries",
-    "nights",
-    "people",
-    "pots",
-    "rulings",
-    "seats",
-    "tournament_play",
-    "tournaments",
-]
+__all__ = ["CHECKED_IN", "RULES", "check_allowed"]

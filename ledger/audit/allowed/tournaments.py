@@ -2,17 +2,15 @@
 
 from games.core.shares import MOST_CHIPS
 from ledger.audit.allowed.rule import Unmet, current, known, rule, within
-from ledger.audit.checks.tournaments import recount, steps
+from ledger.audit.checks.tournaments import clock_at, opening_of, recount
 from ledger.audit.state.book import AuditState
 from ledger.bank.entries import tournaments as e
 from ledger.money import MOST_MONEY
-from ledger.tournaments.clock import Clock
-from ledger.tournaments.outcome import Outcome
 
 
 def none_running(state: AuditState, night: int) -> Unmet:
     for tournament in reversed(state.tournaments):
-        if _opening(state, tournament).night != night:
+        if opening_of(state, tournament).night != night:
             return
         if recount(state, tournament).running:
             yield f"tournament {tournament} to end first"
@@ -20,20 +18,9 @@ def none_running(state: AuditState, night: int) -> Unmet:
 
 def entrants(state: AuditState, night: int) -> list[int]:
     """All who entered a night's tournaments."""
-    held = (number for number in state.tournaments if _opening(state, number).night == night)
+    held = (number for number in state.tournaments if opening_of(state, number).night == night)
     entries = (state.entry(n).standing() for number in held for n in state.tournaments[number])
     return [entry.player for entry in entries if isinstance(entry, e.Joined)]
-
-
-def _opening(state: AuditState, tournament: int) -> e.TournamentOpened:
-    opened = state.entry(state.tournaments[tournament][0]).made
-    assert isinstance(opened, e.TournamentOpened)
-    return opened
-
-
-def _clock(state: AuditState, entry: e.TournamentEntry) -> Clock:
-    number = entry.tournament
-    return Clock(Outcome(_opening(state, number), steps(state, number)), entry.at)
 
 
 def _terms(terms: e.Terms) -> Unmet:
@@ -53,7 +40,7 @@ def _terms(terms: e.Terms) -> Unmet:
 
 def _of_a_tournament(state: AuditState, entry: e.TournamentEntry) -> Unmet:
     order = state.tournaments.get(entry.tournament)
-    if not order or _opening(state, entry.tournament).night != entry.night:
+    if not order or opening_of(state, entry.tournament).night != entry.night:
         yield "a tournament that is in the book, and its night"
         return
     now, before = recount(state, entry.tournament), getattr(entry, "before", 0)
@@ -92,7 +79,7 @@ def joined(state: AuditState, _: int, entry: e.Joined) -> Unmet:
     if entry.player in then.left or entry.rebuy != (entry.player in then.joined):
         yield "a first entry, or the rebuy of someone who is out"
     last = then.terms.rebuys_until if entry.rebuy and not entry.before else None
-    if last is not None and _clock(state, entry).level.number > last:
+    if last is not None and clock_at(state, entry.tournament, entry.at).level.number > last:
         yield f"no rebuy after level {last}"
 
 
@@ -128,7 +115,9 @@ def chopped(state: AuditState, _: int, entry: e.Chopped) -> Unmet:
 @rule(e.ClockMoved)
 def clock_moved(state: AuditState, _: int, entry: e.ClockMoved) -> Unmet:
     yield from _of_a_tournament(state, entry)
-    if entry.action == ("start" if _clock(state, entry).running else "pause"):
+    if entry.action == (
+        "start" if clock_at(state, entry.tournament, entry.at).running else "pause"
+    ):
         yield "something that changes the clock"
 
 

@@ -8,14 +8,12 @@ from games.core.events import PotWon
 from games.core.house import level_rules
 from games.core.lookup import find_game
 from ledger import accounts
-from ledger.audit.checks.tournaments import recount, steps
+from ledger.audit.checks.tournaments import clock_at, recount, steps
 from ledger.audit.state.book import AuditState
 from ledger.audit.state.stacks import tournament_chips
-from ledger.bank.entries.tournaments import Busted, TournamentOpened
+from ledger.bank.entries.tournaments import Busted
 from ledger.bank.seats import TableState
 from ledger.tables.hands import HandOpened, HandState
-from ledger.tournaments.clock import Clock
-from ledger.tournaments.outcome import Outcome
 from ledger.tournaments.state import ChipsPlayed
 
 
@@ -23,10 +21,7 @@ def opening_due(state: AuditState, table: TableState, opened: HandOpened) -> dic
     """Where a tournament's hand differs from any other."""
     number, house = table.opened.tournament, find_game(table.opened.game).house_rules
     _check_all_in(state, opened)
-    chips, standing = tournament_chips(state, number), steps(state, number)
-    first = standing[0][1]
-    assert isinstance(first, TournamentOpened)
-    clock = Clock(Outcome(first, standing), opened.at)
+    chips, clock = tournament_chips(state, number), clock_at(state, number, opened.at)
     level = [each for each in clock.levels[: clock.index + 1] if each.big][-1]
     return {
         "rules": table.rules(house) | level_rules(house, level.small, level.big, level.ante),

@@ -5,7 +5,9 @@ from math import inf
 
 from ledger.audit.state.book import AuditState
 from ledger.audit.state.tournaments import TournamentRecount
-from ledger.bank.entries.tournaments import TournamentEntry
+from ledger.bank.entries.tournaments import TournamentEntry, TournamentOpened
+from ledger.tournaments.clock import Clock
+from ledger.tournaments.outcome import Outcome
 from ledger.tournaments.state import NumberedEntry, TournamentEntryBooked
 
 
@@ -23,6 +25,16 @@ def recount(
     state: AuditState, tournament: int, up_to: float = inf, before: int = 0
 ) -> TournamentRecount:
     return TournamentRecount([entry for _, entry in steps(state, tournament, up_to, before)])
+
+
+def opening_of(state: AuditState, tournament: int) -> TournamentOpened:
+    opened = state.entry(state.tournaments[tournament][0]).made
+    assert isinstance(opened, TournamentOpened)
+    return opened
+
+
+def clock_at(state: AuditState, tournament: int, at: int) -> Clock:
+    return Clock(Outcome(opening_of(state, tournament), steps(state, tournament)), at)
 
 
 def money_due(state: AuditState, number: int, made: TournamentEntry) -> Counter[str]:
