@@ -43,6 +43,7 @@ SIGNS |= {"KR.": SIGNS["KR"], "RS.": SIGNS["RS"]}
 # Codes that are known on sight. Any other three letters may as well be a month or a name.
 CODES = "usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|isk|pln|czk|huf|jpy|cny|inr|brl|mxn|zar|sgd|hkd"
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
+_FRACTIONS = {"¼": "25", "½": "5", "¾": "75"}
 
 _SIGN = "|".join(map(re.escape, sorted(SIGNS, key=len, reverse=True)))
 _KNOWN_MARK = re.compile(f"{CODES}|{_SIGN}", re.IGNORECASE)
@@ -50,8 +51,8 @@ _MARK = re.compile(f"[A-Z]{{3}}|{_SIGN}|[¢-¥֏؋৳៛\u20a0-\u20cf]")
 # Most amounts, which need none of the general work.
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:(\.)[0-9]{1,2})?")
 _FIGURE = re.compile(
-    r"(?P<whole>[1-9]\d{0,2}(?P<group>[., '’])(?:\d{2,3}(?P=group))*\d{3}|\d*)"
-    r"(?:(?P<point>[.,])(?P<part>\d*))?(?P<power>E[-+]?\d{1,2})?"
+    r"(?P<whole>[1-9]\d{0,2}(?P<group>[., '’])(?:\d{2,3}(?P=group))*\d{3}(?!E)|\d*)"
+    r"(?:(?P<point>[.,])(?P<part>\d*)| ?(?P<fraction>[¼½¾]))?(?P<power>E[-+]?\d{1,2})?"
 )
 
 
@@ -74,7 +75,7 @@ class Written(NamedTuple):
 
 
 def parse_amount(text: str) -> Written | None:
-    """Read an amount such as `12,50`, `-$1,204.10`, `(5)` or `5,- kr`. None if it is not one."""
+    """Read an amount such as `12,50`, `-$1,204.10`, `(5)`, `1½` or `5,- kr`. None if it is none."""
     if plain := _PLAIN.fullmatch(text):
         return Written(Decimal(text), "", plain[1] or "")
     if len(text) > 50:
@@ -84,15 +85,16 @@ def parse_amount(text: str) -> Written | None:
     loss = re.fullmatch(r"\((.*)\)|-(.*)|(.*)-", text)
     text = ("".join(loss.groups("")) if loss else text.removeprefix("+")).strip()
     figure = _FIGURE.fullmatch(text)
-    if not figure or not (figure["whole"] or figure["part"]):
+    if not figure or not (figure["whole"] or figure["part"] or figure["fraction"]):
         return None
     group, point, power = figure["group"], figure["point"], figure["power"] or ""
     if group and (group == point or (group != "," and re.search(r"\D\d\d\D", figure["whole"]))):
         return None
     digits = re.sub(r"\D", "", figure["whole"])
-    value = Decimal(f"{'-' if loss else ''}0{digits}.{figure['part'] or ''}{power}")
+    part = _FRACTIONS.get(figure["fraction"], figure["part"] or "")
+    value = Decimal(f"{'-' if loss else ''}0{digits}.{part}{power}")
     written = Written(value, mark, point or "", exponent=bool(power))
-    if point or group not in (".", ","):
+    if point or part or group not in (".", ","):
         return written
     if text.count(group) == 1:
         return written._replace(doubtful=group)
@@ -111,7 +113,7 @@ def unmarked(text: str) -> str:
 def money_mark(text: str) -> str:
     """The sign or code on what is meant as an amount, even a mistyped one such as `$1.2.3`."""
     mark, rest = _split_mark(text)
-    figure = re.fullmatch(r"[-+\d.,'’() ]+", rest.replace(mark, ""))
+    figure = re.fullmatch(r"[-+\d¼½¾.,'’() ]+", rest.replace(mark, ""))
     return mark if figure and any(map(str.isdecimal, rest)) else ""
 
 
@@ -126,7 +128,13 @@ def parse_chips(text: str, thousands: bool = False) -> int | None:
 
 def _split_mark(text: str) -> tuple[str, str]:
     """The first currency sign or code in some text, and the text without it."""
-    text = unicodedata.normalize("NFKC", text).translate(_DASHES).upper().strip().lstrip("'")
+    # Wide digits become plain ones, but a fraction or a footnote's ¹ must not join the number.
+    plain = (
+        c if unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in text
+    )
+    text = (
+        unicodedata.normalize("NFC", "".join(plain)).translate(_DASHES).upper().strip().lstrip("'")
+    )
     if not (found := _MARK.search(text)):
         return "", text
     before, after = text[: found.start()], text[found.end() :]

@@ -24,15 +24,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 ROLES = ("name", "date", "night", "buy-in", "cash-out", "net")
-CHOICES = {
-    "date_order": ("dmy", "mdy", "ymd"),
-    "decimal": ("point", "comma"),
-    "rebuys": ("money", "count", "included"),
-    "changed": ("replace", "add", "keep"),
-    "repeats": ("drop", "keep"),
-    "figures": ("nets", "running"),
-}
-CHECKS = click.Choice(("totals", "sums", "dates", "payments"), case_sensitive=False)
+CHOICES = ImportOptions.CHOICES
+CHECKS = click.Choice(CHOICES["accept"], case_sensitive=False)
 YEAR = click.IntRange(1901, 2199)
 
 

@@ -20,6 +20,7 @@ HEADINGS = "Night,Date,Player,Buy-in,Cash-out,Net,Chip value,Chips bought,Chips 
 
 
 def export(store: Store, form: str, out: TextIO) -> None:
+    """Write the book out as csv, jsonl or hledger."""
     writers = {"csv": _write_results, "jsonl": _write_events, "hledger": write_journal}
     if form not in writers:
         raise Refusal(f"There is no format {form!r}. Choose {listed(writers, 'or')}.")

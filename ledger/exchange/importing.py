@@ -21,7 +21,7 @@ from ledger.exchange.name_matching import match_people
 from ledger.exchange.sheets.idle_options import idle_warnings
 from ledger.exchange.sheets.import_files import ImportFiles
 from ledger.exchange.sheets.messages import Message, grouped, together
-from ledger.exchange.sheets.options import ImportOptions
+from ledger.exchange.sheets.options import ImportOptions, check_options
 from ledger.exchange.sheets.results import SheetReading
 from ledger.money import Currency
 from ledger.store.store import Store
@@ -80,8 +80,7 @@ def import_files(
 ) -> ImportResult:
     """Read the files, and enter the nights that the book lacks. Unless told to `record` them,
     only raise what stands in the way."""
-    if any(n is not None and not (n.is_finite() and n > 0) for n in (options.unit, options.stake)):
-        raise Refusal("--unit and --stake must be more than nothing.")
+    check_options(options)
     with store.reading():
         club = store.get(Club)
         players = [*club.by_name_key(), *options.new, *options.same]

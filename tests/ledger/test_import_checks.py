@@ -66,6 +66,7 @@ def nets(done):
         ("Ann,12,-3,5|Ben,-4,9,-8|Cy,-8,-6,3", {"date": DAY}),
         (LONG + "|@03,Dee,5,9", {"ignore": ("dee",)}),
         (LONG + "|Total,,60,60", {}),
+        (LONG + "|@03,Dee,60,60|Total,,120,120", {"ignore": ("dee",)}),
         ("#,Ann,Ben,Cy|1,5,-2,-3|2,9,-1,-8|,14,-3,-11", {"date": DAY}),
         ("Date,Note,Ann,Ben,Cy|@03,,5,-2,-3|@10,,6,1,-7|@11,So far,11,-1,-10|@17,,3,-2,-1", {}),
         ("date,Ann,Ben,Cy|2025-04-11_1930,5,-2,-3|1745004600,9,-1,-8", {}),
@@ -198,6 +199,25 @@ def test_an_import_is_of_the_files_as_they_were_previewed(bring, tmp_path):
     assert (nets(preview), len(preview.warnings)) == ({"Ann": 5, "Ben": -5}, 1)
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "warned"),
+    [
+        ("Date,Ann,Ben,Cy|@03,12,-4,-8|@10,2,5,-7|@17,14,-3,-11", {}, True),
+        ("Ann,Ben|5,-5|12,-12", {"date": DAY}, True),
+        ("Date,Ann,Ben,Cy|@03,12,-4,-8|@10,2,5,-7|@17,14,-3,-11", {"figures": "nets"}, False),
+        (GRID + "|Total,14,-3,-11", {}, False),
+        (GRID + "|@24,-9,7,2", {}, False),
+    ],
+)
+def test_a_grid_too_short_to_tell_nets_from_running_totals(bring, text, options, warned):
+    assert any("--figures running" in line for line in bring(text, **options).warnings) == warned
+
+
+def test_totals_in_money_show_cents_although_a_row_is_ignored(bring):
+    with pytest.raises(Refusal, match=r"--unit 0\.01"):
+        bring("Date,Ann,Ben|@03,500,-500|Spare,0,0|Total,5,-5", ignore=("Spare",))
+
+
 def test_nights_that_are_far_from_adding_up(bring):
     text = "Date,Ann,Ben|@03,12,-4|@10,-3,9|@17,1,-8"
     with pytest.raises(Refusal, match="--accept sums"):
@@ -296,6 +316,17 @@ def test_a_device_borrowed_during_the_game(bring):
     assert nets(bring(sittings(*rows, ("Ben,a", 20, 0, "5,,16")), unit=Decimal(1))) == SEASON
 
 
+def test_two_names_at_once_on_one_id_are_two_people(bring):
+    rows = ("Ann,a", 18, 21, "20,34,0"), ("Ben,a", 19, 0, "20,,17"), ("Cy,c", 18, 0, "20,,9")
+    with bring.book.rehearsal():
+        done = bring(sittings(*rows), unit=Decimal(1))
+    assert nets(done) == SEASON and '--same "Ann=Ben"' in done.warnings[0]
+    assert nets(bring(sittings(*rows), unit=Decimal(1), same={"Ann": "Ben"})) == {
+        "Ben": 11,
+        "Cy": -11,
+    }
+
+
 def test_a_borrowed_device_in_an_earlier_import(bring):
     bring(sittings(("Ben,a", 18, 0, "20,,25"), ("Cy,c", 18, 0, "20,,15"), day="10"), unit=CENT)
     assert nets(bring(EARLY, unit=Decimal(1))) == {"Ann": 10, "Ben": -10}
@@ -340,7 +371,9 @@ def test_a_formula_without_a_value_in_an_xls_is_no_absence(bring):
 
 
 def test_a_formula_that_shows_a_blank_in_an_xls_is_an_absence(bring):
-    assert nets(bring(SAMPLES / "blank_formulas.xls")) == {"Ann": 12, "Ben": -4, "Cy": -8}
+    done = bring(SAMPLES / "blank_formulas.xls")
+    assert nets(done) == {"Ann": 12, "Ben": -4, "Cy": -8}
+    assert "the formulas in B3, C3 and D3 show nothing" in done.warnings[0]
 
 
 def test_the_export_guards_every_start_of_a_cell(bring):

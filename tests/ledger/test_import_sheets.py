@@ -67,6 +67,11 @@ def nets(done):
         "Date,Name,Buy-in,Final chips,Payout|@,Ann,20,3500,35|@,Max,20,500,5",
         'Date,Name,In,Out|@,Ann,"1,200","1,215"|@,Max,20,5',
         "Player,Game 1 (@),Game 2: 2025-02-07,2025,Last 5|Ann,15,,15,15|Max,-15,,-15,-15",
+        "Date,Name,Buy-in,Winnings|@,Ann,20,15|@,Max,20,USD -15",
+        "Date,Name,Buy-in,Winnings|@,Ann,20,35|@,Max,15,$ -",
+        "Date,Name,In,Out|@,Ann,2.000E+01,3.500E+01|@,Max,2.000E+01,5",
+        "Date,Name,In,Out|@,Ann,20½,35 ½|@,Max,15¼,¼",
+        "@,Total,Name|15,15,Ann|-15,-15,Max",
         "Date,Ann,Max,Snack|@,15,-15,nuts",
         "Date,Ann,Max,Cy|,$,USD,$|45681,15,-15,n/a",
         "Our game|Date,Host,Ann,Max,Pot,Notes|@,Ann,15,-15,40,fun|Total,,15,-15,40,",
@@ -111,6 +116,10 @@ def test_what_is_unclear_names_its_flag(read, text, flag, answer):
     [
         ("", "empty"),
         ("Date,Name,In,Out|@,Ann,20,n/a|@,Max,20,5", '"n/a"'),
+        ("Date,Name,In,Out|@,Ann,20,even|@,Max,20,20", 'column D: "even"'),
+        ("Date,Name,In,Out|@,Ann,20¹,35|@,Max,20,5", '"20¹" is not an amount'),
+        ("Date,Name,Surname,Net|@,Ann,#REF!,15|@,Max,Li,-15", "column C.* is an error"),
+        ("Date,Name,Surname,Net|@,Ann,\x1b[2J,15|@,Max,Li,-15", "control character"),
         ("Poker,@|Name,In,Out|Ann,20,35|Max,20,5", "--date"),
         ("Date,Name,Net|@,Ann,15%|@,Max,-15", 'row 2, column C: "15%"'),
         ("Date,Name,In,Out|@,Ann,1,200,35|@,Max,20,5", "unquoted"),
@@ -128,6 +137,24 @@ def test_what_is_unclear_names_its_flag(read, text, flag, answer):
 def test_refusals(read, text, cause):
     with pytest.raises(Refusal, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Name,Net|@,Ann,15|@,Max,-15|@,Even,broke even",
+        "Date,Ann,Max,Even|@,15,-15,EVEN",
+        "Player,@|Ann,15|Max,-15|Even,even",
+    ],
+)
+def test_a_net_may_be_written_as_even(read, text):
+    assert nets(read(text)) == NIGHT | {"Even": 0}
+
+
+@pytest.mark.parametrize("option", [{"changed": "Replace"}, {"decimal": ","}, {"accept": ("x",)}])
+def test_a_program_is_held_to_the_choices_of_each_option(read, option):
+    with pytest.raises(Refusal, match="must be"):
+        read("Date,Ann,Max|@,15,-15", **option)
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "cp1252"])

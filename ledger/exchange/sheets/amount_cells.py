@@ -14,6 +14,7 @@ ZERO = Decimal(0)
 NOISE = Decimal("0.0004")
 _LARGEST = Decimal(10**15)
 _NOTHING = re.compile(r"[-\s]*|n/?a|x|dnp|absent|away", re.IGNORECASE)
+_EVEN = re.compile(r"((break|broke)[- ]?)?evens?|b/e", re.IGNORECASE)
 
 
 # Room for every cell of the largest import, since each is looked at several times.
@@ -30,6 +31,15 @@ def _written(cell: str) -> Written | None:
 
 def is_amount(cell: str) -> bool:
     return _written(cell) is not None
+
+
+def is_loss(cell: str) -> bool:
+    return (written := _written(cell)) is not None and written.value < 0
+
+
+def is_even(cell: str) -> bool:
+    """Whether this says in words that someone neither won nor lost."""
+    return bool(_EVEN.fullmatch(cell))
 
 
 def is_blank(cell: str) -> bool:
@@ -89,12 +99,15 @@ class AmountCells:
         in_decimals = written.doubtful and {written.doubtful} == self.points
         return written.value / 1000 if in_decimals else written.value
 
-    def read(self, row: int, column: int | None) -> Decimal | None:
-        """The amount in a cell that must hold one, or None if it is blank."""
+    def read(self, row: int, column: int | None, net: bool = False) -> Decimal | None:
+        """The amount in a cell that must hold one, or None if it is blank. Only a `net` can be
+        `even`, which as a cash-out would not mean 0."""
         cell = self.sheet.cell(row, column)
         if column is None or not cell:
             return None
         if not (written := _written(cell)):
+            if net and is_even(cell):
+                return ZERO
             # A dash is a nought. A word such as n/a may hide a figure that nobody knew.
             if is_blank(cell) and not any(map(str.isalpha, unmarked(cell))):
                 return None

@@ -17,7 +17,7 @@ from ledger.exchange.sheets.messages import some
 from ledger.exchange.sheets.results import SheetNight, SheetResult
 from ledger.exchange.sheets.sheet import Sheet
 
-# How much likelier running totals must be than nets before the host is asked.
+# How much likelier figures must be as nets than as running totals, or the reverse, to settle it.
 _ODDS = 12
 _CENT = Decimal("0.011")
 
@@ -54,8 +54,11 @@ def without_repeats(sheet: Sheet, lines: Mapping[int, Hashable], across: bool = 
     return list(firsts.values())
 
 
-def checked(sheet: Sheet, nights: list[SheetNight], totals: list[StatedTotals]) -> list[SheetNight]:
-    """The nights, less any that is only the total of the others, and with running totals undone."""
+def checked(
+    sheet: Sheet, nights: list[SheetNight], totals: list[StatedTotals], bare: bool = False
+) -> list[SheetNight]:
+    """The nights, less any that is only the total of the others, and with running totals undone.
+    Figures are `bare` if no heading says what they are, as in a grid."""
     if sheet.has_unread_amounts:
         return nights
     kept = _without_totals(sheet, nights)
@@ -71,13 +74,19 @@ def checked(sheet: Sheet, nights: list[SheetNight], totals: list[StatedTotals]) 
         if sheet.options.figures == "running":
             kept = _steps(kept)
             sheet.warn("the figures are running totals, so each result is the change in one.")
-        elif not (sheet.options.figures or proven) and _look_running(sheet, kept, totals):
-            sheet.ask(
-                f"{sheet.title}: the figures look like running totals. Are they, or is each a net?",
-                "Say which with --figures running or --figures nets.",
-                "figures",
-            )
-            return kept
+        elif not (sheet.options.figures or proven):
+            odds = _odds_of_running(sheet, kept, totals)
+            if odds > _ODDS:
+                sheet.ask(
+                    f"{sheet.title}: the figures look like running totals. "
+                    "Are they, or is each a net?",
+                    "Say which with --figures running or --figures nets.",
+                    "figures",
+                )
+                return kept
+            if bare and odds > 1 / _ODDS:
+                told = "the figures are taken as nets, but they could be running totals."
+                sheet.warn(f"{told} If they are, use --figures running.")
     titles = (cell for row in sheet.rows[:3] for cell in row[:20])
     if sheet.options.unit is None and any(map(says_cents, titles)):
         question = f"{sheet.title} speaks of cents. What is 1 in it worth?"
@@ -127,6 +136,9 @@ def check_totals(
     failed = [each for each in totals if all(_differing(each.amounts, way) for way in sums)]
     for each in failed:
         ratio = _ratio(each.amounts, sums[0])
+        # With some results left out, two totals are easily a multiple of what remains.
+        if ratio and sheet.partial and len(each.amounts) < 3 and ratio.log10() % 1:
+            continue
         # Twice the sum is a total that takes in other totals.
         if ratio and not (ratio == 2 and len(totals) > 1):
             told = f"the totals in {each.where} are {ratio:f} times what the figures add up to."
@@ -217,26 +229,28 @@ def _steps(nights: list[SheetNight]) -> list[SheetNight]:
     return steps
 
 
-def _look_running(sheet: Sheet, nights: list[SheetNight], totals: list[StatedTotals]) -> bool:
+def _odds_of_running(sheet: Sheet, nights: list[SheetNight], totals: list[StatedTotals]) -> float:
+    """How much likelier the figures are as running totals than as nets."""
     if len(nights) < 2:
-        return False
+        return 0
     steps = _steps(nights)
     titles = (row[0] for row in sheet.rows[:3] if row and not any(row[1:]))
     if any(map(says_running, (sheet.tab, *titles))):
-        return True
+        return math.inf
     if any(_agree(each.amounts, _sums(steps)) for each in totals):
-        return True
+        return math.inf
     uneven, uneven_steps = (sum(abs(n.gap) > NOISE for n in each) for each in (nights, steps))
     if uneven > 1 + 2 * uneven_steps or (uneven and not uneven_steps):
-        return True
+        return math.inf
     # Nets jump about from night to night, but totals drift, and nobody's ever goes missing.
     nets = [night.nets for night in _in_order(nights)]
     if any(before.keys() - after.keys() for before, after in pairwise(nets)):
-        return False
+        return 0
     size, moved = (sum(n * n for x in each for n in x.nets.values()) for each in (nights, steps))
     free = sum(len(night) - 1 for night in nets)
-    # How much likelier the figures are as sums of random steps than as random nets.
-    return len(nets) > 2 and moved > 0 and free / 2 * math.log(size / moved) > math.log(_ODDS)
+    # Sums of random steps against random nets. Two nights can drift by chance, and settle nothing.
+    odds = math.exp(min(free / 2 * math.log(size / moved), 100)) if moved else 0
+    return odds if len(nets) > 2 else min(odds, _ODDS)
 
 
 def check_payments(sheet: Sheet, rows: Iterable[int], spare: Sequence[int]) -> None:

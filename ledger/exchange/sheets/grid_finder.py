@@ -53,7 +53,8 @@ def find_grid(sheet: Sheet) -> Grid | None:
         if dated:
             left = range(min(dated[0], _SAMPLE))
             sides = [c for c in left if any(_is_word(sheet.cell(r, c)) for r in below)]
-            headed = [c for c in sides if role_name(cells[c]) == "name"]
+            right = range(dated[-1], len(cells))[:_SAMPLE]
+            headed = [c for c in sides or right if role_name(cells[c]) == "name"]
             typed = sheet.options.columns.get("name")
             sides.sort(key=lambda c: is_group(cells[c]))
             side = named_column(cells, typed) if typed else next(iter(headed + sides), None)

@@ -14,6 +14,7 @@ from ledger.exchange.sheets.amount_cells import (
     adds_up,
     is_amount,
     is_blank,
+    is_even,
     stated_currency,
 )
 from ledger.exchange.sheets.cross_checks import StatedTotals
@@ -84,7 +85,7 @@ class GridReader:
                 night.where, night.set_apart = grid.night_line(night.key), False
         if not (grid.pad or sheet.has_unread_amounts):
             self._check_for_missed_nights(not_days[:50])
-        nights = cross_checks.checked(sheet, nights, list(self._totals(not_days, names)))
+        nights = cross_checks.checked(sheet, nights, list(self._totals(not_days, names)), bare=True)
         cross_checks.check_dates(sheet, (night.date for night in nights))
         how = f"a score pad of {len(nights)} hands" if grid.pad else "a grid of nets"
         how += ", players across" if grid.nights_down else ", players down"
@@ -183,7 +184,9 @@ class GridReader:
         for day in self.days:
             places = ((person, grid.turned(day, person)) for person in self.people)
             filled = ((who, at) for who, at in places if (x := sheet.cell(*at)) and not is_blank(x))
-            night = {who: net for who, at in filled if (net := self.amounts.read(*at)) is not None}
+            night = {
+                p: n for p, at in filled if (n := self.amounts.read(*at, net=True)) is not None
+            }
             # A night that is still to come may show a formula's zeros.
             if any(night.values()):
                 self.nets[day] = night
@@ -293,7 +296,7 @@ class GridReader:
 
 
 def _is_figure(cell: str) -> bool:
-    return is_amount(cell) or is_error(cell)
+    return is_amount(cell) or is_even(cell) or is_error(cell)
 
 
 def _as_one(hands: list[SheetNight]) -> list[SheetNight]:

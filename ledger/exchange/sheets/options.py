@@ -2,11 +2,13 @@
 
 import datetime
 from decimal import Decimal
+from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from games.core.errors import Refusal, Unreadable
+from games.core.names import listed
 from ledger.amounts import parse_amount
 from ledger.money import Ambiguous
 
@@ -15,6 +17,17 @@ class ImportOptions(Struct, frozen=True, kw_only=True):
     """Each field is a flag of `import`; docs/import.md explains them. `unit` is what 1 in the
     file is worth, as in `Decimal("0.01")` for a cent. `columns` maps a role (name, date, night,
     buy-in, cash-out or net) to a heading or a column's letter."""
+
+    # The words that each of these options may be.
+    CHOICES: ClassVar[dict[str, tuple[str, ...]]] = {
+        "date_order": ("dmy", "mdy", "ymd"),
+        "decimal": ("point", "comma"),
+        "rebuys": ("money", "count", "included"),
+        "changed": ("replace", "add", "keep"),
+        "repeats": ("drop", "keep"),
+        "figures": ("nets", "running"),
+        "accept": ("totals", "sums", "dates", "payments"),
+    }
 
     unit: Decimal | None = None
     date: datetime.date | None = None
@@ -50,6 +63,17 @@ class ImportOptions(Struct, frozen=True, kw_only=True):
             raise Ambiguous(text, *written.readings)
         marked = replace(self, marks=(*self.marks, written.mark))
         return replace(marked, **{option: written.value})
+
+
+def check_options(options: ImportOptions) -> None:
+    """Refuse values that only a program can give, and that would pass for some other choice."""
+    if any(n is not None and not (n.is_finite() and n > 0) for n in (options.unit, options.stake)):
+        raise Refusal("--unit and --stake must be more than nothing.")
+    for option, choices in options.CHOICES.items():
+        given = getattr(options, option)
+        for word in given if option == "accept" else [given]:
+            if word and word not in choices:
+                raise Refusal(f"`{option}` must be {listed(choices, 'or')}, not {word!r}.")
 
 
 class Unclear(Refusal):

@@ -5,7 +5,14 @@ from collections.abc import Hashable
 from decimal import Decimal
 
 from games.core.errors import Refusal
-from ledger.exchange.sheets.amount_cells import NOISE, ZERO, AmountCells, check_net, is_amount
+from ledger.exchange.sheets.amount_cells import (
+    NOISE,
+    ZERO,
+    AmountCells,
+    check_net,
+    is_amount,
+    is_loss,
+)
 from ledger.exchange.sheets.headings import LOOSE, is_stack, key
 from ledger.exchange.sheets.player_row_columns import NAME_THE_COLUMNS, Columns
 from ledger.exchange.sheets.sheet import UNSAVED
@@ -52,7 +59,7 @@ class AmountColumns:
         won = next(filter(columns.holds_amounts, columns.all("winnings")), None)
         if won is None:
             return
-        losses = any(x[0] in "-−–(" or "-" in x[:3] for x in columns.cells(won) if x[1:])
+        losses = any(map(is_loss, columns.cells(won)))
         if losses or columns.rank("cash-out") not in (None, LOOSE):
             self.net = won
         elif (lost := columns.one("lost")) is not None:
@@ -93,7 +100,8 @@ class AmountColumns:
         return {row: self._row(row) for row in nights}
 
     def _column(self, column: int | None) -> ByRow:
-        return {r: n for r in self.nights if (n := self.cells.read(r, column)) is not None}
+        read = ((row, self.cells.read(row, column, column == self.net)) for row in self.nights)
+        return {row: amount for row, amount in read if amount is not None}
 
     def _use_nets_alone(self) -> None:
         self.buy, self.out, self.buys, self.outs = None, None, {}, {}

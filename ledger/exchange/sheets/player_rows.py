@@ -61,7 +61,7 @@ class PlayerRowsReader:
         tournaments = sheet.column(columns.header, "ofwhichtournaments")
         chips: dict[Hashable, Decimal] = {}
         for row, amounts in self.amounts.read(keys).items():
-            who = f"{sheet.name(row, self.name, self.ours)} {sheet.cell(row, surname)}".strip()
+            who = sheet.name(row, self.name, surname, guarded=self.ours)
             # A night with a tournament had money that no chips stood for, so it is read in money.
             if self.ours and not (sheet.refusals or sheet.cell(row, tournaments)):
                 chips[keys[row]], amounts = self._in_chips(row, chips.get(keys[row]), amounts)

@@ -16,7 +16,9 @@ from ledger.exchange.sheets.results import SheetNight, SheetReading, SheetResult
 from ledger.exchange.sheets.sheet import Sheet
 
 # In place of what a sitting ended with, while it has not.
-SEATED = -1
+_SEATED = -1
+# In place of times that are not given: later than any that is.
+_NO_START, _NO_END = 2**40, 2**41
 _FIGURES = ("buyin", "buyout", "stack", "nitescrow", "net")
 _NEEDED = ("player_nickname", "player_id", "session_start_at", "session_end_at", *_FIGURES[:3])
 
@@ -54,8 +56,8 @@ def read_ledger(sheet: Sheet, header: int) -> SheetReading:
     amounts = AmountCells(sheet, cells)
     times = _times(sheet, [(r, c) for r in rows for c in (start, end) if sheet.cell(r, c)])
     # Without a start, a sitting is placed by its end; with neither, it is still going on.
-    began = {r: times.get((r, start)) or times.get((r, end)) or 2**40 for r in rows}
-    spans = {row: (began[row], times.get((row, end), 2**41)) for row in rows}
+    began = {r: times.get((r, start)) or times.get((r, end)) or _NO_START for r in rows}
+    spans = {row: (began[row], times.get((row, end), _NO_END)) for row in rows}
     named = _naming_rows(sheet, spans, nickname, id_)
     night = SheetNight(sheet.options.date or _day(sheet, times))
     sheet.heed("date")
@@ -71,8 +73,8 @@ def read_ledger(sheet: Sheet, header: int) -> SheetReading:
             mark = f"{who} {times[row, start]}" if timed else f"{night.date} {who}"
             mark = sha256(mark.encode()).hexdigest()[:12]
             put_in, left = sittings.get(mark, (0, 0))
-            ended = (row, end) in times and left != SEATED
-            sittings[mark] = put_in + int(bought), left + int(cashed) if ended else SEATED
+            ended = (row, end) in times and left != _SEATED
+            sittings[mark] = put_in + int(bought), left + int(cashed) if ended else _SEATED
     night.sittings = tuple(sorted(sittings))
     total = int(sum(result.bought for result in night.results.values()))
     each = (figure for mark in night.sittings for figure in sittings[mark])
@@ -95,7 +97,7 @@ def can_grow(
         return False
     # The first release kept no figures for each sitting.
     return all(
-        after[mark][0] >= bought if left == SEATED else after[mark] == (bought, left)
+        after[mark][0] >= bought if left == _SEATED else after[mark] == (bought, left)
         for mark, (bought, left) in before.items()
         if mark in after
     )
@@ -112,18 +114,27 @@ def _naming_rows(
         rows_of[name_key(sheet.cell(row, nickname))].append(row)
 
     @cache
-    def opponents(one: str, other: str) -> bool:
-        return one != other and any(
-            max(spans[a][0], spans[b][0]) < min(spans[a][1], spans[b][1])
-            and sheet.cell(a, id_) != sheet.cell(b, id_)
-            for a, b in product(rows_of[one][:20], rows_of[other][:20])
-        )
+    def met(one: str, other: str) -> set[bool]:
+        """For each time that two nicknames sat together, whether they were on one id."""
+        ways = set()
+        for a, b in product(rows_of[one][:20], rows_of[other][:20]) if one != other else ():
+            since, until = max(spans[a][0], spans[b][0]), min(spans[a][1], spans[b][1])
+            one_id = sheet.cell(a, id_) == sheet.cell(b, id_)
+            # A sitting without times may follow any other at its own id.
+            if since < until and not (one_id and since == _NO_START):
+                ways.add(one_id)
+        return ways
 
-    named = {row: latest[sheet.cell(row, id_)] if sheet.cell(row, id_) else row for row in spans}
-    return {
-        row: row if opponents(*(name_key(sheet.cell(r, nickname)) for r in (row, last))) else last
-        for row, last in named.items()
-    }
+    named = {}
+    for row in spans:
+        last = latest[sheet.cell(row, id_)] if sheet.cell(row, id_) else row
+        own, later = sheet.cell(row, nickname), sheet.cell(last, nickname)
+        ways = met(name_key(own), name_key(later))
+        named[row] = row if ways else last
+        if ways == {True}:
+            told = f"{own} and {later} sat at once on one PokerNow id, and are taken as two."
+            sheet.warn(f'{told} If not: --same "{own}={later}".')
+    return named
 
 
 def _sittings(sheet: Sheet, header: int, nickname: int, id_: int, buy_in: int) -> list[int]:

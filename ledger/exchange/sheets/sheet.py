@@ -178,17 +178,17 @@ class Sheet:
         parts = {"Columns": headings, "Rows": list(self.skipped)[:20]}
         return "".join(f". {what} not used: {', '.join(of)}" for what, of in parts.items() if of)
 
-    def name(self, row: int, column: int, guarded: bool = False) -> str:
-        """The name in a cell, less any apostrophe that kept it from being taken for a formula."""
-        text = self.cell(row, column)
-        if is_error(text):
-            raise self.bad(row, column, "is an error, not a name. Correct it.")
-        if guarded or text[:2] != "''":
-            text = unguarded(text)
+    def name(self, row: int, *columns: int | None, guarded: bool = False) -> str:
+        """The name in these cells, less any apostrophe that kept it from passing for a formula."""
+        parts = {c: self.cell(row, c) for c in columns if c is not None}
+        for column, part in parts.items():
+            if is_error(part):
+                raise self.bad(row, column, "is an error, not a name. Correct it.")
+        text = " ".join(parts.values())
         try:
-            return visible(clean_name(text))
+            return visible(clean_name(unguarded(text) if guarded or text[:2] != "''" else text))
         except Unreadable as error:
-            raise self.bad(row, column, f"will not do as a name. {error}") from None
+            raise self.bad(row, next(iter(parts)), f"will not do as a name. {error}") from None
 
     def check_width(self, row: int, header: int) -> None:
         """Refuse a row that is longer than the headings: an unquoted separator has split a cell."""

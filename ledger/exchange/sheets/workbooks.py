@@ -12,7 +12,8 @@ from xml.parsers import expat
 
 from games.core.errors import Refusal
 from ledger.exchange.sheets.limits import LARGEST, Allowance, check, too_large
-from ledger.exchange.sheets.sheet import UNSAVED, NumericCell, Sheet
+from ledger.exchange.sheets.messages import some
+from ledger.exchange.sheets.sheet import UNSAVED, NumericCell, Sheet, letters
 
 # The reader gives errors and formulas without values as blanks, which would pass for absences.
 _XLSX_FORMULA = re.compile(
@@ -52,7 +53,7 @@ def read_workbook(file: str, data: bytes) -> list[Sheet]:
             if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
                 sheet = Sheet(file, _rows(workbook.get_sheet_by_name(tab.name)), tab.name)
                 for fault, twin in twins.items():
-                    _mark(fault, sheet.rows, _rows(twin.get_sheet_by_name(tab.name)))
+                    _mark(fault, sheet, _rows(twin.get_sheet_by_name(tab.name)))
                 sheets.append(allowance.admit(sheet))
                 allowance.spend(file, "characters", sheet.characters)
         return sheets
@@ -75,19 +76,27 @@ def _xls_faults_shown(data: bytes) -> Iterator[tuple[str, bytes]]:
         return
     if _XLS_ERROR.search(data):
         yield "#ERROR!", _XLS_ERROR.sub(b"\1\0", data)
-    # A formula that was never worked out is saved as an empty text. That is a real value only if
-    # some such formula has "" in it, or shares its tokens (the first is 1) and so cannot be seen.
-    tokens = (x[2][: int.from_bytes(x[1], "little")] for x in _XLS_EMPTY.finditer(data))
-    real = {bool(re.search(rb"^\x01|\x17\0[\0\1]", each)) for each in tokens}
-    if real == {False}:
-        yield UNSAVED, _XLS_EMPTY.sub(b"\1\0", data)
+    # A formula that was never worked out is saved as an empty text. That can be a real value only
+    # if some such formula has "" in it, or shares its tokens (the first is 1) and so is not seen.
+    if tokens := [x[2][: int.from_bytes(x[1], "little")] for x in _XLS_EMPTY.finditer(data)]:
+        may_be_real = any(re.search(rb"^\x01|\x17\0[\0\1]", each) for each in tokens)
+        yield "" if may_be_real else UNSAVED, _XLS_EMPTY.sub(b"\1\0", data)
 
 
-def _mark(fault: str, rows: list[list[str]], shown: list[list[str]]) -> None:
-    for row, twin in zip(rows, shown, strict=False):
+def _mark(fault: str, sheet: Sheet, shown: list[list[str]]) -> None:
+    """Put a fault in the blank cells that are filled in `shown`. An empty fault is a formula that
+    may or may not have been worked out, which can only be warned of."""
+    places = []
+    for number, (row, twin) in enumerate(zip(sheet.rows, shown, strict=False), 1):
         for column, (cell, other) in enumerate(zip(row, twin, strict=False)):
             if other and not cell:
                 row[column] = fault
+                places.append(f"{letters(column)}{number}")
+    if places and not fault:
+        sheet.warn(
+            f"the formulas in {some(places, 5)} show nothing, and are read as blank. If they "
+            "should give figures, open the file in a spreadsheet program and save it."
+        )
 
 
 def _xlsx_faults_shown(xml: bytes, recalculates: bool) -> bytes:
