@@ -1,19 +1,18 @@
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 
 from games.carousel.draft import MeldDraft
 from games.carousel.melds import fault
 from games.core.cards import PACK
 from games.core.errors import Refusal
-from games.core.hand import Hand
 from games.core.lookup import find_game
-from games.core.referee import begin, next_opening
+from games.core.referee import next_opening
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge
 from games.handfile.reading import read_file
 from games.handfile.writing import write
+from tests.games.playing import make, real_hand, say
 
 GAME = find_game("carousel")
 TWO = "game = carousel\nplayers = Ann, Ben\n"
@@ -26,14 +25,8 @@ NEARLY_EMPTY = "draw\n" * 32 + "meld AS 2S 3S\nend\n"
 
 def played(text):
     """The hand after these lines at a table with real cards."""
-    opening, _ = read_file(text)
-    hand = Hand(replace(opening, cards="real"))
-    for event in begin(hand.opening).events:
-        hand.add(event)
-    for line in text.splitlines():
-        for event in () if " = " in line else hand.decide(hand.read(line)):
-            hand.add(event)
-    return hand
+    lines = (line for line in text.splitlines() if " = " not in line)
+    return say(real_hand(read_file(text)[0]), *lines)
 
 
 def scores(text):
@@ -212,8 +205,7 @@ JUNK = " 2C 4D 10S QD KC 2D 4S QS"
 def test_the_computer_finds_lay_offs_splits_and_swaps(table, cards):
     hand = facing(table, cards + JUNK)
     while hand.deal.state.turn == 1:
-        for event in hand.decide(hand.computer_move([1], Random(0), False)):
-            hand.add(event)
+        make(hand, hand.computer_move([1], Random(0), False))
     assert set(hand.deal.hand(1)) <= set(JUNK.split())
 
 
@@ -222,8 +214,7 @@ def test_the_computer_swaps_for_a_joker_and_melds_with_it():
     moves = []
     while hand.deal.state.turn == 1:
         moves.append(hand.computer_move([1], Random(0), False))
-        for event in hand.decide(moves[-1]):
-            hand.add(event)
+        make(hand, moves[-1])
     assert [move.verb for move in moves] == ["swap", "meld", "end"]
     assert "JK" not in hand.deal.hand(1)
 
@@ -274,8 +265,7 @@ def drafted(table, cards, *lines):
 def test_a_draft_becomes_one_table_line(table, cards, lines, result):
     hand, draft = drafted(table, cards, *lines)
     assert draft.commit().arguments(()) == result
-    for event in hand.decide(draft.commit()):
-        hand.add(event)
+    make(hand, draft.commit())
     assert sorted(draft.hand) == sorted(hand.deal.hand(1))
 
 

@@ -10,9 +10,8 @@ from games.core.cards import RANKS
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
 from games.core.events import StacksChanged
-from games.core.hand import Hand
 from games.core.lookup import find_game
-from games.core.referee import begin, decide, next_opening, read
+from games.core.referee import decide, next_opening, read
 from games.core.sparring import deal_hand, first_opening
 from games.faro.events import BetPlaced
 from games.faro.layout import LayoutBet
@@ -20,6 +19,7 @@ from games.handfile.judging import judge
 from games.handfile.reading import read_file
 from games.handfile.writing import write
 from ledger import Book
+from tests.games.playing import real_hand, say
 
 GAME = find_game("faro")
 HEAD = "game = faro\nplayers = Ann, Ben, Cy\n"
@@ -30,18 +30,9 @@ def judged(script):
     return judge(HEAD + script.replace("; ", "\n"))
 
 
-def say(hand, *lines):
-    for line in lines:
-        for event in hand.decide(hand.read(line)):
-            hand.add(event)
-    return hand
-
-
 def real_table(script, stacks=None):
     opening, lines = read_file(HEAD + script.replace("; ", "\n"))
-    hand = Hand(replace(opening, cards="real", stacks=stacks))
-    for event in begin(hand.opening).events:
-        hand.add(event)
+    hand = real_hand(opening, stacks=stacks)
     return say(hand, *(move.line(opening.names) for _, move in lines))
 
 

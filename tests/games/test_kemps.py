@@ -1,18 +1,16 @@
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 
 from games.core.errors import Refusal
-from games.core.hand import Hand
 from games.core.lookup import find_game
-from games.core.referee import begin
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge
 from games.handfile.reading import read_file
 from games.handfile.writing import write
 from games.kemps.events import CutCalled, DoneSaid, KempsCalled
 from games.kemps.signals import GESTURES, GestureSignals
+from tests.games.playing import make, real_hand, say
 
 GAME = find_game("kemps")
 FOUR = "game = kemps\nplayers = Ann, Ben, Cy, Dee\n"
@@ -26,19 +24,9 @@ Dee: holds QS QH 10D AC
 NINES = HANDS + GRID + "Ann: swap 5H for 9H\nAnn: swap 2S for 9S\n"
 
 
-def make(hand, move):
-    for event in hand.decide(move):
-        hand.add(event)
-
-
 def played(text):
     """The hand after these lines at a table with real cards."""
-    hand = Hand(replace(read_file(text)[0], cards="real"))
-    for event in begin(hand.opening).events:
-        hand.add(event)
-    for line in text.splitlines()[2:]:
-        make(hand, hand.read(line))
-    return hand
+    return say(real_hand(read_file(text)[0]), *text.splitlines()[2:])
 
 
 @pytest.mark.parametrize(

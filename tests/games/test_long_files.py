@@ -4,10 +4,9 @@ import pickle
 
 import pytest
 
-from games.core.hand import Hand
-from games.core.referee import begin
 from games.handfile.judging import judge
 from games.handfile.reading import read_file
+from tests.games.playing import real_hand, say
 
 KEMPS = "game = kemps\nplayers = Ann, Ben, Cy, Dee\n"
 
@@ -24,12 +23,7 @@ KEMPS = "game = kemps\nplayers = Ann, Ben, Cy, Dee\n"
 def test_play_that_can_go_on_for_ever_does_not_grow_the_deal(start, loop):
     def size(times):
         opening, lines = read_file(start + loop * times)
-        hand = Hand(opening)
-        for event in begin(opening).events:
-            hand.add(event)
-        for line in lines:
-            for event in hand.decide(hand.read(line.move.line(opening.names))):
-                hand.add(event)
+        hand = say(real_hand(opening), *(move.line(opening.names) for _, move in lines))
         return len(pickle.dumps((hand.deal.state, hand.deal.zones, hand.deal.known)))
 
     assert size(100) == size(10)

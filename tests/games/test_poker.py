@@ -19,6 +19,7 @@ from games.handfile.writing import write
 from games.poker.events import MuckReturned
 from games.poker.ranking import ACE_TO_FIVE, BADUGI, DEUCE_TO_SEVEN, EIGHT_OR_BETTER, HIGH
 from ledger import Book
+from tests.games.playing import say
 
 
 def file(lines, game="holdem", players="Ann, Ben, Cy", stacks="100, 100, 100", **rules):
@@ -255,9 +256,7 @@ def test_the_deal_passes_over_someone_with_no_chips():
 @pytest.mark.parametrize("before", ["Ann: fold", "Ann: all-in; call; call; Ann: holds 2C 9H"])
 def test_a_table_refuses_a_holds_line_that_a_file_would(before):
     (hand,) = played(file("Cy: bring-in", game="stud", limit="none").encode()).deals
-    for line in before.split("; "):
-        for event in hand.decide(hand.read(line)):
-            hand.add(event)
+    say(hand, before)
     with pytest.raises(Refusal):
         hand.decide(hand.read("Ann: holds 2C 3C"))
 

@@ -1,19 +1,17 @@
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 
 from games.core.cards import UNKNOWN
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
-from games.core.hand import Hand
 from games.core.lookup import find_game
-from games.core.referee import begin
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge
 from games.handfile.reading import read_file
 from games.handfile.writing import write
 from games.spoil_five.events import Robbed, RobDeclined
+from tests.games.playing import real_hand, say
 
 GAME = find_game("spoil-five")
 HEAD = "game = spoil-five\nplayers = Ann, Ben, Cy\n"
@@ -28,13 +26,7 @@ def judged(script):
 
 def real_table(script):
     opening, lines = read_file(HEAD + script.replace("; ", "\n"))
-    hand = Hand(replace(opening, cards="real"))
-    for event in begin(hand.opening).events:
-        hand.add(event)
-    for _, move in lines:
-        for event in hand.decide(hand.read(move.line(opening.names))):
-            hand.add(event)
-    return hand
+    return say(real_hand(opening), *(move.line(opening.names) for _, move in lines))
 
 
 @pytest.mark.parametrize(
@@ -91,6 +83,7 @@ def test_a_house_rule_allows_what_the_standard_refuses(rule, play):
     ("script", "cause"),
     [
         ("Ann: play 5H", "Trumps come first"),
+        ("5H", "Trumps come first"),
         ("Ann: rob 5H", "Trumps come first"),
         ("turn ??", "which card"),
         ("turn 9C; turn 8C", "never change"),
@@ -220,7 +213,3 @@ def test_the_computer_ruffs_to_take_its_third_trick():
     script = "Cy: holds KS QS 10C 3H 4H; turn 9C; 2S; 3S; KS; QS; 4S; 5S; 3H; KH; 2H; KD; 2D"
     view = real_table(script).deal.view(2)
     assert GAME.choose(view, 2, Random(0), quick=False).card == "10C"
-
-
-def test_a_card_played_before_trumps_are_turned_is_told_what_comes_first():
-    assert judged("7H").reason == "Trumps come first. Give the turned card, like this: turn 9H"

@@ -5,18 +5,16 @@ from math import comb
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 
 from games.core.cards import PACK, UNKNOWN
 from games.core.errors import Refusal
-from games.core.hand import Hand
 from games.core.lookup import find_game
-from games.core.referee import begin
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge
 from games.handfile.writing import write
 from games.thirteen.events import CardsPlayed
 from games.thirteen.plays import ORDER, instant_win
+from tests.games.playing import real_hand, say
 
 GAME = find_game("thirteen")
 NAMES = ("Ann", "Ben", "Cy", "Dee")
@@ -42,18 +40,8 @@ def chips(lines, players=4):
     return list(verdict.chips.values())
 
 
-def say(hand, lines):
-    for line in lines.split("; "):
-        for event in hand.decide(hand.read(line)):
-            hand.add(event)
-    return hand
-
-
 def real_table(lines, rules=None):
-    hand = Hand(replace(first_opening(GAME, 4, rules, 3), names=NAMES, cards="real"))
-    for event in begin(hand.opening).events:
-        hand.add(event)
-    return say(hand, lines)
+    return say(real_hand(first_opening(GAME, 4, rules, 3), names=NAMES), lines)
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,19 @@
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 
 from games.core.deal import NOBODY, STOCK
 from games.core.errors import Refusal
 from games.core.events import Move, StockShuffled
 from games.core.hand import Hand
 from games.core.lookup import find_game
-from games.core.referee import begin, next_opening
+from games.core.referee import next_opening
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge
 from games.handfile.writing import write
 from games.trash.events import CardDrawn, DiscardsGathered, SlotChosen
 from games.trash.slots import DISCARDS
+from tests.games.playing import real_hand, say
 
 GAME = find_game("trash")
 THREE = "slots = 3; Ann: holds 3D KS 2H"
@@ -23,18 +23,8 @@ def judged(lines):
     return judge("game = trash\nplayers = Ann, Ben\n" + lines.replace("; ", "\n"))
 
 
-def say(hand, lines):
-    for line in lines.split("; "):
-        for event in hand.decide(hand.read(line)):
-            hand.add(event)
-    return hand
-
-
 def real_table(lines, **rules):
-    hand = Hand(replace(first_opening(GAME, 2, rules, 1), names=("Ann", "Ben"), cards="real"))
-    for event in begin(hand.opening).events:
-        hand.add(event)
-    return say(hand, lines)
+    return say(real_hand(first_opening(GAME, 2, rules, 1), names=("Ann", "Ben")), lines)
 
 
 @pytest.mark.parametrize(
