@@ -16,7 +16,7 @@ from statistics import fmean, stdev
 
 from msgspec.structs import replace
 
-from games.betting.limits import open_to, pot_raise
+from games.betting.limits import may_raise, pot_raise
 from games.betting.rounds import to_call
 from games.core.lookup import find_game
 from games.core.sparring import deal_hand, first_opening, play_out
@@ -70,7 +70,7 @@ def tight(view, seat, luck):
         opens = min(9, 3 + len(now.waiting))
         raises = chen(own) >= (opens, 12, 16)[min(now.raises, 2)]
         calls = chen(own) >= (opens, 8 if len(view.names) > 2 else 6, 10, 14)[min(now.raises, 3)]
-    if raises and (may := open_to(view, seat, "none")):
+    if raises and (may := may_raise(view, seat, "none")):
         to = pot_raise(view, seat, 66 if view.state.street else 100)
         return (Raised if now.highest else BetMade)(seat, min(max(to, may.least), may.most))
     return Folded(seat) if owed and not calls else always_calls(view, seat, luck)

@@ -26,7 +26,7 @@ from msgspec.structs import replace
 from pokerkit import Automation, Card, Hand, HandHistory, Mode, State
 
 from games.betting.events import PotAwarded
-from games.betting.limits import CAP, open_to, rivals_reach
+from games.betting.limits import CAP, may_raise, rivals_reach
 from games.core.errors import Refusal
 from games.core.lookup import find_game
 from games.core.sparring import deal_hand, first_opening, play_out
@@ -190,7 +190,7 @@ def our_hand(code, luck):
         offers = view.game.offers(view, seat)
         if isinstance(offers[-1], Discarded):
             return luck.choice(offers)
-        if luck.random() < 0.3 and (may := open_to(view, seat, limit)):
+        if luck.random() < 0.3 and (may := may_raise(view, seat, limit)):
             return Raised(seat, luck.choice([*may, luck.randint(*may)]))
         return offers[isinstance(offers[0], Folded) and luck.random() < loose + 0.4]
 

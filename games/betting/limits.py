@@ -58,8 +58,8 @@ def bounds(deal: Deal[Any], seat: int, limit: str) -> Bounds:
     return Bounds(min(full, mine, theirs), min(max(most, full), mine))
 
 
-def open_to(deal: Deal[Any], seat: int, limit: str) -> Bounds | None:
-    """The same bounds, or None if the seat may not raise."""
+def may_raise(deal: Deal[Any], seat: int, limit: str) -> Bounds | None:
+    """What a seat may bet or raise to, or None if it may not."""
     try:
         return bounds(deal, seat, limit)
     except Refusal:

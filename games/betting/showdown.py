@@ -18,8 +18,8 @@ Divide = Callable[[Pot], tuple[dict[int, int], str]]
 
 
 def award(run: Run[Any], divide: Divide) -> list[PotAwarded]:
-    """Return what nobody may win, pay each pot, and score it. Gives the pots that scored: a side
-    pot that holds only its winner's own chips does not."""
+    """Give back what nobody may win, then pay and score each pot. Returns the pots that scored,
+    which leaves out a side pot that holds only its winner's own chips."""
     for seat, chips in unwinnable(run.deal).items():
         run.record(StakeReturned(seat, chips))
     pots, put, scored = cut(run.deal), wagers_of(run.deal).put, []

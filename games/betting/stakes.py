@@ -56,6 +56,6 @@ def force(run: Run[Any], seat: int, chips: int, kind: str) -> int:
 
 
 def take_antes(run: Run[Any], chips: int) -> None:
-    """Everyone who can still bet pays."""
+    """Take an ante from everyone who can still bet."""
     for seat in able(run.deal) if chips else ():
         force(run, seat, chips, "ante")

@@ -347,7 +347,7 @@ class GameWon(Event, frozen=True):
 
 
 class DealEnded(Event, frozen=True):
-    """`outcome` is won, spoiled, redeal, misdeal or played. The rest is for the next deal."""
+    """The deal ends as won, spoiled, redeal, misdeal or played, and says how the next begins."""
 
     topic = "deal.ended/1"
     outcome: str

@@ -1,4 +1,8 @@
-"""The kinds of line that fit a deal of real cards, where the legal lines cannot be listed."""
+"""Which kinds of line may come next with real cards, for a prompt to list.
+
+The legal moves cannot be listed when the hands are unknown. So an example of each kind of line is
+made up, and put to the referee.
+"""
 
 import re
 from collections.abc import Iterator

@@ -35,6 +35,8 @@ class Step(NamedTuple):
 
 
 class Hand:
+    """The events of one deal that have not been taken back, and the deal after each."""
+
     def __init__(self, opening: Opening) -> None:
         self.events: list[Event] = []
         # The deal before each standing event, and last the deal as it is.

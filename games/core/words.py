@@ -61,6 +61,7 @@ class Words:
         self.usage = usage
 
     def puzzled(self, cause: str) -> Unreadable:
+        """The error for words that do not fit the move, with an example that does."""
         return Unreadable(f"{cause} Write it like this: {self.usage}")
 
     def word(self, what: str) -> str:

@@ -13,7 +13,7 @@ TURNS = 25
 
 
 class LayoutBet(scene.Bet, frozen=True):
-    """`spot` is a rank, `high`, or a call such as `K 4 9`."""
+    """A bet that stands on the layout. `spot` is a rank, `high`, or a call such as `K 4 9`."""
 
     @property
     def side(self) -> str:

@@ -14,7 +14,6 @@ from games.core.game import Game, Run
 from games.core.house import Number, YesNo
 from games.core.moves import SeatLeft
 from games.core.names import counted, listed
-from games.core.scene import Scene
 from games.core.stakes import BANK
 from games.faro import computer
 from games.faro.betting import accepts, check_bet, check_place, every_bet, uncovered
@@ -53,6 +52,7 @@ class Faro(Game[State]):
     tools = TOOLS
     has_bets = True
     has_turns = False
+    scene = staticmethod(scene)
 
     def start(self, opening: Opening) -> State:
         return State()
@@ -132,9 +132,6 @@ class Faro(Game[State]):
 
     def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move | None:
         return computer.choose(view, seat, luck)
-
-    def scene(self, view: Deal[State]) -> Scene:
-        return scene(view)
 
 
 def _check_leaving(deal: Deal[State], seat: int) -> None:

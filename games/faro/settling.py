@@ -12,7 +12,7 @@ from games.faro.layout import HIGH, TURNS, LayoutBet, State, high_pushes
 
 
 class BetSettled(Event, frozen=True):
-    """`gain` is what the bank pays or, if negative, takes. The rest of the stake goes back."""
+    """The bank pays a bet its `gain` or, if negative, takes that. The rest goes back."""
 
     topic = "faro.bet-settled/1"
     bet: LayoutBet

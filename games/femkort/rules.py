@@ -1,7 +1,6 @@
 """The rules of Femkort."""
 
 from collections.abc import Sequence
-from random import Random
 
 from games.core.cards import SUIT_NAMES, UNKNOWN, Card, show, suit
 from games.core.controls import Control
@@ -30,6 +29,7 @@ class Femkort(TrickGame[State]):
     open_zones = frozenset({"trick", "taken"})
     score = "deals won"
     demo_deals = 3
+    choose = staticmethod(computer.choose)
     has_target = True
 
     def start(self, opening: Opening) -> State:
@@ -151,9 +151,6 @@ class Femkort(TrickGame[State]):
 
     def task(self, view: Deal[State], seat: int) -> str:
         return "agree to a redeal, or refuse" if view.state.voters else super().task(view, seat)
-
-    def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move | None:
-        return computer.choose(view, seat, luck, quick)
 
 
 GAME = Femkort()

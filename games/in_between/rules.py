@@ -11,7 +11,6 @@ from games.core.events import Move, PotWon, Scored
 from games.core.game import Game, Run
 from games.core.house import ANTE, PAY_IN, Rules, YesNo
 from games.core.names import counted
-from games.core.scene import Scene
 from games.in_between.computer import stake
 from games.in_between.events import (
     BetLost,
@@ -26,7 +25,7 @@ from games.in_between.events import (
     player,
     shown,
 )
-from games.in_between.scene import draw
+from games.in_between.scene import scene
 
 POSTS_DOUBLE = YesNo(
     "posts-double", False, "A third card of the same rank as either of the two costs twice the bet."
@@ -50,6 +49,7 @@ class InBetween(Game[State]):
     moves = (CardsTurned, BetMade, Passed)
     has_bets = True
     open_zones = frozenset({"shown"})
+    scene = staticmethod(scene)
 
     def first_antes(self, rules: Rules, pot: int) -> Antes:
         return "none" if pot else "all"
@@ -177,9 +177,6 @@ class InBetween(Game[State]):
     def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move:
         chips = stake(view, seat, largest_bet(view, seat))
         return BetMade(seat, chips) if chips else Passed(seat)
-
-    def scene(self, view: Deal[State]) -> Scene:
-        return draw(view)
 
 
 GAME = InBetween()

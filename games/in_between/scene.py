@@ -6,7 +6,7 @@ from games.core.scene import Area, Scene, Spot
 from games.in_between.events import State, between, height, player, shown
 
 
-def draw(view: Deal[State]) -> Scene:
+def scene(view: Deal[State]) -> Scene:
     # While no new cards are shown, the last turn stays in the middle for everyone to see.
     *earlier, latest = [seat for seat in view.seats if shown(view, seat)] or [view.seats[0]]
     areas = [Area(f"{view.names[latest]}'s cards", (_spread(view, latest),))]

@@ -156,7 +156,7 @@ class KempsCalled(Move, frozen=True):
 
 
 class CutCalled(Move, frozen=True):
-    """With four players there is one other team, and `against` may be NOBODY."""
+    """A call that an opposing team has four of a kind. With two teams it may name NOBODY."""
 
     topic = "kemps.cut-called/1"
     verb = "cut"

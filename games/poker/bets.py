@@ -13,7 +13,7 @@ from games.core.words import Words
 from games.poker.state import MUCK, PokerDeal, zones_of
 
 
-class Leaving(Move, frozen=True):
+class Throwing(Move, frozen=True):
     """A seat throws its cards away, face down."""
 
     public = True
@@ -23,7 +23,7 @@ class Leaving(Move, frozen=True):
         return [Shift(zone, MUCK, zones[zone]) for zone in zones_of(self.seat) if zones.get(zone)]
 
 
-class Folded(Leaving, shared.Folded, frozen=True):
+class Folded(Throwing, shared.Folded, frozen=True):
     topic = "poker.folded/1"
     usage = "fold"
 
@@ -79,7 +79,7 @@ class Called(Staking, frozen=True):
 
 
 class Raised(Staking, frozen=True):
-    """`to` is the seat's whole bet for the round. With a fixed limit a line may leave it out."""
+    """A raise `to` a total for the round. With a fixed limit a line may leave that out."""
 
     topic = "poker.raised/1"
     verb = "raise"

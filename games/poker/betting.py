@@ -1,6 +1,6 @@
 """Refereeing a round of betting: who may act, and what each line comes to."""
 
-from games.betting.limits import bounds, open_to, rivals_reach
+from games.betting.limits import bounds, may_raise, rivals_reach
 from games.betting.rounds import bet_of, to_call
 from games.betting.stakes import everything, up_to
 from games.betting.wagers import still_in
@@ -38,7 +38,7 @@ def to_bet(deal: PokerDeal) -> tuple[int, ...]:
 
 def choices(deal: PokerDeal, seat: int) -> str:
     """What a seat may do, in words: `Ann may fold, call 2 or raise to 4 to 200.`"""
-    owed, may = to_call(deal, seat), open_to(deal, seat, deal.state.terms.limit)
+    owed, may = to_call(deal, seat), may_raise(deal, seat, deal.state.terms.limit)
     ways = ["fold", f"call {deal.afford(seat, owed)}"] if owed else ["check"]
     if brings_in(deal):
         ways = [f"bring it in for {deal.afford(seat, deal.state.terms.bring_in)}"]

@@ -74,7 +74,8 @@ def carried(opening: Opening, dealer: int) -> Carried:
 
 
 def _missed(opening: Opening) -> list[int]:
-    """Those who were away when the big blind passed them, unless it is theirs now or next."""
+    """The seats that owe a big blind, because it passed them while they were away. Whoever is to
+    pay it in this hand or the next is let off."""
     seats, was = dealt_in(opening), opening.carried_by(PAID)
     _, big = blind_seats(seats)
     if ORBIT not in opening.carried.table or big != _next_to_pay(opening):

@@ -7,7 +7,7 @@ still to act, gives more credit to bigger bets, and now and then bluffs when few
 from math import ceil, floor, sqrt
 from random import Random
 
-from games.betting.limits import open_to, pot_raise, reach
+from games.betting.limits import may_raise, pot_raise, reach
 from games.betting.rounds import bet_of, to_call
 from games.core.cards import UNKNOWN, show_all
 from games.core.deal import without
@@ -141,7 +141,7 @@ class _Turn:
     def _raise(self) -> Raised | None:
         """The same size for good hands and bluffs, so that it gives nothing away."""
         view, seat = self.view, self.seat
-        if not (may := open_to(view, seat, view.state.terms.limit)):
+        if not (may := may_raise(view, seat, view.state.terms.limit)):
             return None
         to, everything = pot_raise(view, seat, 70 if view.state.street else 100), reach(view, seat)
         to = everything if 3 * to > 2 * everything else to

@@ -4,7 +4,7 @@ from itertools import combinations
 
 from games.betting.controls import call_control
 from games.betting.events import HandsRanked
-from games.betting.limits import ENDLESS, Bounds, open_to, pot_raise
+from games.betting.limits import ENDLESS, Bounds, may_raise, pot_raise
 from games.betting.rounds import bet_of, to_call
 from games.core.cards import UNKNOWN, show_all
 from games.core.controls import CHIPS, Amount, Control
@@ -28,7 +28,7 @@ def offers(view: PokerDeal, seat: int) -> list[Move]:
     moves: list[Move] = [Folded(seat), Called(seat)] if to_call(view, seat) else [Checked(seat)]
     if brings_in(view):
         moves = [BroughtIn(seat)]
-    if may := open_to(view, seat, state.terms.limit):
+    if may := may_raise(view, seat, state.terms.limit):
         sizes = {may.least, *(to for _, to in _marks(view, seat, may))}
         moves += [(Raised if state.round.highest else BetMade)(seat, to) for to in sorted(sizes)]
     return moves
@@ -72,7 +72,7 @@ def _control(view: PokerDeal, move: Move) -> Control:
 
 
 def _raise(view: PokerDeal, least: Raised) -> Control:
-    now, may = view.state.round, open_to(view, least.seat, view.state.terms.limit)
+    now, may = view.state.round, may_raise(view, least.seat, view.state.terms.limit)
     assert may
     completes = now.partial or brings_in(view)
     label = "Complete to" if completes else "Raise to" if now.highest else "Bet"

@@ -21,7 +21,7 @@ from games.poker.state import PokerDeal, State, discards_of
 _TOO_MANY_FOR_STUD = 8
 
 
-def carry_on(run: Run[State]) -> None:
+def advance(run: Run[State]) -> None:
     """Record all that follows from the last line."""
     state = run.deal.state
     if len(state.wagers.folded) + 1 == len(state.due):

@@ -17,7 +17,7 @@ from games.core.deal import STOCK, Shift, Zone, hand_of, shown_of, without
 from games.core.events import CardsMove, Event, Move
 from games.core.names import counted, listed
 from games.core.words import Words
-from games.poker.bets import Leaving
+from games.poker.bets import Throwing
 from games.poker.naming import holding
 from games.poker.state import (
     BOARD,
@@ -42,7 +42,7 @@ def _with_due(deal: PokerDeal, seat: int, faces: str) -> tuple[str, ...]:
 
 
 class StreetBegun(Event, frozen=True):
-    """`shared` is stud's last card going to the board, because the pack has too few for all."""
+    """A street begins. `shared` puts stud's last card on the board, when the pack is short."""
 
     topic = "poker.street-begun/1"
     public = True
@@ -264,7 +264,7 @@ class HandTabled(Event, frozen=True):
         return Showed(self.seat, self.cards)
 
 
-class Mucked(Leaving, frozen=True):
+class Mucked(Throwing, frozen=True):
     topic = "poker.mucked/1"
     verb = "muck"
     usage = "Ann: muck"

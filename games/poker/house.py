@@ -29,7 +29,7 @@ class BlindsRule(HouseRule[list[int]], frozen=True):
 
 
 class ForcedBet(HouseRule[int], frozen=True):
-    """Yes for the usual size, or a size."""
+    """A forced bet that is off, on at its usual size (`yes`), or on at a given size."""
 
     def takes(self) -> str:
         return f"yes, no or a whole number up to {MOST_CHIPS:,}"

@@ -24,5 +24,5 @@ def page(aim: str, streets: Sequence[Street], split: bool) -> str:
 
 
 def _part(name: str) -> str:
-    """Some paragraphs, and then rows for the table of lines."""
+    """The text of one part. A part of the rules ends with its rows for the table of lines."""
     return (files("games.poker") / "pages" / f"{name}.md").read_text("utf-8").strip()

@@ -16,7 +16,6 @@ from games.core.events import Move
 from games.core.game import Game, Hint, Run
 from games.core.house import Rules
 from games.core.names import counted, listed
-from games.core.scene import Scene
 from games.core.showdown import Showdown
 from games.core.stakes import TABLE_STAKES
 from games.core.words import split_outside_quotes
@@ -89,6 +88,10 @@ class Poker(Game[State]):
     keeps_folded_cards = True
     table_carries = (blinds.ORBIT, blinds.HANDS)
     seats_carry = (blinds.PAID, blinds.NEXT)
+    offers = staticmethod(controls.offers)
+    task = staticmethod(controls.task)
+    announcements = staticmethod(announcements)
+    scene = staticmethod(scene.scene)
 
     def __init_subclass__(cls) -> None:
         stud, draw = bool(cls.streets[0].up), cls.streets[-1].draw
@@ -146,7 +149,7 @@ class Poker(Game[State]):
         if len(contenders(run.deal)) < 2:
             raise Refusal("Poker needs two players with chips. `buy-in NAME` sells more.")
         blinds.post(run)
-        dealing.carry_on(run)
+        dealing.advance(run)
 
     def actors(self, view: PokerDeal) -> Sequence[int]:
         state = view.state
@@ -165,7 +168,7 @@ class Poker(Game[State]):
             move = Mucked(move.seat)
         drawn = type(move) in _DRAWS
         if not (drawn or type(move) in _BETS):
-            self._hear(run, move)
+            self._decide_cards(run, move)
             return
         if state.showdown or drawn != bool(state.drawing):
             raise Refusal(f"Nobody can {move.verb} now: {self.awaits(deal)}.")
@@ -177,7 +180,7 @@ class Poker(Game[State]):
             run.record(self._checked_draw(deal, move))
             if not run.state.drawing:
                 dealing.replace_discards(run)
-        dealing.carry_on(run)
+        dealing.advance(run)
 
     def _checked_draw(self, deal: PokerDeal, move: Move) -> Move:
         if not (isinstance(move, Discarded) and move.cards):
@@ -188,7 +191,7 @@ class Poker(Game[State]):
             raise Refusal(f"{deal.names[move.seat]} holds only {counted(held, 'card')}.")
         return move
 
-    def _hear(self, run: Run[State], move: Move) -> None:
+    def _decide_cards(self, run: Run[State], move: Move) -> None:
         """A line about real cards: what they were, or who had the best of them."""
         deal = run.deal
         if deal.dealt:
@@ -243,26 +246,14 @@ class Poker(Game[State]):
         names = listed((view.names[seat] for seat in self.actors(view)), "or")
         return f"{names} to {'draw' if state.drawing else 'bring in' if brings_in(view) else 'act'}"
 
-    def offers(self, view: PokerDeal, seat: int) -> Sequence[Move]:
-        return controls.offers(view, seat)
-
     def controls(self, view: PokerDeal, seat: int) -> list[Control]:
         return controls.controls(view, seat) if seat in self.actors(view) else []
-
-    def announcements(self, view: PokerDeal, seat: int) -> list[Control]:
-        return announcements(view, seat)
-
-    def task(self, view: PokerDeal, seat: int) -> str:
-        return controls.task(view, seat)
 
     def choose(self, view: PokerDeal, seat: int, luck: Random, quick: bool) -> Move | None:
         return computer.advise(view, seat, luck, quick).move
 
     def hint(self, view: PokerDeal, seat: int, luck: Random) -> Hint:
         return computer.advise(view, seat, luck, careful=True)
-
-    def scene(self, view: PokerDeal) -> Scene:
-        return scene.scene(view)
 
     def sort_key(self, view: PokerDeal, card: Card) -> tuple[int, ...]:
         return -self.ranking.heights[card], "SHCD".index(card[-1])

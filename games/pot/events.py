@@ -37,7 +37,7 @@ class PlayBegun(Event, frozen=True):
 
 
 class PotsSettled(Event, frozen=True):
-    """`chips` is what a `match` now costs."""
+    """The hand's pots have been paid. `chips` is their total, which a `match` now costs."""
 
     topic = "pot.settled/1"
     chips: int
@@ -92,7 +92,7 @@ class Matched(Staking, frozen=True):
 
 
 class WentAllIn(Staking, frozen=True):
-    """`said` is what the player really had, if the line gave it."""
+    """A seat puts in all that it has. `said` is how much that really was, if the line gave it."""
 
     topic = "pot.went-all-in/1"
     verb = "all-in"

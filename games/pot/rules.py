@@ -60,6 +60,7 @@ class PotTable(Game[State]):
     has_cards = False
     has_turns = False
     table_carries = (LAST_POT,)
+    offers = staticmethod(controls.offers)
 
     def stakes_under(self, rules: Rules) -> Stakes:
         return HOUSE_STAKES if rules["banker"] else self.stakes
@@ -201,9 +202,6 @@ class PotTable(Game[State]):
         if short := listed(view.names[seat] for seat in must_add(view)):
             return f"{short} to call or fold"
         return "anyone to bet, or the table to name the winner"
-
-    def offers(self, view: Deal[State], seat: int) -> Sequence[Move]:
-        return controls.offers(view, seat)
 
     def controls(self, view: Deal[State], seat: int) -> list[Control]:
         return controls.controls(self._anted(view), seat) if seat in self.actors(view) else []

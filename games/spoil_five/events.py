@@ -60,7 +60,7 @@ class TrumpsTurned(CardMove, frozen=True):
 
 
 class Robbed(CardsMove, frozen=True):
-    """`cards` is the one card given up."""
+    """A seat takes the turned card, and gives up the one in `cards`."""
 
     topic = "spoil-five.robbed/1"
     verb = "rob"

@@ -1,7 +1,6 @@
 """The rules of Spoil Five."""
 
 from collections.abc import Sequence
-from random import Random
 
 from msgspec.structs import replace
 
@@ -44,6 +43,7 @@ class SpoilFive(TrickGame[State]):
     open_zones = frozenset({"trick", "taken", "turned"})
     score = "pots won"
     demo_deals = 3
+    choose = staticmethod(computer.choose)
 
     def first_antes(self, rules: Rules, pot: int) -> Antes:
         return _antes_after_spoil(rules) if pot else "all"
@@ -224,9 +224,6 @@ class SpoilFive(TrickGame[State]):
         if all(isinstance(move, Robbed | RobDeclined) for move in self.offers(view, seat)):
             return f"rob the {show(view.state.turned)} and give up a card for good, or decline"
         return super().task(view, seat)
-
-    def choose(self, view: Deal[State], seat: int, luck: Random, quick: bool) -> Move | None:
-        return computer.choose(view, seat, luck, quick)
 
     def scene(self, view: Deal[State]) -> Scene:
         state, scene = view.state, super().scene(view)

@@ -80,7 +80,7 @@ class SlotChosen(NumberMove, frozen=True):
 
 
 class CardPlaced(Event, frozen=True):
-    """`freed` is what lay in the slot: a jack, a face-down card, or `??` until it is named."""
+    """A card goes in a slot. `freed` lay there: a jack, a face-down card, or an unnamed `??`."""
 
     topic = "trash.card-placed/1"
     seat: int

@@ -1,4 +1,4 @@
-"""Putting a PHH hand's actions to the referee."""
+"""Playing a PHH hand: its actions become moves, which the referee decides."""
 
 from functools import cache
 from typing import Any
@@ -21,7 +21,7 @@ from games.core.referee import blank, decide
 from games.handfile.phh.reading import CODES, PhhAction, Record
 from games.poker.bets import BlindsPosted, BroughtIn, Called, DeadAntePaid, Folded, Raised
 from games.poker.betting import choices
-from games.poker.dealing import begin_street, carry_on
+from games.poker.dealing import advance, begin_street
 from games.poker.events import BoardTurned, CardsGot, Discarded, Mucked, Showed
 from games.poker.state import BOARD, PokerDeal, cards_of, contenders
 
@@ -154,7 +154,7 @@ class PlayedRecord:
             signed = [-p if blind < 0 else p for p, blind in zip(paid, record.blinds, strict=True)]
             _, last = max(zip(signed, range(len(paid)), strict=True))
             run.record(BlindsPosted(last, max(paid), record.small_bet))
-        carry_on(run)
+        advance(run)
 
     def _act(self, action: PhhAction) -> None:
         verb, seat, cards, amount = action
