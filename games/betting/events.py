@@ -57,12 +57,10 @@ class Folded(Move, frozen=True):
     topic = "betting.folded/1"
     verb = "fold"
     usage = "Ann: fold"
+    told = "{name} folds."
 
     def apply(self, deal: Deal[Any]) -> Deal[Any]:
         return deal.but(wagers=wagers_of(deal).folding(self.seat))
-
-    def tell(self, deal: Deal[Any]) -> str:
-        return f"{deal.names[self.seat]} folds."
 
 
 class StakeReturned(Event, frozen=True):

@@ -15,12 +15,10 @@ def _counted(deal: Deal[State], seat: int, count: int) -> Deal[State]:
 class Knocked(Move, frozen=True):
     topic = "carousel.knocked/1"
     verb = usage = "knock"
+    told = "{name} knocks."
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(counting=True, knocker=self.seat)
-
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} knocks."
 
 
 class PointsTold(NumberMove, frozen=True):
@@ -38,33 +36,27 @@ class PointsTold(NumberMove, frozen=True):
 
 class PlaySkipped(Event, frozen=True):
     topic = "carousel.play-skipped/1"
+    told = "The last of the play before the knock was not recorded."
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(skipped=True)
 
-    def tell(self, deal: Deal[State]) -> str:
-        return "The last of the play before the knock was not recorded."
-
 
 class WentOut(Event, frozen=True):
     topic = "carousel.went-out/1"
+    told = "{name} has no cards left, which is a knock."
     seat: int
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(counting=True, knocker=self.seat)
 
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} has no cards left, which is a knock."
-
 
 class PlayStalled(Event, frozen=True):
     topic = "carousel.play-stalled/1"
+    told = "The stock is empty and a whole round has laid nothing, so the hands are counted."
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(counting=True)
-
-    def tell(self, deal: Deal[State]) -> str:
-        return "The stock is empty and a whole round has laid nothing, so the hands are counted."
 
 
 class HandCounted(CardsShown, frozen=True):

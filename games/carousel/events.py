@@ -223,9 +223,7 @@ class TurnEnded(Move, frozen=True):
     topic = "carousel.turn-ended/1"
     verb = usage = "end"
     label = "End my turn"
+    told = "{name} ends the turn."
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return _next_turn(deal)
-
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} ends the turn."

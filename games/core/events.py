@@ -35,6 +35,8 @@ class Event(Fact, frozen=True):
 
     # Whether it names no card, and so has nothing to mask even if it moves some out of sight.
     public: ClassVar[bool] = False
+    # What `tell` says, where that is always the same but for the `{name}` of the event's seat.
+    told: ClassVar[str] = ""
 
     def shifts(self, deal: Deal[Any]) -> Sequence[Shift]:
         return ()
@@ -48,7 +50,7 @@ class Event(Fact, frozen=True):
 
     def tell(self, deal: Deal[Any]) -> str:
         """What happened and why, in a sentence. The deal is as it stood just before."""
-        return ""
+        return self.told.format(name=deal.names[getattr(self, "seat", NOBODY)])
 
     def hidden(self, deal: Deal[Any], viewer: int = NOBODY) -> bool:
         return not self.public and any(

@@ -56,9 +56,7 @@ class SpoilNamed(Move, frozen=True):
     topic = "deal.spoil-named/1"
     verb = usage = "spoiled"
     by_table = True
-
-    def tell(self, deal: Deal[Any]) -> str:
-        return "Nobody won, as the players agreed; no more play was recorded."
+    told = "Nobody won, as the players agreed; no more play was recorded."
 
 
 class MisdealCalled(Move, frozen=True):
@@ -77,12 +75,10 @@ class SeatLeft(Move, frozen=True):
     topic = "deal.seat-left/1"
     verb = "leave"
     usage = "Ann: leave"
+    told = "{name} leaves the table."
 
     def apply(self, deal: Deal[Any]) -> Deal[Any]:
         return deal.but(away=deal.state.away | {self.seat})
-
-    def tell(self, deal: Deal[Any]) -> str:
-        return f"{deal.names[self.seat]} leaves the table."
 
 
 class RevokeProved(Event, frozen=True):
@@ -109,12 +105,10 @@ class RevokeExcused(Move, frozen=True):
     verb = usage = "stand"
     by_table = True
     filed = False
+    told = "The table lets the deal stand."
 
     def apply(self, deal: Deal[Any]) -> Deal[Any]:
         return replace(deal, dispute=None)
-
-    def tell(self, deal: Deal[Any]) -> str:
-        return "The table lets the deal stand."
 
 
 SHARED_MOVES: tuple[type[Move], ...] = (

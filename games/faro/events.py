@@ -88,9 +88,7 @@ class PackStopped(Move, frozen=True):
     topic = "faro.pack-stopped/1"
     verb = usage = "stop"
     by_table = True
-
-    def tell(self, deal: Deal[State]) -> str:
-        return "The table ends the pack here. Settled bets stand."
+    told = "The table ends the pack here. Settled bets stand."
 
 
 class BetPlaced(Move, frozen=True):

@@ -11,9 +11,6 @@ from games.core.tricks import CardPlayed
 from games.femkort.events import RedealAgreed, RedealRefused, State
 from games.femkort.following import HEIGHT, best_play, obliged
 
-# Cards played out in all guesses together, which is what sets the time that a move takes.
-EFFORT = 30_000
-
 
 def choose(view: Deal[State], seat: int, luck: Random, quick: bool) -> Move:
     if view.state.voters:
@@ -23,11 +20,9 @@ def choose(view: Deal[State], seat: int, luck: Random, quick: bool) -> Move:
     cards = sorted((m.card for m in offers if isinstance(m, CardPlayed)), key=HEIGHT.__getitem__)
     if quick or len(cards) == 1:
         return CardPlayed(seat, cards[0])
-    unseen, lacks = list(view.unseen()), _lacks(view.state)
+    unseen, lacks = view.unseen(), _lacks(view.state)
     wins: Counter[Card] = Counter()
-    left = sum(len(view.hand(other)) for other in view.seats)
-    for _ in range(min(300, EFFORT // (left * len(cards)))):
-        hands = guess_hands(view, seat, luck, unseen, lacks)
+    for hands in guess_hands(view, seat, luck, unseen, lacks, len(cards)):
         for card in cards:
             wins[card] += _play_on(view, [hand[:] for hand in hands], seat, card, luck) == seat
     return CardPlayed(seat, max(cards, key=wins.__getitem__))

@@ -14,12 +14,10 @@ class RedealAsked(Move, frozen=True):
     topic = "femkort.redeal-asked/1"
     verb = usage = "redeal"
     label = "Ask for a redeal"
+    told = "{name} asks for a redeal."
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(asked=True, voters=deal.after(self.seat)[:-1])
-
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} asks for a redeal."
 
 
 class RedealAgreed(Move, frozen=True):
@@ -37,17 +35,13 @@ class RedealAgreed(Move, frozen=True):
 class RedealRefused(Move, frozen=True):
     topic = "femkort.redeal-refused/1"
     verb = usage = "refuse"
+    told = "{name} refuses, so play goes on."
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(voters=())
 
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} refuses, so play goes on."
-
 
 class WonUnopposed(Event, frozen=True):
     topic = "femkort.won-unopposed/1"
+    told = "{name} wins at once: nobody else took a trick."
     seat: int
-
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} wins at once: nobody else took a trick."

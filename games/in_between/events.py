@@ -66,24 +66,20 @@ class CardsTurned(CardsMove, frozen=True):
 
 class TurnSkipped(Event, frozen=True):
     topic = "in-between.turn-skipped/1"
+    told = "No card lies between those, so {name}'s turn passes."
     seat: int
 
     def apply(self, deal: Deal[Any]) -> Deal[Any]:
         return _turn_over(deal, 0)
 
-    def tell(self, deal: Deal[Any]) -> str:
-        return f"No card lies between those, so {deal.names[self.seat]}'s turn passes."
-
 
 class Passed(Move, frozen=True):
     topic = "in-between.passed/1"
     verb, usage = "pass", "pass"
+    told = "{name} passes."
 
     def apply(self, deal: Deal[Any]) -> Deal[Any]:
         return _turn_over(deal, 0)
-
-    def tell(self, deal: Deal[Any]) -> str:
-        return f"{deal.names[self.seat]} passes."
 
 
 class BetMade(NumberMove, frozen=True):
@@ -107,13 +103,11 @@ class BetWon(Event, frozen=True):
     """The third card falls between. The chips follow as a `PotWon`, which a ruling can award."""
 
     topic = "in-between.bet-won/1"
+    told = "It falls between, so {name} wins the bet."
     seat: int
 
     def apply(self, deal: Deal[Any]) -> Deal[Any]:
         return _turn_over(deal, deal.state.bet)
-
-    def tell(self, deal: Deal[Any]) -> str:
-        return f"It falls between, so {deal.names[self.seat]} wins the bet."
 
 
 class BetLost(Event, frozen=True):

@@ -132,24 +132,20 @@ class DoneSaid(Move, frozen=True):
     topic = "kemps.done-said/1"
     verb = usage = "done"
     filed = False
+    told = "{name} is done with this grid."
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(done=(*deal.state.done, self.seat))
-
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} is done with this grid."
 
 
 class KempsCalled(Move, frozen=True):
     topic = "kemps.kemps-called/1"
     verb = usage = "kemps"
     races = True
+    told = "{name} calls kemps."
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(caller=self.seat, called=(partner(deal, self.seat),))
-
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} calls kemps."
 
     def control(self, view: Deal[State]) -> Control:
         return self.control_with(view, label="Kemps!", tone="call")

@@ -35,12 +35,10 @@ class Folded(Throwing, shared.Folded, frozen=True):
 class Checked(Move, frozen=True):
     topic = "poker.checked/1"
     verb = usage = "check"
+    told = "{name} checks."
 
     def apply(self, deal: PokerDeal) -> PokerDeal:
         return deal.but(round=deal.state.round.passed(self.seat))
-
-    def tell(self, deal: PokerDeal) -> str:
-        return f"{deal.names[self.seat]} checks."
 
 
 class Staking(Move, frozen=True, kw_only=True):

@@ -160,12 +160,10 @@ class StoodPat(Move, frozen=True):
     topic = "poker.stood-pat/1"
     verb = usage = "pat"
     label = "Stand pat"
+    told = "{name} stands pat."
 
     def apply(self, deal: PokerDeal) -> PokerDeal:
         return _drawn(deal, self.seat, 0)
-
-    def tell(self, deal: PokerDeal) -> str:
-        return f"{deal.names[self.seat]} stands pat."
 
 
 def _drawn(deal: PokerDeal, seat: int, count: int) -> PokerDeal:
@@ -268,12 +266,10 @@ class Mucked(Throwing, frozen=True):
     topic = "poker.mucked/1"
     verb = "muck"
     usage = "Ann: muck"
+    told = "{name} mucks."
 
     def apply(self, deal: PokerDeal) -> PokerDeal:
         return deal.but(mucked=(*deal.state.mucked, self.seat))
-
-    def tell(self, deal: PokerDeal) -> str:
-        return f"{deal.names[self.seat]} mucks."
 
 
 class LowsRanked(HandsRanked, frozen=True):

@@ -149,9 +149,7 @@ class Rode(Move, frozen=True):
     verb = usage = "ride"
     label = "Let it ride"
     by_table = True
-
-    def tell(self, deal: Deal[Any]) -> str:
-        return "Nobody wins this hand."
+    told = "Nobody wins this hand."
 
 
 class NetsGiven(Move, frozen=True):

@@ -12,9 +12,6 @@ from games.core.tricks import CardPlayed
 from games.spoil_five.events import Jinked, Robbed, RobDeclined, State, Stopped
 from games.spoil_five.ranking import CardOrder
 
-# Cards played out in all guesses together, which is what sets the time that a move takes.
-EFFORT = 30_000
-
 
 def choose(view: Deal[State], seat: int, luck: Random, quick: bool) -> Move:
     state, hand = view.state, view.hand(seat)
@@ -31,11 +28,9 @@ def choose(view: Deal[State], seat: int, luck: Random, quick: bool) -> Move:
         best = ranking.best_play(state.trick)[1] if state.trick else ""
         return CardPlayed(seat, _by_habit(ranking, cards, best))
     claimed = _claimed(view, seat)
-    unseen, lacks = list(without(view.unseen(), claimed)), _lacks(view)
+    unseen, lacks = without(view.unseen(), claimed), _lacks(view)
     worth = dict.fromkeys(cards, 0.0)
-    left = sum(len(view.hand(other)) for other in view.seats)
-    for _ in range(min(300, EFFORT // (left * len(cards)))):
-        hands = guess_hands(view, seat, luck, unseen, lacks)
+    for hands in guess_hands(view, seat, luck, unseen, lacks, len(cards)):
         hands[state.claimant][: len(claimed)] = claimed
         for card in cards:
             worth[card] += _play_on(view, [hand[:] for hand in hands], seat, card, luck)

@@ -107,20 +107,16 @@ class RobDeclined(Move, frozen=True):
 class Stopped(Move, frozen=True):
     topic = "spoil-five.stopped/1"
     verb = usage = "stop"
-
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} stops at three tricks."
+    told = "{name} stops at three tricks."
 
 
 class Jinked(Move, frozen=True):
     topic = "spoil-five.jinked/1"
     verb = usage = "jink"
+    told = "{name} jinks: all five tricks, or nothing."
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(jinker=self.seat)
-
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} jinks: all five tricks, or nothing."
 
 
 class Spoiled(Event, frozen=True):

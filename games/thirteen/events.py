@@ -92,13 +92,11 @@ class CardsPlayed(CardsMove, frozen=True):
 class Passed(Move, frozen=True):
     topic = "thirteen.passed/1"
     verb = usage = "pass"
+    told = "{name} passes."
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         passed = (*deal.state.passed, self.seat)
         return deal.but(turn=_next_turn(deal, self.seat, passed), passed=passed)
-
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} passes."
 
 
 class PileCleared(Event, frozen=True):
@@ -117,13 +115,11 @@ class PileCleared(Event, frozen=True):
 
 class WentOut(Event, frozen=True):
     topic = "thirteen.went-out/1"
+    told = "{name} is the first with no cards."
     seat: int
 
     def apply(self, deal: Deal[State]) -> Deal[State]:
         return deal.but(out=self.seat)
-
-    def tell(self, deal: Deal[State]) -> str:
-        return f"{deal.names[self.seat]} is the first with no cards."
 
 
 class CardsLeft(NumberMove, frozen=True):

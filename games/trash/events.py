@@ -148,12 +148,10 @@ class CardDiscarded(Event, frozen=True):
 
 class DiscardsGathered(Event, frozen=True):
     topic = "trash.discards-gathered/1"
+    told = "The stock has run out, so all but the top discard are shuffled into a new one."
 
     def shifts(self, deal: Deal[State]) -> Sequence[Shift]:
         return [Shift(DISCARDS, STOCK, deal.cards(DISCARDS)[:-1])]
-
-    def tell(self, deal: Deal[State]) -> str:
-        return "The stock has run out, so all but the top discard are shuffled into a new one."
 
 
 class DealWon(Event, frozen=True):
