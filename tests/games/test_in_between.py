@@ -204,3 +204,16 @@ def test_a_capped_double_replays_to_the_books_result(club, rebuy):
     verdict = judge(club.replay(1).file)
     assert (verdict.verdict, verdict.chips) == ("legal", {"Ann": -lost, "Ben": -3})
     assert club.audit().ok
+
+
+def test_a_bet_stays_on_the_table_until_its_third_card(club):
+    table = sit(club, real=True, chips="book")
+    table.play("turn 4 J")
+    table.play("bet 2")
+    # Ann has 5, and a post would cost her 4.
+    with pytest.raises(Refusal, match="Ann is still in hand 1 with 4"):
+        club.give("Ann", "Ben", 2)
+    club.give("Ann", "Ben", 1)
+    table.play("turn J")
+    assert stacks(club) == [0, 48]
+    assert club.audit().ok
