@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 import msgspec
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
     from ledger import Book
 
+T = TypeVar("T")
 PAGE = 50
 YES, NO = ("y", "yes"), ("n", "no")
 
@@ -53,13 +54,9 @@ class Host:
         return self.root.list_commands(click.Context(self.root))
 
     @property
-    def named_place(self) -> str | None:
-        return self.place or os.environ.get("CASEKEEPER_BOOK") or None
-
-    @property
     def book_place(self) -> str:
-        if self.named_place:
-            return self.named_place
+        if named := self.place or os.environ.get("CASEKEEPER_BOOK"):
+            return named
         from platformdirs import user_data_dir
 
         return str(Path(user_data_dir("casekeeper", appauthor=False), "book.db"))
@@ -133,6 +130,11 @@ class Host:
     def can_ask(self) -> bool:
         return not self.json and sys.stdin is not None and sys.stdin.isatty()
 
+    @property
+    def has_screen(self) -> bool:
+        """Whether a table, a replay or a clock can fill the terminal."""
+        return self.can_ask and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
     def ask(self, question: str, default: str = "") -> str:
         hint = f" [{default}]" if default else ""
         try:
@@ -140,12 +142,24 @@ class Host:
         except EOFError:
             raise Refusal("No answer was given, so nothing changed.") from None
 
-    def confirm(self, question: str, default: bool = True) -> bool:
-        while answer := self.ask(f"{question} [{'Y/n' if default else 'y/N'}]"):
-            if answer.lower() in (*YES, *NO):
-                return answer.lower() in YES
-            self._keep(answer, "yes or no")
-        return default
+    def ask_for(self, question: str, read: Callable[[str], T], default: str = "") -> T:
+        """Ask until `read` takes the answer, so that a slip loses none of the earlier answers."""
+        while True:
+            answer = self.ask(question, default)
+            try:
+                return read(answer)
+            except Refusal as refusal:
+                self.say(str(refusal), style="red")
+
+    def confirm(self, question: str, default: bool | None = True) -> bool:
+        """Ask for a yes or a no. With no `default`, Enter is neither."""
+        hint = {True: "Y/n", False: "y/N", None: "y/n"}[default]
+        while (answer := self.ask(f"{question} [{hint}]")).lower() not in (*YES, *NO):
+            if answer:
+                self._keep(answer, "yes or no")
+            elif default is not None:
+                return default
+        return answer.lower() in YES
 
     def _keep(self, typed: str, wanted: str) -> None:
         self.set_aside.append(typed)
@@ -153,9 +167,11 @@ class Host:
         self.say(f"Answer {wanted} first.{kept}")
 
     def player(self, typed: str, newcomers: list[str] | None = None) -> str:
-        """Someone's name as the book has it. At a terminal a slip is queried, and Enter never
-        means someone else. Where there may be `newcomers`, one who is agreed to joins that list,
-        for the command to add."""
+        """Someone's name as the book has it. At a terminal, an unknown name is asked about.
+
+        If the command can add people, it passes `newcomers`, and a name that the host agrees to
+        add is appended. Enter never turns one person's name into another's.
+        """
         from ledger import UnknownName
 
         try:

@@ -11,7 +11,7 @@ import click
 from cli.commands.base import Group
 from cli.host import Host
 from cli.running import run_command
-from cli.streams import arguments, prepare_streams
+from cli.streams import command_line, prepare_streams
 from games.core.names import nearest
 
 # For each heading in --help, the commands and the modules of cli.commands that define them.
@@ -26,8 +26,8 @@ COMMANDS = {
         "lend": "bank",
         "expense": "bank",
         "status": "nights",
-        "settle": "money",
-        "pay": "money",
+        "settle": "settling",
+        "pay": "settling",
     },
     "Play": {
         "play": "play",
@@ -127,7 +127,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     host = Host()
     try:
-        sys.exit(run(arguments(), host))
+        sys.exit(run(command_line(), host))
     finally:
         host.close()
         gc.freeze()

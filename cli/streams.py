@@ -76,7 +76,7 @@ def check_length(line: str) -> None:
         raise Refusal(f"A command can have at most {LONGEST_LINE:,} characters.")
 
 
-def arguments() -> list[str]:
+def command_line() -> list[str]:
     """The command line. Where the locale is ASCII, a terminal still sends names as UTF-8."""
     if sys.getfilesystemencoding() != "ascii":
         return sys.argv[1:]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from games.core.house import changed_rules
 
 if TYPE_CHECKING:
-    from ledger import Replay
+    from ledger import Currency, League, Level, Replay, Standing
 
 
 def house_rules(replay: Replay) -> str:
@@ -29,6 +30,17 @@ def signed_chips(chips: int) -> str:
     return f"{chips:+,}" if chips else "0"
 
 
+def gains(chips: Mapping[str, int]) -> str:
+    """`Ann +1,200, Ben -40`."""
+    return ", ".join(f"{name} {change:+,}" for name, change in chips.items())
+
+
+def owing(name: str, balance: int, currency: Currency) -> str:
+    if not balance:
+        return f"{name} is square"
+    return f"{name} {'is owed' if balance > 0 else 'owes'} {currency.show(abs(balance))}"
+
+
 def clock(time: str) -> str:
     """A stored time as the clock in that room showed it, wherever it is read."""
     return f"{datetime.fromisoformat(time):%Y-%m-%d %H:%M}"
@@ -39,3 +51,24 @@ def payments_wait(reopened: list[int]) -> str:
     if reopened:
         return f"Payments are worked out when tournament {reopened[-1]} ends again."
     return "Payments are worked out when the open night closes."
+
+
+def blinds(level: Level) -> str:
+    if level.is_break:
+        return "break"
+    return f"{level.small:,}/{level.big:,}" + (f" ante {level.ante:,}" if level.ante else "")
+
+
+def league(players: Mapping[str, Standing]) -> list[tuple[str, League]]:
+    """Those who have finished a tournament, the most wins first."""
+    found = [(name, player.league) for name, player in players.items() if player.league]
+    return sorted(found, key=lambda row: (-row[1].wins, -row[1].cashes, row[1].average_place))
+
+
+def minutes(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
+def ordinal(place: int) -> str:
+    ending = "th" if 10 < place % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place}{ending}"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -13,6 +13,10 @@ from games.core.names import clean_name, listed, name_key
 from ledger import Ambiguous, Book, Currency
 
 
+def unreadable(text: str, example: str) -> NoReturn:
+    raise click.UsageError(f"Cannot read {text!r}. Write it like this: {example}")
+
+
 def money(host: Host, typed: str, currency: Currency | None = None) -> int:
     currency = currency or host.book().currency
     try:
@@ -20,9 +24,8 @@ def money(host: Host, typed: str, currency: Currency | None = None) -> int:
     except Ambiguous as unclear:
         if not host.can_ask:
             raise
-        return money(
-            host, host.ask(f"Does {typed} mean {' or '.join(unclear.readings)}?"), currency
-        )
+        meant = host.ask(f"Does {typed} mean {' or '.join(unclear.readings)}?")
+        return money(host, meant, currency)
     except Unreadable as error:
         raise click.UsageError(str(error)) from None
 
@@ -34,12 +37,12 @@ def newcomers(typed: Sequence[str]) -> list[str]:
 
 def chips(host: Host, typed: str, value: int, currency: Currency | None = None) -> int:
     """A number of chips, or money's worth of chips at `value` each."""
+    currency = currency or host.book().currency
     try:
-        return (currency or host.book().currency).read_chips(typed, value)
+        return currency.read_chips(typed, value)
     except Ambiguous:
         if not host.can_ask:
             raise
-        currency = currency or host.book().currency
         return chips(host, currency.show(money(host, typed, currency)), value, currency)
     except Unreadable as error:
         raise click.UsageError(str(error)) from None
@@ -76,7 +79,7 @@ def pairs(text: str, example: str) -> list[tuple[str, int]]:
     found = [sorted(pair, key=str.isdecimal) for pair in zip(parts[::2], parts[1::2], strict=False)]
     paired = all(word.isalpha() and n.isdecimal() and len(n) <= 12 for word, n in found)
     if len(parts) % 2 or not paired:
-        raise click.UsageError(f"Cannot read {text!r}. Write it like this: {example}")
+        unreadable(text, example)
     return [(name_key(word), int(number)) for word, number in found]
 
 
@@ -106,7 +109,7 @@ def clocks(typed: str) -> list[time]:
 
 
 def book_at(host: Host, typed: str | None) -> tuple[Book, dict[str, Any]]:
-    """The book as it was known at a moment, having said so in a heading; and the same for JSON."""
+    """The book as it stood at --at, and the keys that say so in JSON. It prints a heading too."""
     if not typed:
         return host.book(), {}
     asked = moment(typed)

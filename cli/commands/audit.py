@@ -12,7 +12,9 @@ import click
 
 from cli.commands.base import command
 from cli.host import PAGE, Host
+from cli.wording import clock
 from games.core.names import counted, listed
+from ledger import Book
 
 if TYPE_CHECKING:
     from ledger import Audit
@@ -29,8 +31,7 @@ def receipt(host: Host) -> None:
     holds the same history up to now.
     """
     line = host.book().receipt()
-    if not host.json:
-        print(line)
+    host.say_unwrapped(line)
     host.emit(receipt=line)
 
 
@@ -45,8 +46,6 @@ def audit(host: Host, chips: bool, receipts: tuple[str, ...], show_all: bool) ->
 
     --book may also name a backup or a JSON Lines export. It exits with 1 if anything is wrong.
     """
-    from ledger import Book
-
     # A console has its book open already, and one in memory has no other way in.
     book = host.books.get(host.book_place)
     run = book.audit if book else partial(Book.audit_at, host.book_place)
@@ -91,14 +90,15 @@ def _tell(host: Host, found: Audit, show_all: bool) -> None:
     things = [counted(found.nights, "night"), entries, counted(found.transfers, "transfer")]
     things += [] if found.chips_only else [counted(found.hands, "hand")]
     scope = f"{counted(found.events, 'event')}: {listed(things)}"
-    if not found.ok:
-        host.say(f"{counted(len(found.problems), 'problem')} in {scope}.", style="bold red")
-    elif found.chips_only:
+    if found.ok:
         host.say(f"✓ No problems in {scope}.", style="bold green")
-        host.say("The chain is whole and the accounts add up. Hands were not judged.")
+        host.say(
+            "The chain is whole and the accounts add up. Hands were not judged."
+            if found.chips_only
+            else "The chain is whole, the accounts add up, and the hands follow the rules."
+        )
     else:
-        host.say(f"✓ No problems in {scope}.", style="bold green")
-        host.say("The chain is whole, the accounts add up, and the hands follow the rules.")
+        host.say(f"{counted(len(found.problems), 'problem')} in {scope}.", style="bold red")
     if found.abandoned or found.seeded:
         host.say(
             f"Deals abandoned after dealing: {found.abandoned:,}. "
@@ -128,5 +128,4 @@ def _tell_receipts(host: Host, found: Audit) -> None:
     if found.changes:
         host.say("Changed since, in the open:", style="bold")
     for change in found.changes:
-        day = change.time[:16].replace("T", " ")
-        host.say(f"  Event {change.event}, {day}, {change.kind}: {change.what}")
+        host.say(f"  Event {change.event}, {clock(change.time)}, {change.kind}: {change.what}")

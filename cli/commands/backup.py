@@ -6,6 +6,8 @@ import click
 
 from cli.commands.base import command
 from cli.host import Host
+from games.core.names import counted
+from ledger import Book
 
 # The store judges the file, so that a missing or unreadable one is a refusal.
 file_argument = click.argument("file", type=click.Path(path_type=Path, readable=False))
@@ -19,7 +21,7 @@ def backup(host: Host, file: Path) -> None:
     Whoever holds a backup can read a live deal from it, so share one only between deals.
     """
     events = host.book().backup(file)
-    host.say(f"Copied {_events(events)} to {file}. `restore` makes a book from it.")
+    host.say(f"Copied {counted(events, 'event')} to {file}. `restore` makes a book from it.")
     host.emit(file=str(file), events=events)
 
 
@@ -30,13 +32,7 @@ def restore(host: Host, file: Path) -> None:
 
     The book is made where --book says: in a file, or in an empty PostgreSQL database.
     """
-    from ledger import Book
-
     with Book.restore(file, host.book_place) as book:
         name, events = book.name, book.position
-    host.note(f"Started a new book at {name}, with {_events(events)} from {file}.")
+    host.note(f"Started a new book at {name}, with {counted(events, 'event')} from {file}.")
     host.emit(book=name, events=events)
-
-
-def _events(number: int) -> str:
-    return f"{number:,} event{'s' * (number != 1)}"

@@ -1,7 +1,8 @@
 """What every command has: --book and --json on either side of it, and examples in its help."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from functools import reduce
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -14,7 +15,7 @@ from games.core.names import name_key
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-pass_host = click.make_pass_decorator(Host)
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 show_all = click.option("--all", "show_all", is_flag=True, help="Show every row, not the last 50.")
 NUMBER = click.IntRange(1, 10**9 - 1)
 NUMBER.name = "number"
@@ -39,10 +40,19 @@ def common_options() -> list[click.Parameter]:
     ]
 
 
-def once() -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """For commands that record: an id that makes a repeat harmless."""
-    text = "An id for this command. A repeat with the same id changes nothing."
-    return click.option("--once", metavar="ID", expose_value=False, callback=_tell_host, help=text)
+# For commands that record.
+once = click.option(
+    "--once",
+    metavar="ID",
+    expose_value=False,
+    callback=_tell_host,
+    help="An id for this command. A repeat with the same id changes nothing.",
+)
+
+
+def stacked(*decorators: Decorator) -> Decorator:
+    """Several options as one decorator, in the order that --help lists them."""
+    return lambda function: reduce(lambda below, add: add(below), reversed(decorators), function)
 
 
 class Choices(click.types.StringParamType):
@@ -100,14 +110,14 @@ class Command(click.Command):
                     formatter.write(f"  casekeeper {example}".rstrip() + "\n")
 
 
-class Group(Command, click.Group):
-    command_class = Command
-
-
-def command(name: str, *examples: str) -> Callable[[Callable[..., None]], Command]:
+def command(
+    name: str, *examples: str, group: click.Group | None = None
+) -> Callable[[Callable[..., None]], Command]:
     """Define a command. Its function takes the host first."""
+    define = (group or click).command(name, cls=Command, examples=examples)
+    return lambda function: cast(Command, define(click.pass_obj(function)))
 
-    def define(function: Callable[..., None]) -> Command:
-        return click.command(name, cls=Command, examples=examples)(pass_host(function))
 
-    return define
+class Group(Command, click.Group):
+    def subcommand(self, name: str, *examples: str) -> Callable[[Callable[..., None]], Command]:
+        return command(name, *examples, group=self)

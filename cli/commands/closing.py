@@ -1,6 +1,6 @@
 """The questions that closing a night asks, and the search for missing chips."""
 
-from typing import cast
+from typing import cast, get_args
 
 import click
 
@@ -36,7 +36,7 @@ def ask_counts(host: Host, names: list[str]) -> bool:
 
 def ask_pot(host: Host, chips: int) -> PotFate:
     held, answer = chips_worth(chips, host.book().status()), ""
-    while answer not in ("carry", "refund", "split"):
+    while answer not in get_args(PotFate):
         answer = host.ask(f"The pot holds {held}. carry, refund or split?", "carry").lower()
     return cast(PotFate, answer)
 

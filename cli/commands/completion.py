@@ -42,7 +42,5 @@ def completion(host: Host, shell: str) -> None:
     if shell == "zsh":
         # zsh finds a file of completions by its first line.
         script = script.replace("\n", f"\n{ZSH_START}\n", 1)
-    if host.json:
-        host.emit(script=script)
-    else:
-        print(script)
+    host.emit(script=script)
+    host.say_unwrapped(script)

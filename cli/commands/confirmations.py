@@ -7,6 +7,7 @@ import click
 
 from cli.commands.base import NUMBER
 from cli.host import Host
+from cli.wording import gains, owing
 from games.core.errors import Refusal
 from games.core.names import counted, listed
 from ledger import Currency, Effect, Status
@@ -27,10 +28,14 @@ def record(
     effects: bool | None = None,
     leaving: str | None = None,
     newcomers: Sequence[str] = (),
+    unchanged: str = "",
 ) -> Effect:
-    """With `effects`, also say what changed: for entries whose words do not make it plain, as by
-    default on a closed night. Someone `leaving` hears their balance, though the night goes on.
-    `newcomers` are added first, and not at all if the entry is refused."""
+    """Make entries in one transaction, and confirm them.
+
+    `effects` is whether to list the figures that changed. By default that is done on a closed
+    night. Someone `leaving` is told their balance. `newcomers` are added first, unless the entry
+    is refused. `unchanged` is what to say if there was nothing to enter.
+    """
     book = host.book()
     with book.transaction(host.once):
         position = book.position
@@ -41,10 +46,11 @@ def record(
     host.emit(entries=effect.entries, told=effect.told, players=night.players if night else {})
     if newcomers:
         host.say(f"New to the book: {listed(newcomers)}.")
-    for number, told in zip(effect.entries, effect.told, strict=True):
-        host.say(f"Entry {number}: {sentence(told)}")
+    say_entries(host, effect)
     currency = book.currency
-    if effect.entries and (night and not night.open if effects is None else effects):
+    if effects is None:
+        effects = bool(night and not night.open)
+    if effect.entries and effects:
         host.say(*changes(effect, currency, night))
     if effect.tournament and not host.json:
         _tell_tournament(host, effect.tournament, position)
@@ -55,6 +61,8 @@ def record(
         short = " It has paid out more than it took in." if box < 0 else ""
         totals.append(f"The box holds {currency.show(box)}.{short}")
     host.say(*totals, style="dim")
+    if unchanged and not effect.entries:
+        host.say(unchanged)
     return effect
 
 
@@ -68,22 +76,23 @@ def _tell_tournament(host: Host, number: int, position: int) -> None:
     host.draw(*after_entry(book.tournament(number), was))
 
 
-def sentence(text: str) -> str:
+def say_entries(host: Host, effect: Effect) -> None:
+    for number, told in zip(effect.entries, effect.told, strict=True):
+        host.say(f"Entry {number}: {with_full_stop(told)}")
+
+
+def with_full_stop(text: str) -> str:
     return text + ("" if text.endswith((".", "!", "?")) else ".")
 
 
 def changes(effect: Effect, currency: Currency, night: Status | None) -> list[str]:
     value = night.chip if night else 0
-
-    def in_chips(by: dict[str, int]) -> str:
-        return ", ".join(f"{name} {chips:+,}" for name, chips in by.items())
-
     gap = effect.difference
     worth = f" ({currency.show(gap * value, signed=True)})" if value else ""
     lines = {
-        "Stacks": in_chips(effect.stacks),
+        "Stacks": gains(effect.stacks),
         # An import spans nights whose chips differ in worth, so their sum would mean nothing.
-        "Results": in_chips(effect.results) if night else "",
+        "Results": gains(effect.results) if night else "",
         "Standings change for": "" if night else listed(effect.results),
         "Difference": f"{gap:+,}{worth}" if gap else "",
         "Balances": ", ".join(f"{n} {currency.show(m, True)}" for n, m in effect.balances.items()),
@@ -122,9 +131,3 @@ def _holding(name: str, night: Status, currency: Currency) -> str:
     worth = f" ({currency.show(abs(line.result) * night.chip)})" if night.chip else ""
     way = "up" if line.result > 0 else "down"
     return f"{name} is {way} {abs(line.result):,}{worth}" if line.result else f"{name} is even"
-
-
-def owing(name: str, balance: int, currency: Currency) -> str:
-    if not balance:
-        return f"{name} is square"
-    return f"{name} {'is owed' if balance > 0 else 'owes'} {currency.show(abs(balance))}"

@@ -5,7 +5,8 @@ import click
 from cli.commands import arguments, confirmations
 from cli.commands.base import NUMBER, command, once, show_all
 from cli.commands.confirmations import record
-from cli.host import Host
+from cli.host import Host, safe
+from cli.wording import clock
 from games.core.errors import Refusal
 from games.core.names import listed
 from ledger import Effect
@@ -18,9 +19,7 @@ def entries(host: Host, night: int | None, show_all: bool) -> None:
     """List what was entered at the bank, mistakes and all."""
     from rich.text import Text
 
-    from cli.host import safe
     from cli.terminal.screens.lists import listing
-    from cli.wording import clock
 
     lines = host.book().entries(night, host.limit(show_all))
     host.emit(entries=lines)
@@ -43,7 +42,7 @@ def entries(host: Host, night: int | None, show_all: bool) -> None:
 @click.argument("entry", type=NUMBER)
 @click.argument("amount")
 @confirmations.why
-@once()
+@once
 def fix(host: Host, entry: int, amount: str, why: str | None) -> None:
     """Give an entry of any age its right amount.
 
@@ -56,25 +55,26 @@ def fix(host: Host, entry: int, amount: str, why: str | None) -> None:
     else:
         right = arguments.money(host, amount) if line.unit else 0
     reason = confirmations.reason(host, why)
-    if not record(host, lambda: book.fix(entry, right, reason), effects=True).entries:
-        host.say(f"Entry {entry} has that amount already, so nothing changed.")
+    same = f"Entry {entry} has that amount already, so nothing changed."
+    record(host, lambda: book.fix(entry, right, reason), effects=True, unchanged=same)
 
 
 @command("void", "void 2 --why 'entered twice'")
 @click.argument("entry", type=NUMBER)
 @confirmations.why
-@once()
+@once
 def void(host: Host, entry: int, why: str | None) -> None:
     """Cancel an entry of any age. Voiding the void brings it back."""
     book = host.book()
+    # An unknown entry is refused before the host is asked why.
     book.entry(entry)
     reason = confirmations.reason(host, why)
-    if not record(host, lambda: book.void(entry, reason), effects=True).entries:
-        host.say(f"Entry {entry} is void already, so nothing changed.")
+    same = f"Entry {entry} is void already, so nothing changed."
+    record(host, lambda: book.void(entry, reason), effects=True, unchanged=same)
 
 
 @command("undo", "undo")
-@once()
+@once
 def undo(host: Host) -> None:
     """Void what the last command entered."""
     book = host.book()
@@ -83,7 +83,7 @@ def undo(host: Host) -> None:
         last = lines[-1]
         tonight = last.night is None or book.status(last.night).open
         latest = all(table.last_line() < last.event for table in book.tables())
-        told = " ".join(confirmations.sentence(line.what) for line in lines)
+        told = " ".join(confirmations.with_full_stop(line.what) for line in lines)
         question = f"The last entry is {last.entry}: {told} Void it?"
         if len(lines) > 1:
             question = f"The last entries are {lines[0].entry} to {last.entry}: {told} Void them?"

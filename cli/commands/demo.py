@@ -1,7 +1,5 @@
 """A book to try things on."""
 
-from __future__ import annotations
-
 import datetime
 import os
 import re
@@ -17,9 +15,11 @@ import click
 
 from cli.commands.base import command
 from cli.host import Host
+from cli.running import run_command
 from games.catalogue import DEMO
 from games.core.errors import Refusal
 from games.core.names import counted
+from ledger import Book
 
 TO_TRY = ("hands", "replay 1", "history Ann", "standings", "entries", "settle", "audit")
 SHOWN_HAND = 1
@@ -36,7 +36,7 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
     from rich.console import Console
     from rich.progress import track
 
-    from ledger import Book, play_demo_night
+    from ledger import play_demo_night
 
     # At the console the place is the host's own book, which they did not name for this.
     named = None if host.nested and host.place in host.books else host.place
@@ -67,8 +67,7 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
             host.say(f"✓ Clean: all {audit.events:,} events check out.", style="green")
         host.say("", "Try these on that book", style="bold")
         program = "casekeeper" if host.nested else _program()
-        for line in TO_TRY:
-            host.console.print(f"  {program} --book {_quoted(book.name)} {line}", soft_wrap=True)
+        host.say_unwrapped(*(f"  {program} --book {_quoted(book.name)} {line}" for line in TO_TRY))
         host.emit(book=book.name, nights=nights, seed=seed, ok=audit.ok, events=audit.events)
     if not audit.ok:
         click.get_current_context().exit(1)
@@ -105,7 +104,6 @@ def _quoted(word: str) -> str:
 
 
 def _show(scratch: Host) -> None:
-    from cli.running import run_command
     from cli.terminal.screens.cards import sentence
     from cli.terminal.screens.replay import heading
 

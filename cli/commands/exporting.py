@@ -10,6 +10,7 @@ import click
 
 from cli.commands.base import command
 from cli.host import Host
+from ledger import saving
 
 _SUFFIXES = {".csv": "csv", ".jsonl": "jsonl", ".journal": "hledger", ".hledger": "hledger"}
 _HOLDS = {
@@ -34,8 +35,6 @@ _HOLDS = {
 @click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
 def export(host: Host, form: str | None, output: str | None) -> None:
     """Write the book out as CSV, JSON Lines or an hledger journal."""
-    from ledger import saving
-
     file = None if output in (None, "-") else Path(str(output)).expanduser()
     form = form or _SUFFIXES.get(file.suffix.lower() if file else "")
     if not form:

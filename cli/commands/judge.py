@@ -13,8 +13,10 @@ import click
 from cli.commands.base import command
 from cli.commands.patterns import expanded
 from cli.host import Host
+from cli.wording import gains
 from games.core.errors import Refusal
 from games.core.names import counted, listed
+from ledger import open_to_read
 
 if TYPE_CHECKING:
     from games.handfile.judging import Verdict
@@ -52,7 +54,6 @@ def judge(host: Host, files: tuple[str, ...]) -> None:
 def read_play(file: str) -> bytes:
     """A file of play, or standard input, cut off just past the longest that is allowed."""
     from games.handfile.files import LARGEST_PHH
-    from ledger import open_to_read
 
     if file == "-":
         return sys.stdin.read(LARGEST_PHH + 1).encode(errors="replace")
@@ -81,7 +82,7 @@ def _say(host: Host, title: str, verdict: Verdict) -> None:
 def _details(verdict: Verdict) -> list[str]:
     lines = [verdict.reason] if verdict.reason else []
     if verdict.chips:
-        chips = ", ".join(f"{name} {net:+,}" for name, net in verdict.chips.items())
+        chips = gains(verdict.chips)
         scores = ", ".join(f"{name} {score}" for name, score in verdict.scores.items())
         unit = ", in hundredths" if getattr(verdict, "unit", 0) else ""
         lines += [f"Chips{unit}: {chips}; {verdict.pot:,} in the pot.", f"Scores: {scores}."]

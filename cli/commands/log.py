@@ -8,6 +8,7 @@ import msgspec
 
 from cli.commands.base import command, show_all
 from cli.host import PAGE, Host, safe
+from cli.wording import clock
 
 
 @command("log", "log", "log --from 10 --all")
@@ -19,10 +20,8 @@ def log(host: Host, first: int | None, show_all: bool) -> None:
     Hidden cards and secrets are given only as digests while a hand is in play, and in poker until
     the night closes. The audit can still check them.
     """
-    from cli.wording import clock
-
     book = host.book()
-    if first and first > book.position and not host.json:
+    if first and first > book.position:
         host.say(f"The book ends at event {book.position:,}.")
     everything = show_all or host.json
     after = first - 1 if first else 0 if everything else max(0, book.position - PAGE)

@@ -12,7 +12,7 @@ from games.core.names import name_key
 def with_names_joined(host: Host, words: list[str]) -> list[str]:
     """A command's words, with those that spell one person's name made one: `Cy Mary Jo 20` has
     two names. If Mary and Jo are in the book too, they are two unless the host says otherwise."""
-    if not any(_may_be_name(a) and _may_be_name(b) for a, b in pairwise(words)):
+    if all(a.startswith("-") or b.startswith("-") for a, b in pairwise(words)):
         return words
     try:
         names = _everyone(replace(host, place=_named_place(words) or host.place))
@@ -43,18 +43,11 @@ def with_newcomers_joined(host: Host, words: Sequence[str]) -> list[str]:
 
 
 def _one_person(host: Host, words: Sequence[str]) -> bool:
-    question, answer = f"Is {' '.join(words)} one person? [y/n]", ""
-    while answer not in ("y", "yes", "n", "no"):
-        answer = host.ask(question).lower()
-    return answer.startswith("y")
+    return host.confirm(f"Is {' '.join(words)} one person?", default=None)
 
 
 def _everyone(host: Host) -> list[str]:
     return [name for person in host.book().players() for name in (person.name, *person.also)]
-
-
-def _may_be_name(word: str) -> bool:
-    return not word.startswith("-")
 
 
 def _named_place(words: Sequence[str]) -> str | None:

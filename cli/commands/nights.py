@@ -1,24 +1,19 @@
 """Opening, closing and looking at nights."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from cli.commands import arguments, confirmations
-from cli.commands.base import NUMBER, Group, command, once, pass_host, show_all
+from cli.commands.base import NUMBER, Group, command, once, show_all, stacked
 from cli.commands.players import welcome
 from cli.host import Host
 from games.core.errors import Refusal
 from games.core.names import listed, name_key
-from ledger import (
-    CannotClose,
-    Currency,
-    NoBook,
-    PotFate,
-)
+from ledger import CannotClose, Currency, NoBook, PotFate
 
 COLOURS = "white=1,red=5,blue=10"
+_OPENED_KEYS = "night", "date", "chip", "currency", "buy_in", "players"
 
 
 @click.group("night", cls=Group, examples=("night open Ann Ben Cy --chip 0.10", "night close"))
@@ -26,14 +21,13 @@ def night() -> None:
     """Open, close, cancel, resolve and list nights."""
 
 
-@night.command("open", examples=("night open Ann Ben Cy --chip 0.10 --buy-in 200", "night open"))
+@night.subcommand("open", "night open Ann Ben Cy --chip 0.10 --buy-in 200", "night open")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @click.option("--chip", metavar="MONEY", help="What a chip is worth; at first, nothing.")
 @click.option("--currency", metavar="CODE", help="The book's currency; at first, USD.")
 @click.option("--buy-in", metavar="CHIPS", help="The usual buy-in; at first, 100.")
 @click.option("--date", metavar="DATE", help="The night's date, if it is not today.")
 @click.option("--colours", "--colors", metavar="LIST", help=f"For counting: {COLOURS}.")
-@pass_host
 def open_night(
     host: Host,
     names: tuple[str, ...],
@@ -62,14 +56,7 @@ def open_night(
     }
     people = arguments.newcomers(names)
     opened = host.book(create=True).open_night(people, chip=worth, currency=money.code, **settings)
-    host.emit(
-        night=opened.night,
-        date=opened.date,
-        chip=opened.chip,
-        currency=opened.currency,
-        buy_in=opened.buy_in,
-        players=opened.players,
-    )
+    host.emit({key: getattr(opened, key) for key in _OPENED_KEYS})
     welcome(host, opened.welcomes)
     cost = f" ({money.show(opened.buy_in * opened.chip)})" if opened.chip else ""
     host.say(
@@ -98,9 +85,8 @@ def _say_colours(host: Host, colours: dict[str, int]) -> None:
         host.say(f"Colours: {', '.join(f'{colour} {n}' for colour, n in colours.items())}.")
 
 
-@night.command("colours", examples=("night colours white=1 red=5 blue=10",))
+@night.subcommand("colours", "night colours white=1 red=5 blue=10")
 @click.argument("colours", nargs=-1, required=True, metavar="COLOUR=CHIPS...")
-@pass_host
 def set_colours(host: Host, colours: tuple[str, ...]) -> None:
     """Say what each colour stands for, to count stacks by colour."""
     chosen = dict(arguments.pairs(" ".join(colours), COLOURS))
@@ -109,11 +95,18 @@ def set_colours(host: Host, colours: tuple[str, ...]) -> None:
     _say_colours(host, chosen)
 
 
-def _leftovers(function: Callable[..., None]) -> Callable[..., None]:
-    fates = click.Choice(["carry", "refund", "split"], case_sensitive=False)
-    pot = click.option("--pot", type=fates, help="What to do with a pot that is still riding.")
-    text = "Chips missing or over: decide later (hold), share them, or put them on someone."
-    return pot(click.option("--difference", metavar="hold|share|NAME", help=text)(function))
+_leftovers = stacked(
+    click.option(
+        "--pot",
+        type=click.Choice(get_args(PotFate), case_sensitive=False),
+        help="What to do with a pot that is still riding.",
+    ),
+    click.option(
+        "--difference",
+        metavar="hold|share|NAME",
+        help="Chips missing or over: decide later (hold), share them, or put them on someone.",
+    ),
+)
 
 
 def _bearer(host: Host, difference: str | None) -> str | None:
@@ -122,12 +115,9 @@ def _bearer(host: Host, difference: str | None) -> str | None:
     return host.player(difference)
 
 
-@night.command(
-    "close", examples=("night close --as-booked", "night close --pot carry --difference hold")
-)
+@night.subcommand("close", "night close --as-booked", "night close --pot carry --difference hold")
 @_leftovers
 @click.option("--as-booked", is_flag=True, help="Take uncounted stacks as they stand.")
-@pass_host
 def close_night(host: Host, pot: PotFate | None, difference: str | None, as_booked: bool) -> None:
     """Cash out those left; print results, payments and the receipt."""
     from cli.commands import closing
@@ -151,8 +141,7 @@ def close_night(host: Host, pot: PotFate | None, difference: str | None, as_book
                 difference = closing.ask_difference(host)
     closed, receipt = book.night_statement(), book.receipt()
     host.emit(closed.night, entries=effect.entries, payments=closed.plan.payments, receipt=receipt)
-    for number, told in zip(effect.entries, effect.told, strict=True):
-        host.say(f"Entry {number}: {confirmations.sentence(told)}")
+    confirmations.say_entries(host, effect)
     host.say_unwrapped("", *summary(closed, receipt), "")
     # Last, because on a long book it takes seconds, and people are waiting for their figures.
     try:
@@ -162,8 +151,7 @@ def close_night(host: Host, pot: PotFate | None, difference: str | None, as_book
         host.note(f"The night is closed, but no backup was made. {failure}")
 
 
-@night.command("cancel", examples=("night cancel",))
-@pass_host
+@night.subcommand("cancel", "night cancel")
 def cancel_night(host: Host) -> None:
     """Drop an open night in which no entry or hand stands."""
     number = host.book().cancel_night()
@@ -171,23 +159,21 @@ def cancel_night(host: Host) -> None:
     host.say(f"Night {number} is cancelled, and counts for nothing. `night open` starts another.")
 
 
-@night.command("resolve", examples=("night resolve 1 --difference share",))
+@night.subcommand("resolve", "night resolve 1 --difference share")
 @click.argument("number", type=NUMBER, metavar="N")
 @_leftovers
-@once()
-@pass_host
+@once
 def resolve_night(host: Host, number: int, pot: PotFate | None, difference: str | None) -> None:
     """Give out the pot or the difference that a closed night left."""
     book, bearer = host.book(), _bearer(host, difference)
-    if not confirmations.record(
-        host, lambda: book.resolve_night(number, pot=pot, difference=bearer)
-    ).entries:
-        host.say(f"No chips were given out. `status --night {number}` shows what it holds.")
+    none = f"No chips were given out. `status --night {number}` shows what it holds."
+    confirmations.record(
+        host, lambda: book.resolve_night(number, pot=pot, difference=bearer), unchanged=none
+    )
 
 
-@night.command("list", examples=("night list", "night list --all"))
+@night.subcommand("list", "night list", "night list --all")
 @show_all
-@pass_host
 def list_nights(host: Host, show_all: bool) -> None:
     """List the nights."""
     from cli.terminal.screens.status import nights

@@ -7,6 +7,7 @@ import click
 from cli.commands.base import NUMBER, command
 from cli.host import Host
 from games.core.names import counted
+from ledger import saving
 
 
 @command("report", "report season.html", "report --night 1 night.html", "report --hand 1 hand.html")
@@ -19,7 +20,6 @@ def report(host: Host, file: Path, night: int | None, hand: int | None) -> None:
     It needs no network, and reads well on a phone. Add #hand-12 to its address to open hand 12.
     """
     from cli.web.page.document import hand_page, night_page, season_page
-    from ledger import saving
 
     if night and hand:
         raise click.UsageError("A page is of a night or of a hand. Leave out --night or --hand.")

@@ -80,18 +80,12 @@ def play(
     host: Host,
     game: str | None,
     names: tuple[str, ...],
-    real: bool | None,
-    chips: str | None,
-    called: str | None,
     tournament: bool,
-    dealer: str | None,
-    bots: tuple[str, ...],
-    rules: dict[str, str],
     deals: int | None,
-    seed: str | None,
     number: int | None,
     public: bool,
     pace: float,
+    **terms: Any,
 ) -> None:
     """Run a table, or resume the one that is open.
 
@@ -101,27 +95,16 @@ def play(
     from cli.terminal.table.local import LocalTable
 
     if game is None:
-        if real is not None or chips or called or dealer or bots or rules or seed is not None:
+        if any(term not in (None, (), {}) for term in terms.values()):
             raise click.UsageError("A table keeps what it opened with. Name a game for a new one.")
         table, notes = _resumed(host, number, tournament)
     elif number:
         raise click.UsageError("--table resumes a table, so leave out the game.")
     else:
-        table, notes = (
-            host.book().open_table(
-                _game(game, rules)[0].name,
-                [host.player(name) for name in names],
-                real=real,
-                dealer=host.player(dealer) if dealer else None,
-                bots=[host.player(name) for name in bots],
-                rules=rules,
-                seed=seed,
-                chips=chips,
-                called=called,
-                tournament=tournament,
-            ),
-            [],
-        )
+        game, players = _game(game, terms["rules"])[0].name, [host.player(name) for name in names]
+        terms["dealer"] = host.player(terms["dealer"]) if terms["dealer"] else None
+        terms["bots"] = [host.player(name) for name in terms["bots"]]
+        table, notes = host.book().open_table(game, players, tournament=tournament, **terms), []
     _run(LocalTable(host, table, deals, public, new=game is not None), notes, pace)
 
 
@@ -194,12 +177,12 @@ def practice(
 
 
 def _run(local: LocalTable, notes: list[str], pace: float) -> None:
-    from cli.terminal.table import has_screen, run_table
-    from cli.terminal.table.choosing import introduction
+    from cli.terminal.table import run_table
+    from cli.terminal.table.dealers_choice import introduction
 
     host, lines = local.host, introduction(local, resumed=not local.new)
     host.say(*lines, *notes)
-    if has_screen(host):
+    if host.has_screen:
         # The first line is in the heading of the screen.
         local.preface, local.notes = lines[1:], notes
     run_table(local, pace)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from cli.commands import arguments
-from cli.commands.base import Group, once, pass_host, show_all
+from cli.commands.base import Group, once, show_all
 from cli.commands.confirmations import record
 from cli.host import Host
 from games.core.names import listed
@@ -31,9 +31,8 @@ def player() -> None:
     """Add, rename, merge, retire and list people."""
 
 
-@player.command("add", examples=("player add Dee 'Mary Ann'",))
+@player.subcommand("add", "player add Dee 'Mary Ann'")
 @click.argument("newcomers", nargs=-1, required=True, metavar="NAME...")
-@pass_host
 def add(host: Host, newcomers: tuple[str, ...]) -> None:
     """Add people, or bring back someone who retired."""
     names = arguments.newcomers(newcomers)
@@ -47,10 +46,9 @@ def add(host: Host, newcomers: tuple[str, ...]) -> None:
         host.say("`buy-in NAME` brings them into tonight's game.", style="dim")
 
 
-@player.command("rename", examples=("player rename Cy Cyrus",))
+@player.subcommand("rename", "player rename Cy Cyrus")
 @click.argument("name")
 @click.argument("new_name")
-@pass_host
 def rename(host: Host, name: str, new_name: str) -> None:
     """Give someone another name, in all their history."""
     book, old = host.book(), host.player(name)
@@ -59,11 +57,10 @@ def rename(host: Host, name: str, new_name: str) -> None:
     host.say(f"{old} is now {book.player(new_name)}.")
 
 
-@player.command("merge", examples=("player merge Bne Ben",))
+@player.subcommand("merge", "player merge Bne Ben")
 @click.argument("name")
 @click.argument("into")
-@once()
-@pass_host
+@once
 def merge(host: Host, name: str, into: str) -> None:
     """Make two names one person, called INTO. `void` parts them."""
     name, into = host.player(name), host.player(into)
@@ -75,9 +72,8 @@ def merge(host: Host, name: str, into: str) -> None:
         )
 
 
-@player.command("retire", examples=("player retire Bne",))
+@player.subcommand("retire", "player retire Bne")
 @click.argument("name")
-@pass_host
 def retire(host: Host, name: str) -> None:
     """Leave someone out of future nights. History and debts stay."""
     name = host.player(name)
@@ -86,18 +82,15 @@ def retire(host: Host, name: str) -> None:
     host.say(f"{name} has retired. `player add` brings them back.")
 
 
-@player.command(
+@player.subcommand(
     "pay-to",
-    examples=(
-        "player pay-to Ann 'https://pay.example/ann/{amount}'",
-        "player pay-to Ben 'cash, or a transfer to 12-3456'",
-        "player pay-to Ben --remove",
-    ),
+    "player pay-to Ann 'https://pay.example/ann/{amount}'",
+    "player pay-to Ben 'cash, or a transfer to 12-3456'",
+    "player pay-to Ben --remove",
 )
 @click.argument("name")
 @click.argument("words", nargs=-1, metavar="[TEXT]")
 @click.option("--remove", is_flag=True, help="Erase it for good.")
-@pass_host
 def pay_to(host: Host, name: str, words: tuple[str, ...], remove: bool) -> None:
     """Say how someone likes to be paid: words, or an https link.
 
@@ -120,20 +113,19 @@ def pay_to(host: Host, name: str, words: tuple[str, ...], remove: bool) -> None:
         host.say(f"The book does not say how to pay {name}.")
 
 
-@player.command("list", examples=("player list",))
+@player.subcommand("list", "player list")
 @show_all
-@pass_host
 def list_players(host: Host, show_all: bool) -> None:
     """List everyone, with what they are owed."""
-    from cli.terminal.screens.lists import listing, signed
+    from cli.terminal.screens.lists import listing, signed_money
 
     book = host.book()
-    people, show = book.players(), book.currency.show
+    people, currency = book.players(), book.currency
     host.emit(players=people)
     rows = [
         (
             person.name,
-            signed(person.balance, show(person.balance, signed=True)),
+            signed_money(person.balance, currency),
             ", ".join(["retired"] * person.retired + [f"also {name}" for name in person.also]),
         )
         for person in host.page(people, show_all)

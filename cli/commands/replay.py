@@ -37,7 +37,6 @@ def replay(
     At a terminal the arrow keys go forward and back. Through a pipe it prints the whole account.
     """
     from cli.terminal.screens.replay import account, afterword, heading, known_hands
-    from cli.terminal.table import has_screen
 
     if as_file and phh:
         raise click.UsageError("Choose --file or --phh.")
@@ -79,8 +78,8 @@ def replay(
             host.say(found.file.rstrip("\n"))
         else:
             click.echo(found.file.encode(), nl=False)
-    elif has_screen(host):
-        from cli.terminal.table.replay import step_through
+    elif host.has_screen:
+        from cli.terminal.replay import step_through
 
         step_through(found)
         host.draw(*heading(found), *afterword(found))

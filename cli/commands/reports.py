@@ -1,21 +1,20 @@
 """Looking back: one player's chips, the hands, and the standings."""
 
-from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
 import click
 
 from cli.commands import arguments
-from cli.commands.base import NUMBER, command, show_all
+from cli.commands.base import NUMBER, Decorator, command, show_all, stacked
 from cli.host import Host
-from cli.tournament_wording import ordinal
+from cli.wording import ordinal
 
 _HAND_KEYS = "hand", "night", "game", "players", "chips", "pot", "pots"
 
 
-def _filters(when: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    options = (
+def _filters(when: str) -> Decorator:
+    return stacked(
         click.option("--night", type=NUMBER, metavar="N", help="Only this night."),
         click.option("--game", metavar="GAME", help="Only this game."),
         click.option("--since", metavar=when, help="From then on."),
@@ -27,16 +26,10 @@ def _filters(when: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
         ),
     )
 
-    def add(function: Callable[..., None]) -> Callable[..., None]:
-        for option in reversed(options):
-            function = option(function)
-        return function
-
-    return add
-
 
 def _only(row: object, *keys: str) -> dict[str, Any]:
-    """The figures by which two books can be compared: no times, and no numbers of past nights."""
+    """Some of a row's fields. Those that differ between like books, such as times, are kept apart
+    under `details`."""
     return {key: getattr(row, key) for key in keys}
 
 

@@ -6,6 +6,7 @@ import click
 
 from cli.commands.base import command
 from cli.host import Host
+from cli.terminal.screens.lists import listing
 from games.catalogue import GAMES
 from games.core.house import HouseRule
 from games.core.lookup import find_game
@@ -16,8 +17,7 @@ from games.core.shares import MOST_CHIPS
 @click.argument("game", nargs=-1, metavar="[GAME]")
 def rules(host: Host, game: tuple[str, ...]) -> None:
     """How to play a game, the lines to type and its house rules."""
-    from cli.terminal.screens.lists import listing
-    from cli.terminal.screens.rules import draw_rules, page_of, seating_of
+    from cli.terminal.screens.rules import draw_rules, seating_of
 
     if game:
         found = find_game(" ".join(game))
@@ -26,12 +26,12 @@ def rules(host: Host, game: tuple[str, ...]) -> None:
         host.emit(
             game=found.name,
             players=list(found.players),
-            rules=page_of(found),
+            rules=found.page("rules"),
             house_rules=list(map(_described, found.house_rules)),
         )
         return
     games = list(map(find_game, GAMES))
-    aims = {each.name: page_of(each).partition(".")[0] + "." for each in games}
+    aims = {each.name: each.page("rules").partition(".")[0] + "." for each in games}
     rows = ((each.name, seating_of(each), aims[each.name]) for each in games)
     host.draw(listing(("Game", "Players", "Aim"), rows))
     host.say("`rules GAME` says how to play one, and `practice GAME` deals you in.")

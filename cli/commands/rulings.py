@@ -7,8 +7,9 @@ import click
 from cli.commands import arguments, confirmations
 from cli.commands.base import NUMBER, command, once
 from cli.host import Host
+from cli.wording import gains
 from games.core.errors import Refusal
-from ledger import Effect
+from ledger import Effect, open_to_read
 
 
 @command(
@@ -25,7 +26,7 @@ from ledger import Effect
 @confirmations.why
 @click.option("--yes", is_flag=True, help="Do not ask, even at a terminal.")
 @click.option("--preview", is_flag=True, help="Show the effect, and record nothing.")
-@once()
+@once
 def ruling(
     host: Host,
     hand: int,
@@ -51,7 +52,7 @@ def ruling(
     night = book.status(book.replay(hand).night)
     names = [host.player(name) for name in (move[:2] if move else award)]
     chips = arguments.chips(host, move[2], night.chip) if move else 0
-    reason = why or "preview" if preview else confirmations.reason(host, why)
+    reason = (why or "preview") if preview else confirmations.reason(host, why)
 
     def rule() -> Effect:
         if move:
@@ -76,7 +77,7 @@ def ruling(
     "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @click.option("--note", default="", metavar="TEXT", help="Whose memory it is.")
-@once()
+@once
 def recall(host: Host, hand: int, file: Path | None, note: str) -> None:
     """Attach remembered cards to a hand, and judge them.
 
@@ -86,15 +87,14 @@ def recall(host: Host, hand: int, file: Path | None, note: str) -> None:
     """
     from cli.commands.recalling import ask_memories, offer_ruling
     from games.handfile.reading import LARGEST_FILE
-    from ledger import open_to_read
 
-    story = None
+    memory = None
     if file:
         with open_to_read(file) as opened:
             remembered = opened.read(LARGEST_FILE + 1)
     elif host.can_ask:
-        story = ask_memories(host, hand)
-        remembered = story.file.encode(errors="replace")
+        memory = ask_memories(host, hand)
+        remembered = memory.file.encode(errors="replace")
     else:
         raise click.UsageError("Give a hand FILE. Only at a terminal can `recall` ask instead.")
     book = host.book()
@@ -102,13 +102,11 @@ def recall(host: Host, hand: int, file: Path | None, note: str) -> None:
         effect = book.recall(hand, remembered, note)
         verdict = book.replay(hand).recollections[-1].verdict
     host.emit(verdict, entries=effect.entries)
-    where = f" at line {verdict.line}" if verdict.line and not story else ""
-    chips = ", ".join(f"{name} {net:+}" for name, net in verdict.chips.items())
-    host.say(
-        f"Entry {effect.entries[0]}: {confirmations.sentence(effect.told[0])}",
-        f"As remembered, the hand is {verdict.verdict}{where}. {verdict.reason or chips + '.'}",
-    )
-    if story:
-        offer_ruling(host, hand, story, effect.entries[0])
+    where = f" at line {verdict.line}" if verdict.line and not memory else ""
+    outcome = verdict.reason or f"{gains(verdict.chips)}."
+    confirmations.say_entries(host, effect)
+    host.say(f"As remembered, the hand is {verdict.verdict}{where}. {outcome}")
+    if memory:
+        offer_ruling(host, hand, memory, effect.entries[0])
     else:
         host.say(f"No chips have moved. `ruling {hand}` decides it.", style="dim")

@@ -94,12 +94,9 @@ def serve(
 
 def _invite(host: Host, keys: Keys) -> None:
     host.emit(url=keys.link())
-    if host.json:
-        return
-    # Printed raw, so that no width of terminal breaks the link over two lines.
-    print(f"Join at {keys.link()}", flush=True)
+    host.say_unwrapped(f"Join at {keys.link()}")
     _draw_code(host, keys.link())
-    print(f"For a television: {keys.link('tv')}", flush=True)
+    host.say_unwrapped(f"For a television: {keys.link('tv')}")
     host.say("`serve --host-link` lets your own phone use the bank.", style="dim")
 
 
@@ -108,13 +105,14 @@ def _invite_host(host: Host, keys: Keys) -> None:
         raise Refusal("No server is running. `serve --lan` starts one.")
     link = keys.new_host_link()
     host.emit(url=link)
-    if not host.json:
-        print(f"For your own phone: {link}", flush=True)
-        _draw_code(host, link)
+    host.say_unwrapped(f"For your own phone: {link}")
+    _draw_code(host, link)
     host.say("Show it to nobody: it can use the bank. Any earlier host's link no longer works.")
 
 
 def _draw_code(host: Host, link: str) -> None:
+    if host.json:
+        return
     import segno
     from rich.text import Text
 

@@ -3,10 +3,13 @@
 import re
 
 import click
+from rich.text import Text
 
 from cli.commands.base import command
 from cli.commands.play import rule_option
 from cli.host import Host
+from cli.terminal.screens.cards import inline, sentence
+from cli.terminal.screens.lists import listing
 from games.core.cards import Cards, read_card
 from games.core.errors import Unreadable
 from games.core.house import choose_rules
@@ -33,11 +36,6 @@ def showdown(
 
     With cards still to come, or ?? for one that is not known, it gives each hand's chances.
     """
-    from rich.text import Text
-
-    from cli.terminal.screens.cards import inline, sentence
-    from cli.terminal.screens.lists import listing
-
     found = find_game(game)
     chosen = choose_rules(found.house_rules, found.version, rules)
     answer = found.compare(_hands(hands), _cards(board), chosen)

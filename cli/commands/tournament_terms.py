@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal
 
 import click
 
 from cli.commands import arguments
+from cli.commands.arguments import unreadable
+from cli.commands.base import stacked
 from cli.host import Host
 from ledger import TournamentOptions, parse_chips
 
@@ -25,12 +27,7 @@ _OPTIONS = (
     ("--per-table", "SEATS", "The most at one table. At first, 10."),
 )
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,3})?"
-
-
-def terms_options(function: Callable[..., None]) -> Callable[..., None]:
-    for flag, metavar, text in reversed(_OPTIONS):
-        function = click.option(flag, metavar=metavar, help=text)(function)
-    return function
+terms_options = stacked(*(click.option(flag, metavar=m, help=text) for flag, m, text in _OPTIONS))
 
 
 def read_terms(host: Host, typed: dict[str, str | None]) -> TournamentOptions:
@@ -42,7 +39,7 @@ def read_terms(host: Host, typed: dict[str, str | None]) -> TournamentOptions:
 
     def add_on(text: str) -> tuple[int, int]:
         price, colon, chips = ("0:0" if text in ("none", "0") else text).partition(":")
-        return (money(price), read_chips(chips)) if colon else _unreadable(text, "--add-on 10:3000")
+        return (money(price), read_chips(chips)) if colon else unreadable(text, "--add-on 10:3000")
 
     return TournamentOptions(
         entry=read("entry", money),
@@ -59,10 +56,6 @@ def read_terms(host: Host, typed: dict[str, str | None]) -> TournamentOptions:
     )
 
 
-def _unreadable(text: str, example: str) -> NoReturn:
-    raise click.UsageError(f"Cannot read {text!r}. Write it like this: {example}")
-
-
 def read_chips(text: str) -> int:
     """A tournament's chips, which are never money: `12500`, `12,500` or `12.5k`."""
     if (chips := parse_chips(text, thousands=True)) is None:
@@ -71,7 +64,7 @@ def read_chips(text: str) -> int:
 
 
 def _count(text: str, example: str) -> int:
-    return int(text) if re.fullmatch(r"\d{1,9}", text) else _unreadable(text, example)
+    return int(text) if re.fullmatch(r"\d{1,9}", text) else unreadable(text, example)
 
 
 def _last_level(text: str) -> int | Literal["end"]:
@@ -83,24 +76,24 @@ def _shares(text: str) -> list[Decimal]:
         return []
     parts = re.split(r"[,/ ]+", text.replace("%", ""))
     if not all(re.fullmatch(_NUMBER, part) for part in parts):
-        _unreadable(text, "--pay 50,30,20")
+        unreadable(text, "--pay 50,30,20")
     return [Decimal(part) for part in parts]
 
 
 def _seconds(text: str) -> int:
     if not (found := re.fullmatch(rf"({_NUMBER}) ?(s|sec|h|m|mins?|minutes?|)", text)):
-        _unreadable(text, "--levels 15m")
+        unreadable(text, "--levels 15m")
     return int(Decimal(found[1].replace(",", ".")) * {"s": 1, "h": 3600}.get(found[2][:1], 60))
 
 
 def _minutes(text: str) -> int:
     if not (found := re.fullmatch(rf"({_NUMBER}) ?h?", text)):
-        _unreadable(text, "--hours 3.5")
+        unreadable(text, "--hours 3.5")
     return int(Decimal(found[1].replace(",", ".")) * 60)
 
 
 def _blinds(text: str) -> list[tuple[int, ...]]:
     levels = re.split(r"[,\s]+", text.strip(", "))
     if not all(level == "break" or "/" in level for level in levels):
-        _unreadable(text, "--blinds 25/50,50/100,break,500/1000")
+        unreadable(text, "--blinds 25/50,50/100,break,500/1000")
     return [() if each == "break" else tuple(map(read_chips, each.split("/"))) for each in levels]

@@ -1,28 +1,31 @@
 """Running a tournament."""
 
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Sequence
+from typing import Any, Literal
 
 import click
 
 from cli.commands import arguments
-from cli.commands.base import NUMBER, Group, once, pass_host, show_all
+from cli.commands.base import NUMBER, Group, once, show_all, stacked
 from cli.commands.confirmations import record
 from cli.commands.names import with_names_joined
 from cli.commands.players import welcome
 from cli.commands.tournament_terms import read_chips, read_terms, terms_options
 from cli.host import Host
+from cli.terminal.screens import tournaments as screens
 from games.core.errors import Refusal
 from ledger import AddedPlayer, ChopPreview, Effect
 
 cash = click.option("--cash", is_flag=True, help="Paid into the cash box, not on credit.")
 which = click.option(
-    "--tournament", "number", type=NUMBER, metavar="N", help="Which one, if not the one running."
+    "--tournament", type=NUMBER, metavar="N", help="Which one, if not the one running."
 )
 before = click.option(
     "--before", type=NUMBER, metavar="ENTRY", help="It happened earlier, just before this entry."
 )
 names = click.argument("names", nargs=-1, required=True, metavar="NAME...")
+# For what happens to players during a tournament, which can be entered late.
+in_its_place = stacked(before, which, once)
 
 
 class InOrder(Group):
@@ -42,7 +45,7 @@ class InOrder(Group):
         "tournament chop Ann=9000 Ben=6500 Cy=4500",
     ),
 )
-def tournament() -> None:
+def group() -> None:
     """Run a tournament: entries, the clock, places and prizes.
 
     It runs inside an open night (`night open`), beside any cash game. Type a line for each thing
@@ -53,37 +56,25 @@ def tournament() -> None:
     """
 
 
-def _people(host: Host, typed: tuple[str, ...]) -> list[str]:
-    return [host.player(name) for name in typed if name != ","]
+def _people(host: Host, typed: Sequence[str], newcomers: list[str] | None = None) -> list[str]:
+    return [host.player(name, newcomers) for name in typed if name != ","]
 
 
-def _record(host: Host, make: Callable[[], Effect], unchanged: str = "") -> Effect:
-    effect = record(host, make)
-    if unchanged and not effect.entries:
-        host.say(f"{unchanged}, so nothing changed.")
-    return effect
-
-
-@tournament.command(
+@group.subcommand(
     "open",
-    examples=(
-        "tournament open Ann Ben Cy --entry 20 --stack 5000",
-        "tournament open Ann Ben Cy --bounty 5 --rebuys-until 4 --hours 2",
-    ),
+    "tournament open Ann Ben Cy --entry 20 --stack 5000",
+    "tournament open Ann Ben Cy --bounty 5 --rebuys-until 4 --hours 2",
 )
 @click.argument("names", nargs=-1, metavar="[NAME...]")
 @terms_options
 @cash
-@once()
-@pass_host
+@once
 def open_tournament(host: Host, /, names: tuple[str, ...], cash: bool, **typed: str | None) -> None:
     """Open one, enter those named, and draw their seats.
 
     What is left out is as last time, except --cash. It shows the blinds and the prizes, and
     `tournament change` replaces them.
     """
-    from cli.terminal.screens import tournaments as screens
-
     book, options, people = host.book(), read_terms(host, typed), arguments.newcomers(names)
     added: list[AddedPlayer] = []
 
@@ -96,50 +87,39 @@ def open_tournament(host: Host, /, names: tuple[str, ...], cash: bool, **typed: 
         host.draw(*screens.opened(book.tournament(number)))
 
 
-@tournament.command("enter", examples=("tournament enter Dee", "tournament enter Cy --cash"))
+@group.subcommand("enter", "tournament enter Dee", "tournament enter Cy --cash")
 @names
 @cash
-@before
-@which
-@once()
-@pass_host
-def enter(
-    host: Host, names: tuple[str, ...], cash: bool, before: int | None, number: int | None
-) -> None:
+@in_its_place
+def enter(host: Host, names: tuple[str, ...], before: int | None, **options: Any) -> None:
     """A late entry, or a rebuy for someone who is out."""
     book, new = host.book(), list[str]()
-    people = [host.player(name, new) for name in names if name != ","]
+    people = _people(host, names, new)
     record(
-        host,
-        lambda: book.enter_tournament(people, cash=cash, tournament=number, before=before or 0),
-        newcomers=new,
+        host, lambda: book.enter_tournament(people, before=before or 0, **options), newcomers=new
     )
 
 
-@tournament.command("add-on", examples=("tournament add-on Ann Ben --cash",))
+@group.subcommand("add-on", "tournament add-on Ann Ben --cash")
 @names
 @cash
-@before
-@which
-@once()
-@pass_host
-def add_on(
-    host: Host, names: tuple[str, ...], cash: bool, before: int | None, number: int | None
-) -> None:
+@in_its_place
+def add_on(host: Host, names: tuple[str, ...], before: int | None, **options: Any) -> None:
     """Sell the add-on to players who are still in."""
     book, people = host.book(), _people(host, names)
-    record(host, lambda: book.add_on(people, cash=cash, tournament=number, before=before or 0))
+    record(host, lambda: book.add_on(people, before=before or 0, **options))
 
 
-@tournament.command("out", examples=("tournament out Cy --by Ann", "tournament out Ben Dee"))
+@group.subcommand("out", "tournament out Cy --by Ann", "tournament out Ben Dee")
 @names
 @click.option("--by", "taker", metavar="NAME", help="Who takes the bounty. Else they keep it.")
-@before
-@which
-@once()
-@pass_host
+@in_its_place
 def out(
-    host: Host, names: tuple[str, ...], taker: str | None, before: int | None, number: int | None
+    host: Host,
+    names: tuple[str, ...],
+    taker: str | None,
+    before: int | None,
+    tournament: int | None,
 ) -> None:
     """Knock someone out; --by NAME takes their bounty.
 
@@ -147,15 +127,13 @@ def out(
     """
     book, people = host.book(), _people(host, names)
     by = None if taker is None else host.player(taker)
-    record(host, lambda: book.knock_out(people, by=by, tournament=number, before=before or 0))
+    record(host, lambda: book.knock_out(people, by=by, tournament=tournament, before=before or 0))
 
 
-@tournament.command(
+@group.subcommand(
     "chop",
-    examples=(
-        "tournament chop Ann=9000 Ben=6500 Cy=4500 --preview",
-        "tournament chop Ann=25 Ben=20 Cy=15 --split money",
-    ),
+    "tournament chop Ann=9000 Ben=6500 Cy=4500 --preview",
+    "tournament chop Ann=25 Ben=20 Cy=15 --split money",
 )
 @click.argument("stacks", nargs=-1, required=True, metavar="NAME=CHIPS...")
 @click.option(
@@ -166,35 +144,32 @@ def out(
 )
 @click.option("--preview", is_flag=True, help="Show the splits side by side, and record nothing.")
 @which
-@once()
-@pass_host
+@once
 def chop(
     host: Host,
     stacks: tuple[str, ...],
     split: Literal["icm", "chips", "equal", "money"],
     preview: bool,
-    number: int | None,
+    tournament: int | None,
 ) -> None:
     """End it with a deal among all who are left.
 
     icm values each stack by its chances of each prize. chips gives each the lowest prize left, and
     the rest by their chips. Each keeps their own bounty, and places go by the numbers.
     """
-    from cli.terminal.screens import tournaments as screens
-
     # Those who share equally need not count their chips, and then tie.
     uncounted = split == "equal" and not (preview or any("=" in word for word in stacks))
-    people = _people(host, tuple(with_names_joined(host, list(stacks)))) if uncounted else []
+    people = _people(host, with_names_joined(host, list(stacks))) if uncounted else []
     typed = tuple(f"{name}=1" for name in people) or stacks
     book, numbers = host.book(), _numbers(host, typed, split == "money")
     seen: list[ChopPreview] = []
 
     def make() -> Effect:
-        seen.append(book.preview_chop(numbers, split, tournament=number))
-        return book.chop(numbers, split, tournament=number)
+        seen.append(book.preview_chop(numbers, split, tournament=tournament))
+        return book.chop(numbers, split, tournament=tournament)
 
     if preview:
-        seen.append(book.preview_chop(numbers, split, tournament=number))
+        seen.append(book.preview_chop(numbers, split, tournament=tournament))
         host.emit(seen[0])
         host.draw(*screens.deals(seen[0], numbers, book.currency))
     else:
@@ -224,28 +199,26 @@ def _numbers(host: Host, typed: tuple[str, ...], money: bool) -> dict[str, int]:
     return numbers
 
 
-@tournament.command("clock", examples=("tournament clock", "tournament clock pause"))
+@group.subcommand("clock", "tournament clock", "tournament clock pause")
 @click.argument("action", required=False, type=click.Choice(["start", "pause", "next", "back"]))
 @which
-@once()
-@pass_host
+@once
 def clock(
-    host: Host, action: Literal["start", "pause", "next", "back"] | None, number: int | None
+    host: Host, action: Literal["start", "pause", "next", "back"] | None, tournament: int | None
 ) -> None:
     """start, pause, next or back. Alone, a full-screen clock.
 
     The clock runs whether or not it is shown. The full screen sounds at each level, and takes
     lines such as `out Cy --by Ann`.
     """
-    from cli.terminal.screens import tournaments as screens
-
     book = host.book()
     if action:
-        unchanged = f"The clock is {'running' if action == 'start' else 'stopped'} already"
-        _record(host, lambda: book.move_clock(action, tournament=number), unchanged)
+        state = "running" if action == "start" else "stopped"
+        same = f"The clock is {state} already, so nothing changed."
+        record(host, lambda: book.move_clock(action, tournament=tournament), unchanged=same)
         return
-    shown = book.tournament(number)
-    if host.can_ask and host.console.is_terminal and not host.console.is_dumb_terminal:
+    shown = book.tournament(tournament)
+    if host.has_screen:
         from cli.terminal.clock import ClockScreen
 
         ClockScreen(host, shown.tournament).run()
@@ -254,59 +227,49 @@ def clock(
         host.say(screens.clock_line(shown.clock), screens.field_line(shown.clock))
 
 
-@tournament.command("status", examples=("tournament status", "tournament status 1"))
+@group.subcommand("status", "tournament status", "tournament status 1")
 @click.argument("number", type=NUMBER, required=False, metavar="[N]")
-@pass_host
 def status(host: Host, number: int | None) -> None:
     """Who is in and where they sit; the places and prizes."""
-    from cli.terminal.screens import tournaments as screens
-
     found = host.book().tournament(number)
     host.emit(found)
     host.draw(*screens.status(found))
 
 
-@tournament.command("list", examples=("tournament list",))
+@group.subcommand("list", "tournament list")
 @show_all
-@pass_host
 def list_tournaments(host: Host, show_all: bool) -> None:
     """Every tournament, and who won it."""
-    from cli.terminal.screens import tournaments as screens
-
     found = host.book().tournaments()
     host.emit(tournaments=found)
     host.draw(screens.tournaments(host.page(found, show_all)) if found else "No tournaments yet.")
 
 
-@tournament.command(
-    "change", examples=("tournament change --pay 60,40", "tournament change --levels 10m")
-)
+@group.subcommand("change", "tournament change --pay 60,40", "tournament change --levels 10m")
 @terms_options
 @which
-@once()
-@pass_host
-def change(host: Host, /, number: int | None, **typed: str | None) -> None:
+@once
+def change(host: Host, /, tournament: int | None, **typed: str | None) -> None:
     """Replace the blinds, the prizes or any other term.
 
     A new price applies to every entry, earlier ones included. To change a tournament that has
     finished, name it with --tournament.
     """
-    from cli.terminal.screens import tournaments as screens
-
     book, options = host.book(), read_terms(host, typed)
-    same = "Those are its terms already"
-    effect = _record(host, lambda: book.change_tournament(options, tournament=number), same)
+    same = "Those are its terms already, so nothing changed."
+    effect = record(
+        host, lambda: book.change_tournament(options, tournament=tournament), unchanged=same
+    )
     if effect.tournament:
         host.draw(*screens.structure(book.tournament(effect.tournament)))
 
 
-@tournament.command("cancel", examples=("tournament cancel",))
+@group.subcommand("cancel", "tournament cancel")
 @which
-@once()
-@pass_host
-def cancel(host: Host, number: int | None) -> None:
+@once
+def cancel(host: Host, tournament: int | None) -> None:
     """Call it off, and refund everyone.
 
     Whoever paid cash is owed it by the box, as `settle` shows.
     """
-    record(host, lambda: host.book().cancel_tournament(tournament=number), effects=True)
+    record(host, lambda: host.book().cancel_tournament(tournament=tournament), effects=True)

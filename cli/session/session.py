@@ -8,9 +8,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from cli.session.computers import RealTime
 from cli.session.drafts import Drafts
 from cli.session.objections import Objections, announcements
+from cli.session.real_time import RealTime
 from cli.session.seating import SeatChanges
 from cli.session.view import DraftView, TableView, between_deals, deal_view
 from games.core.controls import Control
@@ -42,7 +42,7 @@ class Session:
         self.position, self.look = book.position, table.look()
         self.drafts, self.objections = Drafts(), Objections()
         self.seating = SeatChanges(book, table)
-        self._clock: RealTime | None = None
+        self._signals: RealTime | None = None
         # The look at which the computers last had nothing to do.
         self._idle: Look | None = None
         self._stories: dict[int, tuple[Look, list[str]]] = {}
@@ -116,8 +116,8 @@ class Session:
             view.awaits = deal.game.awaits(deal)
         else:
             view = deal_view(deal)
-        clock = self._real_time(look)
-        gestures = clock.gestures if clock else {}
+        timed = self._real_time(look)
+        gestures = timed.gestures if timed else {}
         view.seats = [
             replace(each, by="computer" * (each.name in look.bots), gesture=gestures.get(place, ""))
             for place, each in enumerate(view.seats)
@@ -127,7 +127,7 @@ class Session:
         view.story = list(filter(None, self.story(seat)[:after]))
         view.cards = deal.game.sorted_hand(deal, holder)
         if seat != NOBODY and look.live and after is None:
-            view.signal = clock.signals.secret(seat) if clock else ""
+            view.signal = timed.signals.secret(seat) if timed else ""
             self._add_controls(view, deal, seat)
         return view
 
@@ -175,9 +175,9 @@ class Session:
             self.play(move, self.look)
 
     def signal(self, seat: int, bluff: bool) -> None:
-        if not (clock := self._real_time(self.look)) or seat == NOBODY:
+        if not (timed := self._real_time(self.look)) or seat == NOBODY:
             raise Refusal("Signals are for a game with a computer partner, and your hand in view.")
-        clock.signal(seat, bluff)
+        timed.signal(seat, bluff)
 
     # Dealing
 
@@ -212,13 +212,13 @@ class Session:
         """Let the computers act, and say whether there is something new to see. In a game with
         turns they wait until the face is `ready`, having shown the last move long enough."""
         look = self.look
-        if clock := self._real_time(look):
-            before, move = clock.gestures, clock.tick(look)
+        if timed := self._real_time(look):
+            before, move = timed.gestures, timed.tick(look)
             if move:
                 # The computer can lose a race like anyone else.
                 with suppress(Refusal):
                     self.play(move, look)
-            return bool(move) or clock.gestures != before
+            return bool(move) or timed.gestures != before
         if not (ready and look.live and look.bots) or look is self._idle:
             return False
         if not (move := self.table.play_computer()):
@@ -228,12 +228,12 @@ class Session:
     def _real_time(self, look: Look) -> RealTime | None:
         if not (self.real_time and look.live and look.bots):
             return None
-        if not (self._clock and self._clock.hand == look.hand):
+        if not (self._signals and self._signals.hand == look.hand):
             names = look.view().names
             bots = [seat for seat, name in enumerate(names) if name in look.bots]
             signals = len(bots) < len(names) and look.game.signals(len(names), bots, SystemRandom())
-            self._clock = RealTime(look.hand, signals, bots) if signals else None
-        return self._clock
+            self._signals = RealTime(look.hand, signals, bots) if signals else None
+        return self._signals
 
 
 def check_aim(

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cli.session.objections import Announced
-from cli.session.result import Result, in_unit, result_of
+from cli.session.result import Result, result_of
 from games.core.cards import UNKNOWN, Cards
 from games.core.controls import Control, Tool
 from games.core.deal import NOBODY, Deal, Opening
@@ -170,10 +170,6 @@ def known_hand(deal: Deal[Any], seat: int) -> Cards:
 
 def shows_scores(view: TableView) -> bool:
     return not view.stakes.against_dealer or any(seat.score for seat in view.seats)
-
-
-def scored(view: TableView, points: int) -> str:
-    return in_unit(view.score, points)
 
 
 def _view(deal: Deal[Any], seats: list[SeatView], pot: int, scene: Scene) -> TableView:

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from cli.terminal.screens.blocks import Block, encodable, wrapped
-from cli.tournament_wording import blinds, minutes, ordinal
+from cli.wording import blinds, minutes, ordinal
 from ledger import ClockView, Currency
 
 # Each sign is five rows of dots.

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
-from cli.terminal.screens.lists import listing, signed
+from cli.terminal.screens.lists import Cell, listing, signed, signed_money
+from cli.wording import owing
 from ledger import Currency, Settlement
 
 if TYPE_CHECKING:
@@ -44,24 +45,13 @@ def payments(plan: Settlement, book: Book | None = None) -> list[str]:
         f"{name} waits for {show(amount)}: more chips were cashed than were bought"
         for name, amount in plan.waiting.items()
     ]
-    left = (
-        f"{name} {'is owed' if n > 0 else 'owes'} {show(abs(n))}"
-        for name, n in plan.remainders.items()
-    )
+    left = (owing(name, n, Currency(plan.currency)) for name, n in plan.remainders.items())
     return lines + [f"Left for later: {', '.join(left)}"] * bool(plan.remainders)
 
 
 def statement(rows: Sequence[StatementRow], currency: Currency) -> RenderableType:
-    return listing(
-        [">Night", ">Date", "What", ">Amount", ">Balance"],
-        (
-            (
-                row.night,
-                str(row.date or ""),
-                row.what,
-                signed(row.amount, currency.show(row.amount, signed=True)),
-                currency.show(row.balance),
-            )
-            for row in rows
-        ),
-    )
+    def cells(row: StatementRow) -> tuple[Cell, ...]:
+        amount = signed_money(row.amount, currency)
+        return row.night, str(row.date or ""), row.what, amount, currency.show(row.balance)
+
+    return listing([">Night", ">Date", "What", ">Amount", ">Balance"], map(cells, rows))

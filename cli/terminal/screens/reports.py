@@ -9,9 +9,8 @@ from rich.text import Text
 
 from cli.host import safe
 from cli.terminal.screens.charts import bar, sparkline
-from cli.terminal.screens.lists import Cell, Phrases, listing, signed
-from cli.tournament_wording import league
-from cli.wording import clock
+from cli.terminal.screens.lists import Cell, Phrases, listing, listing_of, signed, signed_money
+from cli.wording import clock, league
 from games.core.lookup import game_title
 from ledger import Currency, GameResult, HandLine, HistoryRow, NightResult, Standing
 
@@ -27,7 +26,7 @@ def _times(times: Sequence[str]) -> Iterator[str]:
 def history(rows: Sequence[HistoryRow], currency: Currency) -> Table:
     def figures(row: HistoryRow) -> tuple[Cell, Cell]:
         if row.money:
-            return signed(row.money, currency.show(row.money, signed=True)), None
+            return signed_money(row.money, currency), None
         if not row.unit:
             return signed(row.chips), row.stack
         money = currency.show(row.chips * row.unit, signed=True)
@@ -89,23 +88,24 @@ def standings(
         return of.net if for_money else of.chips
 
     def figure(of: Standing | NightResult | GameResult) -> Text:
-        return signed(size(of), currency.show(of.net, signed=True) if for_money else None)
+        return signed_money(of.net, currency) if for_money else signed(of.chips)
 
     most = max(abs(size(standing)) for standing in everyone)
 
     def cells(name: str, standing: Standing) -> dict[str, Cell]:
-        row: dict[str, Cell] = {"Player": name}
-        row |= {">Net": figure(standing)} if for_money else {}
-        row |= {">Chips": signed(standing.chips)} if alike else {}
-        row |= {">Nights": standing.nights}
+        row: dict[str, Cell] = {
+            "Player": name,
+            ">Net": figure(standing) if for_money else None,
+            ">Chips": signed(standing.chips) if alike else None,
+            ">Nights": standing.nights,
+        }
         if not season:
             return row | {"": bar(size(standing), most, 10, plain)}
         running = list(accumulate(map(size, standing.results)))
         row |= {">Best night": figure(standing.best), ">Worst night": figure(standing.worst)}
         return row | {"So far": sparkline(running, 12, plain)}
 
-    rows = [cells(*player) for player in players.items()]
-    yield listing(rows[0], (row.values() for row in rows))
+    yield listing_of([cells(*player) for player in players.items()])
     if table := league(players):
         headings = ">Played", ">Wins", ">Cashes", ">Average place", ">Knockouts"
         lines = [

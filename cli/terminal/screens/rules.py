@@ -13,10 +13,6 @@ from games.core.game import Game
 from games.core.names import listed
 
 
-def page_of(game: Game[Any]) -> str:
-    return game.page("rules")
-
-
 def seating_of(game: Game[Any]) -> str:
     counts = game.players
     return f"{counts[0]} to {counts[-1]}" if len(counts) > 3 else listed(map(str, counts), "or")
@@ -24,26 +20,28 @@ def seating_of(game: Game[Any]) -> str:
 
 def lines_of(game: Game[Any]) -> RenderableType:
     """The table of lines to type."""
-    return next(_part(part) for part in page_of(game).split("\n\n") if part.startswith("| Line"))
+    return next(_part(part) for part in _paragraphs(game) if part.startswith("| Line"))
 
 
 def draw_rules(game: Game[Any]) -> RenderableType:
-    house = listing(
-        ("House rule", "Standard", "Traditional", "Effect"),
+    rows = (
         (
-            (
-                r.name,
-                r.write(r.default),
-                "" if r.traditional is None else r.write(r.traditional),
-                r.effect,
-            )
-            for r in game.house_rules
-        ),
+            r.name,
+            r.write(r.default),
+            "" if r.traditional is None else r.write(r.traditional),
+            r.effect,
+        )
+        for r in game.house_rules
     )
+    house = listing(("House rule", "Standard", "Traditional", "Effect"), rows)
     how = f"Choose one with `play {game.name} --rule KEY=VALUE`, or `--rule preset=traditional`."
-    parts = [*map(_part, page_of(game).strip().split("\n\n")), house, sentence(how)]
+    parts = [*map(_part, _paragraphs(game)), house, sentence(how)]
     title = Text(f"{game.title}, for {seating_of(game)} players", "bold")
     return Group(title, *(each for part in parts for each in (Text(), part)))
+
+
+def _paragraphs(game: Game[Any]) -> list[str]:
+    return game.page("rules").strip().split("\n\n")
 
 
 def _part(markdown: str) -> Text | Table:

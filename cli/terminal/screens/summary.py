@@ -2,8 +2,7 @@
 
 from cli.terminal.screens.money import payments
 from cli.terminal.screens.status import chip_value, chips_worth, difference, night_title
-from cli.tournament_wording import ordinal
-from cli.wording import payments_wait
+from cli.wording import ordinal, payments_wait
 from games.core.names import counted
 from ledger import Currency, Item, NightStatement, PlayerStatement, TournamentStatus
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from cli.session.view import SeatView, TableView, scored, shows_scores
+from cli.session.result import in_unit
+from cli.session.view import SeatView, TableView, shows_scores
 from cli.terminal.screens.blocks import Block, beside, cropped, fitted, flowed, width_of, wrapped
 from cli.terminal.screens.cards import MARKED, held, inline, sentence
 from cli.terminal.screens.scene import TITLE, draw_scene
@@ -163,7 +164,7 @@ def _seats(screen: Screen, width: int, full: bool) -> Block:
             name,
             Text(role * seat.dealer, "cyan"),
             Text(counted(seat.stack or 0, "chip")),
-            Text("" if blank else scored(view, seat.score), "" if seat.score else "dim"),
+            Text("" if blank else in_unit(view.score, seat.score), "" if seat.score else "dim"),
             Text(note(seat), "yellow"),
         ]
 

@@ -7,8 +7,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from cli.host import safe
-from cli.terminal.screens.lists import Cell, listing, signed
-from cli.tournament_wording import blinds, minutes, ordinal
+from cli.terminal.screens.lists import Cell, listing, listing_of, signed_money
+from cli.wording import blinds, minutes, ordinal
 from games.core.names import listed
 from ledger import ChopPreview, ClockView, Currency, TournamentStatus
 
@@ -78,10 +78,8 @@ def _news(now: TournamentStatus, was: TournamentStatus) -> Iterator[str]:
             yield f"{name} has won {show(player.bounties)} in bounties."
     several = len(_tables(now) | _tables(was)) > 1
     for name, player in now.players.items():
-        seat, before = (
-            f"table {player.table}, " * several + f"seat {player.seat}",
-            was.players.get(name),
-        )
+        seat = f"table {player.table}, " * several + f"seat {player.seat}"
+        before = was.players.get(name)
         if player.seat and not (before and before.seat):
             yield f"{name} sits at {seat}."
         elif player.seat and before and (before.table, before.seat) != (player.table, player.seat):
@@ -104,10 +102,8 @@ def opened(found: TournamentStatus) -> Iterator[RenderableType]:
 def structure(found: TournamentStatus) -> Iterator[RenderableType]:
     terms, show, start, cells = found.terms, Currency(found.clock.currency).show, 0, []
     for step, level in enumerate(found.levels):
-        number, time = (
-            "" if level.is_break else level.number,
-            f"{start // 3600}:{start // 60 % 60:02}",
-        )
+        number = "" if level.is_break else level.number
+        time = f"{start // 3600}:{start // 60 % 60:02}"
         style = "bold" if found.clock.started and step == found.clock.step else ""
         cells.append(Text.assemble((f"{time} {number:>2} ", "dim"), (blinds(level), style)))
         start += level.seconds
@@ -139,39 +135,42 @@ def status(found: TournamentStatus) -> Iterator[RenderableType]:
 
 
 def results(found: TournamentStatus) -> RenderableType:
-    players, show = found.players.values(), Currency(found.clock.currency).show
+    currency, several = Currency(found.clock.currency), len(_tables(found)) > 1
 
     def money(amount: int) -> Cell:
-        return show(amount) if amount else None
+        return currency.show(amount) if amount else None
 
-    columns: dict[str, list[Cell]] = {
-        ">Place": [ordinal(p.place) if p.place else None for p in players],
-        "Player": list(found.players),
-        ">Table": [p.table if len(_tables(found)) > 1 else None for p in players],
-        ">Seat": [p.seat for p in players],
-        ">Entries": [p.entries for p in players],
-        ">Paid": [money(p.paid) for p in players],
-        ">Prize": [money(p.prize) for p in players],
-        ">Bounties": [money(p.bounties) for p in players],
-        ">Net": [
-            signed(p.net, show(p.net, signed=True)) if found.stage == "finished" else None
-            for p in players
-        ],
-    }
-    columns = {h: cells for h, cells in columns.items() if any(c is not None for c in cells)}
-    return listing(columns, zip(*columns.values(), strict=True))
+    rows: list[dict[str, Cell]] = [
+        {
+            ">Place": ordinal(player.place) if player.place else None,
+            "Player": name,
+            ">Table": player.table if several else None,
+            ">Seat": player.seat,
+            ">Entries": player.entries,
+            ">Paid": money(player.paid),
+            ">Prize": money(player.prize),
+            ">Bounties": money(player.bounties),
+            ">Net": signed_money(player.net, currency) if found.stage == "finished" else None,
+        }
+        for name, player in found.players.items()
+    ]
+    return listing_of(rows)
 
 
 def deals(
     preview: ChopPreview, numbers: Mapping[str, int], currency: Currency
 ) -> Iterator[RenderableType]:
     titles = {"icm": ">ICM", "chips": ">By chips", "equal": ">Equal", "money": ">Agreed"}
-    columns: dict[str, list[Cell]] = {"Player": list(numbers)}
-    if preview.chips is not None:
-        columns[">Chips"] = list(numbers.values())
-    for split, amounts in preview.splits.items():
-        columns[titles[split]] = [currency.show(amounts[name]) for name in numbers]
-    yield listing(columns, zip(*columns.values(), strict=True))
+
+    def row(name: str) -> dict[str, Cell]:
+        shares = {titles[way]: currency.show(each[name]) for way, each in preview.splits.items()}
+        return {
+            "Player": name,
+            ">Chips": None if preview.chips is None else numbers[name],
+            **shares,
+        }
+
+    yield listing_of(list(map(row, numbers)))
     yield Text(
         f"{currency.show(preview.money)} to share. To book one, leave out --preview, and give "
         f"--split {listed(preview.splits, 'or')}.",

@@ -12,7 +12,7 @@ from cli.terminal.console.lines import split
 from cli.terminal.screens.rules import lines_of
 from cli.terminal.screens.table import draw_plainly
 from cli.terminal.subcommands import Subcommand
-from cli.terminal.table import choosing
+from cli.terminal.table import dealers_choice
 from cli.terminal.table.choices import controls
 from cli.terminal.table.local import LocalTable
 from cli.terminal.table.playing import misdeal_question, names_someone, play_line
@@ -145,9 +145,9 @@ class LineHandler:
                 name = local.session.names[local.session.people[0]]
             local.notes.append(local.table.leave(self._person(name, "leave")))
         elif word == "game":
-            choosing.change_game(local, rest)
+            dealers_choice.change_game(local, rest)
         elif word == "rule":
-            choosing.change_rules(local, rest)
+            dealers_choice.change_rules(local, rest)
         elif word == "show" and not (local.look.real and as_card(rest.partition(" ")[0])):
             self._show(rest)
         elif word == "hide":

@@ -98,10 +98,10 @@ class Pipe:
             view, begun = look.view(), now[0] != before[0]
             if begun:
                 title = f"Hand {look.hand}: {view.names[view.dealer]} deals."
-                self.host.say("", title, style="bold")
+                say("", title, style="bold")
             say(*filter(None, local.session.story(local.viewer)[0 if begun else before[1] :]))
             if begun and look.live and not look.real:
-                say(*local.look.game.scene(view).facts)
+                say(*look.game.scene(view).facts)
             if view.dispute:
                 say(f"What does the table decide? {DISPUTE_CHOICES}.")
         if not look.live and look.next:

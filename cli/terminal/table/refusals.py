@@ -23,6 +23,7 @@ def explained(local: LocalTable, why: str, move: Move | None, line: str, screen:
 
 
 def unknown_line(line: str, names: Iterable[str], words: Iterable[str]) -> str:
+    # A name with no colon after it is passed over, to reach the verb.
     for name in names:
         if said := re.fullmatch(rf"{re.escape(name)}\s+([^:]+)", line, re.IGNORECASE):
             line = said[1]

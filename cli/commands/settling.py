@@ -4,8 +4,9 @@ import click
 
 from cli.commands import arguments
 from cli.commands.base import NUMBER, command, once, show_all
-from cli.commands.confirmations import owing, record
+from cli.commands.confirmations import record
 from cli.host import Host
+from cli.wording import owing
 from games.core.names import counted, name_key
 from ledger import Settlement
 
@@ -18,13 +19,17 @@ _via = click.option(
     "--via", metavar="NAME", help="Route every payment through this banker, or `box`."
 )
 _round = click.option(
-    "--round", "note", metavar="AMOUNT", help="In whole multiples. The remainders stay owed."
+    "--round", "multiple", metavar="AMOUNT", help="In whole multiples. The remainders stay owed."
 )
 
 
 @command(
     "settle",
-    *("settle", "settle --via Ann", "settle Ben", "settle --night 1", "settle --round 5"),
+    "settle",
+    "settle --via Ann",
+    "settle Ben",
+    "settle --night 1",
+    "settle --round 5",
     "settle --at 12",
 )
 @click.argument("name", required=False)
@@ -38,7 +43,7 @@ def settle(
     name: str | None,
     via: str | None,
     night: int | None,
-    note: str | None,
+    multiple: str | None,
     at: str | None,
     show_all: bool,
 ) -> None:
@@ -52,7 +57,7 @@ def settle(
         raise click.UsageError("--at shows everyone's balances, so leave out the name.")
     book, past = arguments.book_at(host, at)
     name, via = name and host.player(name), via and _party(host, via)
-    unit = 1 if note is None else arguments.money(host, note)
+    unit = 1 if multiple is None else arguments.money(host, multiple)
     plan = book.settle(via, name, night=night, round_to=unit)
     if night:
         host.say(f"Night {night} alone, before any payment. `settle` has what is still owed.", "")
@@ -74,7 +79,7 @@ def settle(
         what = "The night is still open" if book.status().open else "A tournament is still running"
         host.say(f"{what}, so these figures will change.", style="dim")
     elif plan.payments and not (night or at):
-        every = "`pay --all` with the same options" if via or note else "`pay --all`"
+        every = "`pay --all` with the same options" if via or multiple else "`pay --all`"
         host.say(f"`pay FROM TO AMOUNT` records a payment, and {every} all of them.", style="dim")
 
 
@@ -102,11 +107,11 @@ def _settle_one(host: Host, name: str, plan: Settlement, night: int | None, show
 @command("pay", "pay Ben Ann 12.50", "pay Cy box 10", "pay --all")
 @click.argument("payer", metavar="FROM", required=False)
 @click.argument("payee", metavar="TO", required=False)
-@click.argument("amount", metavar="AMOUNT", required=False)
+@click.argument("amount", required=False)
 @click.option("--all", "everyone", is_flag=True, help="Record every payment that `settle` lists.")
 @_via
 @_round
-@once()
+@once
 def pay(
     host: Host,
     payer: str | None,
@@ -114,7 +119,7 @@ def pay(
     amount: str | None,
     everyone: bool,
     via: str | None,
-    note: str | None,
+    multiple: str | None,
 ) -> None:
     """Record a payment, whole or in part. `box` is the cash box.
 
@@ -122,10 +127,13 @@ def pay(
     """
     book = host.book()
     if everyone and payer is None:
-        via, unit = via and _party(host, via), 1 if note is None else arguments.money(host, note)
-        if not record(host, lambda: book.pay_all(via, round_to=unit)).entries:
-            host.say("There is no payment to record.")
-    elif payer is None or payee is None or amount is None or everyone or via or note:
+        via, unit = (
+            via and _party(host, via),
+            1 if multiple is None else arguments.money(host, multiple),
+        )
+        nothing = "There is no payment to record."
+        record(host, lambda: book.pay_all(via, round_to=unit), unchanged=nothing)
+    elif payer is None or payee is None or amount is None or everyone or via or multiple:
         raise click.UsageError(
             "Say who paid whom how much, as in `pay Ben Ann 12.50`, or use `pay --all`. "
             "--via and --round go with --all."
