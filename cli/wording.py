@@ -7,9 +7,10 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from games.core.house import changed_rules
+from ledger import Currency
 
 if TYPE_CHECKING:
-    from ledger import Currency, League, Level, Replay, Standing
+    from ledger import League, Level, Replay, Standing, Status
 
 
 def house_rules(replay: Replay) -> str:
@@ -35,15 +36,23 @@ def gains(chips: Mapping[str, int]) -> str:
     return ", ".join(f"{name} {change:+,}" for name, change in chips.items())
 
 
+def worth_aside(night: Status, chips: int, signed: bool = False) -> str:
+    """` ($2.50)`, to follow a number of chips; or nothing if the night's chips are for fun."""
+    return f" ({Currency(night.currency).show(night.worth(chips), signed)})" if night.chip else ""
+
+
 def owing(name: str, balance: int, currency: Currency) -> str:
     if not balance:
         return f"{name} is square"
     return f"{name} {'is owed' if balance > 0 else 'owes'} {currency.show(abs(balance))}"
 
 
-def clock(time: str) -> str:
+def room_time(time: str) -> str:
     """A stored time as the clock in that room showed it, wherever it is read."""
     return f"{datetime.fromisoformat(time):%Y-%m-%d %H:%M}"
+
+
+clock = room_time
 
 
 def payments_wait(reopened: list[int]) -> str:

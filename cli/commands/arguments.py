@@ -10,7 +10,7 @@ import click
 from cli.host import Host
 from games.core.errors import Refusal, Unreadable
 from games.core.names import clean_name, listed, name_key
-from ledger import Ambiguous, Book, Currency
+from ledger import Ambiguous, Book, Currency, Status
 
 
 def unreadable(text: str, example: str) -> NoReturn:
@@ -53,24 +53,25 @@ def is_amount(host: Host, typed: str) -> bool:
     return bool(number) or host.book().currency.is_money(typed)
 
 
-def counted_chips(host: Host, words: tuple[str, ...], value: int, colours: dict[str, int]) -> int:
+def counted_chips(host: Host, words: Sequence[str], night: Status) -> int:
     """A count: `135`, `$13.50`, or by colour, as in `3 red 12 blue`."""
     text = " ".join(words)
     if is_amount(host, text) or not any(map(str.isalpha, text)):
-        return chips(host, text, value)
-    if not colours:
+        return chips(host, text, night.chip)
+    if not night.colours:
         raise Refusal(
             f"{text!r} is not a number of chips. To count by colour, first give the colours, as in "
             "`night colours white=1 red=5`."
         )
-    total = 0
-    for colour, number in pairs(text, "3 red 12 blue"):
-        known = [c for c in colours if colour in (c, c + "s")]
-        known = known or [c for c in colours if c.startswith(colour)]
-        if len(known) != 1:
-            raise Refusal(f"Which colour is {colour!r}? Tonight's are {listed(colours)}.")
-        total += number * colours[known[0]]
-    return total
+    return night.by_colour((_colour(typed, night), n) for typed, n in pairs(text, "3 red 12 blue"))
+
+
+def _colour(typed: str, night: Status) -> str:
+    known = [colour for colour in night.colours if typed in (colour, colour + "s")]
+    known = known or [colour for colour in night.colours if colour.startswith(typed)]
+    if len(known) != 1:
+        raise Refusal(f"Which colour is {typed!r}? Tonight's are {listed(night.colours)}.")
+    return known[0]
 
 
 def pairs(text: str, example: str) -> list[tuple[str, int]]:
@@ -93,7 +94,7 @@ def day(typed: str) -> date:
         ) from None
 
 
-def clock(typed: str) -> time:
+def _time_of_day(typed: str) -> time:
     found = re.fullmatch(r"(\d\d?)(?:[:.](\d\d))? ?([ap]m)?", typed.strip().lower(), re.ASCII)
     hour, minute = (int(found[1]), int(found[2] or 0)) if found else (24, 0)
     if not found or hour > (12 if found[3] else 23) or minute > 59:
@@ -101,9 +102,9 @@ def clock(typed: str) -> time:
     return time(hour % 12 + 12 * (found[3] == "pm") if found[3] else hour, minute)
 
 
-def clocks(typed: str) -> list[time]:
+def times_of_day(typed: str) -> list[time]:
     """What a time of day may mean: `10` is morning or evening, and `22` or `10pm` is not."""
-    said = clock(typed)
+    said = _time_of_day(typed)
     either = re.fullmatch(r"(1[0-2]|[1-9])([:.]\d\d)?", typed.strip())
     return [said.replace(hour=(said.hour + 12) % 24), said] if either else [said]
 
@@ -112,7 +113,7 @@ def book_at(host: Host, typed: str | None) -> tuple[Book, dict[str, Any]]:
     """The book as it stood at --at, and the keys that say so in JSON. It prints a heading too."""
     if not typed:
         return host.book(), {}
-    asked = moment(typed)
+    asked = event_or_time(typed)
     past = host.book().at(asked)
     last = next(past.log(past.position - 1))
     made = datetime.fromisoformat(last.time)
@@ -125,14 +126,14 @@ def book_at(host: Host, typed: str | None) -> tuple[Book, dict[str, Any]]:
     return past, {"at": {"event": last.position, "time": last.time}}
 
 
-def moment(typed: str) -> int | datetime:
+def event_or_time(typed: str) -> int | datetime:
     """An event's number, a date and time, the end of a day, or the last time a clock said so."""
     text = typed.strip()
     try:
         if re.fullmatch(r"\d{1,12}", text):
             return int(text)
         if re.fullmatch(r"\d\d?:\d\d|[\d:.]+ ?[ap]m", text.lower()):
-            today = datetime.combine(date.today(), clock(text)) + timedelta(seconds=59.999)
+            today = datetime.combine(date.today(), _time_of_day(text)) + timedelta(seconds=59.999)
             return today - timedelta(days=today - timedelta(minutes=1) > datetime.now())
         return (
             datetime.fromisoformat(text) if ":" in text else datetime.combine(day(text), time.max)

@@ -12,7 +12,7 @@ import click
 
 from cli.commands.base import command
 from cli.host import PAGE, Host
-from cli.wording import clock
+from cli.wording import room_time
 from games.core.names import counted, listed
 from ledger import Book
 
@@ -128,4 +128,4 @@ def _tell_receipts(host: Host, found: Audit) -> None:
     if found.changes:
         host.say("Changed since, in the open:", style="bold")
     for change in found.changes:
-        host.say(f"  Event {change.event}, {clock(change.time)}, {change.kind}: {change.what}")
+        host.say(f"  Event {change.event}, {room_time(change.time)}, {change.kind}: {change.what}")

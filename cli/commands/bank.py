@@ -61,7 +61,7 @@ def cash_out(
     if stay and not chips:
         raise click.UsageError("Say how many chips come off the table: `cash-out Cy 50 --stay`.")
     player, tonight = host.player(name), host.book().status(night)
-    counted = arguments.counted_chips(host, chips, tonight.chip, tonight.colours) if chips else None
+    counted = arguments.counted_chips(host, chips, tonight) if chips else None
     effect = record(
         host,
         lambda: host.book().cash_out(player, counted, cash=cash, night=night, stay=stay),
@@ -84,7 +84,7 @@ def count(host: Host, name: str, chips: tuple[str, ...], night: int | None) -> N
     `night colours` first.
     """
     player, tonight = host.player(name), host.book().status(night)
-    counted = arguments.counted_chips(host, chips, tonight.chip, tonight.colours)
+    counted = arguments.counted_chips(host, chips, tonight)
     record(host, lambda: host.book().count(player, counted, night=night))
 
 

@@ -141,9 +141,8 @@ def _recount(host: Host, found: Discrepancy, name: str, words: list[str]) -> Non
     if not left_by:
         run_command(["count", "--", name, *words], host.within())
         return
-    night = host.book().status()
     try:
-        chips = counted_chips(host, tuple(words), night.chip, night.colours)
+        chips = counted_chips(host, words, host.book().status())
     except click.UsageError as error:
         raise Refusal(error.message) from None
     run_command(["fix", str(left_by), str(chips), "--why=counted again"], host.within())

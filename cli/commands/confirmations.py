@@ -7,7 +7,7 @@ import click
 
 from cli.commands.base import NUMBER
 from cli.host import Host
-from cli.wording import gains, owing
+from cli.wording import gains, owing, worth_aside
 from games.core.errors import Refusal
 from games.core.names import counted, listed
 from ledger import Currency, Effect, Status
@@ -86,9 +86,8 @@ def with_full_stop(text: str) -> str:
 
 
 def changes(effect: Effect, currency: Currency, night: Status | None) -> list[str]:
-    value = night.chip if night else 0
     gap = effect.difference
-    worth = f" ({currency.show(gap * value, signed=True)})" if value else ""
+    worth = worth_aside(night, gap, signed=True) if night else ""
     lines = {
         "Stacks": gains(effect.stacks),
         # An import spans nights whose chips differ in worth, so their sum would mean nothing.
@@ -114,7 +113,7 @@ def _totals(
         results = ", ".join(f"{name} {n:+,}" if n else f"{name} even" for name, n in won.items())
         lines.append(f"Results now: {results}.")
     elif night and touched:
-        lines.append("Now " + "; ".join(_holding(name, night, currency) for name in touched) + ".")
+        lines.append("Now " + "; ".join(_holding(name, night) for name in touched) + ".")
     if effect.balances and not (effect.stacks and night and night.open):
         owed = (owing(name, balances[name], currency) for name in effect.balances)
         aside = "Chips in play aside" if night and night.open else "In all"
@@ -122,12 +121,12 @@ def _totals(
     return lines
 
 
-def _holding(name: str, night: Status, currency: Currency) -> str:
+def _holding(name: str, night: Status) -> str:
     line = night.players[name]
     if line.stack:
-        worth = f" ({currency.show(line.stack * night.chip)})" if night.chip else ""
+        worth = worth_aside(night, line.stack)
         cashed = f", {line.cashed:,} cashed" if line.cashed else ""
         return f"{name} has {counted(line.stack, 'chip')}{worth}, in for {line.bought:,}{cashed}"
-    worth = f" ({currency.show(abs(line.result) * night.chip)})" if night.chip else ""
+    worth = worth_aside(night, abs(line.result))
     way = "up" if line.result > 0 else "down"
     return f"{name} is {way} {abs(line.result):,}{worth}" if line.result else f"{name} is even"

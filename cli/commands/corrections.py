@@ -6,7 +6,7 @@ from cli.commands import arguments, confirmations
 from cli.commands.base import NUMBER, command, once, show_all
 from cli.commands.confirmations import record
 from cli.host import Host, safe
-from cli.wording import clock
+from cli.wording import room_time
 from games.core.errors import Refusal
 from games.core.names import listed
 from ledger import Effect
@@ -31,7 +31,7 @@ def entries(host: Host, night: int | None, show_all: bool) -> None:
         elif line.fixed_by:
             what.append(f" (fixed by {listed(map(str, line.fixed_by))})", "yellow")
         rows.append(
-            (str(line.entry), line.night, Text(clock(line.time).replace(" ", "\u00a0")), what)
+            (str(line.entry), line.night, Text(room_time(line.time).replace(" ", "\u00a0")), what)
         )
     host.draw(
         listing([">Entry", ">Night", ">Entered", "What"], rows) if rows else "No entries yet."

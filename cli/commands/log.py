@@ -8,7 +8,7 @@ import msgspec
 
 from cli.commands.base import command, show_all
 from cli.host import PAGE, Host, safe
-from cli.wording import clock
+from cli.wording import room_time
 
 
 @command("log", "log", "log --from 10 --all")
@@ -39,6 +39,6 @@ def log(host: Host, first: int | None, show_all: bool) -> None:
         host.say(f"{which}. --all shows every one.", style="dim")
     for event in events:
         kind, _, number = event.stream.rpartition("-")
-        place = f"{event.position:>6}  {clock(event.time)}  {kind + ' ' + number.lstrip('0'):9}"
+        place = f"{event.position:>6}  {room_time(event.time)}  {kind + ' ' + number.lstrip('0'):9}"
         body = f"hidden for now; digest {event.digest}" if event.body is None else event.body
         print(safe(f"{place} {event.topic} {body}"))

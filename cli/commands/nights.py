@@ -8,6 +8,7 @@ from cli.commands import arguments, confirmations
 from cli.commands.base import NUMBER, Group, command, once, show_all, stacked
 from cli.commands.players import welcome
 from cli.host import Host
+from cli.wording import worth_aside
 from games.core.errors import Refusal
 from games.core.names import listed, name_key
 from ledger import CannotClose, Currency, NoBook, PotFate
@@ -58,7 +59,7 @@ def open_night(
     opened = host.book(create=True).open_night(people, chip=worth, currency=money.code, **settings)
     host.emit({key: getattr(opened, key) for key in _OPENED_KEYS})
     welcome(host, opened.welcomes)
-    cost = f" ({money.show(opened.buy_in * opened.chip)})" if opened.chip else ""
+    cost = worth_aside(host.book().status(opened.night), opened.buy_in)
     host.say(
         f"Night {opened.night} is open, {opened.date}: {chip_value(opened.chip, opened.currency)}"
         f" ({opened.currency}), and the buy-in is {opened.buy_in:,}{cost}.",

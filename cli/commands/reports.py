@@ -47,7 +47,7 @@ def _scope(host: Host, given: dict[str, Any], times: bool = False) -> dict[str, 
 def _when(text: str, times: bool, end: str) -> Any:
     if not (times and ":" in text):
         return arguments.day(text)
-    moment = arguments.moment(text)
+    moment = arguments.event_or_time(text)
     assert isinstance(moment, datetime)
     # A time with no seconds means the whole of that minute.
     return moment.replace(second=59 if end == "until" else 0)
@@ -66,7 +66,7 @@ def history(host: Host, name: str, at: str | None, show_all: bool, **given: Any)
     from cli.terminal.screens import reports
 
     book, name, scope = host.book(), host.player(name), _scope(host, given)
-    clocks = None if at is None else arguments.clocks(at)
+    clocks = None if at is None else arguments.times_of_day(at)
     rows = book.history(name, **scope, last=host.limit(show_all), at=clocks)
     if host.json:
         host.emit(player=name, rows=rows)
@@ -102,7 +102,7 @@ def hands(host: Host, player: str | None, at: str | None, show_all: bool, **give
     """
     from cli.terminal.screens import reports
 
-    book, clocks = host.book(), None if at is None else arguments.clocks(at)
+    book, clocks = host.book(), None if at is None else arguments.times_of_day(at)
     scope = _scope(host, given, times=True)
     scope["player"] = player and host.player(player)
     found = book.hands(**scope, last=host.limit(show_all), at=clocks)

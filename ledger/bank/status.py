@@ -1,9 +1,11 @@
 """How a night stands, in chips."""
 
 import datetime
+from collections.abc import Iterable
 
 from msgspec import Struct
 
+from games.core.lookup import game_title
 from ledger import accounts
 from ledger.accounts import Kind
 from ledger.bank.club import Club
@@ -38,6 +40,10 @@ class TableStatus(Struct):
     called: str = ""
     tournament: int | None = None
 
+    @property
+    def title(self) -> str:
+        return self.called or game_title(self.game)
+
 
 class Status(Struct):
     """`chip` is a chip's worth. `pots` includes a pot that the night carried over."""
@@ -61,6 +67,15 @@ class Status(Struct):
     def worth(self, chips: int) -> int:
         """What chips are worth on this night, in money."""
         return chips * self.chip
+
+    def by_colour(self, counts: Iterable[tuple[str, int]]) -> int:
+        """How many chips a stack is, given how many pieces it has of each of the `colours`."""
+        return sum(self.colours[colour] * pieces for colour, pieces in counts)
+
+    @property
+    def carried(self) -> int:
+        """The part of `pots` that was carried over to a later night."""
+        return self.pots - sum(table.pot for table in self.tables)
 
 
 def status(store: Store, night: int | None = None) -> Status:

@@ -34,6 +34,10 @@ class HistoryRow(Struct, omit_defaults=True):
     unit: int | None = None
     money: int | None = None
 
+    def in_money(self, figure: int) -> int:
+        """One of an imported night's figures, as money."""
+        return figure * (self.unit or 0)
+
 
 def history(
     store: Store,

@@ -108,7 +108,7 @@ def begun():
 
 @given(st.datetimes(), st.sampled_from(["", "Z", "+14:00", "-12:00"]))
 def test_any_time_is_before_the_book_or_in_it(begun, when, zone):
-    moment = arguments.moment(f"{when.isoformat(' ', 'minutes')}{zone}")
+    moment = arguments.event_or_time(f"{when.isoformat(' ', 'minutes')}{zone}")
     assert moment.replace(tzinfo=None) == when.replace(second=0, microsecond=0)
     assume(abs(when - datetime.now()).days > 2)
     if when > datetime.now():
@@ -123,7 +123,7 @@ def test_any_text_is_a_time_or_refused(begun, text):
     with suppress(click.UsageError):
         assert arguments.day(text).year
     with suppress(click.UsageError, Refusal):
-        assert begun.at(arguments.moment(text)).position == begun.position
+        assert begun.at(arguments.event_or_time(text)).position == begun.position
 
 
 def hexadecimal(size):

@@ -26,7 +26,6 @@ from cli.terminal.console.lines import split
 from cli.terminal.requests import RequestLine
 from cli.web import serving
 from games.core.errors import Refusal
-from games.core.lookup import game_title
 from ledger import NoBook
 
 # So many in a row, and what is being piped in is not a list of commands.
@@ -144,10 +143,7 @@ def _in_view(host: Host) -> str:
         for name, line in night.players.items()
         if line.stack or not line.cashed
     ]
-    cash_tables = (table for table in night.tables if not table.tournament)
-    for table in cash_tables:
-        game = table.called or game_title(table.game)
-        parts.append(f"{game}: pot {table.pot:,}")
+    parts += [f"{each.title}: pot {each.pot:,}" for each in night.tables if not each.tournament]
     if (server := serving.get(host.book().name)) and server.unreached:
         parts.append("No phone yet. Is it the firewall? See `serve --seats`")
     return safe("\n".join(_wrapped(parts, host.console.width - 2)))

@@ -8,7 +8,7 @@ from cli.session.view import known_hand, step_view
 from cli.terminal.screens.blocks import Block
 from cli.terminal.screens.cards import inline, sentence
 from cli.terminal.screens.table import Screen
-from cli.wording import clock, house_rules, signed_chips
+from cli.wording import house_rules, room_time, signed_chips
 from games.core.cards import Cards
 from games.core.deal import Deal
 from games.core.names import listed
@@ -25,7 +25,7 @@ def heading(replay: Replay) -> Block:
     deal = replay.steps[0].deal
     house = house_rules(replay)
     game = deal.opening.called or deal.game.title
-    when = f" · night {replay.night} · {clock(replay.time)}" if replay.night else ""
+    when = f" · night {replay.night} · {room_time(replay.time)}" if replay.night else ""
     title = f"Hand {replay.hand} · {game}{when}"
     lines = [f"{listed(deal.names)}; {deal.names[deal.dealer]} deals. House rules: {house}."]
     lines += [f"Only what {replay.viewer} knew is shown."] if replay.viewer else []
@@ -95,7 +95,7 @@ def _nets(chips: dict[str, int]) -> str:
 
 
 def _entry(entry: EntryState, whole: bool = True) -> str:
-    told = ", ".join(filter(None, [f"entry {entry.entry}", clock(entry.time), entry.fate]))
+    told = ", ".join(filter(None, [f"entry {entry.entry}", room_time(entry.time), entry.fate]))
     return f"{told}: {entry.what}" if whole else told
 
 

@@ -10,7 +10,7 @@ from rich.text import Text
 from cli.host import safe
 from cli.terminal.screens.charts import bar, sparkline
 from cli.terminal.screens.lists import Cell, Phrases, listing, listing_of, signed, signed_money
-from cli.wording import clock, league
+from cli.wording import league, room_time
 from games.core.lookup import game_title
 from ledger import Currency, GameResult, HandLine, HistoryRow, NightResult, Standing
 
@@ -18,7 +18,7 @@ from ledger import Currency, GameResult, HandLine, HistoryRow, NightResult, Stan
 def _times(times: Sequence[str]) -> Iterator[str]:
     """A date is shown only where it changes, to leave room for what happened."""
     day = ""
-    for shown in map(clock, times):
+    for shown in map(room_time, times):
         yield shown[11:] if shown[:10] == day else shown
         day = shown[:10]
 
@@ -29,8 +29,9 @@ def history(rows: Sequence[HistoryRow], currency: Currency) -> Table:
             return signed_money(row.money, currency), None
         if not row.unit:
             return signed(row.chips), row.stack
-        money = currency.show(row.chips * row.unit, signed=True)
-        return signed(row.chips, money), currency.show(row.stack * row.unit)
+        return signed_money(row.in_money(row.chips), currency), currency.show(
+            row.in_money(row.stack)
+        )
 
     return listing(
         (">Time", ">Night", ">Hand", ">Entry", "What", ">Chips", ">Stack"),

@@ -6,8 +6,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from cli.host import safe
-from cli.terminal.screens.lists import Cell, listing, signed
-from games.core.lookup import game_title
+from cli.terminal.screens.lists import Cell, listing, listing_of, signed, signed_money
+from cli.wording import worth_aside
 from games.core.names import counted, listed
 from ledger import Currency, Status, TableStatus
 
@@ -16,11 +16,15 @@ def night_title(night: Status) -> str:
     return f"Night {night.night}, {night.date:%a} {night.date.day} {night.date:%b %Y}"
 
 
+def _in_money(night: Status) -> bool:
+    """An imported night had no chips: its figures are money, in the sheet's smallest unit."""
+    return night.imported and bool(night.chip)
+
+
 def chips_worth(chips: int, night: Status) -> str:
-    worth = Currency(night.currency).show(chips * night.chip)
-    if night.imported and night.chip:
-        return worth
-    return counted(chips, "chip") + (f" ({worth})" if night.chip else "")
+    if _in_money(night):
+        return Currency(night.currency).show(night.worth(chips))
+    return counted(chips, "chip") + worth_aside(night, chips)
 
 
 def chip_value(chip: int, currency: str) -> str:
@@ -36,44 +40,37 @@ def difference(night: Status) -> str:
 def status(night: Status) -> Iterator[RenderableType]:
     state = "open" if night.open else "imported" if night.imported else "closed"
     state = "cancelled" if night.cancelled else state
-    # An imported night had no chips: its figures are money, in the sheet's smallest unit.
-    money = night.imported and night.chip
-    about = f" · {state}" + ("" if money else f" · {chip_value(night.chip, night.currency)}")
-    yield Text.assemble((night_title(night), "bold"), (about, "dim"))
-    show, lines = Currency(night.currency).show, night.players
+    chip = "" if _in_money(night) else f" · {chip_value(night.chip, night.currency)}"
+    yield Text.assemble((night_title(night), "bold"), (f" · {state}{chip}", "dim"))
+    lines = night.players
     order = list(lines) if night.open else sorted(lines, key=lambda name: -lines[name].result)
-    columns: dict[str, list[Cell]] = {
-        "Player": list(order),
-        ">Bought": [lines[name].bought for name in order],
-        ">Cashed": [lines[name].cashed or None for name in order],
-        ">Stack": [
-            Text(f"{lines[name].stack:,}", "bold") if night.open else None for name in order
-        ],
-        ">Ruled": [signed(lines[name].ruled) if lines[name].ruled else None for name in order],
-        ">Result": [signed(lines[name].result) for name in order],
-        ">Worth": [
-            signed(worth, show(worth, signed=True)) if night.chip else None
-            for worth in (lines[name].result * night.chip for name in order)
-        ],
-    }
-    if money:
-        columns[">Bought"] = [show(lines[name].bought * money) for name in order]
-        columns[">Cashed"] = [show(lines[name].cashed * money) for name in order]
-        columns[">Result"] = columns.pop(">Worth")
-    columns = {h: cells for h, cells in columns.items() if any(c is not None for c in cells)}
     yield ""
-    yield listing(columns, zip(*columns.values(), strict=True)) if lines else "Nobody is here yet."
+    yield listing_of([_player(night, name) for name in order]) if lines else "Nobody is here yet."
     notes = [_table(night, table) for table in night.tables]
-    if carried := night.pots - sum(table.pot for table in night.tables):
-        notes.append(f"A pot of {chips_worth(carried, night)} was carried over.")
+    if night.carried:
+        notes.append(f"A pot of {chips_worth(night.carried, night)} was carried over.")
     if night.difference:
         notes.append(difference(night))
     if notes:
         yield safe("\n" + "\n".join(notes))
 
 
+def _player(night: Status, name: str) -> dict[str, Cell]:
+    line, money = night.players[name], _in_money(night)
+    worth = signed_money(night.worth(line.result), Currency(night.currency))
+    return {
+        "Player": name,
+        ">Bought": chips_worth(line.bought, night) if money else line.bought,
+        ">Cashed": chips_worth(line.cashed, night) if money else line.cashed or None,
+        ">Stack": Text(f"{line.stack:,}", "bold") if night.open else None,
+        ">Ruled": signed(line.ruled) if line.ruled else None,
+        ">Result": worth if money else signed(line.result),
+        ">Worth": worth if night.chip and not money else None,
+    }
+
+
 def _table(night: Status, table: TableStatus) -> str:
-    game = table.called or game_title(table.game)
+    game = table.title
     if not table.open:
         return f"A pot of {chips_worth(table.pot, night)} is riding, and waits for {game}."
     playing = f", hand {table.hand} in progress" if table.hand else ""
@@ -96,9 +93,9 @@ def _row(night: Status) -> list[Cell]:
         f"pot {night.pots:,}": night.pots,
         f"{chips_worth(gap, night) if night.imported else format(gap, ',')} {way}": gap,
     }
-    show, money = Currency(night.currency).show, night.imported and night.chip
+    show, money = Currency(night.currency).show, _in_money(night)
     won = best[1].result if best else 0
-    gain = show(won * money, signed=True) if money else f"{won:+,}"
+    gain = show(night.worth(won), signed=True) if money else f"{won:+,}"
     return [
         str(night.night),
         str(night.date),
