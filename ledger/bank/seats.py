@@ -148,6 +148,12 @@ class TableEnded(Fact, frozen=True):
     topic = "table.ended/1"
 
 
+class TableReopened(Fact, frozen=True):
+    """The hand whose knockouts broke up a tournament's table is about to be taken back."""
+
+    topic = "table.reopened/1"
+
+
 class TableState(Aggregate):
     kind = "table"
     snapshots = True
@@ -197,8 +203,8 @@ class TableState(Aggregate):
                 self.bots = [other for other in self.bots if other != player] + [player] * bot
             case Unseated(player):
                 self.away.append(player)
-            case TableEnded():
-                self.ended = True
+            case TableEnded() | TableReopened():
+                self.ended = isinstance(event, TableEnded)
 
     @property
     def seats(self) -> list[int]:

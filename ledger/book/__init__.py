@@ -35,7 +35,7 @@ from ledger.store.codec import check_format
 from ledger.store.database import connect
 from ledger.store.errors import Damaged
 from ledger.store.store import Store, TimeSource, local_time
-from ledger.tables import going_home
+from ledger.tables import going_home, undoing
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -191,11 +191,15 @@ class Book:
     expense = entering(teller.expense)
     fix = entering(corrections.fix)
     void = entering(corrections.void)
-    undo = entering(corrections.undo)
     entry = query(corrections.entry_line)
     entries = query(corrections.entries)
     last_entry = query(corrections.last_entry)
     last_command = query(corrections.last_command)
+
+    def undo(self) -> Effect:
+        """Void all the entries of the last command that has one standing."""
+        with self._store.writing():
+            return undoing.undo_at_broken_table(self._store) or entering(corrections.undo)(self)
 
     # Settling up
 

@@ -20,7 +20,7 @@ from games.core.shuffle import Secrets, commitment
 from games.core.words import find_seat
 from ledger.bank.club import Club
 from ledger.bank.posting import Entry
-from ledger.bank.seats import TableState
+from ledger.bank.seats import TableReopened, TableState
 from ledger.store.store import Store
 from ledger.tables import all_ins, choosing, dealing, seating, tournament_hands
 from ledger.tables.hands import HandState, find_hand
@@ -267,8 +267,12 @@ class Table:
 
     def undo(self) -> str:
         """Take back the last line, by a new event."""
-        with self._open() as table:
-            return dealing.undo(self._store, table)
+        store = self._store
+        with store.writing():
+            if tournament_hands.broke_up(store, table := store.get(TableState, self.number)):
+                store.record(table, TableReopened())
+            with self._open():
+                return dealing.undo(store, table)
 
     def last_line(self) -> int:
         """The position in the book of this table's last standing event, or of an entry that it

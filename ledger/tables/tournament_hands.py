@@ -14,10 +14,11 @@ from ledger import accounts
 from ledger.bank.club import Club
 from ledger.bank.corrections import take_back
 from ledger.bank.entries import tournaments as e
+from ledger.bank.night_state import HandDealt, Night
 from ledger.bank.posting import Entry
 from ledger.bank.seats import TableState
 from ledger.store.store import Store
-from ledger.tables.hands import HandState
+from ledger.tables.hands import HandState, find_hand
 from ledger.tables.pots import paid_pots
 from ledger.tables.tournament_seats import follow
 from ledger.tournaments.booking import book, follow_correction, outcome_of
@@ -132,3 +133,21 @@ def reopen(store: Store, state: HandState, position: int) -> None:
     running(store, number)
     follow(store, number)
     _book_chips(store, state, -1)
+
+
+def broke_up(store: Store, table: TableState) -> bool:
+    """Whether the last hand at a table sent its players elsewhere, and can still be taken back:
+    it left no pot, and since then no table has opened and none of them has been dealt in."""
+    night = store.get(Night, table.opened.night)
+    if table.seats or not (table.opened.tournament and table.last and night.open):
+        return False
+    state = find_hand(store, table.last)
+    ended = store.stamp(table, table.version)
+    dealt = store.search(HandDealt, Night, night.number)
+    later = (hand.players for _, hand in dealt if hand.hand > state.number)
+    return (
+        store.stamp(state, state.version).transaction == ended.transaction
+        and not state.deal.pot
+        and store.stamp(TableState(night.tables[-1])).position < ended.position
+        and all(set(players).isdisjoint(state.opened.players) for players in later)
+    )

@@ -109,6 +109,7 @@ FORGERIES = [
     (busted, state.ChipsPlayed({"stack:1": 5}, 2), "add up to nothing"),
     (busted, state.ChipsPlayed({"stack:1": 5, "stack:3": -5}, 2), "a cause in the same"),
     (busted, state.ChipsPlayed({"stack:1": -5, "stack:3": 5}, 1), "the reverse of what hand 1"),
+    (busted, t.TableReopened(), "a tournament's table that has broken up"),
     (busted, t.Seated(BEN), "someone who is in the tournament"),
     (busted, e.ChipsRuled(1, 1, ANN, CY, 5, "revoke"), "not a tournament's"),
     (

@@ -290,3 +290,33 @@ def test_one_undo_too_many_does_not_bring_back_a_knockout(book):
     table.undo()
     assert book.last_entry().what == "The clock of tournament 1 goes on a level"
     clean(book)
+
+
+def broken_table(book):
+    """Of two tables of two, the second has a knockout and its winner is sent to the first."""
+    book.change_tournament(TournamentOptions(per_table=2))
+    level(book, 3)
+    one, two = (sit(book, "spoil-five", []) for _ in range(2))
+    one.play(f"winner {next(iter(stacks(one)))}")
+    before = stacks(two), stacks(one), places(book)
+    two.play(f"winner {next(iter(stacks(two)))}")
+    assert two.look().ended
+    return one, two, before
+
+
+@pytest.mark.parametrize("at_the_bank", [True, False])
+def test_undo_brings_back_the_table_that_a_wrong_winner_broke_up(book, at_the_bank):
+    one, two, before = broken_table(book)
+    (book if at_the_bank else two).undo()
+    assert (stacks(two), stacks(one), places(book)) == before
+    _, right = stacks(two)
+    two.play(f"winner {right}")
+    assert stacks(one)[right] == 200
+    clean(book)
+
+
+def test_but_not_once_its_players_have_been_dealt_in_elsewhere(book):
+    one, two, _ = broken_table(book)
+    one.play("misdeal")
+    with pytest.raises(Refusal, match="has ended"):
+        two.undo()

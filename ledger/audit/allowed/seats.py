@@ -14,6 +14,7 @@ from ledger.bank.club import ChipsHabit, TableHabit, TableHabit2
 from ledger.bank.night_state import NightClosed
 from ledger.bank.seats import (
     DealerDrawn,
+    HandBegun,
     PayInOwed,
     RulesChanged,
     Seated,
@@ -22,6 +23,7 @@ from ledger.bank.seats import (
     TableOpened,
     TableOpened2,
     TableOpened3,
+    TableReopened,
     Unseated,
 )
 
@@ -236,3 +238,13 @@ def table_ended(state: AuditState, number: int, event: TableEnded) -> Unmet:
     if state.table(number).seats:
         causes = NightClosed, TableOpened, Seated
         state.expect_kind("the night to close, or a player to move to another table", causes)
+
+
+@rule(TableReopened)
+def table_reopened(state: AuditState, number: int, event: TableReopened) -> Unmet:
+    table = state.table(number)
+    if table.seats or not (table.ended and table.opened.tournament):
+        yield "a tournament's table that has broken up"
+    if not state.night(table.opened.night).open:
+        yield f"night {table.opened.night} to be open"
+    state.expect_kind("its last hand to be taken back", HandBegun, hand=table.last)

@@ -21,6 +21,7 @@ from ledger.bank.seats import (
     Seated,
     TableEnded,
     TableOpened,
+    TableReopened,
     TableState,
     Unseated,
     game_kind,
@@ -73,6 +74,9 @@ class TableCheck:
             self.standing[number] = []
             openings.check_table(state, number, event)
             return
+        if isinstance(event, TableReopened):
+            self.standing.setdefault(number, [])
+            return
         table = self.tables[number]
         night = state.night(table.opened.night).number
         match event:
@@ -105,7 +109,8 @@ class TableCheck:
             case Seated() if table.live and not self._undo_follows(table.live):
                 message = f"Expected only an undo to seat someone in hand {table.live}, found none."
                 state.fault_in_night(night, message)
-            case TableEnded():
+            # An undo may bring a tournament's table back.
+            case TableEnded() if not table.opened.tournament:
                 del self.standing[number]
 
     def _undo_follows(self, number: int) -> bool:

@@ -23,7 +23,7 @@ from ledger.audit.state.totals import NightTotals
 from ledger.bank.club import Club, PlayerNamed
 from ledger.bank.entries import CorrectionNoted, Entered
 from ledger.bank.night_state import HandDealt, NightOpened
-from ledger.bank.seats import TableOpened, TableState
+from ledger.bank.seats import TableOpened, TableReopened, TableState
 from ledger.store.errors import Damaged
 from ledger.tournaments.state import ChipsPlayed
 
@@ -113,6 +113,8 @@ class AuditState:
             case TableOpened():
                 self.last_table, self.table_made, self.pots_taken = number, event, []
                 self.open_tables[number] = TableState(number)
+            case TableReopened():
+                self.open_tables[number] = self.table(number)
         match event.topic.partition(".")[0]:
             case "book":
                 self.club.apply(event)
