@@ -1,8 +1,9 @@
 """Who is up and who is down, night by night and game by game."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from msgspec import Struct
@@ -72,6 +73,11 @@ class Standing(Struct):
     # What all these chips were worth. None if that varied, or if some were only imported money.
     chip: int | None = None
     league: League | None = None
+
+    def running_totals(self, nights: Iterable[int], money: bool) -> list[int]:
+        """The money, or else the chips, won so far after each of these nights."""
+        won = {result.night: result.net if money else result.chips for result in self.results}
+        return list(accumulate(won.get(night, 0) for night in nights))
 
 
 def standings(
