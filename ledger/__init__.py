@@ -36,7 +36,6 @@ if TYPE_CHECKING:
     from ledger.bank.status import Status as Status
     from ledger.bank.status import TableStatus as TableStatus
     from ledger.book import Book as Book
-    from ledger.demo import play_demo_night as play_demo_night
     from ledger.exchange.importing import ImportedNight as ImportedNight
     from ledger.exchange.importing import ImportedPlayer as ImportedPlayer
     from ledger.exchange.importing import ImportResult as ImportResult
@@ -69,7 +68,6 @@ if TYPE_CHECKING:
     from ledger.store.files import saving as saving
     from ledger.store.places import without_passwords as without_passwords
     from ledger.tables.dealing import CannotAnte as CannotAnte
-    from ledger.tables.file_replays import replay_file as replay_file
     from ledger.tables.outcomes import HandResult as HandResult
     from ledger.tables.recalling import Recalling as Recalling
     from ledger.tables.replays import Flag as Flag

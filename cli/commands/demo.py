@@ -36,7 +36,7 @@ def demo(host: Host, nights: int, seed: str | None) -> None:
     from rich.console import Console
     from rich.progress import track
 
-    from ledger import play_demo_night
+    from cli.commands.demo_night import play_demo_night
 
     # At the console the place is the host's own book, which they did not name for this.
     named = None if host.nested and host.place in host.books else host.place

@@ -89,8 +89,8 @@ def replay(
 
 
 def _from_file(file: str, number: int, name: str | None) -> "Replay":
-    from ledger import replay_file
+    from ledger import Book
 
     if file != "-" and not Path(file).exists():
         raise click.BadParameter(f"{file!r} is neither a hand's number nor a file.")
-    return replay_file(read_play(file), file, number, name)
+    return Book.replay_file(read_play(file), file, number, name)

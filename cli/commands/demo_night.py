@@ -5,7 +5,7 @@ from random import Random
 
 from games.catalogue import DEMO
 from games.core.lookup import find_game
-from ledger.book import Book
+from ledger import Book
 
 PLAYERS = ("Ann", "Ben", "Cy", "Dee")
 BUY_IN = 200
