@@ -87,8 +87,8 @@ class Chips(_Tonight, frozen=True):
         return line.bought, line.cashed, line.stack
 
     def _amount(self, book: Book) -> str:
-        value = book.status(self.night).chip
-        worth = f" ({book.currency.show(self.chips * value)})" if value else ""
+        night = book.status(self.night)
+        worth = f" ({book.currency.show(night.worth(self.chips))})" if night.chip else ""
         return counted(self.chips, "chip") + worth
 
 

@@ -17,8 +17,7 @@ def clock(book: Book, hosting: bool) -> dict[str, Any]:
     if not (held := tournament_on_show(book)):
         return {"tournament": None}
     view, show = held.clock, book.currency.show
-    level, left = view.level, view.milliseconds_left
-    average = view.average_stack // (level.big or (view.next.big if view.next else 0) or 1)
+    level = view.level
     return {
         "tournament": held.tournament,
         "open": held.open,
@@ -27,7 +26,7 @@ def clock(book: Book, hosting: bool) -> dict[str, Any]:
         "level": "Break" if level.is_break else f"Level {level.number}",
         "blinds": None if level.is_break else [f"{level.small:,}", f"{level.big:,}"],
         "ante": f"{level.ante:,}" if level.ante else "",
-        "left": left,
+        "left": view.milliseconds_left,
         "length": level.seconds * 1000,
         "next": blinds(view.next) if view.next else "",
         "breakAfter": view.seconds_to_break
@@ -35,7 +34,7 @@ def clock(book: Book, hosting: bool) -> dict[str, Any]:
         "playersLeft": view.players_left,
         "entered": view.players,
         "average": f"{view.average_stack:,}",
-        "bigBlinds": average,
+        "bigBlinds": view.average_big_blinds,
         "pool": show(view.pool),
         "prizes": list(_prizes(book, held)),
         "notes": list(_notes(book, held)),

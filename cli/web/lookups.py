@@ -43,9 +43,9 @@ def chips(book: Book, name: str) -> dict[str, Any]:
 def _held(night: Status, name: str) -> str:
     """What someone's balance leaves out because it is still in front of them."""
     stack = night.players[name].stack
-    if not stack * night.chip:
+    if not night.worth(stack):
         return ""
-    worth = Currency(night.currency).show(stack * night.chip)
+    worth = Currency(night.currency).show(night.worth(stack))
     return f"You still hold {counted(stack, 'chip')} ({worth}), to be counted when you cash out."
 
 

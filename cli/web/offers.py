@@ -108,7 +108,7 @@ def for_entrant(book: Book, held: TournamentStatus, name: str) -> Iterator[Offer
     elif last is None or held.level <= last:
         rebuy = Rebuy(name=name, tournament=held.tournament)
         ways: dict[str, Action] = {"For cash": replace(rebuy, cash=True), "On credit": rebuy}
-        price = book.currency.show(held.terms.entry + held.terms.bounty)
+        price = book.currency.show(held.terms.price)
         yield Offer("Rebuy", f"{name} rebuys for {price}", _answers(book, ways))
 
 

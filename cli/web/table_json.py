@@ -10,17 +10,19 @@ from msgspec import to_builtins
 
 from cli.session.view import TableView
 from games.core.deal import Deal
+from games.core.scene import piled
 
 
 def table_json(view: TableView, deal: Deal[Any]) -> dict[str, Any]:
     """`deal` is the hand on show. Between deals a view looks ahead, but the released keys are about
     the hand that has ended.
 
-    The new keys are `middle`, for a pot or for bets that lie on a layout; and a seat's `button`,
-    which between deals has moved on, and `lit`, for a seat that is to act or has just moved.
+    The pages read `middle`, for a pot or all the bets on a layout, and `piles`, for the bets as
+    they are drawn. Of a seat they read `button`, which between deals has moved on, and `lit`, for
+    one that is to act or, in a replay, has just moved.
     """
     shown: dict[str, Any] = to_builtins(view)
-    shown["middle"] = view.pot
+    shown["middle"], shown["piles"] = view.pot, to_builtins(piled(view.bets, view.seat))
     held = {name: len(deal.hand(seat)) for seat, name in enumerate(deal.names)}
     for seat in shown["seats"]:
         seat["button"], seat["lit"] = seat["dealer"], seat["acting"]

@@ -162,6 +162,16 @@ def test_at_faro_a_player_leaves_and_only_the_banker_stops_the_pack(club, phone)
     assert not table.look().live and table.look().next.names == ("Ben", "Cy")
 
 
+def test_a_crowds_bets_are_piled_but_for_ones_own(club, phone):
+    table = club.open_table("faro", NAMES[:5], dealer="Eli")
+    table.deal()
+    for line in ("Ann: bet 1 on 7", "Ben: bet 2 on 7", "Cy: bet 3 on 7", "Dee: bet 4 against 7"):
+        table.play(line)
+    shown = phone("Ann").table(club)
+    piles = [(pile["seat"], pile["chips"], pile["against"]) for pile in shown["piles"]]
+    assert piles == [(-1, 5, False), (-1, 4, True), (0, 1, False)] and len(shown["bets"]) == 4
+
+
 def test_kemps_grabs_race_by_card_not_by_view(club, phone):
     table, (ann, ben, cy, dee) = seated(club, phone, "kemps", 4)
     table.deal()

@@ -47,14 +47,10 @@ def night_page(book: Book, number: int) -> Page:
     moved = any(line.bought or line.result for line in night.players.values())
     cash_game = moved or not statement.tournaments
     players = [player.name for player in statement.players if player.played]
+    held = {each.tournament: tournaments.places(each) for each in statement.tournaments}
     parts = {
         ("Who pays whom", "payments"): results.night_payments(statement) if for_money else [],
-        **{
-            (f"Tournament {held.tournament}", f"tournament-{held.tournament}"): tournaments.places(
-                held
-            )
-            for held in statement.tournaments
-        },
+        **{(f"Tournament {n}", f"tournament-{n}"): places for n, places in held.items()},
         ("Results", "results"): results.night_results(statement) if cash_game else [],
         ("From cards to payment", "accounts"): results.accounts(statement),
         ("How it went", "chart"): _night_chart(book, number, players) if statement.in_chips else [],

@@ -16,32 +16,31 @@ from ledger import (
 )
 
 MOST_ENTRIES = 200
+# A name, what they won, that in chips if it can be said, and a detail.
+_Row = tuple[str, int, int | None, str]
 
 
 def season_results(players: Mapping[str, Standing], currency: Currency | None) -> Iterator[Html]:
-    """With no currency, the chips were not played for money."""
+    """Everyone's results over all nights: in money or, with no currency, in chips."""
+    # Chips can be set beside money only if they were always worth the same.
     alike = len(chips := {player.chip for player in players.values()}) == 1 and None not in chips
     alike &= not any(night.entered for player in players.values() for night in player.results)
-    rows = [
-        (
-            name,
-            p.net if currency else p.chips,
-            p.chips if alike else None,
-            counted(p.nights, "night"),
-        )
-        for name, p in players.items()
-    ]
-    return _ranking(rows, currency)
+
+    def row(name: str, own: Standing) -> _Row:
+        won = own.net if currency else own.chips
+        return name, won, own.chips if alike else None, counted(own.nights, "night")
+
+    return _ranking([row(*each) for each in players.items()], currency)
 
 
 def night_results(statement: NightStatement) -> Iterator[Html]:
     night = statement.night
     currency = Currency(night.currency) if night.chip else None
 
-    def row(player: PlayerStatement) -> tuple[str, int, int | None, str]:
+    def row(player: PlayerStatement) -> _Row:
         line, size = player.chips, player.net if currency else player.chips.result
         if currency and not statement.in_chips:
-            return player.name, size, None, f"in for {currency.show(line.bought * night.chip)}"
+            return player.name, size, None, f"in for {currency.show(night.worth(line.bought))}"
         bought = " + ".join(f"{chips:,}" for chips in player.buy_ins or [line.bought])
         held = [f"cashed {line.cashed:,}"] * bool(line.cashed or not night.open)
         held += [f"has {line.stack:,}"] * bool(line.stack or not held)
@@ -54,27 +53,20 @@ def night_results(statement: NightStatement) -> Iterator[Html]:
         yield note("The book has not seen all the play. Results are sure once everyone is counted.")
     elif gap:
         size = counted(abs(gap), "chip")
-        size = currency.show(abs(gap) * night.chip) if currency and not statement.in_chips else size
+        if currency and not statement.in_chips:
+            size = currency.show(night.worth(abs(gap)))
         yield note(f"The count is {size} {'short' if gap > 0 else 'over'}.")
 
 
-def _ranking(
-    rows: Sequence[tuple[str, int, int | None, str]], currency: Currency | None
-) -> Iterator[Html]:
-    """Each row is a name, what they won, that in chips if it can be said, and a detail."""
-    most = max((abs(size) for _, size, _, _ in rows), default=0) or 1
+def _ranking(rows: Sequence[_Row], currency: Currency | None) -> Iterator[Html]:
+    most = max((abs(won) for _, won, _, _ in rows), default=0) or 1
 
-    def row(name: str, size: int, chips: int | None, detail: str) -> Html:
-        bar = tag(f"i.{'up' if size > 0 else 'down'}", style=f"width:{50 * abs(size) / most:.1f}%")
-        won = [tag("small", signed(chips), " chips")] if currency and chips is not None else []
-        return tag(
-            "li",
-            tag("span.who", tag("b", person(name)), tag("small", detail)),
-            tag("span.bar", bar),
-            tag(
-                "strong", signed(size, currency.show(size, signed=True) if currency else None), won
-            ),
-        )
+    def row(name: str, won: int, chips: int | None, detail: str) -> Html:
+        who = tag("span.who", tag("b", person(name)), tag("small", detail))
+        bar = tag(f"i.{'up' if won > 0 else 'down'}", style=f"width:{50 * abs(won) / most:.1f}%")
+        figure = signed(won, currency.show(won, signed=True) if currency else None)
+        below = [tag("small", signed(chips), " chips")] if currency and chips is not None else []
+        return tag("li", who, tag("span.bar", bar), tag("strong", figure, below))
 
     if not rows:
         yield note("Nobody has played yet.")

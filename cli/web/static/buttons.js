@@ -1,7 +1,8 @@
 // Buttons, and the slider for an amount.
 
 import { h } from "./dom.js";
-import { choose, chosen, filled, pending, take, within } from "./taps.js";
+import { CHIPS, amountOf, choose, chosen, pending, take, within } from "./taps.js";
+import { figure } from "./words.js";
 
 /** `line` is what it stands for, and `means` overrides that for aim.js. With `why` it does nothing
  * but say so. `note` is small print, and `name` is for a label that cannot be read aloud. */
@@ -20,7 +21,7 @@ export const button = (label, onclick, { tone, line, means, note, why, name, pre
 
 /** The button for one of the table's controls. */
 export function offered(offer, after) {
-  const label = filled(offer, offer.label);
+  const label = offer.amount ? offer.label.replace(CHIPS, figure(amountOf(offer))) : offer.label;
   const onclick = () => {
     take(offer);
     after?.();

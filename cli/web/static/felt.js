@@ -3,7 +3,7 @@
 
 import { card } from "./cards.js";
 import { h } from "./dom.js";
-import { gain, untyped } from "./words.js";
+import { figure, gain, untyped } from "./words.js";
 
 const BY = { computer: "the computer", awake: "on a phone", asleep: "phone away" };
 const colour = (seat) => `.colour${seat % 8}`;
@@ -13,12 +13,13 @@ const initial = (name) => [...name][0];
 function seat(table, player, place, showing = []) {
   const { chips: staked, status, to_call: due } = player.wager ?? {};
   // With turns, only one player's call matters, and that is on their button.
-  const owing = due > 0 && !table.seats.some(({ lit }) => lit) && `${due} to call`;
+  const owing = due > 0 && !table.seats.some(({ lit }) => lit) && `${figure(due)} to call`;
   const holding = !table.result && player.held > 0 && !player.cards.length && !player.wager && `${player.held} in hand`;
   // The name of one's own hand is beside its cards.
   const named = !(player.wager && place === table.seat && table.cards.length) && player.note;
   const note = (status === "all in" && !showing.length ? status : named) || status || owing || holding;
   const cards = [...player.cards, ...showing];
+  const stack = player.stack === null ? "" : figure(player.stack);
   const marks = {
     me: place === table.seat,
     acting: player.lit,
@@ -34,27 +35,21 @@ function seat(table, player, place, showing = []) {
       h("bdi.name", player.name)),
     player.button && h("i.dealer", table.stakes.dealer),
     h(".sums",
-      h("span.stack", { title: "chips" }, player.stack),
+      h("span.stack", { title: "chips", class: { long: stack.length > 7 } }, stack),
       player.score !== 0 && h("span.score", { title: table.score }, `★${player.score}`)),
     h(".note", { class: { gesture: player.gesture } },
       marks.settled && gain(player.net),
-      staked > 0 && h("i.staked", { title: "bet" }, staked),
+      staked > 0 && h("i.staked", { title: "bet" }, figure(staked)),
       h("span", player.gesture || note)),
     cards.length > 0 && h(".fan", cards.map((face) => card(face))));
 }
 
-/** The bets on a spot. In a crowd, all but the viewer's own make one pile for each side. */
+/** The bets on a spot. A pile of several people's has no seat. */
 function chips(table, key) {
-  const bets = table.bets.filter((bet) => bet.spot === key);
-  const piled = bets.length > 3 ? bets.filter((bet) => bet.seat !== table.seat) : [];
-  const piles = [false, true].map((against) => ({
-    against,
-    chips: piled.filter((bet) => bet.against === against).reduce((sum, bet) => sum + bet.chips, 0),
-  }));
-  const drawn = [...piles.filter((pile) => pile.chips), ...bets.filter((bet) => !piled.includes(bet))];
+  const drawn = table.piles.filter((bet) => bet.spot === key);
   return h(".bets", { class: { crowded: drawn.length > 2 } }, drawn.map(({ seat, chips, against }) =>
-    h(`i.chip${seat === undefined ? ".pile" : colour(seat)}`, {
-      class: { copper: against, mine: seat === table.seat },
+    h(`i.chip${seat < 0 ? ".pile" : colour(seat)}`, {
+      class: { copper: against },
       "data-key": `${seat} ${chips}`,
       title: `${table.seats[seat]?.name ?? "Others"}: ${chips} ${against ? "against" : "on"}`,
     }, chips)));
@@ -100,14 +95,14 @@ const result = ({ own, luck, headline, detail, final }) =>
 /** The chips in the middle. Each of several pots has a dot for every seat that may win it or,
  * once no chips are left there, the names of those who did. */
 function pots({ middle: pot, pots, stakes, seats }) {
-  if (pots.length < 2) return pot > 0 && h("span.pot", `${stakes.middle} ${pot}`);
+  if (pots.length < 2) return pot > 0 && h("span.pot", `${stakes.middle} ${figure(pot)}`);
   const who = (those) =>
     !pot && those.length < 3 ? [h("small", "to "), those.map((seat) => h("small.taker", seats[seat].name))]
     : those.length > 10 ? h("small", `for ${those.length}`)
     : those.map((seat) => h(`i.dot${colour(seat)}`));
   return pots.map((each, place) =>
     h("span.pot", { title: each.seats.map((seat) => seats[seat].name).join(", ") },
-      `${place ? "Side" : "Main"} ${each.chips} `,
+      `${place ? "Side" : "Main"} ${figure(each.chips)} `,
       who(each.seats)));
 }
 

@@ -85,7 +85,12 @@ export async function listen(hear) {
   let replaced = false;
   const note = (kind, news) => {
     replaced = kind === "replaced";
-    hear(kind, news);
+    // A fault in the page is not a broken line, and calling again would only hide it.
+    try {
+      hear(kind, news);
+    } catch (error) {
+      reportError(error);
+    }
   };
   addEventListener("online", () => reconnect());
   document.addEventListener("visibilitychange", () => reconnect());

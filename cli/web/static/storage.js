@@ -13,6 +13,7 @@ export function recall(key) {
 export function keep(key, value) {
   try {
     localStorage.setItem(key, JSON.stringify(value));
+    unsaved.delete(key);
   } catch {
     unsaved.set(key, value);
   }

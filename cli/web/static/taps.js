@@ -82,12 +82,13 @@ export function send(to, line, adds = false) {
 
 export const within = ({ least, most }, chips) => Math.max(least, Math.min(most ?? Infinity, chips ?? least));
 
-/** An offer's line or label with its amount: the chosen chip for a spot, or else the slider's. */
-export const filled = (offer, text) =>
-  offer.amount ? text.replace(CHIPS, offer.spots ? chosen.stake : within(offer.amount, chosen.amounts[offer.line])) : text;
+/** The amount for an offer that takes one: the chosen chip for a spot, or else the slider's. */
+export const amountOf = ({ amount, spots, line }) => (spots ? chosen.stake : within(amount, chosen.amounts[line]));
 
-export const take = (offer) =>
-  send(offer.draft ? "draft" : "move", filled(offer, offer.line), Boolean(offer.amount && offer.spots));
+export function take(offer) {
+  const line = offer.amount ? offer.line.replace(CHIPS, amountOf(offer)) : offer.line;
+  send(offer.draft ? "draft" : "move", line, Boolean(offer.amount && offer.spots));
+}
 
 export function pick(face, from, at) {
   const others = chosen.cards.filter((other) => other.from !== from || other.at !== at);
