@@ -52,9 +52,6 @@ def room_time(time: str) -> str:
     return f"{datetime.fromisoformat(time):%Y-%m-%d %H:%M}"
 
 
-clock = room_time
-
-
 def payments_wait(reopened: list[int]) -> str:
     """Why there is no plan of payments yet."""
     if reopened:

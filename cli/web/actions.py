@@ -10,6 +10,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from cli.wording import worth_aside
 from games.core.errors import Refusal
 from games.core.names import counted, listed
 from ledger import Book, CannotClose, Effect, PlayerStatus
@@ -87,9 +88,7 @@ class Chips(_Tonight, frozen=True):
         return line.bought, line.cashed, line.stack
 
     def _amount(self, book: Book) -> str:
-        night = book.status(self.night)
-        worth = f" ({book.currency.show(night.worth(self.chips))})" if night.chip else ""
-        return counted(self.chips, "chip") + worth
+        return counted(self.chips, "chip") + worth_aside(book.status(self.night), self.chips)
 
 
 class BuyIn(Chips, frozen=True):

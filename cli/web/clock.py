@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from cli.tournament_wording import blinds, ordinal
 from cli.web import offers
 from cli.web.night import tournament_on_show
+from cli.wording import blinds, ordinal
 from games.core.names import listed
 from ledger import Book, TournamentStatus
 

@@ -10,12 +10,13 @@ from cli.session.view import step_view
 from cli.web.night import night_on_show
 from cli.web.table_json import table_json
 from cli.web.tonight import own_story
+from cli.wording import worth_aside
 from games.catalogue import GAMES
 from games.core.errors import Refusal
 from games.core.game import Game
 from games.core.lookup import find_game
 from games.core.names import counted
-from ledger import Book, Currency, Status
+from ledger import Book, Status
 
 ROWS = 50
 
@@ -45,8 +46,8 @@ def _held(night: Status, name: str) -> str:
     stack = night.players[name].stack
     if not night.worth(stack):
         return ""
-    worth = Currency(night.currency).show(night.worth(stack))
-    return f"You still hold {counted(stack, 'chip')} ({worth}), to be counted when you cash out."
+    held = counted(stack, "chip") + worth_aside(night, stack)
+    return f"You still hold {held}, to be counted when you cash out."
 
 
 def export(book: Book) -> dict[str, str]:
@@ -98,12 +99,14 @@ def hands(book: Book) -> list[dict[str, Any]]:
 
 
 def replay(book: Book, hand: int, step: int, name: str) -> dict[str, Any]:
+    """One step of a finished hand, as the phone with that name may see it."""
     found = book.replay(hand, asker=name)
     if found.live:
         raise Refusal(f"Hand {hand} is still in play. It can be replayed once it has ended.")
     step = min(step, len(found.steps) - 1)
     deal = found.steps[step].deal
     shown = table_json(step_view(found, step), deal)
+    # As released, `acting` and `awaits` look ahead. The seat that has just moved is `lit`.
     actors = deal.game.actors(deal) if deal.game.has_turns and not deal.ended else ()
     for place, seat in enumerate(shown["seats"]):
         seat["acting"] = place in actors

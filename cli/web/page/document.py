@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
-from itertools import accumulate
 from typing import NamedTuple
 
 from cli.web.assets import bundle, source
@@ -130,10 +129,6 @@ def _night_chart(book: Book, night: int, players: Sequence[str]) -> list[Html]:
 def _season_chart(
     players: Mapping[str, Standing], nights: Sequence[tuple[date, int]], currency: Currency | None
 ) -> list[Html]:
-    def running(player: Standing) -> list[int]:
-        won = {result.night: result.net if currency else result.chips for result in player.results}
-        return list(accumulate((won.get(night, 0) for _, night in nights), initial=0))
-
     def show(amount: int) -> str:
         if currency:
             return re.sub(r"\.0+\b", "", currency.show(amount, signed=True))
@@ -141,8 +136,9 @@ def _season_chart(
 
     if not nights:
         return []
-    lines = {name: running(player) for name, player in players.items()}
-    caption = note(f"{'Money' if currency else 'Chips'} won or lost, night by night.")
+    numbers, money = [night for _, night in nights], bool(currency)
+    lines = {name: [0, *own.running_totals(numbers, money)] for name, own in players.items()}
+    caption = note(f"{'Money' if money else 'Chips'} won or lost, night by night.")
     return [*chart(lines, ["start", *(_day(day) for day, _ in nights)], show), caption]
 
 

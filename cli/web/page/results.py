@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from cli.web.page.markup import Html, note, person, signed, tag
-from cli.wording import clock, payments_wait
+from cli.wording import payments_wait, room_time
 from games.core.names import counted
 from ledger import (
     Change,
@@ -98,7 +98,7 @@ def all_payments(plan: Settlement, time: str) -> Iterator[Html]:
         yield note(payments_wait(plan.reopened))
         return
     yield from _plan(plan, "Nobody owes anything.")
-    yield note(f"As of {clock(time)}, counting every night, expense and payment.")
+    yield note(f"As of {room_time(time)}, counting every night, expense and payment.")
 
 
 def _plan(plan: Settlement, if_none: str) -> Iterator[Html]:
@@ -141,7 +141,9 @@ def accounts(statement: NightStatement) -> list[Html]:
 
 def entry_row(entry: EntryState | Change, *more: str, about: str = "") -> Html:
     """An entry as it stands, struck through if it does not, and what it read before."""
-    line = " · ".join(filter(None, [about, f"entry {entry.entry}", clock(entry.time), entry.fate]))
+    line = " · ".join(
+        filter(None, [about, f"entry {entry.entry}", room_time(entry.time), entry.fate])
+    )
     return tag(
         "li",
         tag("small", line[0].upper() + line[1:]),

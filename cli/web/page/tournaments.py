@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from cli.tournament_wording import league, ordinal
 from cli.web.page.markup import Html, note, person, signed, tag
+from cli.wording import league, ordinal
 from games.core.names import counted
 from ledger import Currency, League, Standing, TournamentStatus
 

@@ -7,41 +7,42 @@ import { surprise } from "./aim.js";
 import { button } from "./buttons.js";
 import { chime, sounding, switchSound } from "./chime.js";
 import { h, patch, redraw } from "./dom.js";
-import { ask, randomHex, television } from "./link.js";
+import { ask, oneAtATime, randomHex, television } from "./link.js";
 import { offerButton, putQuestion, submit } from "./offers.js";
 import { figure } from "./words.js";
 
-// Milliseconds: between ticks, between askings, between askings once the level has run out, for
-// which a level counts as new, and the last of a level.
-const [TICK, OFTEN, SOON, NEW, LATE] = [200, 10000, 400, 8000, 60000];
+// In milliseconds: a tick, and how often to ask the server, usually and once the level has run out.
+const [TICK, OFTEN, SOON] = [200, 10000, 400];
+// For how long a level counts as new, and as about to end.
+const [NEW, LATE] = [8000, 60000];
 
-let [clock, heard, asked, asking, wanted, mark] = [null, 0, 0, false, false, ""];
-let ticked = Date.now();
+// Whether there is a tournament, and the server's last answer about its clock.
+let [wanted, clock] = [false, null];
+// When the server was last asked, when it last answered, and the last tick.
+let [asked, heard, ticked] = [0, 0, Date.now()];
 
 const running = () => clock?.open && !clock.state && clock.left !== null;
 const left = () => (running() ? Math.max(0, clock.left - (performance.now() - heard)) : clock.left);
 const fresh = () => running() && clock.step > 0 && clock.length - left() < NEW;
 
-async function load() {
-  if (asking || !wanted) return;
-  [asking, asked] = [true, performance.now()];
-  const [before, since] = [clock, mark];
+const load = oneAtATime(async () => {
+  if (!wanted) return;
+  const before = clock;
+  asked = performance.now();
   try {
     const answer = await ask("clock", null, 1);
     [clock, heard] = [wanted && answer.tournament ? answer : null, performance.now()];
   } catch {
     // The page already says when the line is down, and the next tick tries again.
   }
-  asking = false;
   const stepped = clock?.open && before?.tournament === clock.tournament && before.step !== clock.step;
   if (stepped && (clock.left === null || clock.length - clock.left < LATE)) chime();
   if (clock !== before) surprise(redraw, {});
-  if (since !== mark) load();
-}
+});
 
 /** Every view is a reason to ask: the book has moved, or the line is back. */
 export function followClock(view) {
-  [wanted, mark] = [Boolean(view.tournament), {}];
+  wanted = Boolean(view.tournament);
   if (!wanted) clock = null;
   load();
 }

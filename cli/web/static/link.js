@@ -54,6 +54,24 @@ export async function ask(path, body, tries = 4, seat = token()) {
   throw new Error("The table did not answer. When it is back, look whether that counted.");
 }
 
+/** A function that runs `job`, but never twice at once. Calls that come meanwhile run it once more. */
+export function oneAtATime(job) {
+  let [running, again] = [false, false];
+  return async () => {
+    again = true;
+    if (running) return;
+    running = true;
+    try {
+      while (again) {
+        again = false;
+        await job();
+      }
+    } finally {
+      running = false;
+    }
+  };
+}
+
 let line = new AbortController();
 let watched = 0;
 

@@ -2,7 +2,7 @@
 // or, if it is sealed to keep folded cards private, when the night closes.
 
 import { redraw } from "./dom.js";
-import { ask, randomHex } from "./link.js";
+import { ask, oneAtATime, randomHex } from "./link.js";
 import { commitment, verdict } from "./proof.js";
 import { keep, recall } from "./storage.js";
 
@@ -13,8 +13,8 @@ const SEALED = { grade: "unknown", text: "This phone will check the shuffle when
 
 // Each person's shuffles in each book are kept apart, so that they can be checked on another night.
 let [storeKey, night] = ["", 0];
-// The hand at which sealed shuffles were last asked after, and whether that is going on or is due again.
-let [asked, unsealing, again] = ["", false, false];
+// The hand at which sealed shuffles were last asked after.
+let asked = "";
 // By round: the checks that are on their way, and why any could not be made.
 const [checking, failures] = [new Set(), new Map()];
 
@@ -79,16 +79,9 @@ export function witness(view) {
   asked = now;
 }
 
-async function checkSealed() {
-  again = true;
-  if (unsealing) return;
-  unsealing = true;
-  while (again) {
-    again = false;
-    for (const kept of shuffles().filter(waits)) if (await check(kept)) break;
-  }
-  unsealing = false;
-}
+const checkSealed = oneAtATime(async () => {
+  for (const kept of shuffles().filter(waits)) if (await check(kept)) break;
+});
 
 /** Check one shuffle. Says whether it is still sealed, or the host could not be reached. */
 async function check({ round, hand }) {
