@@ -16,7 +16,7 @@ from games.core.deal import NOBODY, Carried, Deal, Opening
 from games.core.errors import Refusal
 from games.core.events import Move
 from games.core.game import Game, Run
-from games.core.house import PAY_IN, Number, Rules, YesNo
+from games.core.house import PAY_IN, PAY_IN_DUE, Number, Rules, YesNo
 from games.core.names import listed
 from games.core.referee import verbs
 from games.core.scene import Pot, Scene
@@ -66,7 +66,14 @@ class PotTable(Game[State]):
         return HOUSE_STAKES if rules["banker"] else self.stakes
 
     def start(self, opening: Opening) -> State:
-        return State(Wagers.at_start(opening))
+        wagers = Wagers.at_start(opening)
+        if opening.pot and opening.stacks and not opening.real_chips:
+            # Someone whose share of a riding pot takes their last chip is all in.
+            seats = enumerate(zip(opening.stacks, opening.carried_by(PAY_IN_DUE), strict=True))
+            wagers = replace(
+                wagers, all_in=frozenset(s for s, (has, due) in seats if 0 < has <= due)
+            )
+        return State(wagers)
 
     def carry(self, deal: Deal[State]) -> Carried:
         return Carried({LAST_POT: deal.state.won or last_pot(deal)})

@@ -90,3 +90,9 @@ def test_someone_with_no_chips_sits_out_and_does_not_stop_a_ride():
 def test_an_amount_may_be_typed_as_the_table_prints_it(lines):
     assert tuple(judged(lines, stacks="").chips.values()) == (1500, -1500, 0, 0)
     assert judged(lines.replace("500", "50"), stacks="").verdict == "unreadable"
+
+
+def test_paying_ones_last_chip_into_a_riding_pot_is_an_all_in():
+    lines = "Ben 20; Cy: call; Mary Jo: fold; winner Ann then Ben"
+    verdict = judged(lines, settings="pot = 45\npay-in-due = 15, 0, 0, 0")
+    assert tuple(verdict.chips.values()) == (45, 20, -20, 0)
