@@ -25,7 +25,7 @@ COMMANDS = {
         "give": "bank",
         "lend": "bank",
         "expense": "bank",
-        "status": "nights",
+        "status": "status",
         "settle": "settling",
         "pay": "settling",
     },

@@ -46,7 +46,8 @@ _DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 _FRACTIONS = {"¼": "25", "½": "5", "¾": "75"}
 
 _SIGN = "|".join(map(re.escape, sorted(SIGNS, key=len, reverse=True)))
-_KNOWN_MARK = re.compile(f"{CODES}|{_SIGN}", re.IGNORECASE)
+# Slow to compile, so that is left until it is used.
+_KNOWN_MARK = f"(?i){CODES}|{_SIGN}"
 _MARK = re.compile(f"[A-Z]{{3}}|{_SIGN}|[¢-¥֏؋৳៛\u20a0-\u20cf]")
 # Most amounts, which need none of the general work.
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:(\.)[0-9]{1,2})?")
@@ -102,12 +103,12 @@ def parse_amount(text: str) -> Written | None:
 
 
 def is_known_mark(mark: str) -> bool:
-    return bool(_KNOWN_MARK.fullmatch(mark))
+    return bool(re.fullmatch(_KNOWN_MARK, mark))
 
 
 def unmarked(text: str) -> str:
     """Some text without any known currency sign or code, and with plain dashes."""
-    return _KNOWN_MARK.sub("", text).translate(_DASHES)
+    return re.sub(_KNOWN_MARK, "", text).translate(_DASHES)
 
 
 def money_mark(text: str) -> str:

@@ -12,7 +12,7 @@ import click
 from msgspec.structs import replace
 
 from cli.commands import arguments
-from cli.commands.base import command, show_all
+from cli.commands.base import Decorator, command, show_all, stacked
 from cli.commands.patterns import expanded
 from cli.host import Host
 from games.core.errors import Refusal
@@ -37,16 +37,14 @@ def _pairs(pairs: tuple[str, ...]) -> dict[str, str]:
     return {pair[1]: pair[2] for pair in found if pair}
 
 
-def _choice(option: str, text: str) -> Callable[[Any], Any]:
+def _choice(option: str, text: str) -> Decorator:
     flag = "--" + option.replace("_", "-")
     return click.option(flag, type=click.Choice(CHOICES[option], case_sensitive=False), help=text)
 
 
-def _column_flags(function: Callable[..., None]) -> Callable[..., None]:
-    for role in reversed(ROLES):
-        text = f"The heading or letter of the {role} column."
-        function = click.option(f"--{role}-column", metavar="COLUMN", help=text)(function)
-    return function
+def _column_flag(role: str) -> Decorator:
+    text = f"The heading or letter of the {role} column."
+    return click.option(f"--{role}-column", metavar="COLUMN", help=text)
 
 
 @command(
@@ -79,7 +77,7 @@ def _column_flags(function: Callable[..., None]) -> Callable[..., None]:
 @_choice("figures", "Whether each figure is a net or a running total.")
 @click.option("--accept", multiple=True, type=CHECKS, help="Import although this check fails.")
 @click.option("--header", type=click.IntRange(1), metavar="ROW", help="The row of the headings.")
-@_column_flags
+@stacked(*map(_column_flag, ROLES))
 @click.option("--ignore", multiple=True, metavar="LABEL", help="A column or a row to leave out.")
 @click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1251.")
 @show_all
@@ -198,7 +196,7 @@ def _ask(host: Host, unclear: Unclear, options: ImportOptions) -> ImportOptions:
 
 
 def _show(host: Host, result: ImportResult, show_all: bool) -> None:
-    from cli.terminal.screens.lists import listing, signed
+    from cli.terminal.screens.lists import listing, signed_money
 
     currency = Currency(result.currency)
     host.say(*(f"{file}: {how}." for file, how in result.files))
@@ -215,13 +213,8 @@ def _show(host: Host, result: ImportResult, show_all: bool) -> None:
         )
         host.draw("", listing((">Night", "Date", ">Players", "Count", ""), nights), "")
         players = (
-            (
-                name,
-                each.nights,
-                signed(each.net, currency.show(each.net, signed=True)),
-                "new" if each.new else "in the book",
-            )
-            for name, each in result.players.items()
+            (name, own.nights, signed_money(own.net, currency), "new" if own.new else "in the book")
+            for name, own in result.players.items()
         )
         host.draw(listing(("Player", ">Nights", ">Net", ""), players), "")
         first, last = result.nights[0].date, result.nights[-1].date

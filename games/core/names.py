@@ -8,22 +8,23 @@ from games.core.errors import Unreadable
 
 LONGEST_NAME = 60
 _RESERVED = ("box", "hold", "share")
-_NUMBER = re.compile(r"[-+−$€£¥]*[\d.,]*\d[\d.,]*")
+# These patterns are compiled when first used, which most commands never do.
+_NUMBER = r"[-+−$€£¥]*[\d.,]*\d[\d.,]*"
 # Control codes and the marks that reverse the direction of text could redraw a screen.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 # Characters that draw nothing, which chats and spreadsheets slip into what is copied from them.
-_STRAY = re.compile(
+_STRAY = (
     "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u2800"
     "\u3164\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a]"
 )
 # Joiners, variation selectors and tags draw nothing either, but shape emoji and some scripts.
-_SHAPING = re.compile("[\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e0fff]")
+_SHAPING = "[\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e0fff]"
 
 
 def name_key(name: str) -> str:
     """What two spellings share when they differ only in case, spacing, Unicode form or
     invisible characters."""
-    return exact_key(name if name.isascii() else _SHAPING.sub("", _STRAY.sub("", name)))
+    return exact_key(name if name.isascii() else re.sub(_SHAPING, "", re.sub(_STRAY, "", name)))
 
 
 def exact_key(name: str) -> str:
@@ -45,12 +46,12 @@ def find_name(typed: str, names: Sequence[str]) -> int | None:
 
 def visible(name: str) -> str:
     """A name without the characters that make no difference to how it looks."""
-    return unicodedata.normalize("NFC", " ".join(_STRAY.sub("", name).split()))
+    return unicodedata.normalize("NFC", " ".join(re.sub(_STRAY, "", name).split()))
 
 
 def printable(text: str) -> str:
     """Text with anything that a terminal would obey replaced."""
-    return _UNPRINTABLE.sub("\ufffd", text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text)
 
 
 def clean_name(typed: str) -> str:
@@ -63,7 +64,7 @@ def clean_name(typed: str) -> str:
         raise Unreadable(f"A name can have at most {LONGEST_NAME} characters. Use a shorter one.")
     if printable(name) != name:
         raise Unreadable(f"The name {name!r} has a control character in it. Type it again.")
-    if key in _RESERVED or _NUMBER.fullmatch(key):
+    if key in _RESERVED or re.fullmatch(_NUMBER, key):
         raise Unreadable(
             f"{name!r} cannot be a name: numbers, box, hold and share mean other things. "
             "Add a letter or two."
