@@ -24,7 +24,9 @@ class EntryState(Struct):
 
 
 def entry_state(store: Store, number: int) -> EntryState:
-    line, now = entry_line(store, number), store.get(Entry, number).standing()
+    line = entry_line(store, number)
+    # The void of a correction is noted with the entry that it corrected.
+    now = None if line.voided_by else store.get(Entry, number).standing()
     state = EntryState(number, line.time, line.what, None, stands=bool(now), fate="")
     if not now:
         state.fate = f"voided by entry {line.voided_by}"

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from msgspec import Struct
+from msgspec.structs import asdict
 
 from ledger.bank.club import Club, NightTurned
-from ledger.bank.corrections import entry_line, saved_in
+from ledger.bank.corrections import saved_in
 from ledger.bank.effects import tell_entry
 from ledger.bank.entries import ChipsRuled, Corrected, HandRuled, Imported, Merged, Recalled
-from ledger.bank.entry_state import entry_state
+from ledger.bank.entry_state import EntryState, entry_state
 from ledger.bank.night_state import Night, NightClosed
 from ledger.bank.posting import Entry, root_of
 from ledger.store.codec import decode
@@ -19,18 +19,12 @@ from ledger.store.store import Store
 ChangeKind = Literal["fix", "void", "ruling", "late entry", "merge", "import"]
 
 
-class Change(Struct):
-    """`what` is the change in a sentence, and `was` is what a fix put right. `fate` says what has
-    since become of the change itself. `hand` is the one that it concerns, if any."""
+class Change(EntryState):
+    """An entry that changed the figures. For a fix, `was` is what it put right. `hand` is the one
+    that it concerns, if any."""
 
-    entry: int
-    time: str
     night: int | None
     kind: ChangeKind
-    what: str
-    was: str | None
-    stands: bool
-    fate: str
     hand: int | None
 
 
@@ -46,19 +40,13 @@ def changes_among(store: Store, numbers: Iterable[int], night: int = 0) -> Itera
         entry = store.get(Entry, number)
         if not (kind := _kind(store, entry, closings)):
             continue
-        made, root = entry.made, root_of(store, entry)
-        line, was = entry_line(store, number), None
-        what, stands = line.what, not line.voided_by
-        fate = "" if stands else f"voided by entry {line.voided_by}"
-        if not isinstance(made, Corrected):
-            state = entry_state(store, number)
-            what, was, stands, fate = state.what, state.was, state.stands, state.fate
-        elif made.amount is not None and (before := root.before(number)):
-            was = tell_entry(store, before)
+        made, root, state = entry.made, root_of(store, entry), entry_state(store, number)
+        if kind == "fix" and (before := root.before(number)):
+            state.was = tell_entry(store, before)
         if isinstance(made, Imported):
-            what += _replaced(store, number, made, night)
+            state.what += _replaced(store, number, made, night)
         of, hand = night or _night_of(store, root), getattr(root.made, "hand", None)
-        yield Change(number, line.time, of, kind, what, was, stands, fate, hand)
+        yield Change(**asdict(state), night=of, kind=kind, hand=hand)
 
 
 def _kind(store: Store, entry: Entry, closings: dict[int, int]) -> ChangeKind | None:

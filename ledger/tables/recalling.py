@@ -1,16 +1,14 @@
 """A recollection of a hand, judged while it is still being told."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from games.betting.events import HandsRanked
-from games.core.errors import Refusal
-from games.core.events import Move
-from games.core.moves import HandShown, MisdealCalled, SpoilNamed, WinnerNamed
-from games.core.referee import begin, decide, seated
+from games.core.hand import Hand
+from games.core.moves import MisdealCalled, SpoilNamed, WinnerNamed
+from games.core.referee import begin
 from games.handfile.judging import Verdict, judge
-from games.handfile.reading import BadLine, read_file
+from games.handfile.reading import read_file
 from ledger.store.store import Store
 from ledger.tables.pots import paid_pots
 from ledger.tables.replays import replay
@@ -38,36 +36,22 @@ def recalling(store: Store, hand: int, lines: Sequence[str] | None = None) -> Re
     recorded, short of a result that the table only named."""
     version = finished(store, hand).hand.opening.version
     recorded = replay(store, hand)
-    settings, _, play = recorded.file.partition("\n\n")
+    opening, moves = read_file(recorded.file, version)
     if lines is None:
         rows = recorded.file.split("\n")
         named = WinnerNamed, SpoilNamed, HandsRanked, MisdealCalled
-        moves = read_file(recorded.file, version)[1] if play.strip() else []
         lines = [rows[number - 1] for number, move in moves if not isinstance(move, named)]
-    file = "\n".join([settings.rstrip("\n"), "", *lines, ""])
-    verdict = judge(file, version)
-    faulty = file.split("\n")[verdict.line - 1] if verdict.line else None
-    awaits, ended, winners = None, False, list[str]()
-    with suppress(Refusal, BadLine):
-        if not faulty:
-            awaits, winners = _played(file, version)
-            ended = awaits is None
+    settings = recorded.file.partition("\n\n")[0].rstrip("\n")
+    file, deals = "\n".join([settings, "", *lines, ""]), list[Hand]()
+    verdict = judge(file, version, keep=deals)
+    if verdict.line or verdict.verdict == "unreadable":
+        faulty = file.split("\n")[verdict.line - 1] if verdict.line else None
+        return Recalling(list(lines), file, verdict, faulty, None, False, [], False)
+    played = deals[0] if deals else Hand.of(opening, begin(opening).events)
+    deal, ended = played.deal, bool(played.deal.ended)
+    awaits = None if ended else deal.game.awaits(deal)
+    pots = paid_pots(played.events, len(deal.names))
+    winners = list(dict.fromkeys(deal.names[seat] for pot in pots for seat in pot.shares))
     now = recorded.result.now.values()
     differs = ended and [*verdict.chips.values()] != [*now][: len(verdict.chips)]
-    return Recalling(list(lines), file, verdict, faulty, awaits, ended, winners, differs)
-
-
-def _played(file: str, version: int) -> tuple[str | None, list[str]]:
-    """What a legal file's deal waits for, and who has won its pots."""
-    opening, lines = read_file(file, version)
-    moves: list[Move] = [move for _, move in lines if move]
-    holds = {move.seat: move.cards for move in moves if isinstance(move, HandShown)}
-    run = begin(opening, holds=holds)
-    deal, events = run.deal, list(run.events)
-    for move in moves:
-        if not (deal.ended or isinstance(move, HandShown)):
-            run = decide(deal, seated(deal, move))
-            deal, events = run.deal, events + run.events
-    pots = paid_pots(events, len(deal.names))
-    winners = dict.fromkeys(deal.names[seat] for pot in pots for seat in pot.shares)
-    return None if deal.ended else deal.game.awaits(deal), list(winners)
+    return Recalling(list(lines), file, verdict, None, awaits, ended, winners, differs)

@@ -68,16 +68,12 @@ class Look:
 
     def lines(self) -> list[tuple[int, Move]]:
         """The moves that stand, as everyone knows them, each with its place among the events."""
-        hand = self._hand
-        return (
-            [
-                (step, event.masked() if event.hidden(hand.deals[step]) else event)  # type: ignore[misc]
-                for step, event in enumerate(hand.events)
-                if isinstance(event, Move)
-            ]
-            if hand
-            else []
-        )
+        steps = zip(self._hand.events, self._hand.deals, strict=False) if self._hand else ()
+        return [
+            (step, event.masked() if event.hidden(deal) else event)  # type: ignore[misc]
+            for step, (event, deal) in enumerate(steps)
+            if isinstance(event, Move)
+        ]
 
     @property
     def taken_back(self) -> str:
