@@ -170,14 +170,14 @@ def void(store: Store, entry: int, why: str) -> None:
 
 
 def cancel(store: Store, entry: int, why: str) -> None:
-    """Void an entry as one step of several, between which a night may be without its import."""
+    """Void an entry as one step of several, which may leave a night without its import for now."""
     root = root_of(store, find_entry(store, entry))
     if entry not in root.voided():
         _correct(store, root, entry, None, why)
 
 
 def _check_none_stranded(store: Store, root: Entry) -> None:
-    """A night goes with its import, so no entry that was added to it may stand without that."""
+    """Refuse to leave an entry standing in a night whose import is void."""
     imported = isinstance(root.made, Imported)
     nights = (store.get(Night, number) for number in root.made.nights)
     stranded = {
@@ -221,15 +221,15 @@ def _correct(
     cash = net_transfers(_cash(store, before), _cash(store, after), prefix)
     post_money(store, cash, made.night, correction.number)
     if (before is None) != (after is None):
-        _reflect(store, root, stands=after is not None)
+        _apply_side_effects(store, root, stands=after is not None)
 
 
 def _cash(store: Store, entered: Entered | None) -> list[Transfer]:
     return list(entered.cash_transfers(chip_value(store, entered))) if entered else []
 
 
-def _reflect(store: Store, root: Entry, stands: bool) -> None:
-    """What an entry does besides moving chips and money comes and goes with it."""
+def _apply_side_effects(store: Store, root: Entry, stands: bool) -> None:
+    """Apply or reverse what an entry does besides moving chips and money."""
     made = root.made
     if isinstance(made, Merged):
         if stands:
@@ -245,7 +245,7 @@ def _reflect(store: Store, root: Entry, stands: bool) -> None:
 
 
 def _check_hand_unchanged(store: Store, ruling: Entry, hand: int) -> None:
-    """A ruling is about a hand as it then stood, and only an undo adds to a finished hand."""
+    """Refuse to restore a ruling if a line of its hand has been taken back since it was made."""
     stream, ruled = stream_name("hand", hand), store.stamp(ruling).position
     unsaved = store.pending[max(0, ruled - store.position) :]
     later = "SELECT 1 FROM stored_events WHERE originator_id = ? AND position > ? LIMIT 1"

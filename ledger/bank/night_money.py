@@ -52,7 +52,7 @@ def money_of_night(store: Store, night: Night) -> NightMoney:
 
 
 def _paid_through_box(store: Store, night: Night) -> list[MoneyMoved]:
-    """The first release booked what an import had already paid to no night."""
+    """What a first-release import paid out for this night. It booked that money to no night."""
     paid = []
     for mark in night.timeline:
         made = store.get(Entry, mark).standing() if isinstance(mark, int) else None

@@ -30,8 +30,8 @@ class Player(Struct):
     also: list[str]
 
 
-def _whole(name: str) -> str:
-    """A book keeps a name for ever, so one that lost a letter on its way here is refused."""
+def _readable(name: str) -> str:
+    """Refuse a name with a letter that could not be decoded, since a book keeps names for ever."""
     if "\ufffd" in name:
         raise Refusal(f"A letter of {name} could not be read. Type it, or save its file as UTF-8.")
     return name
@@ -44,7 +44,7 @@ def add_players(store: Store, names: Sequence[str]) -> list[AddedPlayer]:
     welcomes = []
     for name in map(clean_name, [names] if isinstance(names, str) else names):
         if not club.known_as(name):
-            store.record(club, PlayerNamed(len(club.people) + 1, _whole(visible(name))))
+            store.record(club, PlayerNamed(len(club.people) + 1, _readable(visible(name))))
             welcomes.append(AddedPlayer(visible(name), "new", nearest(name, older)))
             continue
         player = club.find(name)
@@ -80,7 +80,7 @@ def true_name(store: Store, name: str) -> str:
 
 def rename(store: Store, name: str, new_name: str) -> None:
     """Give someone another name, in all their history."""
-    club, new_name = store.get(Club), _whole(visible(clean_name(new_name)))
+    club, new_name = store.get(Club), _readable(visible(clean_name(new_name)))
     player, holder = club.find(name), club.known_as(new_name)
     if holder and club.main(holder) != player:
         raise Refusal(f"{new_name} is someone else's name. If they are one, use `player merge`.")
@@ -125,6 +125,7 @@ def shared_twice(store: Store, name: str) -> list[int]:
 
 
 def check_distinct(store: Store, player: int, other: int) -> None:
+    """Refuse to merge two people who were dealt into the same hand."""
     club = store.get(Club)
     for _, hand in store.search(HandDealt, Night):
         if {player, other} <= set(map(club.main, hand.players)):

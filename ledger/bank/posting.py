@@ -122,8 +122,8 @@ def walk(
 
 
 def _changed_too_late(night: Night, entries: list[Entry]) -> dict[int, list[Transfer]]:
-    """What someone has left with stays as it was. So whatever a buy-in has changed by since its
-    buyer left, or the night closed, is unrecorded play."""
+    """By entry, the transfers that make unrecorded play of whatever a buy-in has changed by since
+    its buyer left or the night closed. What they left with stays as it was."""
     left: dict[int, int] = {}
     changes = {}
     for entry in reversed(entries):

@@ -254,7 +254,7 @@ def table_of(store: Store, player: int) -> TableState | None:
 
 
 def table_to_leave(store: Store, player: int) -> TableState | None:
-    """The same, but refused while a hand is in progress there."""
+    """The table at which someone is sitting. It is refused while a hand is in progress there."""
     if (table := table_of(store, player)) and table.live:
         raise Refusal(table.unfinished())
     return table

@@ -15,7 +15,7 @@ class Tally:
         self.night = night
         self.chips = dict(chips or {})
         self.closed = False
-        # Whether real chips may have moved without the book, and whose stack is sure all the same.
+        # Whether real chips may have moved without the book, and who has been counted since.
         self.real = False
         self.counted: set[int] = set()
         # Who has left, and by which entry.
@@ -48,10 +48,12 @@ class Tally:
         return made
 
     def arrive(self, player: int) -> None:
+        """Note that someone is at the table. If they had left, their count no longer holds."""
         if self.away.pop(player, None):
             self.counted.discard(player)
 
     def observe(self, player: int, chips: int) -> Iterator[Transfer]:
+        """Set a stack to what was counted. The gap is unrecorded play."""
         self.real = True
         self.counted.add(player)
         yield Transfer(
@@ -59,7 +61,8 @@ class Tally:
         )
 
     def merge(self, player: int, into: int) -> Iterator[Transfer]:
-        """One person has left, or has been counted, only if that is so under each name used."""
+        """Join two stacks. The person has left, or is counted, only if that holds for each name
+        used."""
         used = [p for p in (player, into) if accounts.bank(p) in self.chips or self.stack(p)]
         if player in used:
             here = [p for p in used if p not in self.away]
@@ -72,14 +75,16 @@ class Tally:
         yield Transfer(stack(player), stack(into), self.stack(player), Reason.MERGE)
 
     def cover(self, players: Iterable[int]) -> Iterator[Transfer]:
-        """No stack is left negative: what it lacks must have come from unrecorded play."""
+        """Bring negative stacks up to nothing: what they lack must have come from unrecorded
+        play."""
         for player in players:
             if (lacks := -self.stack(player)) > 0:
                 yield Transfer(UNRECORDED, stack(player), lacks, Reason.UNRECORDED_PLAY)
 
     def reconsider(self, top_up: TopUp) -> Iterator[Transfer]:
-        """A top-up is needless as far as corrections have since raised the stack that it met. An
-        undo or a misdeal returns the latest ones whole, so their needless part comes back."""
+        """Take back as much of a top-up as corrections have since added to the stack that it met.
+        If a hand is returning top-ups instead, give the stack that part again, or it would go
+        twice."""
         player, chips = top_up.player, top_up.chips
         standing = self.top_ups.setdefault((top_up.hand, player), [])
         if chips > 0:

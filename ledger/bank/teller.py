@@ -108,7 +108,7 @@ def _check_has(club: Club, night: Night, player: int, chips: int, verb: str) -> 
 
 
 def _as_entered(club: Club, night: Night, player: int) -> list[int]:
-    """A night that closed before a merge keeps the chips under the names it had then."""
+    """The numbers that a night has someone under: in a closed night, those from before a merge."""
     then = [] if night.open else [p for p in night.players if club.main(p) == player]
     return then or [player]
 
@@ -135,7 +135,7 @@ def _owed(store: Store, night: Night, player: int, taken: int, instead: int = 0)
         return min(taken * night.value, now + (taken - instead) * night.value)
     unpaid = club.by_player(club.money_tonight)[player]
     since = now - club.by_player(club.money_before)[player]
-    # The middle one of these counts tonight's payments against older debts first.
+    # Tonight's payments go against older debts first, which the median of these three gives.
     return sorted((unpaid, since, now))[1] + taken * night.value
 
 
@@ -163,6 +163,7 @@ def departure(store: Store, night: Night, cash_out: int) -> int:
 
 
 def _still_there(store: Store, night: Night, name: str) -> int:
+    """Find a player, and refuse one who has cashed out."""
     club = store.get(Club)
     player = club.find(name)
     if night.stack(player) or (not night.open and _left_at_closing(store, night, player)):

@@ -95,7 +95,7 @@ def _with_effect(
 
 
 def _follow_corrections(store: Store, since: int) -> None:
-    """The bank voids a tournament's entry like any other, and the tournament's money follows."""
+    """Move a tournament's money for each of its entries that the bank has just corrected."""
     for stream, _, event, _ in store.pending[since:]:
         if isinstance(event, Corrected) and tournament_of(store, event):
             from ledger.tournaments.booking import follow_correction

@@ -122,7 +122,8 @@ def _voided_with(store: Store, number: int) -> Iterator[Imported]:
 
 
 def _same_night(store: Store, old: Imported, new: Imported, night: int) -> int | None:
-    """A replaced night keeps its number if it can. If not, the old one is left struck out."""
+    """The night of an old import that this one replaces. It keeps its number if it can, and
+    otherwise the old one is left struck out."""
     if night in old.results:
         return night
     date, sittings = store.get(Night, night).opened.date, set(new.origins[night].sittings)

@@ -137,7 +137,8 @@ def night_statement(store: Store, night: int | None = None) -> NightStatement:
 def _due_early(
     store: Store, night: Night, players: list[PlayerStatement], held: list[TournamentStatus]
 ) -> list[PaymentDue]:
-    """Anyone in a running tournament may yet be paid a prize or a bounty, so they wait."""
+    """What those who have left can settle with the box now. Anyone in a running tournament waits,
+    since they may yet be paid a prize or a bounty."""
     waiting = {name for each in held if each.open for name in each.players}
     gone = {player.name for player in players if player.left and night.open} - waiting
     payments = settle(store, "box").payments if gone else []

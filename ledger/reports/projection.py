@@ -58,7 +58,7 @@ def rebuild(store: Store) -> None:
 
 
 def is_current(store: Store, session: ReportSession) -> bool:
-    """Whether the models can be compared with the aggregates. Someone may have just written."""
+    """Whether the models have every event, and so can be compared with the aggregates."""
     return session.read(select(Bookmark))[0].position >= store.position
 
 
@@ -141,7 +141,7 @@ class _Projection(NamedTuple):
 
 
 def _add_pending(store: Store, session: ReportSession, mark: Values) -> None:
-    """Inside a transaction, what it has recorded so far counts, for this one question."""
+    """Add the rows for what this transaction has recorded so far. They last for one question."""
     if store.pending:
         from ledger.reports.folding import Fold
 

@@ -32,7 +32,8 @@ class WrongRows(Exception):
 
 
 def engine_on(connection: Any) -> Engine:
-    """The connection is in autocommit mode, so SQLAlchemy leaves its transactions to the store."""
+    """An engine on the book's connection. That is in autocommit mode, so SQLAlchemy leaves its
+    transactions to the store."""
     sqlite = isinstance(connection, sqlite3.Connection)
     engine = create_engine(
         "sqlite://" if sqlite else "postgresql+psycopg://",

@@ -165,7 +165,7 @@ def _parts(total: Total, value: int) -> Iterator[tuple[str, int, int, int]]:
 
 
 def _league(finishes: list[tuple[int, Finish]]) -> League | None:
-    """Under two names that have been merged, the better place counts."""
+    """Sum up someone's finishes. Under two names that have been merged, the better place counts."""
     worst_first = sorted(finishes, key=lambda pair: -pair[1].place)
     places = [*{number: own.place for number, own in worst_first if own.place}.values()]
     if not places:

@@ -41,7 +41,7 @@ def settings(url: str) -> dict[str, str]:
 
 
 def _no_stray_password(given: dict[str, str]) -> bool:
-    """An & typed for the ? leaves the password in the name of the database."""
+    """Whether no other setting holds the password, as it does when & is typed for the ?."""
     return not any("password=" in given[key].lower() for key in given if "password" not in key)
 
 

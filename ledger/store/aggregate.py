@@ -27,7 +27,8 @@ class Aggregate(Struct):
 
 
 def stream_name(kind: str, number: int) -> str:
-    """Padded, so that the index of streams finds the highest number at once."""
+    """A stream's name. It is padded, so that the index of streams finds the highest number at
+    once."""
     return f"{kind}-{number:09}"
 
 

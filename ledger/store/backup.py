@@ -108,7 +108,8 @@ def update_automatic(store: Store) -> list[Path]:
 
 
 def _ending(store: Store) -> str:
-    """Books may share a folder, and one must never push out another's backups."""
+    """How the names of this book's backups end. Books may share a folder, and one must never push
+    out another's backups."""
     return f"-book-{next(_checked(store.database, 1, store.reading)).hash.hex()[:8]}.db"
 
 

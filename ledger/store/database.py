@@ -85,7 +85,8 @@ class Database(ABC):
         return any(kept == head.hash for (kept,) in found)
 
     def check_end(self) -> None:
-        """New events chained to a broken one would hide where the damage is."""
+        """Refuse a book whose last event breaks the chain, since adding to it would hide the
+        damage."""
         if rows := self.select("true ORDER BY position DESC LIMIT 2"):
             last, *before = rows
             if not follows(Head.at(before[0]) if before else Head(), last):

@@ -115,7 +115,7 @@ def _is_sqlites(file: Path) -> bool:
 
 
 def refuse_side_file(file: Path) -> None:
-    """SQLite would delete a file that had one of these names beside a book, or take it in."""
+    """Refuse the name of one of a book's side files, which SQLite would delete or take in."""
     real = os.path.realpath(file)
     # Many disks take no notice of case.
     for suffix in SIDE_FILES:

@@ -18,6 +18,6 @@ def is_address(place: str) -> bool:
 
 
 def without_passwords(message: str) -> str:
-    """For a message that quotes a mistyped command line."""
+    """Hide any password in a message, such as one that quotes a mistyped command line."""
     message = re.sub(r"(:/+[^\s:/]*):\S*@", r"\1@", message)
     return re.sub(r"(?i)(password=)\S+", r"\1...", message)

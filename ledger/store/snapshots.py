@@ -48,8 +48,8 @@ def load(database: Database, kind: type[A], number: int) -> A | None:
 
 
 def save(database: Database, aggregate: Aggregate) -> None:
-    """A table that is missing or will not take the snapshot is made anew. If even that fails,
-    the command goes on without one."""
+    """Store a snapshot, making the table anew if it will not take one. If even that fails, the
+    command goes on without."""
     state = msgspec.json.encode(aggregate).decode()
     values = aggregate.stream, state, _seal(database, aggregate, state)
     if database.attempt(_PUT, *values) is None:

@@ -93,7 +93,8 @@ class SQLite(Database):
             raise Refusal(f"You may not read {self.name}. Ask its owner for a backup.")
 
     def _check_wal(self) -> None:
-        """SQLite would delete a -wal that is not this file's, or fold it into the file."""
+        """Refuse a -wal that is not this book's, which SQLite would delete or fold into the
+        file."""
         if not self._size("-wal"):
             return
         # Looked at twice, because another program may just have taken the book out of WAL mode.
@@ -257,7 +258,8 @@ class SQLite(Database):
             raise Refusal(f"Cannot use {self.name}: {error.strerror}. Name another.") from None
 
     def _keep_up_with_the_file(self, write: bool) -> None:
-        """A console stays open all night, and the file may be moved or unlocked meanwhile."""
+        """Notice if the file has been moved or unlocked, as it may be while a console stays
+        open."""
         if not self._file.is_at(self._path):
             raise Refusal(
                 f"{self.name} has been moved, replaced or deleted since it was opened. Nothing "
@@ -311,7 +313,7 @@ class SQLite(Database):
 
 
 def _uri(path: Path, access: str) -> str:
-    """SQLite takes no host in a URI, so that of a UNC path goes in the path."""
+    """A file's URI. SQLite takes no host in one, so that of a UNC path goes in the path."""
     where = path.as_uri().removeprefix("file://")
     return f"file://{where if where.startswith('/') else f'//{where}'}?{access}"
 

@@ -32,7 +32,7 @@ def _what_stands(store: Store, night: Night) -> str:
         if table.live:
             return table.unfinished()
     hands = (dealt.hand for _, dealt in store.search(HandDealt, Night, night.number))
-    if played := [hand for hand in hands if _counts(store, hand)]:
+    if played := [hand for hand in hands if _stands(store, hand)]:
         return f"Hand {played[0]} was played in it, so end it with `night close`."
     # A merge is about people, and outlasts the night that it was made in.
     standing = standing_entries(store, night)
@@ -44,6 +44,7 @@ def _what_stands(store: Store, night: Night) -> str:
     return ""
 
 
-def _counts(store: Store, hand: int) -> bool:
+def _stands(store: Store, hand: int) -> bool:
+    """Whether a hand stands, being neither misdealt nor taken back."""
     state = find_hand(store, hand)
     return not (state.taken_back or (state.deal.ended and state.deal.ended.outcome == "misdeal"))

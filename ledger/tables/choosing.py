@@ -49,7 +49,8 @@ def change_rules(store: Store, table: TableState, typed: Mapping[str, str]) -> s
 def change_game(
     store: Store, table: TableState, name: str, called: str | None, typed: Mapping[str, str]
 ) -> int:
-    """A game that these players left earlier goes on with its rules, scores and pot."""
+    """End the table and open one for another game, and give its number. A game that these players
+    left earlier goes on with its rules, scores and pot."""
     club, night, game = store.get(Club), store.get(Night, table.opened.night), find_game(name)
     called = spelt_as_before(club, game, called)
     kind, old = game_kind(game.name, called), table.opened
@@ -91,7 +92,7 @@ def change_game(
 
 
 def _check_not_under_way(game: Game[Any], handover: Handover) -> None:
-    """A game that is anted for once is one contest, and keeps its rules to the end."""
+    """Refuse new rules in the middle of a game that is anted for once."""
     if game.antes_once and handover.antes == "none":
         raise Refusal(f"A game of {game.title} is under way. Its rules can change when it is won.")
 

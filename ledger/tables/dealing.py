@@ -44,7 +44,7 @@ class CannotAnte(Refusal):
         self.names = names
 
 
-def takes_word(table: TableState) -> bool:
+def deals_nothing(table: TableState) -> bool:
     """Whether the program deals nothing here: the cards are real, or the game has none and no
     computer plays it."""
     opened = table.opened
@@ -60,7 +60,7 @@ def next_deal(store: Store, table: TableState, at: int = 0) -> tuple[Opening, Ha
         if newcomers or (game.has_partners and len(players) != len(handover.scores)):
             # The game cannot go on with these people, so a new one starts for the same pot.
             handover = replace(handover, antes="all", scores={})
-    real, real_chips = takes_word(table), table.opened.real_chips
+    real, real_chips = deals_nothing(table), table.opened.real_chips
     seats = {
         name: tuple(each.get(p, 0) for p in players) for name, each in handover.players.items()
     }
@@ -135,7 +135,7 @@ def _check_secrets(secrets: Secrets) -> None:
 
 
 def stack_changes(store: Store, state: HandState) -> list[Event]:
-    """What the hand has yet to hear of buy-ins, counts and the like."""
+    """The event, if one is needed, that tells a hand of the buy-ins and counts made during it."""
     if state.opened.tournament:
         return []
     night, deal = store.get(Night, state.opened.night), state.deal

@@ -33,7 +33,7 @@ def draw_secret(seed: str | None, purpose: object) -> str:
 
 
 def spelt_as_before(club: Club, game: Game[Any], called: str | None) -> str:
-    """What a game is called, so that `guts` and `Guts` are one game in the standings."""
+    """A game's name as it was first spelt, so that `guts` and `Guts` are one in the standings."""
     if called is None:
         return ""
     if game.has_cards:

@@ -151,7 +151,7 @@ class Table:
             return Look(
                 table=self.number,
                 game=find_game(opened.game),
-                real=dealing.takes_word(table),
+                real=dealing.deals_nothing(table),
                 seeded=opened.seeded,
                 ended=table.ended,
                 bots=frozenset(map(club.name, table.bots)),
@@ -185,7 +185,7 @@ class Table:
     def _in_progress(self, table: TableState) -> HandState:
         if table.live:
             return find_hand(self._store, table.live)
-        if not dealing.takes_word(table):
+        if not dealing.deals_nothing(table):
             raise Refusal("No deal is in progress. `deal` begins the next.")
         return dealing.deal(self._store, table)
 

@@ -115,7 +115,8 @@ def _has_room(table: TableState, player: int) -> bool:
 
 
 def follow_entry(store: Store, number: int) -> None:
-    """After an entry or a correction, which must leave a hand in play its players and chips."""
+    """Refuse an entry that takes players or chips from a hand in play, and then reseat the
+    tables."""
     club, outcome = store.get(Club), outcome_of(store, number)
     for table in _tables(store, outcome):
         if table.live:

@@ -46,7 +46,8 @@ def equities(stacks: tuple[int, ...], prizes: tuple[int, ...]) -> tuple[tuple[in
 
 
 def _common_denominator(stacks: tuple[int, ...], places: int) -> int:
-    """The chips left fall with each place, so no chance divides by the same number twice."""
+    """A number that every chance divides into: the product of all the totals of chips that can be
+    left. Those fall with each place, so no chance divides by the same one twice."""
     groups = [(0, sum(stacks))]
     for stack in stacks:
         groups += [(size + 1, left - stack) for size, left in groups if size + 1 < places]

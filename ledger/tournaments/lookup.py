@@ -46,7 +46,8 @@ def running(store: Store, number: int | None, before: int = 0) -> Outcome:
 
 
 def running_or_named(store: Store, number: int | None, anyway: str) -> Outcome:
-    """Some things can be done to a finished tournament, but only on purpose."""
+    """The running tournament, or a finished one that is named. `anyway` says what naming it would
+    do."""
     outcome = find(store, number)
     if outcome.stage != "finished":
         return running(store, number)

@@ -72,7 +72,7 @@ def changed(terms: Terms, options: TournamentOptions, currency: Currency) -> Ter
 
 
 def with_blinds(terms: Terms, players: int, chips: Collection[int]) -> Terms:
-    """Blinds that the host gave are kept, and others are made afresh."""
+    """These terms with blinds made afresh, unless the host gave their own."""
     if not terms.minutes:
         return terms
     made = make_blinds(players, terms.stack, chips, terms.minutes, terms.level_seconds)

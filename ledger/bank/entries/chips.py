@@ -92,7 +92,8 @@ class CountedAsOne(Counted, frozen=True, kw_only=True):
 
 
 class CashedOutAsOne(CashedOut, frozen=True, kw_only=True):
-    """The same for a cash-out."""
+    """A cash-out by someone who had stacks under `others` too, names that have been merged
+    since."""
 
     topic = "entry.cashed-out/2"
     others: tuple[int, ...]
@@ -162,8 +163,8 @@ class Lent(Entered, frozen=True):
 
 
 def _holding(tally: Tally, player: int) -> Account:
-    """Where someone's chips are. After the closing, what they left with stands, so a forgotten
-    entry explains part of the unrecorded play instead."""
+    """The account that holds someone's chips. After the closing it is unrecorded play, because what
+    they left with stands."""
     return UNRECORDED if tally.closed else stack(player)
 
 

@@ -74,7 +74,7 @@ class TermsChanged(TournamentEntry, frozen=True):
 
 
 class Placed(TournamentEntry, frozen=True, kw_only=True):
-    """It may have been forgotten at the time, and so belong just `before` an earlier entry."""
+    """An entry that can be recorded late, to stand just `before` an earlier one."""
 
     before: int = 0
 
