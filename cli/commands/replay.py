@@ -75,7 +75,7 @@ def replay(
     elif as_file or phh:
         # A hand file is UTF-8 whatever the screen takes, or its names would change.
         if sys.stdout.isatty():
-            host.say(found.file.rstrip("\n"))
+            host.say_unwrapped(found.file.rstrip("\n"))
         else:
             click.echo(found.file.encode(), nl=False)
     elif host.has_screen:

@@ -7,14 +7,8 @@ from pathlib import Path
 import pexpect
 import pyte
 import pytest
-from prompt_toolkit.application import create_app_session
-from prompt_toolkit.input import create_pipe_input
-from prompt_toolkit.output import DummyOutput
 
-from cli.host import Host
-from cli.main import root
-from cli.terminal.clock import ClockScreen
-from ledger import Book, TournamentOptions
+from ledger import Book
 
 PROMPT = "casekeeper>"
 
@@ -93,6 +87,8 @@ def test_a_newcomer_is_led_through_a_first_night(terminal, place):
     console.type("buy-in Ann €1,250\r", "1250 or 1.25?")
     console.type("1250\r", PROMPT, "Ann 2,535 |")
     console.type("undo\r", PROMPT, "Ann 35 |")
+    paste = "\x1b[200~player add Ann\nplayer add box\nbuy-in Ann\x1b[201~\r"
+    console.type(paste, PROMPT, "Typed, but not done: buy-in Ann")
 
     console.type("cash-out Åsa 41\r", PROMPT, "Åsa is owed €20.50")
     console.type("night close\r", "Ann (35 booked):")
@@ -188,15 +184,3 @@ def test_no_part_of_an_overlong_line_is_played_at_a_table(night, casekeeper):
     ran = casekeeper("play femkort --real", stdin=f"{line}\nwinner Cy\n", code=1)
     assert ran.err == "Line 1: A command can have at most 10,000 characters.\n"
     assert [hand.hand for hand in night.hands()] == [1]
-
-
-def test_a_full_screen_does_each_pasted_line_until_one_is_refused(night, place, capsys):
-    night.open_tournament(["Ann", "Ben", "Cy"], TournamentOptions(entry=2000))
-    pasted = "expense Ann 3 --note clock\nOut Cy\nout Zed\nout Ben"
-    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
-        keys.send_text(f"\x1b[200~{pasted}\x1b[201~\n")
-        screen = ClockScreen(Host(place, books={place: night}, root=root), 1)
-        assert all(screen.show() for _ in range(3)) and not screen.waiting
-    spent, out = night.entries()[-2:]
-    assert spent.what.endswith(": clock") and out.what.startswith("Cy")
-    assert "Typed, but not done: out Ben" in capsys.readouterr().out

@@ -108,6 +108,17 @@ def test_the_clock_screen_starts_at_a_space_and_rings_at_a_new_level(running, pl
         assert output.rung and screen.clock.level.number == 2
 
 
+def test_the_clock_does_each_pasted_line_until_one_is_refused(running, place, capsys):
+    pasted = "expense Ann 3 --note clock\nOut Cy\nout Zed\nout Ben"
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+        keys.send_text(f"\x1b[200~{pasted}\x1b[201~\n")
+        screen = ClockScreen(Host(place, books={place: running}, root=root), 1)
+        assert all(screen.show() for _ in range(3)) and not screen.waiting
+    spent, out = running.entries()[-2:]
+    assert spent.what.endswith(": clock") and out.what.startswith("Cy")
+    assert "Typed, but not done: out Ben" in capsys.readouterr().out
+
+
 def test_payments_wait_for_a_tournament_that_was_reopened(casekeeper):
     casekeeper("night open Ann Ben")
     casekeeper("tournament open Ann Ben --entry 20")

@@ -40,11 +40,24 @@ def open_console(host: Host) -> None:
         raise click.UsageError("--json needs a command, such as `status`.")
     if host.can_ask and sys.stdout.isatty():
         _greet(host)
-        for line in _prompted(host):
-            if _obey(host, line) is None:
+        for typed in _prompted(host):
+            if not _obey_typed(host, typed):
                 break
     elif not _obey_pipe(host):
         click.get_current_context().exit(1)
+
+
+def _obey_typed(host: Host, typed: str) -> bool:
+    """Run a line, or a paste as far as its first refusal, and say whether the console goes on."""
+    lines = [line.strip() for line in typed.splitlines() if line.strip()]
+    while lines:
+        accepted = _obey(host, lines.pop(0))
+        if accepted is None:
+            return False
+        if lines and not accepted:
+            host.say(f"Typed, but not done: {' / '.join(lines)}", style="red")
+            break
+    return True
 
 
 def _obey_pipe(host: Host) -> bool:
