@@ -37,6 +37,8 @@ def bet(story):
         story.enter(table.play, line, undo=table.undo)
     if table.look().live and story.number(0, 3) < 3:
         view = table.look().view()
+        # A tournament may have seated someone as the hand began.
+        seated = [f'"{name}"' for name in view.names]
         for name, wager in zip(seated, view.game.scene(view).wagers, strict=True):
             if wager.to_call:
                 story.do(table.play, f"{name}: call")

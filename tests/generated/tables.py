@@ -15,6 +15,7 @@ HANDS = {
         ["stop"],
     ],
 }
+STAKES = {"pot": ["{} 160"], "faro": ["soda 5", "{}: bet 160 on K", "turn 4 K"]}
 
 
 def a_table(story):
@@ -35,6 +36,17 @@ def play(story):
         seated = [f'"{name}"' for name in look.view().names]
         for line in story.one_of(HANDS[look.game.name]):
             story.enter(table.play, line.format(story.one_of(seated)), undo=table.undo)
+
+
+@step
+def misdeal_after_a_top_up(story):
+    """A stake that is more than the stack, an entry for whoever made it, and a misdeal."""
+    if (table := a_table(story)) and (lines := STAKES.get(table.look().game.name)):
+        name = story.one_of(table.look().view().names)
+        for line in lines:
+            story.enter(table.play, line.format(f'"{name}"'), undo=table.undo)
+        story.do(story.one_of([story.book.buy_in, story.book.count]), name, story.amount())
+        story.enter(table.play, "misdeal", undo=table.undo)
 
 
 @step
