@@ -27,7 +27,7 @@ from ledger.bank import (
 from ledger.bank.club import BookOpened, Club
 from ledger.bank.effects import Effect
 from ledger.bank.pots import PotFate
-from ledger.book.methods import Late, command, direct, entering, query
+from ledger.book.methods import Late, command, direct, entering, query, with_effect
 from ledger.log import log, position_at
 from ledger.money import Currency
 from ledger.store.chain import FORMAT
@@ -177,8 +177,12 @@ class Book:
 
         with self._store.writing():
             check_none_running(self._store, "the night closes")
-            return entering(night_commands.close_night)(
-                self, pot=pot, difference=difference, as_booked=as_booked
+            return with_effect(
+                night_commands.close_night,
+                self._store,
+                pot=pot,
+                difference=difference,
+                as_booked=as_booked,
             )
 
     # The bank
@@ -199,7 +203,8 @@ class Book:
     def undo(self) -> Effect:
         """Void all the entries of the last command that has one standing."""
         with self._store.writing():
-            return undoing.undo_at_broken_table(self._store) or entering(corrections.undo)(self)
+            at_table = undoing.undo_at_broken_table(self._store)
+            return at_table or with_effect(corrections.undo, self._store)
 
     # Settling up
 

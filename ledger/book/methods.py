@@ -1,9 +1,10 @@
 """What turns a function of the store into a method of `Book`, with its arguments and docstring."""
 
-import operator
+import inspect
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache, wraps
+from dataclasses import dataclass
+from functools import partial, wraps
 from importlib import import_module
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
@@ -21,22 +22,22 @@ Method = Callable[Concatenate[Any, P], R]
 
 def query(function: Callable[Concatenate[Store, P], R]) -> Method[P, R]:
     """A method that reads."""
-    return _method(function, Store.reading)
+    return cast("Method[P, R]", _Unmade(function, Store.reading))
 
 
 def command(function: Callable[Concatenate[Store, P], R]) -> Method[P, R]:
     """A method that writes, all or nothing."""
-    return _method(function, Store.writing)
+    return cast("Method[P, R]", _Unmade(function, Store.writing))
 
 
 def entering(function: Callable[Concatenate[Store, P], None]) -> Method[P, Effect]:
     """A method that makes entries, and returns their effect."""
-    return _method(function, Store.writing, _with_effect)
+    return cast("Method[P, Effect]", _Unmade(function, Store.writing, makes_entries=True))
 
 
 def direct(function: Callable[Concatenate[Store, P], R]) -> Method[P, R]:
     """A method whose function opens its own transactions."""
-    return _method(function, nullcontext)
+    return cast("Method[P, R]", _Unmade(function, nullcontext))
 
 
 class Late:
@@ -54,34 +55,45 @@ class Late:
         return getattr(import_module(module), function)
 
 
-class _LateMethod:
-    def __init__(self, make: Callable[[], Any]) -> None:
-        self._make = cache(make)
+@dataclass
+class _Unmade:
+    """Holds a method's place in its class, and makes the method when it is first used."""
+
+    function: Any
+    transaction: Callable[[Store], AbstractContextManager[object]]
+    makes_entries: bool = False
+    name: str = ""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
 
     def __get__(self, book: object, owner: type) -> Any:
-        return self._make().__get__(book, owner)
+        setattr(owner, self.name, method := self._make())
+        return method.__get__(book, owner)
+
+    def _make(self) -> Any:
+        function = self.function._load() if isinstance(self.function, Late) else self.function
+        call = partial(with_effect, function) if self.makes_entries else function
+
+        @wraps(function)
+        def method(book: Any, /, *args: Any, **kwargs: Any) -> Any:
+            with self.transaction(book._store):
+                return call(book._store, *args, **kwargs)
+
+        # So that `help` shows the method, and not the function behind it.
+        shown = inspect.signature(function)
+        _, *rest = shown.parameters.values()
+        first = inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+        returns = Effect if self.makes_entries else shown.return_annotation
+        vars(method)["__signature__"] = inspect.Signature([first, *rest], return_annotation=returns)
+        method.__name__ = self.name
+        return method
 
 
-def _method(
-    function: Any,
-    transaction: Callable[[Store], AbstractContextManager[object]],
-    call: Callable[..., Any] = operator.call,
-) -> Callable[..., Any]:
-    if isinstance(function, Late):
-        late = _LateMethod(lambda: _method(function._load(), transaction, call))
-        return cast(Callable[..., Any], late)
-
-    @wraps(function)
-    def method(book: Any, /, *args: Any, **kwargs: Any) -> Any:
-        with transaction(book._store):
-            return call(function, book._store, *args, **kwargs)
-
-    return method
-
-
-def _with_effect(
+def with_effect(
     function: Callable[..., None], store: Store, /, *args: Any, **kwargs: Any
 ) -> Effect:
+    """Call a function that makes entries, do what must follow them, and give their effect."""
     since = len(store.pending)
     function(store, *args, **kwargs)
     _follow_corrections(store, since)
