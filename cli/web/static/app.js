@@ -13,13 +13,9 @@ import { emblem, notice } from "./notice.js";
 import { PAGES, followBook, open, page, sheet } from "./pages.js";
 import { takePart, verdictOnNight, witness } from "./shuffle.js";
 import { follow, myTurn, taps, timeToObject } from "./taps.js";
+import { turnTelevision } from "./television.js";
 import { toast } from "./toast.js";
 import { fitPayments } from "./tonight.js";
-
-// Milliseconds for which the television shows how a hand ended, before it turns to the night.
-const LINGER = 12000;
-// Milliseconds for which it shows who won a tournament.
-const OVATION = 120000;
 
 const app = document.getElementById("app");
 let view = null;
@@ -95,38 +91,10 @@ addEventListener("redraw", () => {
 /** Whose screen this is, and of which hand. When that changes, no tap on its way is meant. */
 const stage = ({ name, table } = {}) => [name, table?.table, table?.hand, table?.live].join();
 
-let lingering, applauding;
-
-/** Turn between the table and the night, unless someone has chosen another page. */
-function turn(left, { table }) {
-  const idle = () => open(television && (view.tournament === "running" || applauding) ? "clock" : "tonight", { idle: true });
-  if (!television) {
-    if (table ? page.chosen?.idle : page.name === "table") open("table");
-    return;
-  }
-  if (table?.live || !table) lingering = clearTimeout(lingering);
-  // With real cards a whole hand can be one line, so it is never seen in play.
-  const ended = table && left?.table === table.table && !table.live && (left.live || left.hand !== table.hand);
-  if (table?.live || ended) open("table");
-  if (ended) {
-    clearTimeout(lingering);
-    lingering = setTimeout(() => {
-      lingering = null;
-      idle();
-    }, LINGER);
-  } else if (!table?.live && !lingering) idle();
-}
-
 function show(fresh) {
-  const [left, whole] = [view?.table, Boolean(view) && stage(view) !== stage(fresh)];
+  const before = view;
+  const [left, whole] = [before?.table, Boolean(before) && stage(before) !== stage(fresh)];
   const told = fresh.table?.story.filter((line) => !left?.story.includes(line));
-  if (view?.tournament === "running" && fresh.tournament !== "running") {
-    clearTimeout(applauding);
-    applauding = fresh.tournament && setTimeout(() => {
-      applauding = null;
-      turn(null, view);
-    }, OVATION);
-  }
   view = fresh;
   followClock(view);
   follow(view.table);
@@ -136,7 +104,9 @@ function show(fresh) {
     witness(view);
   }
   const draw = () => {
-    turn(left, view);
+    if (television) turnTelevision(before, view);
+    // A phone turns between the table and the night, unless another page has been chosen.
+    else if (view.table ? page.chosen?.idle : page.name === "table") open("table");
     redraw();
   };
   surprise(draw, { news: told?.[0], whole, left, position: view.position });
