@@ -61,7 +61,9 @@ class Objections:
     def announced(self, look: Look) -> Announced | None:
         if not self._open or (left := self._until - monotonic()) <= 0:
             return None
-        return Announced(self._mark, look.told(since=self._open[0])[0], round(left, 1))
+        # Some lines, such as an ante, are told only by the events that they lead to.
+        told = next(iter(look.story(since=self._open[0])), "")
+        return Announced(self._mark, told, round(left, 1))
 
     def hear(self, table: Table, look: Look, name: str, mark: str) -> None:
         """Take back what a player objects to. Call it inside a transaction."""

@@ -81,8 +81,9 @@ def test_a_call_costs_what_was_on_the_screen(club, phone):
 def test_an_objection_takes_the_winner_back_once(club, phone, monkeypatch):
     table = real_table(club, "pot")
     ann, ben, tv = phone("Ann"), phone("Ben"), phone()
-    for typed in ("ante 10", "winner Cy"):
-        table.play(typed)
+    table.play("ante 10")
+    assert tv.table(club)["announced"]["told"] == "Ben, Cy and Ann ante 10 each."
+    table.play("winner Cy")
     assert tv.table(club)["announced"]["told"] == "Cy has the best hand."
     before = ann.table(club)
     assert objection(club, ben).status_code == 200
