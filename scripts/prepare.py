@@ -101,4 +101,7 @@ def prepare(kind):
 if __name__ == "__main__":
     if sys.argv[2:] == ["ready"]:
         sys.exit(not is_ready(sys.argv[1]))
-    prepare(sys.argv[1])
+    try:
+        prepare(sys.argv[1])
+    except KeyboardInterrupt:
+        sys.exit("Set-up was stopped. It is safe to try again.")
