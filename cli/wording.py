@@ -65,6 +65,13 @@ def blinds(level: Level) -> str:
     return f"{level.small:,}/{level.big:,}" + (f" ante {level.ante:,}" if level.ante else "")
 
 
+def chips_compare(players: Mapping[str, Standing]) -> bool:
+    """Whether standings can be shown in chips: all had one worth, and no tournament counts."""
+    worths = {player.chip for player in players.values()}
+    entered = any(night.entered for player in players.values() for night in player.results)
+    return len(worths) == 1 and None not in worths and not entered
+
+
 def league(players: Mapping[str, Standing]) -> list[tuple[str, League]]:
     """Those who have finished a tournament, the most wins first."""
     found = [(name, player.league) for name, player in players.items() if player.league]

@@ -1,7 +1,6 @@
 """How histories, hands and standings look."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
 
 from rich.console import Console, RenderableType
 from rich.table import Table
@@ -10,7 +9,7 @@ from rich.text import Text
 from cli.host import safe
 from cli.terminal.screens.charts import bar, sparkline
 from cli.terminal.screens.lists import Cell, Phrases, listing, listing_of, signed, signed_money
-from cli.wording import league, room_time
+from cli.wording import chips_compare, league, room_time
 from games.core.lookup import game_title
 from ledger import Currency, GameResult, HandLine, HistoryRow, NightResult, Standing
 
@@ -80,10 +79,7 @@ def standings(
     everyone = players.values()
     for_money = any(night.for_money for standing in everyone for night in standing.results)
     season = len({night.night for standing in everyone for night in standing.results}) > 1
-    # Chips of different values are not added up.
-    alike = len(chips := {standing.chip for standing in everyone}) == 1 and None not in chips
-    alike &= not any(night.entered for standing in everyone for night in standing.results)
-    plain = console.options.ascii_only
+    in_chips, plain = chips_compare(players), console.options.ascii_only
 
     def size(of: Standing | NightResult | GameResult) -> int:
         return of.net if for_money else of.chips
@@ -97,12 +93,12 @@ def standings(
         row: dict[str, Cell] = {
             "Player": name,
             ">Net": figure(standing) if for_money else None,
-            ">Chips": signed(standing.chips) if alike else None,
+            ">Chips": signed(standing.chips) if in_chips else None,
             ">Nights": standing.nights,
         }
         if not season:
             return row | {"": bar(size(standing), most, 10, plain)}
-        running = list(accumulate(map(size, standing.results)))
+        running = standing.running_totals((night.night for night in standing.results), for_money)
         row |= {">Best night": figure(standing.best), ">Worst night": figure(standing.worst)}
         return row | {"So far": sparkline(running, 12, plain)}
 
