@@ -111,10 +111,11 @@ def standings(
         ]
         yield from ("", listing(("Tournaments", *headings), lines))
     unrecorded = Standing.UNRECORDED
-    games = sorted({game for standing in everyone for game in standing.games} - {unrecorded})
+    played = {game for standing in everyone for game in standing.games}
+    games = sorted(played - {unrecorded}, key=game_title)
     if not games:
         return
-    games += [unrecorded] * any(unrecorded in standing.games for standing in everyone)
+    games += [unrecorded] * (unrecorded in played)
     # Eight columns of money do not fit in 80 letters.
     column = max(12, *(len(game_title(game)) + 2 for game in games))
     across = max(1, (console.width - min(20, max(map(len, players)))) // column)
