@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from cli.web.page.markup import Html, note, person, signed, tag
-from cli.wording import payments_wait, room_time
+from cli.wording import chips_compare, payments_wait, room_time
 from games.core.names import counted
 from ledger import (
     Change,
@@ -22,9 +22,7 @@ _Row = tuple[str, int, int | None, str]
 
 def season_results(players: Mapping[str, Standing], currency: Currency | None) -> Iterator[Html]:
     """Everyone's results over all nights: in money or, with no currency, in chips."""
-    # Chips can be set beside money only if they were always worth the same.
-    alike = len(chips := {player.chip for player in players.values()}) == 1 and None not in chips
-    alike &= not any(night.entered for player in players.values() for night in player.results)
+    alike = chips_compare(players)
 
     def row(name: str, own: Standing) -> _Row:
         won = own.net if currency else own.chips
