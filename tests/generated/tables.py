@@ -42,7 +42,10 @@ def play(story):
 def misdeal_after_a_top_up(story):
     """A stake that is more than the stack, an entry for whoever made it, and a misdeal."""
     if (table := a_table(story)) and (lines := STAKES.get(table.look().game.name)):
-        name = story.one_of(table.look().view().names)
+        view = table.look().view()
+        name = story.one_of(view.names)
+        # A banker must be able to cover the stake.
+        story.do(story.book.buy_in, view.names[view.dealer], 160)
         for line in lines:
             story.enter(table.play, line.format(f'"{name}"'), undo=table.undo)
         story.do(story.one_of([story.book.buy_in, story.book.count]), name, story.amount())

@@ -21,7 +21,7 @@ from ledger.store.codec import _AREAS, decode, encode
 
 FOLDER = Path(__file__).parents[1] / "books"
 # The books that have figures, and how many games each holds.
-BOOKS = {"format-1": 7, "poker-1": 16}
+BOOKS = {"format-1": 7, "poker-1": 16, "undos-1": 2}
 only = partial(pytest.mark.parametrize, "old", indirect=True)
 
 
