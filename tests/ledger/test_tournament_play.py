@@ -320,3 +320,13 @@ def test_but_not_once_its_players_have_been_dealt_in_elsewhere(book):
     one.play("misdeal")
     with pytest.raises(Refusal, match="has ended"):
         two.undo()
+
+
+def test_an_export_that_withholds_a_tournaments_poker_audits_clean(book, tmp_path):
+    table = book.open_table("holdem", real=False, tournament=True, seed="a")
+    table.deal()
+    play(table, "all-in", "call", "call", "call")
+    assert places(book)
+    with (tmp_path / "book.jsonl").open("w") as out:
+        book.export("jsonl", out)
+    assert Book.audit_at(tmp_path / "book.jsonl").problems == []

@@ -16,7 +16,7 @@ def chips_played(state: AuditState, number: int, event: ChipsPlayed) -> Unmet:
     changes = event.changes
     if sum(changes.values()) or {*map(accounts.kind_of, changes)} - {Kind.STACK, Kind.POT}:
         yield "changes to stacks and pots that add up to nothing"
-    if state.audit.chips_only:
+    if state.audit.chips_only or event.hand in state.withheld_hands:
         return
     if not event.hand:
         pots = accounts.of_kind(changes, Kind.POT)
@@ -41,5 +41,6 @@ def busted(state: AuditState, number: int, entry: Busted) -> Unmet:
     found = entry.hand, set(map(main, entry.players)), entry.by and main(entry.by)
     due = state.knockouts_due.pop(0) if state.knockouts_due else None
     yield from knocked_out(state, number, entry)
-    if entry.before or (found != due and not state.audit.chips_only and state.is_sure(entry.night)):
+    judged = not state.audit.chips_only and entry.hand not in state.withheld_hands
+    if entry.before or (found != due and judged and state.is_sure(entry.night)):
         yield "the next knockout of a hand that has just ended, by whoever won the chips"

@@ -104,7 +104,7 @@ class TableCheck:
                     state.fault_in_night(night, f"Expected {expected}, found {show(event)}.")
                 if event.taken_back:
                     del self.standing[number][-1:]
-                elif table.opened.tournament:
+                elif table.opened.tournament and event.hand not in state.withheld_hands:
                     tournament_hands.expect_ending(state, event.hand)
             case Seated() if table.live and not self._undo_follows(table.live):
                 message = f"Expected only an undo to seat someone in hand {table.live}, found none."
@@ -194,6 +194,8 @@ class TableCheck:
             state.audit.report(problem.event or row.position, problem.message)
         state.audit.hands += 1
         state.audit.abandoned += checked.abandoned
+        if checked.withheld:
+            state.withheld_hands.add(number)
         if checked.private:
             state.audit.notes += [_PRIVATE] * (_PRIVATE not in state.audit.notes)
         elif checked.withheld:

@@ -71,6 +71,8 @@ class AuditState:
         # What play did to a tournament's chips after each entry, and the tournament of each hand.
         self.played: defaultdict[int, Counter[str]] = defaultdict(Counter)
         self.hands_booked: dict[int, int] = {}
+        # The hands whose secrets an export rightly leaves out, so that they cannot be replayed.
+        self.withheld_hands: set[int] = set()
         self.recounts: dict[int, Recount] = {}
         self.totals: defaultdict[int, NightTotals] = defaultdict(NightTotals)
         self.nights: dict[int, NightAccounts] = {}
