@@ -55,6 +55,8 @@ def test_a_live_hand_is_left_out(night, report, casekeeper, tmp_path):
     assert "Hand 1 is still in play" in html
     held = [card for seat in range(3) for card in table.look().view(seat).hand(seat)]
     assert len(held) == 15
+    # The code is the same for every book, and its comments name cards as examples.
+    html = re.sub(r"(?s)<(style|script)(?! type=.application/json)[^>]*>.*?</\1>", "", html)
     assert not [card for card in held if show(card) in html or re.search(rf"\b{card}\b", html)]
     file = tmp_path / "hand.html"
     assert "still in play" in casekeeper(f"report --hand 1 {file}", code=1).err
