@@ -99,6 +99,10 @@ class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         names = [str(parameter.name) for parameter in self.params]
         takes_names = "newcomers" in names or any(_COMPLETED.get(n) in _NAMING for n in names)
+        if "new_name" in names and not ctx.resilient_parsing:
+            # `rename Mary Jo` makes Mary into Jo, even if there is a Mary Jo as well.
+            _, surplus, _ = self.make_parser(ctx).parse_args(list(args))
+            takes_names = bool(surplus)
         if takes_names and not ctx.resilient_parsing:
             args = with_names_joined(ctx.ensure_object(Host), args)
         return super().parse_args(ctx, args)

@@ -32,6 +32,12 @@ def test_a_name_of_several_words_needs_no_quotes(casekeeper, night, place):
     assert len(casekeeper("buy-in Mary Jo --json").json["entries"]) == 2
 
 
+def test_a_new_name_is_never_joined_to_the_old_one(casekeeper, night):
+    night.add_players(["Mary Jo", "Mary"])
+    assert casekeeper("player rename Mary Jo --json").json == {"name": "Jo", "was": "Mary"}
+    assert casekeeper("player rename Mary Jo Molly --json").json["was"] == "Mary Jo"
+
+
 @pytest.mark.parametrize(
     ("line", "answers", "bought"),
     [
