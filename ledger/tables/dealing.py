@@ -240,11 +240,17 @@ def undo(store: Store, table: TableState) -> str:
     if tournament and not table.live:
         tournament_hands.reopen(store, state, position)
     all_ins.take_back_counts(store, state, keep)
-    leavers = _leavers_to_seat_again(store, table, state, keep, way_out)
+    night, players = store.get(Night, state.opened.night), state.opened.players
+    # Whoever got up by this very line is seated again. Any other coming or going stops the undo.
+    leavers = [players[seat] for seat in _seats_left(state.hand.events[keep:])]
+    gone = _seats_left(state.hand.events)
+    stayed = [player for seat, player in enumerate(players) if seat not in gone]
+    if stayed != table.seats or any(_has_moved_on(store, night, p, position) for p in leavers):
+        raise Refusal(f"People have come or gone since that move. {way_out}")
     moves_chips = state.hand.deals[keep].net != state.deal.net and not tournament
-    for number, entry in standing_entries(store, store.get(Night, state.opened.night)):
+    for number, entry in standing_entries(store, night):
         ruled = isinstance(entry, HandRuled | ChipsRuled) and entry.hand == state.number
-        counted = isinstance(entry, Counted | CashedOut) and entry.player in state.opened.players
+        counted = isinstance(entry, Counted | CashedOut) and entry.player in players
         depends = ruled or (counted and moves_chips)
         if depends and store.stamp(Entry(number)).position > position:
             raise Refusal(f"Entry {number} came after that move. Void it first, or {way_out}")
@@ -264,20 +270,9 @@ def undo(store: Store, table: TableState) -> str:
     return f"Taken back: {undoing.line}"
 
 
-def _leavers_to_seat_again(
-    store: Store, table: TableState, state: HandState, keep: int, way_out: str
-) -> list[int]:
-    """Whoever got up by the line that is to go. Any other coming or going stops the undo."""
-    night, players = store.get(Night, state.opened.night), state.opened.players
-    gone, leaving = _seats_left(state.hand.events[:keep]), _seats_left(state.hand.events[keep:])
-    leavers = [players[seat] for seat in leaving]
-    stayed = [player for seat, player in enumerate(players) if seat not in gone | leaving]
-    if stayed != table.seats or any(_has_moved_on(store, night, player) for player in leavers):
-        raise Refusal(f"People have come or gone since that move. {way_out}")
-    return leavers
-
-
-def _has_moved_on(store: Store, night: Night, player: int) -> bool:
-    """Whether someone has cashed out, been merged or sat down at a table."""
-    merged = store.get(Club).main(player) != player
-    return merged or bool(table_of(store, player)) or player in run_through(store, night)[0].away
+def _has_moved_on(store: Store, night: Night, player: int, since: int) -> bool:
+    """Whether someone has cashed out after a position, been merged or sat down at a table."""
+    cash_out = run_through(store, night)[0].away.get(player)
+    if cash_out and store.stamp(Entry(cash_out)).position > since:
+        return True
+    return store.get(Club).main(player) != player or bool(table_of(store, player))

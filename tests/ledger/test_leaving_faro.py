@@ -84,3 +84,12 @@ def test_but_not_someone_who_has_sat_down_elsewhere(night, faro):
     night.open_table("pot", ["Ann", "Zed"], real=True)
     with pytest.raises(Refusal, match="come or gone"):
         faro.undo()
+
+
+def test_a_cash_out_from_before_the_pack_does_not_hold_back_an_undo(night):
+    night.cash_out("Ann")
+    faro = night.open_table("faro", ["Ann", "Ben", "Cy"], real=True)
+    for line in ("soda 5", "Ann: leave"):
+        faro.play(line)
+    faro.undo()
+    assert faro.look().next.names == ("Ann", "Ben", "Cy") and night.audit().ok
