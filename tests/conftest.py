@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, settings
 from cli.host import Host
 from cli.main import run
 from ledger import Book
+from ledger.store import sqlite
 
 # Generated tests try the same few inputs on every run, and judge nothing by the clock.
 # scripts/fuzz selects "long", which tries many more, and new ones each time.
@@ -80,6 +81,15 @@ def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "data"))
     monkeypatch.setenv("CASEKEEPER_DEBUG", "1")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shipped_synchronous():
+    """No test cuts the power, so books in this process do not wait for the disk. The commands
+    that tests start in other processes still do."""
+    shipped, sqlite.SYNCHRONOUS = sqlite.SYNCHRONOUS, "OFF"
+    yield shipped
+    sqlite.SYNCHRONOUS = shipped
 
 
 @pytest.fixture

@@ -39,6 +39,8 @@ _NOT_ALLOWED = sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN
 # What a query gives when the file, or a table in it, is not as it was written.
 _UNFIT = 0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH
 _DAMAGE = *_UNFIT, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_TOOBIG
+# With FULL, a power cut could bring a deleted journal back and undo a commit.
+SYNCHRONOUS = "EXTRA"
 
 
 class SQLite(Database):
@@ -174,8 +176,7 @@ class SQLite(Database):
         )
         self._reached = True
         self._connected.callback(self.connection.close)
-        # With FULL, a power cut could bring a deleted journal back and undo a commit.
-        self.query("PRAGMA synchronous = EXTRA")
+        self.query(f"PRAGMA synchronous = {SYNCHRONOUS}")
         self.query("PRAGMA fullfsync = ON")
         self.query("PRAGMA schema_version")
 

@@ -17,6 +17,7 @@ from games.core.referee import read, verbs
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge
 from games.handfile.writing import write
+from tests.characters import ANY
 
 CARDS = st.sampled_from((*PACK, JOKER, UNKNOWN))
 NAMES = ("Ann", "Lee, Jr.", "Mary Ann", "a=b:c")
@@ -25,7 +26,7 @@ WORDS = st.one_of(
     st.sampled_from((*RANKS, *NAMES, '"Lee, Jr."', "on", "against", "to", "for", "high", "|")),
     st.sampled_from(("JK=7", "JK=7H", "JK=", "²", "٣", "9" * 30, '"', "“", ":", "#", ",")),
     st.integers(-1, 20).map(str),
-    st.text(max_size=3),
+    st.text(ANY, max_size=3),
 )
 HOUSE = (
     YesNo("jinking", False, "", True),
@@ -38,7 +39,7 @@ VALUES = {
     "limit": st.sampled_from(("none", "pot", "fixed")),
 }
 JSON = st.one_of(
-    st.none(), st.booleans(), st.integers(-1, 11), st.floats(1, 2), st.text(max_size=3)
+    st.none(), st.booleans(), st.integers(-1, 11), st.floats(1, 2), st.text(ANY, max_size=3)
 )
 
 
@@ -49,7 +50,7 @@ def test_a_card_is_read_however_it_is_spelt(card, pips, lower, ten):
     assert read_card(word.lower() if lower else word) == card
 
 
-@given(st.text(max_size=4) | st.text("0123456789TJQKASHDCshdc♠♡?\ufe0f", max_size=3))
+@given(st.text(ANY, max_size=4) | st.text("0123456789TJQKASHDCshdc♠♡?\ufe0f", max_size=3))
 def test_a_word_is_a_card_of_the_pack_or_is_refused_by_name(word):
     try:
         assert read_card(word) in (*PACK, JOKER, UNKNOWN)
@@ -158,7 +159,7 @@ def test_any_bytes_get_a_verdict(head, data):
     st.sampled_from(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")),
     st.sampled_from(("\n", "\r\n", "\r")),
     st.sampled_from((str, str.lower)),
-    st.text(st.characters(codec="utf-8", exclude_characters="\r\n"), max_size=10),
+    st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\r\n"), max_size=10),
 )
 def test_saving_and_comments_do_not_change_a_verdict(name, encoding, ending, case, comment):
     saved = ending.join(f" {case(line)}\t# {comment}" for line in sample(name)).encode(encoding)

@@ -20,6 +20,7 @@ from ledger import Book
 from ledger.amounts import SIGNS, parse_amount
 from ledger.audit.receipts import Receipt, read_receipts
 from ledger.money import MOST_MONEY, Ambiguous, Currency
+from tests.characters import ANY
 
 CURRENCIES = st.sampled_from(["USD", "EUR", "GBP", "SEK", "CHF", "JPY", "KWD"]).map(Currency)
 
@@ -27,7 +28,9 @@ CURRENCIES = st.sampled_from(["USD", "EUR", "GBP", "SEK", "CHF", "JPY", "KWD"]).
 def jumble(*pieces):
     """Text made of a parser's own words, with some of any other kind among them."""
     piece = st.sampled_from(pieces)
-    return st.lists(st.one_of(piece, piece, piece, st.text(max_size=2)), max_size=9).map("".join)
+    return st.lists(st.one_of(piece, piece, piece, st.text(ANY, max_size=2)), max_size=9).map(
+        "".join
+    )
 
 
 AMOUNTS = jumble(*"0159.,-+ ()'e$€−²٣", "000", "9" * 30, "kr", "USD", "red", "\n")
@@ -133,7 +136,7 @@ def hexadecimal(size):
 RECEIPTS = st.builds(Receipt, hexadecimal(8), st.integers(1, 10**9), hexadecimal(16))
 
 
-@given(RECEIPTS, st.text(), st.text(), st.integers(0, 60), st.sampled_from("\n \u200b*\xad"))
+@given(RECEIPTS, st.text(ANY), st.text(ANY), st.integers(0, 60), st.sampled_from("\n \u200b*\xad"))
 def test_a_receipt_is_found_whatever_a_chat_did_to_it(receipt, before, after, place, stray):
     line = str(receipt)
     line = (line[:place] + stray + line[place:]).upper().replace("-", "–")

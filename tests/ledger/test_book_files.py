@@ -211,3 +211,9 @@ def test_a_network_path_keeps_its_host_out_of_the_uri():
     shared = PureWindowsPath(r"\\den\cards\book.db")
     assert sqlite._uri(shared, "mode=rw") == "file:////den/cards/book.db?mode=rw"
     assert sqlite._uri(PureWindowsPath(r"C:\a b.db"), "mode=ro") == "file:///C:/a%20b.db?mode=ro"
+
+
+def test_commits_wait_for_the_disk(place, monkeypatch, shipped_synchronous):
+    monkeypatch.setattr(sqlite, "SYNCHRONOUS", shipped_synchronous)
+    with Book(place, create=True) as book:
+        assert book._store.database.query("PRAGMA synchronous") == [(3,)]

@@ -15,6 +15,7 @@ from games.core.errors import Refusal
 from ledger import Book, ImportOptions
 from ledger.exchange.sheets import date_cells, headings
 from ledger.exchange.sheets.sheet import Sheet
+from tests.characters import ANY
 
 NAMES = ["Ann", "Bartholomew", "Cy", "Zoë", "O'Neil", "Smith, Jo", 'Al "Ace" Po', "李雷"]
 POKERNOW = "player_nickname,player_id,session_start_at,session_end_at,buy_in,buy_out,stack,net"
@@ -51,7 +52,7 @@ scraps = st.lists(
     max_size=10,
 ).map("".join)
 figures = st.sampled_from(FIGURES)
-cells = st.sampled_from(FIGURES + DAYS + WORDS) | scraps | st.text(max_size=8)
+cells = st.sampled_from(FIGURES + DAYS + WORDS) | scraps | st.text(ANY, max_size=8)
 options = st.builds(
     ImportOptions,
     unit=st.sampled_from([Decimal("0.01"), None, Decimal("0.000000001"), Decimal(999999999)]),
@@ -108,7 +109,7 @@ def test_dates_read_back_or_are_asked_about(written, form, told):
         assert found == written
 
 
-@given(st.lists(scraps | st.sampled_from(DAYS) | st.text(), max_size=3), options)
+@given(st.lists(scraps | st.sampled_from(DAYS) | st.text(ANY), max_size=3), options)
 @example(["Dec 13", "Jan 24"], ImportOptions(year=2199))
 def test_any_text_is_a_likely_date_or_is_refused(texts, options):
     for text in texts:
@@ -129,7 +130,7 @@ def test_a_heading_is_known_however_it_is_spelt(known, joint, case, unit):
     assert headings.role_of(case(known[0].replace(" ", joint)) + unit)[0] == known[1]
 
 
-@given(st.text() | st.lists(st.sampled_from([*WORDS, "net", "(", ")", "%", "?"])).map(" ".join))
+@given(st.text(ANY) | st.lists(st.sampled_from([*WORDS, "net", "(", ")", "%", "?"])).map(" ".join))
 def test_any_text_can_be_judged_as_a_heading(text):
     assert headings.role_of(text) in (None, headings.likely_role(text))
     assert headings.is_summary(text) or not headings.is_total(text)
