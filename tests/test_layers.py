@@ -46,7 +46,7 @@ def test_every_name_that_is_exported_or_promised_is_there():
         assert getattr(ledger, name) is not None
     promised = manual[manual.index("## What `ledger` exports") :].split("\n## ")[0]
     rows = (line for line in promised.splitlines() if line.startswith("|"))
-    assert set(re.findall(r"`(\w+)`", "".join(rows))) <= set(ledger.__all__)
+    assert set(re.findall(r"`(\w+)`", "".join(rows))) == set(ledger.__all__)
     with pytest.raises(AttributeError):
         ledger.Store  # noqa: B018
 
