@@ -285,39 +285,26 @@ class Fold:
         for (kind, player), (side, other), amount in ends:
             if kind is not Kind.BALANCE:
                 continue
+            row = {"player": player, "event": position, "time": time, "night": moved.night}
+            row |= {"entry": moved.entry, "why": moved.why}
+            across = other if side is Kind.BALANCE else _across(made, moved.why)
+            self._keep(MoneyRow, **row, root=root, amount=amount, other=across, note=note)
             if side is Kind.CARRIED:
                 self._total(moved.night, player).odd += amount
             elif side is Kind.PRIZE_POOL:
+                # A history shows what a tournament cost or paid, though no chips moved.
                 self._keep(
                     ChipRow,
+                    **row,
                     **dict.fromkeys(("hand", "chips", "other"), 0),
-                    player=player,
-                    event=position,
-                    time=time,
-                    night=moved.night,
-                    entry=moved.entry,
                     game=TOURNAMENTS,
                     stack=self._total(moved.night, player).stack,
                     money=amount,
                     side=str(side),
                     place="",
                     imported=False,
-                    why=moved.why,
                     note=note or f"tournament {other}",
                 )
-            self._keep(
-                MoneyRow,
-                player=player,
-                event=position,
-                time=time,
-                night=moved.night,
-                entry=moved.entry,
-                root=root,
-                amount=amount,
-                other=other if side is Kind.BALANCE else _across(made, moved.why),
-                why=moved.why,
-                note=note,
-            )
 
 
 def _across(made: Any, why: str) -> int:

@@ -18,7 +18,6 @@ from ledger.bank.seats import (
     TableEnded,
     TableOpened,
     TableState,
-    stand_up,
     table_to_leave,
     tables_of,
 )
@@ -57,7 +56,7 @@ def end_other_table(store: Store, player: int) -> None:
         store.record(other, TableEnded())
 
 
-def _check_free_seating(table: TableState) -> None:
+def check_free_seating(table: TableState) -> None:
     if table.opened.tournament:
         raise Refusal(
             "The tournament seats this table. `tournament enter NAME` brings someone in, and "
@@ -66,7 +65,7 @@ def _check_free_seating(table: TableState) -> None:
 
 
 def join(store: Store, table: TableState, name: str, bot: bool) -> str:
-    _check_free_seating(table)
+    check_free_seating(table)
     club, game = store.get(Club), find_game(table.opened.game)
     player, seats, handover = club.find(name), table.seats, table.handover
     name, allowed = club.name(player), game.seatings(table.rules(game.house_rules))
@@ -110,24 +109,3 @@ def waiting_pots(store: Store, table: TableState) -> list[str]:
         if other.ended and (chips := night.pot(other.number)):
             waiting[other.opened.called or find_game(other.opened.game).title] += chips
     return [f"A pot of {chips:,} waits for {title}." for title, chips in waiting.items()]
-
-
-def seated_player(store: Store, table: TableState, name: str) -> int:
-    club = store.get(Club)
-    player = club.find(name)
-    if player not in table.seats:
-        raise Refusal(f"{club.name(player)} is not at this table.")
-    return player
-
-
-def farewell(name: str) -> str:
-    return f"{name} leaves the table and keeps their chips. `join` brings them back."
-
-
-def leave(store: Store, table: TableState, name: str) -> str:
-    _check_free_seating(table)
-    club, player = store.get(Club), seated_player(store, table, name)
-    if table.live:
-        raise Refusal(f"{club.name(player)} can leave when this deal has ended, or on `misdeal`.")
-    stand_up(store, player)
-    return farewell(club.name(player))

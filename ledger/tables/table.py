@@ -20,7 +20,7 @@ from games.core.shuffle import Secrets, commitment
 from games.core.words import find_seat
 from ledger.bank.club import Club
 from ledger.bank.posting import Entry
-from ledger.bank.seats import TableReopened, TableState
+from ledger.bank.seats import TableReopened, TableState, stand_up
 from ledger.store.store import Store
 from ledger.tables import all_ins, choosing, dealing, seating, tournament_hands
 from ledger.tables.hands import HandState, find_hand
@@ -216,12 +216,19 @@ class Table:
             return seating.join(self._store, table, name, bot)
 
     def leave(self, name: str) -> str:
+        """Get someone up: between deals, or during one if its game allows that."""
+        store = self._store
         with self._open() as table:
-            if table.live and not table.opened.tournament:
-                player = seating.seated_player(self._store, table, name)
-                if dealing.leave_in_play(self._store, table, player):
-                    return seating.farewell(self._store.get(Club).name(player))
-            return seating.leave(self._store, table, name)
+            seating.check_free_seating(table)
+            club = store.get(Club)
+            name = club.name(player := club.find(name))
+            if player not in table.seats:
+                raise Refusal(f"{name} is not at this table.")
+            if not table.live:
+                stand_up(store, player)
+            elif not dealing.leave_in_play(store, table, player):
+                raise Refusal(f"{name} can leave when this deal has ended, or on `misdeal`.")
+        return f"{name} leaves the table and keeps their chips. `join` brings them back."
 
     def change_rules(self, rules: Mapping[str, str]) -> str:
         """Change house rules from the next deal. They are written as in a hand file."""
