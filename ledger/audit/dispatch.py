@@ -12,14 +12,14 @@ from ledger.audit.allowed import check_allowed
 from ledger.audit.checks.pots import PotCheck
 from ledger.audit.checks.transfers import TransferCheck, is_odd_money
 from ledger.audit.findings import brief
-from ledger.audit.reading import fact_of, unreadable
+from ledger.audit.reading import EventRow, fact_of, unreadable
 from ledger.audit.state.book import AuditState, show
 from ledger.audit.state.night import is_pot_move
 from ledger.bank import club, night_state
 from ledger.bank.entries import Corrected, CorrectionNoted, Entered
 from ledger.bank.seats import SeedKept, TableOpened
 from ledger.store.aggregate import stream_number
-from ledger.store.chain import FORMAT, Row
+from ledger.store.chain import FORMAT
 from ledger.tournaments.state import TournamentEntryBooked
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Dispatcher:
         self.transfers = TransferCheck(state)
         self.pots = PotCheck(state)
 
-    def transaction(self, rows: list[Row], harm: int) -> None:
+    def transaction(self, rows: list[EventRow], harm: int) -> None:
         state, tables = self.state, self.tables
         if harm:
             state.lose(harm)
@@ -79,7 +79,7 @@ class Dispatcher:
             self.transfers.end()
             state.end(harm)
 
-    def _played(self, row: Row) -> bool:
+    def _played(self, row: EventRow) -> bool:
         """Take a row if it is a transfer in play, as most are, and say whether it was."""
         moved, number = fact_of(row), _night_number(row.stream)
         if not (number and isinstance(moved, night_state.ChipsMoved) and moved.hand):
@@ -92,7 +92,7 @@ class Dispatcher:
         self.transfers.chips_moved(night, moved)
         return True
 
-    def _row(self, row: Row) -> None:
+    def _row(self, row: EventRow) -> None:
         state, event = self.state, fact_of(row)
         if event is None:
             if not (row.topic == SeedKept.topic and row.position in state.reader.withheld):

@@ -15,7 +15,7 @@ from ledger.store.codec import decode
 from ledger.store.database import Database
 from ledger.store.errors import Damaged, Newer
 
-PAGE = 2000
+PAGE = 1000
 # With the book's end unreadable, this many failures in a row are taken to be the end.
 PATIENCE = 20_000
 TYPES = (int, int, str, str, int, str, str, bytes, bytes)
@@ -24,11 +24,12 @@ SHORT = 70
 _decode_again = lru_cache(maxsize=8192)(decode)
 
 
-class StreamRow(NamedTuple):
-    """The part of a `Row` that following one stream needs. It is fetched in half the time."""
+class EventRow(NamedTuple):
+    """A row without the fields that only the chain needs."""
 
     position: int
     transaction: int
+    stream: str
     version: int
     topic: str
     body: bytes
@@ -90,19 +91,19 @@ class Reader:
             yield page
             after, size, failures = int(page[-1].position), min(PAGE, size * 2), 0
 
-    def stream(self, kind: str, number: int, before: int = 2**62) -> Iterator[StreamRow]:
+    def stream(self, kind: str, number: int, before: int = 2**62) -> Iterator[EventRow]:
         """One stream's rows before a position. It raises Damaged if they cannot be fetched."""
         fields = dict(zip(Row._fields, self.database.fields.split(", "), strict=True))
         # The + 0 keeps the query on the index of streams.
         sql = (
-            f"SELECT {', '.join(fields[name] for name in StreamRow._fields)} FROM stored_events "
+            f"SELECT {', '.join(fields[name] for name in EventRow._fields)} FROM stored_events "
             "WHERE originator_id = ? AND originator_version > ? AND position + 0 < ? "
             f"ORDER BY originator_version LIMIT {PAGE}"
         )
         name, before, version = stream_name(kind, number), min(before, self.end + 1), 0
         while True:
             page = self.query(sql, name, version, before)
-            yield from map(tuple.__new__, repeat(StreamRow), page)
+            yield from map(tuple.__new__, repeat(EventRow), page)
             if len(page) < PAGE:
                 return
             version = page[-1][2]
@@ -117,7 +118,7 @@ class Reader:
             return False
 
 
-def fact_of(row: Row | StreamRow) -> Fact | None:
+def fact_of(row: Row | EventRow) -> Fact | None:
     """A row's event, if it can be read."""
     try:
         return (_decode_again if len(row.body) < SHORT else decode)(row.topic, row.body)
@@ -125,7 +126,7 @@ def fact_of(row: Row | StreamRow) -> Fact | None:
         return None
 
 
-def unreadable(row: Row | StreamRow) -> str:
+def unreadable(row: Row | EventRow) -> str:
     """Why a row has no event, without a word of its body, which may be secret."""
     topic = brief(row.topic)
     if row.topic not in TOPICS:

@@ -79,7 +79,7 @@ def check_events(
         def workers(job: Callable[[Reader, int], T], turns: Sequence[int]) -> Workers[T]:
             return stack.enter_context(closing(Workers(reader, job, turns)))
 
-        check_page = partial(sound_page, size=PAGE, hands=not found.chips_only, digests={})
+        check_page = partial(sound_page, size=PAGE, hands=not found.chips_only)
         pages = workers(check_page, _turns_at_pages(found.chips_only))
         tables = None
         if not found.chips_only:
@@ -105,7 +105,7 @@ def _turns_at_pages(chips_only: bool) -> Sequence[int]:
     """Hashing is three times the work of the accounts, and judging hands fills a second core."""
     if cores() > 2:
         return 1, 2
-    return (HERE,) * 4 + (1,) * 14 if chips_only else (HERE,)
+    return (HERE,) * 5 + (1,) * 12 if chips_only else (HERE,)
 
 
 def _note_stale_rulings(state: AuditState) -> None:

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from ledger.audit.checks.pages import SoundPage, is_time
 from ledger.audit.findings import Audit, brief
-from ledger.audit.reading import TYPES, Reader
+from ledger.audit.reading import TYPES, EventRow, Reader
 from ledger.store.chain import Row
 from ledger.store.errors import Damaged
 
@@ -31,15 +31,15 @@ class ChainCheck:
 
     def transactions(
         self, pages: Callable[[int], SoundPage | None], progress: Callable[[int], None]
-    ) -> Iterator[tuple[list[Row], int]]:
+    ) -> Iterator[tuple[list[EventRow], int]]:
         """Each transaction's rows and its harm: 0 if whole, 1 if one row was altered, and more
         if any are lost. A break hides where a transaction ends, so both sides come as one."""
-        rows = yield from self._while_sound(pages, progress)
-        previous, number = (rows[-1].hash, rows[-1].transaction) if rows else (bytes(32), 0)
+        rows, last = yield from self._while_sound(pages, progress)
+        previous, number, stamps = last.hash, last.transaction, {(last.time, last.command)}
         harm, unsure = 0, False
         for page in self.reader.pages(self.last or -(2**62)):
             for row in page:
-                position, transaction, command, stream, version, _, time, _, stored = row
+                position, transaction, command, stream, version, topic, time, body, stored = row
                 due, broken = self._due(row, previous), 0
                 if due != stored or position != self.last + 1 or tuple(map(type, row)) != TYPES:
                     broken = self._break(row, due)
@@ -54,9 +54,11 @@ class ChainCheck:
                         self.audit.report(position, f"Expected a time, found {brief(time)!r}.")
                     if rows:
                         yield rows, harm
-                    rows, harm = [], 0
-                elif rows and (time != rows[-1].time or command != rows[-1].command):
-                    self._check_stamp(row, rows[0])
+                    rows, harm, stamps = [], 0, set()
+                elif (time, command) not in stamps and self.sound_until is None:
+                    message = "Expected the time and command id of the event before, found others."
+                    self.audit.report(position, f"{message} They share a transaction.")
+                stamps.add((time, command))
                 self.last = position if position > 0 else 0
                 number, unsure = transaction, broken > 0
                 previous = stored if type(stored) is bytes else due
@@ -68,7 +70,7 @@ class ChainCheck:
                     if self.sound_until is None:
                         self.audit.report(position, fault)
                 self.versions[stream] = version
-                rows.append(row)
+                rows.append(EventRow(position, transaction, stream, version, topic, body))
             self.audit.events += len(page)
             progress(self.last)
         harm += self._finish()
@@ -76,26 +78,27 @@ class ChainCheck:
 
     def _while_sound(
         self, pages: Callable[[int], SoundPage | None], progress: Callable[[int], None]
-    ) -> Generator[tuple[list[Row], int], None, list[Row]]:
+    ) -> Generator[tuple[list[EventRow], int], None, tuple[list[EventRow], Row]]:
         """The transactions up to the first page that is in doubt. The last may go on, so it is
-        returned instead."""
-        rows: list[Row] = []
+        returned instead, with the last row."""
+        rows: list[EventRow] = []
+        last = Row(0, 0, "", "", 0, "", "", b"", bytes(32))
         for page in map(pages, count(1)):
             streams = self.streams.copy()
             if not page or any(self._misplaced(*first) for first in page.firsts):
                 self.streams = streams
                 break
             self.versions |= page.versions
-            given = map(tuple.__new__, repeat(Row), zip(*page.columns, strict=True))
+            given = map(tuple.__new__, repeat(EventRow), zip(*page.columns, strict=True))
             for number, more in groupby(given, attrgetter("transaction")):
                 if rows and rows[-1].transaction != number:
                     yield rows, 0
                     rows = []
                 rows += more
-            self.last += page.size
-            self.audit.events += page.size
+            last = page.last
+            self.last = self.audit.events = last.position
             progress(self.last)
-        return rows
+        return rows, last
 
     def _due(self, row: Row, previous: bytes) -> bytes:
         digest = self.reader.withheld.get(row.position)
@@ -108,11 +111,6 @@ class ChainCheck:
         if self.sound_until is None:
             self.sound_until = min(position - 1, self.last)
         self.audit.report(position, message)
-
-    def _check_stamp(self, row: Row, first: Row) -> None:
-        if self.sound_until is None and (row.time, row.command) != (first.time, first.command):
-            message = "Expected the time and command id of the event before, found others."
-            self.audit.report(row.position, f"{message} They share a transaction.")
 
     def _break(self, row: Row, due: bytes) -> int:
         """Say what is wrong with a row that does not follow the last, and how much harm it is."""

@@ -23,7 +23,7 @@ from ledger import accounts
 from ledger.audit.checks.handover import handover_due
 from ledger.audit.checks.side_pots import side_pot_faults
 from ledger.audit.findings import Problem, brief
-from ledger.audit.reading import Reader, StreamRow, fact_of, unreadable
+from ledger.audit.reading import EventRow, Reader, fact_of, unreadable
 from ledger.bank.seats import Handover
 from ledger.store.errors import Damaged
 from ledger.tables.hands import HandOpened, ShortfallCovered
@@ -80,7 +80,7 @@ def check_hand(reader: Reader, number: int) -> CheckedHand:
     return checked
 
 
-def _is_private(reader: Reader, rows: list[StreamRow]) -> bool:
+def _is_private(reader: Reader, rows: list[EventRow]) -> bool:
     """Whether the hand's game keeps folded cards, and its night is not known to have closed."""
     if not isinstance(opened := fact_of(rows[0]), HandOpened):
         return False
@@ -91,7 +91,7 @@ def _is_private(reader: Reader, rows: list[StreamRow]) -> bool:
     return private and not reader.has_closed(opened.night)
 
 
-def _ended(rows: list[StreamRow]) -> bool:
+def _ended(rows: list[EventRow]) -> bool:
     """An undo can put a hand back in play, and then its cards are secret again."""
     turns = (row.topic for row in reversed(rows) if row.topic in (DealEnded.topic, TakenBack.topic))
     return next(turns, None) == DealEnded.topic
@@ -99,12 +99,12 @@ def _ended(rows: list[StreamRow]) -> bool:
 
 class _HandCheck:
     def __init__(
-        self, reader: Reader, number: int, rows: list[StreamRow], checked: CheckedHand
+        self, reader: Reader, number: int, rows: list[EventRow], checked: CheckedHand
     ) -> None:
         self.reader, self.stream = reader, rows
         self.number = number
         self.checked = checked
-        self.rows: list[StreamRow] = []
+        self.rows: list[EventRow] = []
         self.facts: list[Fact] = []
         self.at = 0
         # The position of each event that stands.
@@ -318,7 +318,7 @@ class _HandCheck:
         self._fault(f"expected {self._show(event, True)}, found {self._show(found, True)}.")
         self.checked.transfers[self.rows[self.at].position] = None
 
-    def _expect(self, row: StreamRow, step: int, payments: Sequence[Payment]) -> None:
+    def _expect(self, row: EventRow, step: int, payments: Sequence[Payment]) -> None:
         self.checked.steps[row.position] = step
         ends = self.accounts
         self.checked.transfers[row.position] = [

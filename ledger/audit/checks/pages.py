@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ledger.audit.reading import Reader
+from ledger.store.chain import Row
 from ledger.store.errors import Damaged
 from ledger.store.places import is_address
 
@@ -34,8 +35,6 @@ WHERE page IS NOT NULL AND length(hash) = 32
 """
 # This stands in for the row before the first. No row can share its command id.
 _BEFORE = "0", "0", "\n", "", "0", "", "", b""
-# How many bodies' digests are kept. Most bodies, such as a card played, come again and again.
-REMEMBERED = 20_000
 
 
 class _Doubt(Exception):
@@ -45,25 +44,21 @@ class _Doubt(Exception):
 class SoundPage(NamedTuple):
     """Rows that follow from the row before them, and from each other."""
 
-    size: int
+    last: Row
     # The stream, version and position of each stream's first row here, and its last version.
     firsts: list[tuple[str, int, int]]
     versions: dict[str, int]
-    # A list for each field of `Row`, since that is quickest to pass between processes.
+    # A list for each field of `EventRow`, since that is quickest to pass between processes.
     columns: list[Sequence[Any]]
 
 
-def sound_page(
-    reader: Reader, number: int, size: int, hands: bool, digests: dict[bytes, str]
-) -> SoundPage | None:
+def sound_page(reader: Reader, number: int, size: int, hands: bool) -> SoundPage | None:
     """The page of this number, from 1, or None if it is in doubt or past the end. Without `hands`,
-    their rows are checked but not given, unless one ends the page. `digests` is a cache."""
-    if len(digests) > REMEMBERED:
-        digests.clear()
+    their rows are checked but not given."""
     after = (number - 1) * size
     positions = range(after + 1, min(after + size, reader.end) + 1)
     try:
-        return _checked(positions, *_fetch(reader, positions), digests, hands)
+        return _checked(positions, *_fetch(reader, positions), hands)
     except (_Doubt, Damaged, ValueError, msgspec.DecodeError):
         return None
 
@@ -83,19 +78,13 @@ def _fetch(reader: Reader, positions: range) -> tuple[list[list[Any]], bytes]:
     return [[one, *rest] for one, rest in zip(_BEFORE, columns, strict=True)], bytes(32) + hashes
 
 
-def _checked(
-    positions: range,
-    columns: list[list[Any]],
-    hashes: bytes,
-    digests: dict[bytes, str],
-    hands: bool,
-) -> SoundPage:
+def _checked(positions: range, columns: list[list[Any]], hashes: bytes, hands: bool) -> SoundPage:
     _check_stamps(columns[1], columns[2], columns[6])
     for column in columns:
         del column[0]
     *envelopes, bodies = columns
     numbers, transactions, commands, streams, versions, topics, times = envelopes
-    digests |= {body: sha256(body).hexdigest() for body in set(bodies).difference(digests)}
+    digests = {body: sha256(body).hexdigest() for body in set(bodies)}
     previous = hashes[:-32].hex(" ", 32).split(" ")
     hashed = map("\n".join, zip(previous, *envelopes, map(digests.get, bodies), strict=True))
     links = [sha256(text.encode()).digest() for text in hashed]
@@ -109,13 +98,14 @@ def _checked(
         elif latest[stream] + 1 != version:
             raise _Doubt
         latest[stream] = version
-    given = [positions, transactions, commands, streams, versions, topics, times, bodies, links]
+    transactions = _numbers(transactions)
+    every = positions, transactions, commands, streams, versions, topics, times, bodies, links
+    given = [positions, transactions, streams, versions, topics, bodies]
     if not hands:
         wanted = {stream: not stream.startswith("hand-") for stream in latest}
-        kept = [*map(wanted.get, streams[:-1]), True]
+        kept = list(map(wanted.get, streams))
         given = [list(compress(column, kept)) for column in given]
-    given[1] = _numbers(given[1])
-    return SoundPage(len(positions), firsts, latest, given)
+    return SoundPage(Row._make(column[-1] for column in every), firsts, latest, given)
 
 
 def _numbers(column: Sequence[Any]) -> list[int]:

@@ -9,7 +9,7 @@ from ledger import accounts
 from ledger.audit.checks import openings, tournament_hands
 from ledger.audit.checks.hands import CheckedHand
 from ledger.audit.findings import brief
-from ledger.audit.reading import fact_of
+from ledger.audit.reading import EventRow, fact_of
 from ledger.audit.state.book import AuditState, show
 from ledger.audit.workers import Workers
 from ledger.bank.entries import CashedOut, ChipsRuled, Counted, HandRuled
@@ -27,7 +27,6 @@ from ledger.bank.seats import (
     game_kind,
 )
 from ledger.store.aggregate import stream_name, stream_number
-from ledger.store.chain import Row
 from ledger.tables.hands import HandOpened, ShortfallCovered
 
 _PRIVATE = (
@@ -142,7 +141,7 @@ class TableCheck:
                 message = f"Expected no undo once entry {history.number} rests on it, found one."
                 state.fault_in_night(night.number, message)
 
-    def hand_event(self, row: Row) -> None:
+    def hand_event(self, row: EventRow) -> None:
         state, position = self.state, row.position
         hand = self.hands.get(row.stream) or self._open(row)
         if hand and row.topic == ShortfallCovered.topic:
@@ -185,7 +184,7 @@ class TableCheck:
             hand.leavers[self.state.position] = players[left.seat]
             self.state.expect(hand.opened.table, Unseated(players[left.seat]))
 
-    def _open(self, row: Row) -> OpenHand | None:
+    def _open(self, row: EventRow) -> OpenHand | None:
         state, number, opened = self.state, stream_number(row.stream), fact_of(row)
         if row.version != 1:
             return None
