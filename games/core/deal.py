@@ -204,9 +204,10 @@ class Deal(Struct, Generic[S], frozen=True):
 
     def require(self, zone: Zone, cards: Cards) -> None:
         """Refuse unless these cards lie in the zone, or may be among its unknown ones."""
-        if self.zones.get(zone, ())[: len(cards)] == cards:
+        lying = self.zones.get(zone, ())
+        if lying[: len(cards)] == cards or (len(cards) == 1 and cards[0] in lying):
             return
-        there = list(self.cards(zone))
+        there = list(lying)
         seen: list[Card] = []
         for card in cards:
             if card in there:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import lru_cache
-from itertools import repeat
-from typing import Any, NamedTuple
+from itertools import starmap
+from typing import Any
+
+from msgspec import Struct
 
 from games.core.facts import TOPICS, Fact
 from ledger.audit.findings import brief
@@ -24,8 +26,8 @@ SHORT = 70
 _decode_again = lru_cache(maxsize=8192)(decode)
 
 
-class EventRow(NamedTuple):
-    """A row without the fields that only the chain needs."""
+class EventRow(Struct, gc=False):
+    """A row without the fields that only the chain needs, and quicker to make and to read."""
 
     position: int
     transaction: int
@@ -96,17 +98,17 @@ class Reader:
         fields = dict(zip(Row._fields, self.database.fields.split(", "), strict=True))
         # The + 0 keeps the query on the index of streams.
         sql = (
-            f"SELECT {', '.join(fields[name] for name in EventRow._fields)} FROM stored_events "
+            f"SELECT {', '.join(fields[name] for name in EventRow.__struct_fields__)} FROM stored_events "
             "WHERE originator_id = ? AND originator_version > ? AND position + 0 < ? "
             f"ORDER BY originator_version LIMIT {PAGE}"
         )
         name, before, version = stream_name(kind, number), min(before, self.end + 1), 0
         while True:
             page = self.query(sql, name, version, before)
-            yield from map(tuple.__new__, repeat(EventRow), page)
+            yield from starmap(EventRow, page)
             if len(page) < PAGE:
                 return
-            version = page[-1][2]
+            version = EventRow(*page[-1]).version
 
     def has_closed(self, night: int) -> bool:
         """Whether a night is known to have closed, which publishes all its secrets."""

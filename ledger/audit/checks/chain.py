@@ -4,7 +4,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator
 from hashlib import sha256
-from itertools import count, groupby, repeat
+from itertools import count, groupby
 from operator import attrgetter
 
 from ledger.audit.checks.pages import SoundPage, is_time
@@ -89,8 +89,7 @@ class ChainCheck:
                 self.streams = streams
                 break
             self.versions |= page.versions
-            given = map(tuple.__new__, repeat(EventRow), zip(*page.columns, strict=True))
-            for number, more in groupby(given, attrgetter("transaction")):
+            for number, more in groupby(map(EventRow, *page.columns), attrgetter("transaction")):
                 if rows and rows[-1].transaction != number:
                     yield rows, 0
                     rows = []

@@ -69,7 +69,7 @@ def check_hand(reader: Reader, number: int) -> CheckedHand:
     except (Damaged, TypeError):
         message = f"Hand {number} cannot be fetched whole, so it was not judged."
         return CheckedHand([Problem(None, message)], until=0)
-    checked.last = max(rows).position if rows else 0
+    checked.last = max([0, *(row.position for row in rows)])
     if reader.withheld and any(row.position in reader.withheld for row in rows):
         checked.private = _is_private(reader, rows)
         checked.withheld = checked.private or not _ended(rows)
@@ -215,7 +215,7 @@ class _HandCheck:
 
     def _line(self) -> None:
         row, fact, hand = self.rows[self.at], self.facts[self.at], self.hand
-        deal = hand.deal
+        deal = hand.deals[-1]
         if hand.taken_back and not hand.events:
             raise self._stop(f"expected nothing once it was taken back, found {self._show(fact)}.")
         if isinstance(fact, TakenBack):
@@ -231,10 +231,7 @@ class _HandCheck:
             self.at += 1
             self._note_if_over()
         elif isinstance(fact, StacksChanged) and not (deal.ended or self.opened.tournament):
-            alone = all(
-                r.transaction != row.transaction for r in self.rows[self.at + 1 : self.at + 2]
-            )
-            if alone and self.checked.until == NEVER:
+            if not self._goes_on(self.at) and self.checked.until == NEVER:
                 raise self._stop("expected a line of play with this change of stacks, found none.")
             hand.add(fact)
             self.positions.append(row.position)
@@ -252,18 +249,24 @@ class _HandCheck:
 
     def _move(self, deal: Deal[Any]) -> Move:
         """The move that the next events answer. What it implies may be recorded before it."""
-        first = self.facts[self.at]
+        move = first = self.facts[at := self.at]
         if isinstance(first, RevokeProved):
             return replace(read(deal.game, deal.names, first.said), seat=first.seat)
-        for at in range(self.at, len(self.rows)):
-            move = self.facts[at]
-            if self.rows[at].transaction != self.rows[self.at].transaction:
-                break
-            if isinstance(move, Move):
-                if type(move) in self.moves and (move.by_table or 0 <= move.seat < len(deal.net)):
-                    return move
-                break
+        while not isinstance(move, Move) and self._goes_on(at):
+            move = self.facts[at := at + 1]
+        if (
+            isinstance(move, Move)
+            and type(move) in self.moves
+            and (move.by_table or 0 <= move.seat < len(deal.net))
+        ):
+            return move
         raise self._stop(f"expected a player's move, found {self._show(first)}.")
+
+    def _goes_on(self, at: int) -> bool:
+        """Whether the hand's next row is in the same transaction as this one."""
+        return (
+            at + 1 < len(self.rows) and self.rows[at + 1].transaction == self.rows[at].transaction
+        )
 
     def _real(self, move: Move) -> Run[Any]:
         """With real cards, a move may first have to wait for a revoke to be put to the table."""
@@ -284,22 +287,24 @@ class _HandCheck:
         if run.deals[-1].ended and hand.deal.game.stakes.fixed:
             for fault in side_pot_faults(hand.deal, run):
                 self._fault(fault)
-        for event, after in zip(run.events, run.deals, strict=True):
+        before = hand.deals[-1]
+        for step, event in enumerate(run.events):
             if (at := self.at) == len(rows) or (row := rows[at]).transaction != transaction:
                 if at == len(rows) and self.checked.until != NEVER:
                     raise _Stop
                 self.at -= 1
                 raise self._stop(f"expected {self._due(event)} after this, found nothing.")
-            found, before = facts[at], hand.deals[-1]
-            if found != event:
-                self._differ(event, found, before)
+            after = run.deals[step]
+            if facts[at] != event:
+                self._differ(event, facts[at], before)
             elif after.net is not before.net:
-                self._expect(row, len(hand.events), event.payments(before))
-            hand.events.append(event)
-            hand.deals.append(after)
+                self._expect(row, len(hand.events) + step, event.payments(before))
             self.positions.append(row.position)
-            self.at += 1
-        self._note_if_over()
+            self.at, before = at + 1, after
+        hand.events += run.events
+        hand.deals += run.deals
+        if before.ended:
+            self._note_if_over()
 
     def _due(self, event: Event) -> str:
         # Even the kind of event that a live hand's cards call for could give them away.
