@@ -48,6 +48,8 @@ class Reader:
         # The digests of the bodies that an export leaves out, by position.
         self.withheld = withheld or {}
         self.held = held
+        fields = dict(zip(Row._fields, database.fields.split(", "), strict=True))
+        self.event_fields = ", ".join(fields[name] for name in EventRow.__struct_fields__)
         # Why the first row that could not be fetched could not be.
         self.trouble = ""
         try:
@@ -95,10 +97,9 @@ class Reader:
 
     def stream(self, kind: str, number: int, before: int = 2**62) -> Iterator[EventRow]:
         """One stream's rows before a position. It raises Damaged if they cannot be fetched."""
-        fields = dict(zip(Row._fields, self.database.fields.split(", "), strict=True))
         # The + 0 keeps the query on the index of streams.
         sql = (
-            f"SELECT {', '.join(fields[name] for name in EventRow.__struct_fields__)} FROM stored_events "
+            f"SELECT {self.event_fields} FROM stored_events "
             "WHERE originator_id = ? AND originator_version > ? AND position + 0 < ? "
             f"ORDER BY originator_version LIMIT {PAGE}"
         )
