@@ -1,6 +1,7 @@
 """How people like to be paid: in words, or by a link."""
 
 import re
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -24,16 +25,31 @@ class PayTo(Struct):
     site: str | None
 
 
-def set_pay_to(store: Store, name: str, text: str) -> None:
-    """Say how someone likes to be paid. No text erases it, under every name merged into theirs."""
+def set_pay_to(store: Store, name: str, text: str) -> list[Path]:
+    """Say how someone likes to be paid. No text erases it, under every name merged into theirs.
+
+    Once that is saved, the automatic backups are changed to match. This gives any that could not
+    be, so inside a transaction the list stays empty until the transaction ends.
+    """
+    from ledger.store.backup import update_automatic
+
     club, text = store.get(Club), printable(" ".join(text.split()))
-    player, texts = club.find(name), stored.load(store.database)
+    player, texts = club.find(name), _texts(store)
     _check(text)
     if text:
         texts[player] = text
     else:
         texts = {p: how for p, how in texts.items() if p in club.people and club.main(p) != player}
-    stored.save(store.database, texts)
+    failed: list[Path] = []
+    store.pending_pay_to = texts
+    store.after_saving.append(lambda: failed.extend(update_automatic(store)))
+    return failed
+
+
+def _texts(store: Store) -> dict[int, str]:
+    """Each player's text, saved or not."""
+    pending = store.pending_pay_to
+    return stored.load(store.database) if pending is None else dict(pending)
 
 
 def _check(text: str) -> None:
@@ -52,7 +68,7 @@ def _check(text: str) -> None:
 def ways_to_pay(store: Store) -> dict[str, str]:
     """Everyone's text as it was given. After a merge, that of the name that was kept counts."""
     club = store.get(Club)
-    texts = {p: how for p, how in stored.load(store.database).items() if p in club.people}
+    texts = {p: how for p, how in _texts(store).items() if p in club.people}
     in_order = sorted(texts, key=lambda player: (club.main(player) == player, player))
     return {club.name(player): printable(texts[player]) for player in in_order}
 

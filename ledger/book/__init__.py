@@ -214,15 +214,7 @@ class Book:
     paid = query(settlement.paid)
     ways_to_pay = query(pay_to.ways_to_pay)
     how_to_pay = query(pay_to.how_to_pay)
-
-    def set_pay_to(self, name: str, text: str) -> list[Path]:
-        """Say how someone likes to be paid, or with no text erase it. The automatic backups are
-        changed to match, and this gives any that could not be."""
-        from ledger.store.backup import update_automatic
-
-        with self._store.writing():
-            pay_to.set_pay_to(self._store, name, text)
-        return update_automatic(self._store)
+    set_pay_to = command(pay_to.set_pay_to)
 
     # Tables and disputes
 

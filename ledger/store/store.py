@@ -13,7 +13,7 @@ from eventsourcing.utils import Environment, EnvType
 
 from games.core.errors import Refusal
 from games.core.facts import Fact
-from ledger.store import snapshots
+from ledger.store import pay_to, snapshots
 from ledger.store.aggregate import Aggregate, stream_name, stream_number
 from ledger.store.chain import Head
 from ledger.store.codec import Codec, StreamEvent, decode
@@ -60,6 +60,10 @@ class Store(Application[str]):
         self.until = until
         super().__init__()
         self.pending: list[StreamEvent] = []
+        # How to pay people, if this transaction changes it. Like events, it is written at the end.
+        self.pending_pay_to: dict[int, str] | None = None
+        # Work outside the database, which cannot be taken back and so waits for the commit.
+        self.after_saving: list[Callable[[], None]] = []
         self._lock = database.lock
         self._writing: bool | None = None
         self._command = ""
@@ -116,6 +120,9 @@ class Store(Application[str]):
                 self._claim(command)
                 yield
                 self._save()
+                waiting = self.after_saving
+            for work in waiting:
+                work()
 
     def _claim(self, command: str) -> None:
         if command in ("", self._command):
@@ -143,6 +150,7 @@ class Store(Application[str]):
     def _taken_back(self) -> Iterator[None]:
         recorded, in_use = len(self.pending), dict(self._in_use)
         before = dict(self._numbers), self._command, self._spoilt
+        unchained = self.pending_pay_to, list(self.after_saving)
         copies = [(loaded.aggregate, deepcopy(loaded.aggregate)) for loaded in in_use.values()]
         try:
             yield
@@ -155,6 +163,7 @@ class Store(Application[str]):
                 for name in aggregate.__struct_fields__:
                     setattr(aggregate, name, getattr(copy, name))
             self._in_use = in_use
+            self.pending_pay_to, self.after_saving = unchained
             self._numbers, self._command, self._spoilt = before
 
     @interrupt_safe
@@ -177,6 +186,7 @@ class Store(Application[str]):
         finally:
             database.busy = joining
             self._writing, self.pending, self._in_use, self._numbers = None, [], {}, {}
+            self.pending_pay_to, self.after_saving = None, []
 
     def _notice(self, head: Head) -> None:
         if head != self._head:
@@ -189,6 +199,8 @@ class Store(Application[str]):
     def _save(self) -> None:
         if self._spoilt:
             raise Refusal("Part of this transaction was refused, so none of it was saved.")
+        if self.pending_pay_to is not None:
+            pay_to.save(self.database, self.pending_pay_to)
         if not self.pending:
             return
         events: list[Any] = self.pending

@@ -1,13 +1,14 @@
 """How people like to be paid."""
 
 import io
+import itertools
 import shutil
 from pathlib import Path
 
 import pytest
 from msgspec.structs import astuple
 
-from ledger import Book
+from ledger import Book, Refusal
 
 LINK = "https://pay.example/ann/{amount}"
 
@@ -61,6 +62,35 @@ def test_erasing_leaves_no_trace_in_the_file_or_its_automatic_backups(night, pla
     assert traces() == 3
     assert night.set_pay_to("Ann", "") == []
     assert traces() == 0
+
+
+def test_only_what_is_saved_reaches_the_book_and_its_backups(night, tmp_path):
+    def kept():
+        with Book.restore(backup, tmp_path / f"{next(copies)}.db") as copy:
+            return copy.ways_to_pay()
+
+    copies = itertools.count()
+    night.set_pay_to("Ann", "cash")
+    backup = night.keep_backup()
+    with night.rehearsal():
+        night.set_pay_to("Ann", "")
+        assert night.ways_to_pay() == {}
+    with pytest.raises(Refusal), night.transaction():
+        night.set_pay_to("Ben", "cheque")
+        night.buy_in("Nobody at all")
+    assert night.ways_to_pay() == kept() == {"Ann": "cash"}
+    with night.transaction():
+        night.set_pay_to("Ben", "gold")
+        with night.rehearsal():
+            night.set_pay_to("Ann", "beans")
+        assert kept() == {"Ann": "cash"}
+    assert night.ways_to_pay() == kept() == {"Ann": "cash", "Ben": "gold"}
+
+
+def test_a_backup_that_cannot_be_changed_is_named(night):
+    backup = night.keep_backup()
+    backup.write_text("This is no longer a book.")
+    assert night.set_pay_to("Ann", "cash") == [backup]
 
 
 @pytest.mark.parametrize(
