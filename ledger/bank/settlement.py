@@ -90,8 +90,8 @@ def _affordable(payments: list[Debt], cash: int) -> tuple[list[Debt], dict[int, 
     return [payment for payment in cut if payment[2]], waiting
 
 
-def _party(club: Club, name: str) -> int:
-    return THE_BOX if name_key(name) == "box" else club.find(name)
+def _party(club: Club, name: str | None) -> int:
+    return THE_BOX if name is None or name_key(name) == "box" else club.find(name)
 
 
 def settle(
@@ -191,8 +191,8 @@ def pay_all(store: Store, via: str | None = None, *, round_to: int = 1) -> None:
         enter(store, Paid(0, payer, payee, due.amount))
 
 
-def pay(store: Store, payer: str, payee: str, amount: int) -> None:
-    """Record a payment, whole or in part. `box` names the cash box."""
+def pay(store: Store, payer: str | None, payee: str | None, amount: int) -> None:
+    """Record a payment, whole or in part. The cash box is `box` or, as in a `PaymentDue`, None."""
     club = store.get(Club)
     ends = _party(club, payer), _party(club, payee)
     if ends[0] == ends[1]:

@@ -146,3 +146,17 @@ def test_a_crowd_is_settled_in_small_groups_where_it_can_be():
     threes = [(1000 + 37 * n, 2000 + 101 * n * n, -3000 - 37 * n - 101 * n * n) for n in range(10)]
     payments, exact = fewest(dict(enumerate(amount for three in threes for amount in three)))
     assert (len(payments), exact) == (20, False)
+
+
+def test_each_payment_due_can_be_paid_as_it_is_given(night):
+    night.buy_in("Ann", 50, cash=True)
+    night.give("Ann", "Ben", 80)
+    night.close_night()
+    payments = night.settle().payments
+    assert {(due.payer, due.payee, due.amount) for due in payments} == {
+        (None, "Ben", 500),
+        ("Ann", "Ben", 300),
+    }
+    for due in payments:
+        night.pay(due.payer, due.payee, due.amount)
+    assert (night.settle().payments, night.box) == ([], 0)
