@@ -34,7 +34,8 @@ class HandPot(Struct):
 
 class HandLine(Struct):
     """`chips` are as played, and `result` also has them as ruled. `pot` is what was left in the
-    middle, and `played_for` is the pots won or, if more, the antes and the pot carried in.
+    middle, and `played_for` is the most of: the pots won, the pot that rides on, and the antes
+    with the pot carried in.
     `outcome` is live, won, played, spoiled, redeal or misdeal. `rulings` are those that stand."""
 
     hand: int
@@ -123,15 +124,16 @@ def _line(store: Store, hand: HandRow, names: dict[str, str], rulings: list[int]
     chips = dict(zip(players, net, strict=True))
     result = hand_result(store, chips, hand.outcome, rulings, hand.tournament)
     game, _, called = hand.game.partition(":")
-    pots = _pots(store, hand, players)
+    pots, left = _pots(store, hand, players), hand.carried_in - sum(net)
+    riding = 0 if hand.outcome == LIVE else left
     return HandLine(
         hand=hand.hand,
         night=hand.night,
         game=game,
         players=players,
         chips=chips,
-        pot=hand.carried_in - sum(net),
-        played_for=max(hand.carried_in + hand.antes, sum(pot.chips for pot in pots)),
+        pot=left,
+        played_for=max(hand.carried_in + hand.antes, riding, sum(pot.chips for pot in pots)),
         outcome=hand.outcome,
         rulings=[ruling.entry for ruling in result.rulings if ruling.stands],
         real=hand.real,

@@ -112,6 +112,11 @@ def test_the_audit_cuts_the_pots_for_itself(book, monkeypatch):
     assert "expected the pots [(40, " in book.audit().problems[0].message
 
 
+def test_a_hand_whose_pot_rides_was_played_for_all_of_it(book):
+    play(book.open_table("pot", real=True), "ante 1", "Cy 20", "Dee: call", "ride")
+    assert [(hand.played_for, hand.pot) for hand in book.hands()] == [(44, 44)]
+
+
 def test_a_riding_pot_waits_for_its_own_game_and_the_deal_passes(book):
     guts = book.open_table("pot", real=True, called="Guts")
     play(guts, "ante 1", "winner Cy", "Ann: match", "ante 2", "ride")
