@@ -33,8 +33,13 @@ def draw_rules(game: Game[Any]) -> RenderableType:
         )
         for r in game.house_rules
     )
-    house = listing(("House rule", "Standard", "Traditional", "Effect"), rows)
-    how = f"Choose one with `play {game.name} --rule KEY=VALUE`, or `--rule preset=traditional`."
+    headings = ("House rule", "Standard", "Traditional", "Effect")
+    how = f"Choose one with `play {game.name} --rule KEY=VALUE`"
+    if any(rule.traditional is not None for rule in game.house_rules):
+        house, how = listing(headings, rows), f"{how}, or `--rule preset=traditional`."
+    else:
+        house = listing(("House rule", "Standard", "Effect"), ((n, s, e) for n, s, _, e in rows))
+        how += "."
     parts = [*map(_part, _paragraphs(game)), house, sentence(how)]
     title = Text(f"{game.title}, for {seating_of(game)} players", "bold")
     return Group(title, *(each for part in parts for each in (Text(), part)))
