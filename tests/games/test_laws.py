@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from games.catalogue import GAMES, ONE_PER_FAMILY
 from games.core.cards import PACK, UNKNOWN
+from games.core.controls import Control
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
 from games.core.events import Move, evolve
@@ -16,6 +17,7 @@ from games.core.facts import TOPICS
 from games.core.house import Choice, Number, YesNo
 from games.core.lookup import find_game
 from games.core.referee import antes_due, blank, decide, next_opening, verbs
+from games.core.scene import Scene
 from games.core.shuffle import Secrets
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge
@@ -171,6 +173,20 @@ def test_redealing_unseen_cards_changes_nothing_that_a_seat_is_shown(name, seed)
             scene = deal.game.scene(deal.view(viewer))
             # Where players bet into a pot, there may be no card to see.
             assert scene.areas or deal.game.stakes.fixed
+
+
+def test_scenes_and_controls_have_the_shapes_that_faces_draw(name, seed):
+    for hand, luck in positions(name, seed, deals=1, every=5):
+        game, seats = hand.deal.game, hand.deal.seats
+        seat = luck.choice((not hand.deal.ended and game.actors(hand.deal)) or seats)
+        view = hand.deal.view(seat)
+        scene = game.scene(view)
+        msgspec.json.decode(msgspec.json.encode(scene), type=Scene)
+        assert len(scene.seats) in (0, len(seats))
+        controls = [] if view.ended else game.controls(view, seat)
+        for control in msgspec.json.decode(msgspec.json.encode(controls), type=list[Control]):
+            if (amount := control.amount) and amount.most is not None:
+                assert amount.least <= amount.most
 
 
 def test_a_seat_is_told_of_no_card_that_it_has_not_seen(name, seed):
