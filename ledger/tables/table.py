@@ -143,6 +143,7 @@ class Table:
             yield table
 
     def look(self) -> Look:
+        """The table as it is now. What this gives does not change as play goes on."""
         store = self._store
         with store.reading():
             club, table = store.get(Club), store.get(TableState, self.number)
@@ -212,6 +213,7 @@ class Table:
                     return move
 
     def join(self, name: str, bot: bool = False) -> str:
+        """Seat someone. With `bot`, the computer plays for them."""
         with self._open() as table:
             return seating.join(self._store, table, name, bot)
 
