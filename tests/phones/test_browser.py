@@ -187,6 +187,21 @@ def test_faro(club, sit):
     check_ending(club, table, screens, "partial")
 
 
+@pytest.mark.long
+def test_the_cards_keep_their_size_while_the_result_lands(club, server, screen):
+    table = club.open_table("in-between", NAMES[:2], real=True)
+    ann = screen(server.url, "Ann")
+    ann.page.emulate_media(reduced_motion="no-preference")
+    try:
+        with club.transaction():
+            for line in "turn 4H JS", "bet 2", "turn 9D":
+                table.play(line)
+        ann.wait_for(".result")
+        assert ann.page.evaluate("document.querySelector('.middle').style.zoom") == "1"
+    finally:
+        ann.page.emulate_media(reduced_motion="reduce")
+
+
 def test_a_double_tap_on_a_name_places_no_bet(club, server, screen):
     table = club.open_table("faro", NAMES[:2], dealer="Ben")
     table.deal()

@@ -147,10 +147,13 @@ export function felt(table, taps, welcome) {
 /** Draw the table in `root` as large as fits, from `most` down. Below `least` it scrolls instead. */
 export function fit(root, least, most) {
   const [cloth, middle] = [".felt", ".middle"].map((part) => root.querySelector(part));
-  for (let zoom = most; middle && zoom >= least; zoom -= 0.07) {
+  if (!middle) return;
+  cloth.classList.add("measuring");
+  for (let zoom = most; zoom >= least; zoom -= 0.07) {
     middle.style.zoom = zoom;
     if (cloth.scrollHeight <= cloth.clientHeight && cloth.scrollWidth <= cloth.clientWidth) break;
   }
+  cloth.classList.remove("measuring");
 }
 
 export const story = (lines) => h(".story", { role: "log" }, h("div", lines.map((line) => h("p", untyped(line)))));
