@@ -105,10 +105,12 @@ def _totals(
 ) -> list[str]:
     lines = []
     touched = [name for name in night.players if name in effect.players] if night else []
+    # Where results move and no stack does, as by a ruling, the stacks would say nothing of it.
+    ruled = bool(effect.results and not effect.stacks and night and night.open)
     if night and night.open and len(touched) > 2 and effect.stacks:
         stacks = ", ".join(f"{name} {night.players[name].stack:,}" for name in touched)
         lines.append(f"Stacks now: {stacks}.")
-    elif night and len(touched) > 2:
+    elif night and touched and (ruled or len(touched) > 2):
         won = {name: night.players[name].result for name in touched}
         results = ", ".join(f"{name} {n:+,}" if n else f"{name} even" for name, n in won.items())
         lines.append(f"Results now: {results}.")

@@ -216,3 +216,9 @@ def test_a_game_goes_by_its_title_except_in_json(casekeeper, night):
     for line in "status", "hands", "standings":
         assert "Spoil Five" in casekeeper(line).out
         assert '"spoil-five"' in casekeeper(f"{line} --json").out
+
+
+def test_a_ruling_on_an_open_night_is_confirmed_by_results_and_not_stacks(casekeeper, night):
+    night.open_table("femkort", real=True).play("winner Ann")
+    said = casekeeper("ruling 1 --award Ben --why revoke").out
+    assert "Results now: Ann -1, Ben +2." in said and "in for" not in said
