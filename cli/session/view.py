@@ -136,7 +136,7 @@ def between_deals(last: Deal[Any], opening: Opening, bots: bool, viewer: str = "
         score = was.score if last.winners else opening.scores[place]
         return replace(was, stack=stack, score=score, held=0, dealer=place == opening.dealer)
 
-    recorded = last.ended and len(last.unseen()) < len(last.game.pack(len(last.names)))
+    recorded = last.ended and any(set(cards) - {UNKNOWN} for cards in last.zones.values())
     scene = replace(last.game.scene(last), facts=(), notice="") if recorded else Scene()
     # People may have come or gone since.
     places = {

@@ -95,7 +95,8 @@ class InBetween(Game[State]):
         most = largest_bet(deal, bet.seat)
         if bet.chips > most:
             limit = "The pot holds" if most == deal.pot else f"{deal.names[bet.seat]} has"
-            way_out = f"Bet from 1 to {most}, or pass." if most else "Pass."
+            bets = f"from 1 to {most}" if most > 1 else "1"
+            way_out = f"Bet {bets}, or pass." if most else "Pass."
             raise Refusal(f"{limit} only {counted(most, 'chip')}. {way_out}")
 
     def _turn(self, run: Run[State], turned: CardsTurned) -> None:

@@ -4,6 +4,7 @@ from cli.host import Host
 from cli.terminal.screens.cards import inline
 from cli.terminal.screens.replay import step_screen
 from cli.terminal.screens.table import draw_table
+from cli.terminal.table.dealers_choice import change_game
 from cli.terminal.table.local import LocalTable
 from cli.terminal.table.screen import screen_of
 from games.catalogue import ONE_PER_FAMILY
@@ -106,3 +107,30 @@ def test_the_last_step_of_a_ruled_hand_shows_each_ruling(four):
     check(screen)
     text = " ".join(line.plain.strip() for line in draw_table(screen, 80, ROWS))
     assert all(words in text for words in ("under the table", "a short ante", "Now:", "As played:"))
+
+
+def test_cards_typed_without_suits_stay_on_the_table_when_they_end_the_hand(night):
+    table = night.open_table("in-between", real=True)
+    for line in "turn 4 J", "bet 3", "turn 9":
+        table.play(line)
+    assert not table.look().live
+    assert "│  4│ ┃  9┃ │  J│" in text_of(night, table)
+
+
+def test_only_the_seat_whose_note_is_cut_ends_in_an_ellipsis(four):
+    four.rename("Dee", "Maximiliana Wolfeschlegelsteinhausen-Berger")
+    table = four.open_table("kemps", bots=["Ben", "Cy"], seed="1")
+    table.deal()
+    cut = [row for row in text_of(four, table).splitlines() if row.endswith("…")]
+    assert len(cut) == 1 and "with Maximiliana" in cut[0]
+
+
+def test_a_change_of_game_is_told_with_its_first_hand_and_holds_no_rows(night, monkeypatch):
+    monkeypatch.setattr(Host, "has_screen", True)
+    table = night.open_table("femkort", real=True)
+    local = LocalTable(Host(night.name, books={night.name: night}), table)
+    change_game(local, "in-between ante=2")
+    for preface in ["Real cards. House rules: ante=2."], []:
+        local.table.play("winner Ann")
+        local.refresh()
+        assert (local.preface, local.notes) == (preface, [])

@@ -22,6 +22,9 @@ def width_of(block: Block) -> int:
 def fitted(line: Text, width: int) -> Text:
     """The line cut or padded to exactly this width."""
     cut = Text.assemble(line)
+    if cut.cell_len > width:
+        # Losing only padding calls for no ellipsis.
+        cut.rstrip()
     cut.truncate(width, overflow="ellipsis", pad=True)
     return cut
 

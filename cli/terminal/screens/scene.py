@@ -71,6 +71,8 @@ def _boxed_spot(spot: Spot, width: int, notes: Block) -> Block:
     room = max(width_of(cards), min(len(spot.label), 14))
     label = [] if keyed or not spot.label else [Text(spot.label.center(room))]
     below = [line for note in notes for line in wrapped(note, max(room, 24))]
+    for line in below if label else ():
+        line.pad_left(max(0, room - line.cell_len) // 2)
     return [*cards, *(fitted(line, room) for line in label), *below]
 
 

@@ -32,7 +32,12 @@ def change_game(local: LocalTable, said: str) -> None:
         raise Unreadable(f"{unknown} For any other, `game pot --called {name}`.") from None
     rules = dict(_RULE.findall(said))
     local.move_to(local.table.change_game(name, unquoted(called) or None, rules))
-    local.notes += introduction(local)
+    lines = introduction(local)
+    if local.host.has_screen:
+        # The first line is in the heading of the screen.
+        local.preface = lines[1:]
+    else:
+        local.notes += lines
 
 
 def introduction(local: LocalTable, resumed: bool = False) -> list[str]:

@@ -195,8 +195,7 @@ class FullScreen(PromptScreen):
             # With real cards the story is the score sheet, so it runs on from deal to deal.
             stories = [*(self.stories | {look.hand: view.story}).items()][-8:]
             view.story = [line for n, story in stories for line in (f"Hand {n}", *story) if line]
-        if len(local.hands) < 2:
-            view.story = [*local.preface, *view.story]
+        view.story = [*local.preface, *view.story]
         screen.message += [sentence(self.clock, "dim")] * bool(self.clock)
         screen.message += [*map(sentence, self._advice(view)), *self.message]
         if self.requests.text:

@@ -32,7 +32,7 @@ deal            begin the next hand that the program deals (or: Enter)
 show, hide      see your hand on a shared screen, or put it away (or: Enter)
 join NAME       sit down between deals; with --bot the computer plays
 leave NAME      sit out between deals, and keep the chips
-game NAME       dealer's choice: another game next, such as `game pot --called Guts`
+game NAME       another game next, such as `game pot --called Guts`
 rule KEY=VALUE  change a house rule from the next deal
 misdeal         void this deal
 undo            take back the last move or bank entry

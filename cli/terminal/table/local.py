@@ -49,13 +49,15 @@ class LocalTable:
         self.hands = [number for number in self.hands if number <= hand]
         if (hand, length) > (before.hand or 0, before.length) and hand not in self.hands:
             self.hands.append(hand)
+        if before.hand and hand > before.hand:
+            self.preface = []
         if self.look.hand != before.hand or self.shown not in self.session.actors:
             self.shown = NOBODY
         return True
 
     def move_to(self, table: Table) -> None:
         """Go on at the table that has taken this one's place."""
-        self.table, self.shown, self.preface = table, NOBODY, []
+        self.table, self.shown = table, NOBODY
         self.session = Session(self.book, table, self.session.real_time)
         self.look = self.session.look
 
