@@ -205,7 +205,7 @@ def audits(faro: Path, tenth: Path, big: Path, folder: Path) -> Iterator[Result]
         journal = folder / "faro.journal"
         run(on(faro, f"export --format hledger -o {journal}"))
         peer, ours = interleaved(
-            3, ["hledger", "-f", str(journal), "balance"], on(faro, "audit --chips")
+            5, ["hledger", "-f", str(journal), "balance"], on(faro, "audit --chips")
         )
         note = f"{ours.memory:.0f} MiB; hledger {peer.memory:.0f} MiB"
         allowed = peer.seconds / 6 if ours.memory < 150 else 0

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
-from typing import TypeVar
 
 from games.core.names import listed
 from ledger.audit.checks.answers import check_answers
@@ -17,15 +16,12 @@ from ledger.audit.reading import PAGE, Reader
 from ledger.audit.receipts import check_receipts
 from ledger.audit.since_receipt import later_changes
 from ledger.audit.state.book import AuditState
-from ledger.audit.workers import HERE, Workers, cores, seldom_collecting
+from ledger.audit.workers import Workers, cores, seldom_collecting
 from ledger.store.database import connect
 from ledger.store.places import MEMORY
 from ledger.store.store import Store
 
-T = TypeVar("T")
 Progress = Callable[[int, int], None]
-# More workers than this would judge hands faster than the accounts can follow.
-MOST_JUDGES = 6
 
 
 @seldom_collecting()
@@ -46,7 +42,7 @@ def audit(
         if chips_only:
             check_events(reader, found, receipts, progress)
             return found
-        storage = stack.enter_context(closing(Workers(reader, _look_at_storage, (1,), last=1)))
+        storage = stack.enter_context(closing(Workers(reader, _look_at_storage, ahead=1, last=1)))
         state = check_events(reader, found, receipts, progress)
         if found.ok:
             damage, snapshots = storage.result(1)
@@ -75,19 +71,18 @@ def check_events(
             progress(done, reader.end if reader.end_known else done)
 
     with ExitStack() as stack:
-
-        def workers(job: Callable[[Reader, int], T], turns: Sequence[int]) -> Workers[T]:
-            return stack.enter_context(closing(Workers(reader, job, turns)))
-
         check_page = partial(sound_page, size=PAGE, hands=not found.chips_only)
-        pages = workers(check_page, _turns_at_pages(found.chips_only))
+        # Judging hands is as much work as all the rest, so pages get only what cores it leaves.
+        busy = 1 if found.chips_only else cores() // 2 + 1
+        pages = stack.enter_context(closing(Workers(reader, check_page, ahead=6, busy=busy)))
         tables = None
         if not found.chips_only:
             # These load the games, which the accounts alone do not need.
             from ledger.audit.checks.hands import check_hand
             from ledger.audit.checks.tables import TableCheck
 
-            tables = TableCheck(state, workers(check_hand, range(1, 1 + min(cores(), MOST_JUDGES))))
+            hands = stack.enter_context(closing(Workers(reader, check_hand, ahead=100)))
+            tables = TableCheck(state, hands)
         dispatcher = Dispatcher(state, tables)
         for rows, harm in chain.transactions(pages.result, heard):
             dispatcher.transaction(rows, harm)
@@ -99,13 +94,6 @@ def check_events(
         found.changes = list(later_changes(state, covered))
     found.problems.sort(key=lambda problem: (problem.event is None, problem.event))
     return state
-
-
-def _turns_at_pages(chips_only: bool) -> Sequence[int]:
-    """Hashing is three times the work of the accounts, and judging hands fills a second core."""
-    if cores() > 2:
-        return 1, 2
-    return (HERE,) * 5 + (1,) * 12 if chips_only else (HERE,)
 
 
 def _note_stale_rulings(state: AuditState) -> None:

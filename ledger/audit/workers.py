@@ -1,7 +1,7 @@
 """Parts of a long book's audit, done ahead of need on other cores.
 
 A worker is a plain subprocess. Forking is unsafe among threads, and multiprocessing's spawn
-would run the caller's own script again. A full pipe makes a worker wait, so memory stays flat.
+would run the caller's own script again.
 """
 
 import gc
@@ -9,10 +9,11 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import compress, cycle
-from typing import IO, Generic, TypeVar
+from select import select
+from typing import Generic, TypeVar
 
 from ledger.audit.reading import Reader
 from ledger.store.database import connect
@@ -21,8 +22,8 @@ T = TypeVar("T")
 
 # A worker takes as long to start as this many events take to check.
 LONG = 30_000
-# In place of a worker's number: this process.
-HERE = 0
+# More workers than this would outrun the one process that keeps the accounts.
+MOST = 5
 
 
 def cores() -> int:
@@ -42,27 +43,67 @@ def seldom_collecting() -> Iterator[None]:
 
 
 class Workers(Generic[T]):
-    """Gives `job(reader, number)` for the numbers from 1, asked in order. `turns` goes round, and
-    says which worker has each. It is all done here for a short book, or if a worker fails."""
+    """Gives `job(reader, number)` for numbers that are asked in order, from 1 to `last`.
+
+    Each core but the `busy` ones gets a worker, which is kept a few numbers `ahead`. Rather than
+    wait for one, this process does a later number itself. It does them all for a short book, or
+    once a worker has failed.
+    """
 
     def __init__(
         self,
         reader: Reader,
         job: Callable[[Reader, int], T],
-        turns: Sequence[int],
+        ahead: int,
+        busy: int = 1,
         last: int = 2**62,
     ) -> None:
-        self.reader, self.job, self.turns, self.last = reader, job, turns, last
-        self.pipes: dict[int, IO[bytes]] = {}
+        self.reader, self.job, self.ahead, self.last = reader, job, ahead, last
+        self.workers: list[_Worker[T]] = []
+        self.done: dict[int, T] = {}
         self.next = 1
         self.running = ExitStack()
-        if reader.is_shared and reader.end >= LONG and cores() > 1:
-            try:
-                self.pipes = {worker: self._start(worker) for worker in set(turns) - {HERE}}
-            except OSError:
-                self.close()
+        many = min(cores() - busy, MOST, last) if reader.is_shared and reader.end >= LONG else 0
+        try:
+            self.workers = [_Worker(self.running, reader, job) for _ in range(many)]
+            self._share_out()
+        except OSError:
+            self.close()
 
-    def _start(self, worker: int) -> IO[bytes]:
+    def result(self, number: int) -> T:
+        try:
+            self._wait_for(number)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            self.close()
+        return self.done.pop(number) if number in self.done else self.job(self.reader, number)
+
+    def _wait_for(self, number: int) -> None:
+        # Damage can skip some numbers, or name one that is nowhere near.
+        if number >= self.next:
+            self.close()
+        for worker in self.workers:
+            while worker.asked and worker.asked[0] <= number:
+                if worker.is_ready() or len(self.done) > 3 * self.ahead or self.next > self.last:
+                    self.done.update([worker.take()])
+                else:
+                    self.done[self.next] = self.job(self.reader, self.next)
+                    self.next += 1
+        self._share_out()
+
+    def _share_out(self) -> None:
+        for worker in self.workers:
+            while len(worker.asked) < self.ahead and self.next <= self.last:
+                worker.ask(self.next)
+                self.next += 1
+
+    def close(self) -> None:
+        self.workers = []
+        with suppress(OSError):
+            self.running.close()
+
+
+class _Worker(Generic[T]):
+    def __init__(self, running: ExitStack, reader: Reader, job: Callable[[Reader, int], T]) -> None:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
@@ -71,44 +112,33 @@ class Workers(Generic[T]):
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             pipesize=2**20,
         )
-        self.running.enter_context(process)
-        self.running.callback(process.kill)
+        running.enter_context(process)
+        running.callback(process.kill)
         assert process.stdin and process.stdout
+        self.orders, self.results, self.asked = process.stdin, process.stdout, deque[int]()
         # The place may hold a password, so it stays off the command line.
-        with process.stdin as orders:
-            book = self.reader.database.place, self.reader.withheld, self.reader.end
-            pickle.dump(
-                (*book, self.job, self.last, [turn == worker for turn in self.turns]), orders
-            )
-        return process.stdout
+        pickle.dump((reader.database.place, reader.withheld, reader.end, job), self.orders)
 
-    def result(self, number: int) -> T:
-        # Damage can skip some numbers, or name one that is nowhere near.
-        while self.pipes and self.next <= number < self.next + 1000:
-            pipe = self.pipes.get(self.turns[(self.next - 1) % len(self.turns)])
-            self.next += 1
-            try:
-                if pipe:
-                    found: T = pickle.load(pipe)
-                    if self.next > number:
-                        return found
-            except (EOFError, OSError, pickle.UnpicklingError):
-                self.close()
-        return self.job(self.reader, number)
+    def ask(self, number: int) -> None:
+        self.asked.append(number)
+        self.orders.write(b"%d\n" % number)
+        self.orders.flush()
 
-    def close(self) -> None:
-        self.pipes = {}
-        with suppress(OSError):
-            self.running.close()
+    def is_ready(self) -> bool:
+        """Windows cannot tell without waiting."""
+        return sys.platform == "win32" or bool(select([self.results], [], [], 0)[0])
+
+    def take(self) -> tuple[int, T]:
+        return self.asked.popleft(), pickle.load(self.results)
 
 
 @seldom_collecting()
 def _work() -> None:
-    place, withheld, end, job, last, turns = pickle.load(sys.stdin.buffer)
+    place, withheld, end, job = pickle.load(sys.stdin.buffer)
     # Any error ends the worker, so its queries need no guard, and each is its own transaction.
     reader = Reader(connect(place), withheld, held=True)
     reader.end = end
-    for number in compress(range(1, last + 1), cycle(turns)):
+    for number in map(int, sys.stdin.buffer):
         sys.stdout.buffer.write(pickle.dumps(job(reader, number)))
         sys.stdout.buffer.flush()
 

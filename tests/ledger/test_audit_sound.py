@@ -175,20 +175,24 @@ def test_random_nights_pass():
     }
 
 
-@pytest.mark.parametrize("python", ["real", "missing"])
-@pytest.mark.sweep("real")
+@pytest.mark.parametrize("python", ["real", "missing", "dies"])
+@pytest.mark.sweep("real", "dies")
 def test_workers_give_the_same_audit_as_one_process(book, monkeypatch, python):
     play(book, 2, nights=1)
     alone, here = book.audit(), []
     judge = hands._HandCheck.run
     monkeypatch.setattr(workers, "LONG", 0)
     monkeypatch.setattr(workers, "cores", lambda: 2)
-    monkeypatch.setattr(hands._HandCheck, "run", lambda check: here.append(1) or judge(check))
+    monkeypatch.setattr(
+        hands._HandCheck, "run", lambda hand: here.extend(hand.rows[:1]) or judge(hand)
+    )
     if python == "missing":
         monkeypatch.setattr("sys.executable", "/no/such/python")
+    elif python == "dies":
+        monkeypatch.setattr(workers, "__name__", "no_such_module")
     assert book.audit() == alone
     assert alone.ok and alone.hands > 2
-    assert len(here) == (alone.hands if python == "missing" else 0)
+    assert len(here) == (0 if python == "real" else alone.hands)
 
 
 def test_a_worker_vouches_for_pages_only_as_far_as_they_hold(tmp_path, monkeypatch):
@@ -201,14 +205,14 @@ def test_a_worker_vouches_for_pages_only_as_far_as_they_hold(tmp_path, monkeypat
 
         def shared_audit():
             with monkeypatch.context() as patch:
-                patch.setattr(run, "PAGE", 10)
+                patch.setattr(run, "PAGE", 2)
                 patch.setattr(workers, "LONG", 10)
                 patch.setattr(workers, "cores", lambda: 2)
-                patch.setattr(run, "_turns_at_pages", lambda _: [workers.HERE] + [1] * 99)
-                patch.setattr(pages, "_fetch", lambda *page: here.append(1) or fetch(*page))
+                patch.setattr(pages, "_fetch", lambda *a: here.append(a[1][:1]) or fetch(*a))
                 return book.audit(chips_only=True)
 
-        assert shared_audit() == sound and sound.ok and len(here) == 1
+        assert shared_audit() == sound and sound.ok
+        assert range(1, 2) not in here
         with closing(sqlite3.connect(tmp_path / "book.db")) as raw, raw:
             raw.execute("UPDATE stored_events SET command = 'x' WHERE position = ?", [changed])
         found = shared_audit()

@@ -3,13 +3,14 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from hashlib import sha256
 from itertools import compress, groupby
 from typing import Any, NamedTuple
 
 import msgspec
 
-from ledger.audit.reading import Reader
+from ledger.audit.reading import SHORT, Reader
 from ledger.store.chain import Row
 from ledger.store.errors import Damaged
 from ledger.store.places import is_address
@@ -84,9 +85,9 @@ def _checked(positions: range, columns: list[list[Any]], hashes: bytes, hands: b
         del column[0]
     *envelopes, bodies = columns
     numbers, transactions, commands, streams, versions, topics, times = envelopes
-    digests = {body: sha256(body).hexdigest() for body in set(bodies)}
+    digests = [_digest(body) if len(body) < SHORT else sha256(body).hexdigest() for body in bodies]
     previous = hashes[:-32].hex(" ", 32).split(" ")
-    hashed = map("\n".join, zip(previous, *envelopes, map(digests.get, bodies), strict=True))
+    hashed = map("\n".join, zip(previous, *envelopes, digests, strict=True))
     links = [sha256(text.encode()).digest() for text in hashed]
     if b"".join(links) != hashes[32:] or _numbers(numbers) != list(positions):
         raise _Doubt
@@ -106,6 +107,11 @@ def _checked(positions: range, columns: list[list[Any]], hashes: bytes, hands: b
         kept = list(map(wanted.get, streams))
         given = [list(compress(column, kept)) for column in given]
     return SoundPage(Row._make(column[-1] for column in every), firsts, latest, given)
+
+
+@lru_cache(maxsize=8192)
+def _digest(body: bytes) -> str:
+    return sha256(body).hexdigest()
 
 
 def _numbers(column: Sequence[Any]) -> list[int]:

@@ -118,17 +118,18 @@ class TransferCheck:
         state.audit.transfers += 1
         if chips <= 0 or source == target:
             self._malformed(moved)
-        if source not in night.chips or target not in night.chips:
+        held = night.chips
+        if source not in held or target not in held:
             for account in (source, target):
-                if account not in night.chips and not self._holds_chips(night, account):
+                if account not in held and not self._holds_chips(night, account):
                     self._unknown("chip", account)
         night.move(moved)
-        if night.chips[source] < 0 and kind_of(source) in (Kind.STACK, Kind.POT):
+        if held[source] < 0 and kind_of(source) in (Kind.STACK, Kind.POT):
             self.drawn_on[night.number, source] = state.position
         if moved.hand:
             if moved.entry or not night.open:
                 state.fault_in_night(night.number, f"Expected no play here, found {show(moved)}.")
-            if target == accounts.UNRECORDED and night.drops_needless_top_ups:
+            if night.drops_needless_top_ups and target == accounts.UNRECORDED:
                 self._top_up_returned(night)
             return
         if not is_pot_move(moved):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.core.facts import Fact
 from ledger import accounts
-from ledger.accounts import Kind, kind_of, parts
+from ledger.accounts import UNRECORDED, Kind, kind_of, parts
 from ledger.bank.night_state import (
     ChipsMoved,
     EntryBooked,
@@ -83,12 +83,14 @@ class NightAccounts:
         return part
 
     def move(self, moved: ChipsMoved) -> None:
-        source, target, chips = moved.source, moved.target, moved.chips
-        if moved.hand and accounts.UNRECORDED in (source, target):
-            stack, gain = (target, chips) if source == accounts.UNRECORDED else (source, -chips)
-            self._mark(TopUpMark(moved.hand, stack, gain, self.chips[stack]))
-        self.chips[source] -= chips
-        self.chips[target] += chips
+        source, target, chips, held = moved.source, moved.target, moved.chips, self.chips
+        if moved.hand:
+            if source == UNRECORDED:
+                self._mark(TopUpMark(moved.hand, target, chips, held[target]))
+            elif target == UNRECORDED:
+                self._mark(TopUpMark(moved.hand, source, -chips, held[source]))
+        held[source] -= chips
+        held[target] += chips
         if moved.hand:
             part = self._play()
         elif is_pot_move(moved):
