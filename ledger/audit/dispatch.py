@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ledger.audit.checks.tables import TableCheck
 
 _IN_PLAY = {Kind.STACK, Kind.POT, Kind.UNRECORDED}
+_OPENINGS = club.BookOpened, night_state.NightOpened, TableOpened, Entered
 _CHIPS_MOVED = night_state.ChipsMoved.topic
 
 
@@ -106,8 +107,8 @@ class Dispatcher:
             return
         kind, _, digits = row.stream.partition("-")
         number = int(digits)
-        opens = isinstance(event, club.BookOpened | night_state.NightOpened | TableOpened | Entered)
-        opens |= isinstance(event, TournamentEntryBooked) and row.version == 1
+        opens = isinstance(event, _OPENINGS)
+        opens |= row.version == 1 and isinstance(event, TournamentEntryBooked)
         if not row.topic.startswith(f"{kind}.") or opens != (row.version == 1):
             state.fault_unless_lost(
                 f"Expected an event that can be version {row.version} of a {brief(kind)}, "

@@ -128,8 +128,8 @@ class Night(Aggregate):
                 accounts.move(self.chips, source, target, chips)
                 for account, change in ((source, -chips), (target, chips)):
                     kind, player = accounts.parts(account)
-                    if kind in accounts.PLAYERS_CHIPS:
-                        self._welcome(player)
+                    if player not in self.players and kind in accounts.PLAYERS_CHIPS:
+                        self.players.append(player)
                     if event.hand and kind is Kind.STACK:
                         play = self._play()
                         play.net[player] = play.net.get(player, 0) + change
