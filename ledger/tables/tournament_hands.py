@@ -24,6 +24,7 @@ from ledger.tables.tournament_seats import follow
 from ledger.tournaments.booking import book, follow_correction, outcome_of
 from ledger.tournaments.clock import Clock, milliseconds
 from ledger.tournaments.lookup import running
+from ledger.tournaments.seats import Seating
 from ledger.tournaments.stacks import Stacks
 from ledger.tournaments.state import ChipsPlayed, Tournament
 
@@ -105,7 +106,7 @@ def knockouts(store: Store, state: HandState) -> list[int]:
 
 
 def news(store: Store, state: HandState) -> Iterator[str]:
-    """Whom a hand put out, and who won if it was the last."""
+    """Whom a hand put out, who must change seats for that, and who won if it was the last."""
     if not (own := knockouts(store, state)):
         return
     club, outcome = store.get(Club), outcome_of(store, state.opened.tournament)
@@ -113,6 +114,11 @@ def news(store: Store, state: HandState) -> Iterator[str]:
         assert isinstance(made, e.Busted)
         who, verb = listed(map(club.name, made.players)), "are" if made.players[1:] else "is"
         yield f"{club.name(made.by)} knocks out {who}." if made.by else f"{who} {verb} out."
+    moves = Seating(store, outcome).moves
+    moved = {player: seat for entry in own for player, seat in moves.get(entry, {}).items()}
+    for player, (table, seat) in moved.items():
+        if player in outcome.left and outcome.stage == "running":
+            yield f"{club.name(player)} moves to table {table}, seat {seat}."
     if outcome.stage == "finished" and len(outcome.left) == 1:
         prize = club.currency.show(outcome.prizes[0])
         yield f"{club.name(outcome.left[0])} wins tournament {outcome.number}, and {prize}."

@@ -18,44 +18,49 @@ class Seat(NamedTuple):
     seat: int
 
 
-def _fields(store: Store, outcome: Outcome) -> list[list[int]]:
-    """Who was in after each change, as the host was told at the time. People sat where they were
-    sent, so a correction is one more change, unless it takes back the last one."""
+def _fields(store: Store, outcome: Outcome) -> list[tuple[int, list[int]]]:
+    """Each entry that changed who is in, and who was in after it, as the host was told at the time.
+    People sat where they were sent, so a correction is one more change, unless it takes back the
+    last one."""
     entries = [store.get(Entry, n) for n in store.get(Tournament, outcome.number).entries]
-    fields = [list(outcome.opened.draw)]
+    fields = [(entries[0].number, list(outcome.opened.draw))]
     # The opening is followed by an entry for each player in its draw.
-    made = {entry.number: entry.made for entry in entries[1 + len(fields[0]) :]}
+    made = {entry.number: entry.made for entry in entries[1 + len(outcome.opened.draw) :]}
     for number in sorted([*made, *(c.by for entry in entries for c in entry.corrections)]):
         match made.get(number):
             case Joined(player=player, before=0):
-                field = list(dict.fromkeys([*fields[-1], player]))
+                field = list(dict.fromkeys([*fields[-1][1], player]))
             case KnockedOut(players=losers, before=0):
-                field = [player for player in fields[-1] if player not in losers]
+                field = [player for player in fields[-1][1] if player not in losers]
             case Joined() | KnockedOut() | None:
                 field = outcome_of(store, outcome.number, number).left
-                if fields[1:] and set(field) == set(fields[-2]):
+                if fields[1:] and set(field) == set(fields[-2][1]):
                     fields.pop()
             case _:
                 continue
-        if set(field) != set(fields[-1]):
-            fields.append(field)
+        if set(field) != set(fields[-1][1]):
+            fields.append((number, field))
     return fields
 
 
 class Seating:
-    """`seats` are by player, and `earlier` is how they were before the last arrival or knockout."""
+    """`seats` are by player. `moves` has, for each arrival or knockout by its entry, the new seat
+    of whoever had to move."""
 
     def __init__(self, store: Store, outcome: Outcome) -> None:
         self._size = outcome.terms.per_table
-        drawn, *later = _fields(store, outcome)
+        (opening, drawn), *later = _fields(store, outcome)
         tables = max(1, ceil(len(drawn) / self._size))
         self.seats = {p: Seat(n % tables + 1, n // tables + 1) for n, p in enumerate(drawn)}
-        self.earlier: dict[int, Seat] = {}
+        self.moves: dict[int, dict[int, Seat]] = {opening: {}}
         # Someone who rebuys goes back to their own seat, if that keeps the tables even.
         self._last: dict[int, Seat] = {}
-        for field in later:
-            self.earlier = dict(self.seats)
+        for entry, field in later:
+            was = dict(self.seats)
             self._follow(field)
+            self.moves[entry] = {
+                p: seat for p, seat in self.seats.items() if was.get(p, seat) != seat
+            }
 
     def _follow(self, field: Collection[int]) -> None:
         self._last |= self.seats

@@ -190,7 +190,7 @@ def _status(store: Store, outcome: Outcome) -> TournamentStatus:
         for number, seat in sorted(seating.seats.items(), key=lambda pair: pair[1]):
             player = players[club.name(number)]
             player.table, player.seat = seat
-            moved += [club.name(number)] * (seating.earlier.get(number, seat) != seat)
+            moved += [club.name(number)] * (number in seating.moves[max(seating.moves)])
     order = sorted(
         players.items(), key=lambda p: (p[1].place or 0, p[1].table or 0, p[1].seat or 0)
     )

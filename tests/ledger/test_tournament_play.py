@@ -201,6 +201,9 @@ def test_tables_follow_the_draw_and_merge_beside_a_cash_table(book):
     two.play(f"winner {second}")
     (final,) = book.tables()
     assert stacks(final) == {first: 200, second: 200}
+    moved = book.tournament().players[name := first if final.number == two.number else second]
+    assert len(one.look().knockouts) == 1
+    assert two.look().knockouts[1:] == (f"{name} moves to table {moved.table}, seat {moved.seat}.",)
     cash = book.open_table("femkort", real=True)
     assert set(stacks(cash)) == set(NAMES) - {first, second}
     final.play(f"winner {second}")
