@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from cli.session.seating import may_come_and_go
+from cli.session.result import result_of
 from cli.session.session import Session, check_aim
 from cli.session.view import TableView
 from cli.web.keys import digest
@@ -70,10 +71,18 @@ def _announces(session: Session, name: str) -> bool:
     return name == dealer or (dealer in session.look.bots and name in session.names)
 
 
+def played_last(session: Session, name: str) -> bool:
+    """Whether this person was in the hand that has just ended at a table."""
+    look = session.look
+    return bool(look.hand) and not look.live and name in look.view().names
+
+
 def phone_view(session: Session, name: str) -> TableView:
     """A table with all that this person's phone may do there."""
     look, seat = session.look, seat_of(session, name)
     view = session.view(seat)
+    if view.result and seat == NOBODY and played_last(session, name):
+        view.result = result_of(look.view(), name)
     view.on_phones = on_phones(look)
     view.may_deal = seat != NOBODY and not (look.live or look.tournament_over)
     if look.live and _is_told(look):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from cli.session.result import ruled_result
 from cli.session.session import Session
 from cli.web.keys import Keys, digest
-from cli.web.moves import phone_view
+from cli.web.moves import phone_view, played_last
 from cli.web.night import night_mark, night_on_show, tournament_on_show
 from cli.web.requests import Requests
 from cli.web.shuffling import cards_seen
@@ -145,10 +145,12 @@ class Views:
     def view(
         self, name: str, watched: int, taken: Collection[str], awake: Collection[str]
     ) -> dict[str, Any]:
-        """All that one phone shows. It follows its own table, or else the one that it watches."""
+        """All that one phone shows. It follows its own table, or else the one that it watches.
+        Someone who has lost their seat is left with their last hand until the next is dealt."""
         sessions = self.sessions
         own = next((session for session in sessions.values() if name in session.names), None)
-        shown = (sessions[n] for n in (watched, self._featured, *sessions) if n in sessions)
+        left = [] if own else [n for n, each in sessions.items() if played_last(each, name)]
+        shown = (sessions[n] for n in (watched, *left, self._featured, *sessions) if n in sessions)
         session = own or next(shown, None)
         phones = {other: "awake" if other in awake else "asleep" for other in taken}
         people = [] if name else self.people()

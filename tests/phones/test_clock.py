@@ -72,3 +72,21 @@ def test_a_table_left_open_learns_of_a_new_level_though_nothing_is_written(club)
     club._store.clock = clock
     assert session.refresh() and "antes 100" in session.view().reminder
     assert not session.refresh()
+
+
+def test_someone_who_is_knocked_out_is_left_with_that_hand_and_their_own_result(club, phone):
+    options = TournamentOptions(entry=2000, stack=100, blinds=BLINDS, per_table=3)
+    club.open_tournament(NAMES[:6], options)
+    one = club.open_table("holdem", real=True, tournament=True)
+    for line in ("all-in", "call", "fold"):
+        one.play(line)
+    deal = one.look().view()
+    winner, loser = (name for seat, name in enumerate(deal.names) if deal.stack(seat) == 0)
+    one.play(f"winner {winner}")
+    # The newest table is the one that watchers see.
+    two = club.open_table("holdem", real=True, tournament=True)
+    out = phone(loser)
+    shown = out.table(club)
+    assert (shown["table"], shown["result"]["own"]) == (one.number, "You lose 100 chips")
+    one.play("fold")
+    assert out.table(club)["table"] == two.number

@@ -227,6 +227,8 @@ class FullScreen(PromptScreen):
             return "Misdeal? [y/N]"
         if self.handler.asking:
             return "Winner of that pot"
+        if look.tournament_over:
+            return "Tournament over"
         if not look.live and look.real:
             return "Next deal"
         if not look.live:

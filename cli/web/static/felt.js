@@ -74,10 +74,10 @@ function spot(table, place, area, taps) {
     ]);
 }
 
-function area(table, { title, rows, shape, small, seat, deciding }, number, taps) {
+function area(table, { title, rows, shape, small, seat, deciding, follows_hands: board }, number, taps) {
   const drawn = rows.map((row) => row.map((place) => spot(table, place, number, taps)));
   const bare = !rows.flat().length;
-  return h(`section.area.${shape}`, { class: { small, deciding, held: seat >= 0, own: seat >= 0 && seat === table.seat } },
+  return h(`section.area.${shape}`, { class: { small, deciding, board, held: seat >= 0, own: seat >= 0 && seat === table.seat } },
     h("h2", h("bdi", title)),
     shape === "row"
       ? h(".spots", drawn, bare && h("span.card.empty"))
