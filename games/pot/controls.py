@@ -72,7 +72,7 @@ def _control(view: Deal[State], seat: int, move: Move) -> Control:
         case BetMade():
             most = None if view.opening.real_chips else view.stack(seat)
             named = (("Half pot", view.pot // 2), ("Pot", view.pot), ("All in", most))
-            marks = tuple((name, view.afford(seat, n or 1)) for name, n in named if n is not None)
+            marks = tuple((name, view.afford(seat, chips)) for name, chips in named if chips)
             amount = Amount(1, most, marks)
             return Control(f"bet {CHIPS}", f"Bet {CHIPS}", amount=amount, form="bet CHIPS")
         case WentAllIn():

@@ -240,3 +240,16 @@ def test_the_moment_to_object_runs_out_on_a_screen_left_open(club, server, scree
         table.play("winner Cy")
     ben.move(club, line("deal"))
     assert table.look().hand == 2 and not ben.page.locator(".announced").count()
+
+
+def test_an_empty_pot_is_not_offered_as_a_bet(club):
+    table = real_table(club, "pot")
+    table.deal()
+
+    def marks():
+        offers = phone_view(Session(club, table), "Cy").offers
+        return next(dict(offer.amount.marks) for offer in offers if offer.verb == "bet")
+
+    assert list(marks()) == ["All in"]
+    table.play("ante 2")
+    assert (marks()["Half pot"], marks()["Pot"]) == (3, 6)

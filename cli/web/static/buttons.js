@@ -34,9 +34,11 @@ export function slider({ line, amount: range } = {}) {
   if (!range || range.least === range.most) return null;
   const now = within(range, chosen.amounts[line]);
   const set = (chips) => choose({ amounts: { ...chosen.amounts, [line]: within(range, chips) } });
+  // Several marks may come to the same chips. The last says the most: "All in" before "Pot".
+  const lit = range.marks.filter(([, chips]) => within(range, chips) === now).pop()?.[0];
   const to = (label, chips, name) => h("button", {
     "aria-label": name,
-    "aria-pressed": name ? null : within(range, chips) === now,
+    "aria-pressed": name ? null : label === lit,
     onclick: set(chips),
   }, label);
   const oninput = ({ target }) => set(Number(target.value))();
