@@ -13,7 +13,8 @@ def scene(view: Deal[State]) -> Scene:
     if earlier:
         turns = tuple(_past(view, seat) for seat in reversed(earlier))
         areas.append(Area("Earlier turns", (turns,), small=True))
-    seats = tuple(_outcome(view, seat) for seat in range(len(view.names)))
+    # Once the deal is over, each seat shows what it came to in all.
+    seats = tuple("" if view.ended else _outcome(view, seat) for seat in range(len(view.names)))
     return Scene(tuple(areas), _facts(view), seats)
 
 
@@ -42,7 +43,10 @@ def _outcome(view: Deal[State], seat: int) -> str:
     if place >= len(results):
         return f"bets {view.state.bet}" if view.state.bet and place == len(results) else ""
     if chips := results[place]:
-        return f"won {chips}" if chips > 0 else f"lost {-chips}"
+        bet = f"won {chips}" if chips > 0 else f"lost {-chips}"
+        # The deal's result counts the ante too, so the two figures differ by that.
+        ante = chips - view.net[seat] if view.ended and view.ended.outcome != "misdeal" else 0
+        return f"{bet}, anted {ante}" if ante > 0 else bet
     return "passed" if between(shown(view, seat)) else "no gap"
 
 
