@@ -207,6 +207,8 @@ def test_an_import_is_of_the_files_as_they_were_previewed(bring, tmp_path):
         ("Date,Ann,Ben,Cy|@03,12,-4,-8|@10,2,5,-7|@17,14,-3,-11", {"figures": "nets"}, False),
         (GRID + "|Total,14,-3,-11", {}, False),
         (GRID + "|@24,-9,7,2", {}, False),
+        ("Date,Ann,Ben,Cy|@03,15,-15,|@10,-4,10,-6", {}, False),
+        ("Date,Ann,Ben,Cy|@03,20,-5,-15|@10,-10,15,-5|@17,5,-20,15", {}, False),
     ],
 )
 def test_a_grid_too_short_to_tell_nets_from_running_totals(bring, text, options, warned):

@@ -17,8 +17,9 @@ from ledger.exchange.sheets.messages import some
 from ledger.exchange.sheets.results import SheetNight, SheetResult
 from ledger.exchange.sheets.sheet import Sheet
 
-# How much likelier figures must be as nets than as running totals, or the reverse, to settle it.
-_ODDS = 12
+# How much likelier figures must be as running totals than as nets for the host to be asked, and to
+# be warned. Most short grids of nets could be totals at a stretch, which is no cause for a warning.
+_ODDS, _WARNING_ODDS = 12, 1 / 2
 _CENT = Decimal("0.011")
 
 
@@ -84,7 +85,7 @@ def checked(
                     "figures",
                 )
                 return kept
-            if bare and odds > 1 / _ODDS:
+            if bare and odds > _WARNING_ODDS:
                 told = "the figures are taken as nets, but they could be running totals."
                 sheet.warn(f"{told} If they are, use --figures running.")
     titles = (cell for row in sheet.rows[:3] for cell in row[:20])
