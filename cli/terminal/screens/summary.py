@@ -68,7 +68,7 @@ def _changes(statement: NightStatement) -> list[str]:
     lines = [f"- {change}" for change in standing[-MOST_CHANGES:]]
     if more := len(standing) - len(lines):
         lines.append(f"- and {counted(more, 'earlier change')}")
-    return lines and ["Changed afterwards:", *lines]
+    return lines and ["Changes to the book:", *lines]
 
 
 def _settling(statement: NightStatement) -> list[str]:

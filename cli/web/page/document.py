@@ -53,7 +53,7 @@ def night_page(book: Book, number: int) -> Page:
         ("Results", "results"): results.night_results(statement) if cash_game else [],
         ("From cards to payment", "accounts"): results.accounts(statement),
         ("How it went", "chart"): _night_chart(book, number, players) if statement.in_chips else [],
-        ("Changed afterwards", "corrections"): results.changes(statement.changes, shown, False),
+        ("Changes to the book", "corrections"): results.changes(statement.changes, shown, False),
         ("Entries", "entries"): [results.entries(statement.entries)] * bool(statement.entries),
         ("Hands", "hands"): hands,
     }
@@ -76,7 +76,7 @@ def season_page(book: Book) -> Page:
         ("Tournaments", "tournaments"): tournaments.league_table(players),
         ("Who pays whom", "payments"): results.all_payments(book.settle(), now),
         ("How it went", "chart"): lines,
-        ("Changed afterwards", "corrections"): results.changes(book.changes(), shown, True),
+        ("Changes to the book", "corrections"): results.changes(book.changes(), shown, True),
         ("Hands", "hands"): hands,
     }
     span = " to ".join(dict.fromkeys(_day(day) for day, _ in dates[:1] + dates[-1:]))
