@@ -5,8 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from cli.session.seating import may_come_and_go
 from cli.session.result import result_of
+from cli.session.seating import may_come_and_go
 from cli.session.session import Session, check_aim
 from cli.session.view import TableView
 from cli.web.keys import digest
