@@ -21,7 +21,6 @@ from games.core.deal import (
 )
 from games.core.facts import Fact
 from games.core.names import counted, listed, quoted
-from games.core.shuffle import Pledge, Secrets
 from games.core.words import Words
 
 
@@ -168,42 +167,6 @@ def evolve(deal: Deal[Any], event: Event, checked: bool = False) -> Deal[Any]:
     for payment in event.payments(deal):
         after = after.paid(payment)
     return event.apply(after)
-
-
-class ShuffleCommitted(Event, frozen=True):
-    topic = "deal.shuffle-committed/1"
-    commitment: str
-    pledges: tuple[Pledge, ...] = ()
-
-
-class SecretsKept(Event, frozen=True):
-    topic = "deal.secrets-kept/1"
-    secrets: Secrets
-
-    def apply(self, deal: Deal[Any]) -> Deal[Any]:
-        return replace(deal, secrets=self.secrets)
-
-    def hidden(self, deal: Deal[Any], viewer: int = NOBODY) -> bool:
-        return True
-
-    def masked(self) -> Event:
-        return SecretsKept(Secrets(""))
-
-
-class SecretsRevealed(Event, frozen=True):
-    topic = "deal.secrets-revealed/1"
-    secrets: Secrets
-
-
-class StockShuffled(Event, frozen=True):
-    topic = "deal.stock-shuffled/1"
-    cards: Cards
-
-    def apply(self, deal: Deal[Any]) -> Deal[Any]:
-        return replace(deal, zones=deal.zones | {STOCK: self.cards}, shuffles=deal.shuffles + 1)
-
-    def hidden(self, deal: Deal[Any], viewer: int = NOBODY) -> bool:
-        return True
 
 
 class CardsDealt(Event, frozen=True):

@@ -17,8 +17,6 @@ from games.core.events import (
     PenaltyPaid,
     PotCarried,
     PotWon,
-    SecretsRevealed,
-    StockShuffled,
     evolve,
 )
 from games.core.house import House, Rules
@@ -28,6 +26,7 @@ from games.core.scene import Scene
 from games.core.shares import share
 from games.core.showdown import Showdown
 from games.core.shuffle import shuffled
+from games.core.shuffle_events import SecretsRevealed, StockShuffled
 from games.core.stakes import Stakes
 
 S = TypeVar("S")

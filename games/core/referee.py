@@ -9,16 +9,7 @@ from msgspec.structs import replace
 from games.core.cards import UNKNOWN, Cards, as_card, show_all
 from games.core.deal import NOBODY, NOTHING_CARRIED, STOCK, Carried, Deal, Opening, without
 from games.core.errors import Refusal, UnknownLine, Unreadable
-from games.core.events import (
-    AntePaid,
-    CardsDealt,
-    ChipsReturned,
-    Move,
-    PaidIn,
-    Scored,
-    SecretsKept,
-    ShuffleCommitted,
-)
+from games.core.events import AntePaid, CardsDealt, ChipsReturned, Move, PaidIn, Scored
 from games.core.game import Game, Run
 from games.core.house import PAY_IN_DUE, stored_rules
 from games.core.lookup import find_game
@@ -32,6 +23,7 @@ from games.core.moves import (
 )
 from games.core.names import counted, listed, nearest
 from games.core.shuffle import Secrets, commitment
+from games.core.shuffle_events import SecretsKept, ShuffleCommitted
 from games.core.words import PLAY, Words, find_seat, split_outside_quotes, uncommented
 
 DISPUTE_CHOICES = "`stand` lets the deal stand, `misdeal` voids it, `winner NAME` awards it"

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from games.core.cards import Card, show
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
-from games.core.events import Move, ShuffleCommitted
+from games.core.events import Move
 from games.core.hand import Hand, Step
 from games.core.hindsight import hands_known, proving_card
 from games.core.house import Rules
@@ -18,6 +18,7 @@ from games.core.moves import RevokeProved, SpoilNamed, WinnerNamed
 from games.core.names import counted, listed
 from games.core.referee import decide, read
 from games.core.shuffle import Secrets
+from games.core.shuffle_events import ShuffleCommitted
 from games.handfile.judging import Verdict, judge
 from games.handfile.writing import write
 from ledger.bank.club import Club

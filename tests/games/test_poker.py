@@ -10,8 +10,8 @@ from games.catalogue import POKER
 from games.core.cards import PACK, UNKNOWN
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
-from games.core.events import SecretsRevealed
 from games.core.lookup import find_game
+from games.core.shuffle_events import SecretsRevealed
 from games.core.sparring import deal_hand, first_opening, play_out
 from games.handfile.files import played
 from games.handfile.judging import judge

@@ -4,10 +4,11 @@ import pytest
 
 from games.core.deal import NOBODY, STOCK
 from games.core.errors import Refusal
-from games.core.events import Move, StockShuffled
+from games.core.events import Move
 from games.core.hand import Hand
 from games.core.lookup import find_game
 from games.core.referee import next_opening
+from games.core.shuffle_events import StockShuffled
 from games.core.sparring import at_random, deal_hand, first_opening, play_out
 from games.handfile.judging import judge
 from games.handfile.writing import write

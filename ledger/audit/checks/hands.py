@@ -12,13 +12,14 @@ from msgspec.structs import replace
 
 from games.core.deal import Deal, Payment
 from games.core.errors import NewerRules, Refusal
-from games.core.events import DealEnded, Event, Move, SecretsKept, StacksChanged
+from games.core.events import DealEnded, Event, Move, StacksChanged
 from games.core.facts import Fact
 from games.core.game import Run
 from games.core.hand import Hand, TakenBack
 from games.core.lookup import find_game
 from games.core.moves import SHARED_MOVES, MisdealCalled, RevokeProved
 from games.core.referee import begin, decide, read
+from games.core.shuffle_events import SecretsKept
 from ledger import accounts
 from ledger.audit.checks.handover import handover_due
 from ledger.audit.checks.side_pots import side_pot_faults
