@@ -169,7 +169,7 @@ class Dispatcher:
                 self.transfers.money_moved(event)
             case club.PotHeld():
                 self.pots.pot_held(event)
-            case club.BookOpened() if event.format != FORMAT:
-                state.fault(f"Expected format {FORMAT}, found format {event.format}.")
+            case club.BookOpened() if not 1 <= event.format <= FORMAT:
+                state.fault(f"Expected format 1 to {FORMAT}, found format {event.format}.")
             case club.NightTurned() | club.PlayerAliased():
                 state.arrived(1, event)

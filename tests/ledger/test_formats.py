@@ -86,3 +86,9 @@ def test_a_released_topic_holds_only_the_kinds_of_rule_that_it_was_released_with
     night.close()
     topics = [row.topic for row in rows(place) if b'"rules"' in row.body]
     assert topics == ["table.opened/2", "book.table-habit/2", "hand.opened/2"]
+
+
+def test_a_book_of_an_earlier_format_audits_clean(night, monkeypatch):
+    for module in ("ledger.store.chain", "ledger.audit.dispatch"):
+        monkeypatch.setattr(f"{module}.FORMAT", 2)
+    assert night.audit().problems == []
