@@ -33,6 +33,9 @@ def in_unit(score: str, points: int) -> str:
 
 def result_of(deal: Deal[Any], viewer: str) -> Result:
     points = [now - was for now, was in zip(deal.scores, deal.opening.scores, strict=True)]
+    if deal.game.has_bets and not deal.game.stakes.fixed:
+        # The score only counts bets won, and someone can win a bet and still be down.
+        points = [0] * len(points)
     own, luck = _own(deal, deal.names.index(viewer), points) if viewer in deal.names else ("", 0)
     headline, detail = _news(deal, points)
     ahead = [name for seat, name in enumerate(deal.names) if max(deal.net[seat], points[seat]) > 0]
@@ -72,8 +75,8 @@ def _news(deal: Deal[Any], points: list[int]) -> tuple[str, str]:
     if ahead:
         chips = counted(sum(deal.net[seat] for seat in ahead), "chip")
         return f"{_they(deal, ahead, 'win')} {chips}", gains if ahead[1:] else ""
-    if game.stakes.banked or not any(points):
-        return "Nobody wins or loses", pot
+    if not any(points):
+        return "Nobody comes out ahead" if any(deal.net) else "Nobody wins or loses", pot
     if game.stakes.fixed and len(sharing := [seat for seat in deal.seats if points[seat]]) > 1:
         return f"{_they(deal, sharing, 'split')} the pot", ""
     if (best := max(points)) > 0:
@@ -87,7 +90,7 @@ def _news(deal: Deal[Any], points: list[int]) -> tuple[str, str]:
 
 
 def _own(deal: Deal[Any], seat: int, points: list[int]) -> tuple[str, int]:
-    net, scored = deal.net[seat], 0 if deal.game.stakes.banked else points[seat]
+    net, scored = deal.net[seat], points[seat]
     if seat in deal.winners:
         return "You win the game!", 1
     if net > 0:
@@ -105,4 +108,4 @@ def _own(deal: Deal[Any], seat: int, points: list[int]) -> tuple[str, int]:
         return "You lose the game", -1
     if net < 0 and not any(points):
         return f"You leave {counted(-net, 'chip')} in the {deal.game.stakes.place}", 0
-    return "You break even" if deal.game.stakes.banked or not any(points) else "No score for you", 0
+    return "No score for you" if any(points) else "You break even", 0

@@ -164,6 +164,17 @@ def test_a_result_says_who_won_and_the_viewers_part_first(club):
     ]
 
 
+def test_winning_a_bet_is_not_winning_the_deal(club):
+    table = club.open_table("in-between", NAMES[:2], real=True, dealer="Ben", rules={"ante": "5"})
+    for line in ("turn 4 J", "bet 3", "turn 9", "turn 2 K", "bet 2", "turn A"):
+        table.play(line)
+    results = [result_of(table.look().view(), name) for name in NAMES[:2]]
+    assert [(each.own, each.headline) for each in results] == [
+        ("You leave 2 chips in the pot", "Nobody comes out ahead"),
+        ("You leave 7 chips in the pot", "Nobody comes out ahead"),
+    ]
+
+
 def test_a_ruling_changes_the_result_on_show(club, phone):
     ann = phone("Ann")
     club.open_table("femkort", NAMES[:3], real=True).play("winner Ben")
