@@ -42,7 +42,7 @@ function header() {
   const tabs = Object.entries(PAGES).filter(([, { label, seated }]) => label && (name || !seated));
   return h("header",
     h(".title", h("b", table?.title ?? "casekeeper"),
-      h("small", table?.hand > 0 && `Hand ${table.hand} · `, h("bdi", name || "Watching"))),
+      h("small", table?.hand > 0 && h("span", `Hand ${table.hand} ·`), h("bdi", name || "Watching"))),
     television && strip(),
     !television && h("nav",
       table && tab("table", "Table"),

@@ -78,7 +78,8 @@ function area(table, { title, rows, shape, small, seat, deciding, follows_hands:
   const drawn = rows.map((row) => row.map((place) => spot(table, place, number, taps)));
   const bare = !rows.flat().length;
   return h(`section.area.${shape}`, { class: { small, deciding, board, held: seat >= 0, own: seat >= 0 && seat === table.seat } },
-    h("h2", h("bdi", title)),
+    // A title that only begins with a right-to-left name still reads from the left.
+    h("h2", title === table.seats[seat]?.name ? h("bdi", title) : title),
     shape === "row"
       ? h(".spots", drawn, bare && h("span.card.empty"))
       : h(`.spots.columns${rows[0].length}`, drawn));
