@@ -136,7 +136,9 @@ def object_to(session: Session, name: str, said: Said) -> None:
     """Object to the announcement whose mark is `said.line`."""
     with suppress(Repeated), session.book.transaction(said.command(name)):
         session.refresh()
-        _acting_seat(session, name)
+        # Whoever the hand knocked out has no seat, and the most reason to object.
+        if not (on_phones(session.look) and played_last(session, name)):
+            _acting_seat(session, name)
         session.objections.hear(session.table, session.look, name, said.line)
 
 

@@ -7,6 +7,7 @@ import pytest
 from cli.session.session import Session
 from ledger import TournamentOptions
 from tests.phones.clients import NAMES, eventually
+from tests.phones.test_chips import objection
 
 BLINDS = [(25, 50), (50, 100), (100, 200)]
 # On waking, a phone's date is years out, and its count of time has missed five minutes.
@@ -90,3 +91,17 @@ def test_someone_who_is_knocked_out_is_left_with_that_hand_and_their_own_result(
     assert (shown["table"], shown["result"]["own"]) == (one.number, "You lose 100 chips")
     one.play("fold")
     assert out.table(club)["table"] == two.number
+
+
+def test_someone_who_is_knocked_out_can_object_and_a_watcher_cannot(club, phone):
+    club.open_tournament(NAMES[:3], TournamentOptions(entry=2000, stack=100, blinds=BLINDS))
+    table = club.open_table("pot", NAMES[:3], real=True, tournament=True)
+    ben, eli = phone("Ben"), phone("Eli")
+    ben.table(club)
+    for line in ("Ann: all-in", "Ben: call", "Cy: fold", "winner Ann"):
+        table.play(line)
+    assert club.tournament().players["Ben"].place == 3
+    assert objection(club, eli).status_code != 200
+    assert objection(club, ben).status_code == 200
+    assert not club.tournament().players["Ben"].place
+    assert club.audit().problems == []

@@ -146,7 +146,7 @@ export function announcement() {
   if (!left) return table.objection && h(".announced.objected", { role: "alert" }, h("p", table.objection));
   const { told, mark } = table.announced;
   return h(".announced", { role: "status" }, h("p", told),
-    table.seat < 0 ? h("span", "Objections? ", h("b.seconds", left), " s")
+    table.seat < 0 && !table.result?.own ? h("span", "Objections? ", h("b.seconds", left), " s")
       : button("Object", () => send("objection", mark), { line: "object", note: `${left} s`, means: `object ${mark}` }));
 }
 
