@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from eventsourcing.persistence import StoredEvent
+if TYPE_CHECKING:
+    from eventsourcing.persistence import StoredEvent
 
 # The format of new books. Every earlier one is read too.
 FORMAT = 1
@@ -66,7 +67,7 @@ def follows(head: Head, row: Row) -> bool:
     )
 
 
-def extend(head: Head, events: Iterable[StoredEvent], command: str, time: str) -> Iterator[Row]:
+def extend(head: Head, events: "Iterable[StoredEvent]", command: str, time: str) -> Iterator[Row]:
     """One transaction's rows."""
     previous = head.hash
     for position, event in enumerate(events, head.position + 1):

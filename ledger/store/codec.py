@@ -8,7 +8,6 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 import msgspec
-from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 
 from games.core.errors import Refusal
 from games.core.facts import TOPICS, Fact
@@ -98,16 +97,3 @@ def encode(event: Fact, hidden: bool = False) -> bytes:
         return body
     # Without salt, trying every possible card against the digest would find it.
     return b'{"salt":"%s",%s' % (secrets.token_hex(16).encode(), body[1:])
-
-
-class Codec(Mapper[str]):
-    def __init__(self) -> None:
-        super().__init__(JSONTranscoder())
-
-    def to_stored_event(self, domain_event: Any) -> StoredEvent:
-        stream, version, event, hidden = domain_event
-        return StoredEvent(stream, version, event.topic, encode(event, hidden))
-
-    def to_domain_event(self, stored_event: StoredEvent) -> StreamEvent:
-        event = decode(stored_event.topic, stored_event.state)
-        return StreamEvent(str(stored_event.originator_id), stored_event.originator_version, event)

@@ -1,19 +1,22 @@
 """What the store needs from a database, and the queries that every kind shares."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import repeat
 from threading import RLock
 from time import monotonic
-from typing import Any, TypeVar
-
-from eventsourcing.persistence import ApplicationRecorder, StoredEvent
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from games.core.errors import Refusal
 from ledger.store.chain import COLUMNS, Head, Row, extend, follows
 from ledger.store.errors import Damaged, NoBook
 from ledger.store.places import is_address
+
+if TYPE_CHECKING:
+    from eventsourcing.persistence import ApplicationRecorder, StoredEvent
 
 APPLICATION_ID = int.from_bytes(b"case")
 # How many seconds a writer waits for the lock.
@@ -30,7 +33,6 @@ class Database(ABC):
     # The place, as `connect` takes it; and as it may be shown, with no password.
     place: str
     name: str
-    recorder: ApplicationRecorder
     # The driver's own. It is replaced after being lost, so do not keep it between transactions.
     connection: Any
     # What to select for a Row.
@@ -40,6 +42,10 @@ class Database(ABC):
         # Threads, and the views of a book's past, take turns at the one connection.
         self.lock = RLock()
         self.busy = False
+
+    @abstractmethod
+    def recorder(self) -> ApplicationRecorder:
+        """eventsourcing's recorder, on this connection."""
 
     @abstractmethod
     def transaction(self, write: bool) -> AbstractContextManager[None]:

@@ -57,7 +57,9 @@ class Postgres(Database):
         except BaseException:
             self.close()
             raise
-        self.recorder = _Recorder(self)
+
+    def recorder(self) -> PostgresApplicationRecorder:
+        return _Recorder(self)
 
     def _connect(self) -> None:
         try:

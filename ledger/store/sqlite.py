@@ -5,16 +5,15 @@ waiting, so long reads take turns: see `database.in_turns`. Version 1.0 left boo
 and they leave it at their first write. docs/architecture.md has the reasons.
 """
 
+from __future__ import annotations
+
 import os
 import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
-
-from eventsourcing.persistence import StoredEvent
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+from typing import TYPE_CHECKING, Any
 
 from games.core.errors import Refusal
 from ledger.store.chain import COLUMNS, Row
@@ -23,6 +22,9 @@ from ledger.store.errors import Damaged
 from ledger.store.files import JOURNALS, BookFile, refuse_side_file
 from ledger.store.interrupts import interrupt_safe
 from ledger.store.places import MEMORY
+
+if TYPE_CHECKING:
+    from eventsourcing.persistence import ApplicationRecorder
 
 SCHEMA = (
     """CREATE TABLE IF NOT EXISTS stored_events (
@@ -77,7 +79,12 @@ class SQLite(Database):
             self._open()
             self._prepare(create)
             undo.pop_all()
-        self.recorder = _Recorder(self)
+
+    def recorder(self) -> ApplicationRecorder:
+        # The audit's workers only read, and start sooner without the library.
+        from ledger.store.adapters import SQLiteRecorder
+
+        return SQLiteRecorder(self)
 
     def _find(self, create: bool) -> None:
         path = self._path
@@ -322,30 +329,3 @@ def _uri(path: Path, access: str) -> str:
 def _code(error: sqlite3.Error) -> int:
     """SQLite's primary result code, or 0 for an error of Python's driver."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
-
-
-class _Datastore(SQLiteDatastore):
-    """Lends the recorder the book's connection, so that it works inside the write lock."""
-
-    def __init__(self, database: SQLite) -> None:
-        super().__init__(MEMORY, originator_id_type="text")
-        self.database = database
-
-    @contextmanager
-    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
-        cursor = self.database.connection.cursor()
-        cursor.row_factory = sqlite3.Row
-        yield SQLiteCursor(cursor)
-
-
-class _Recorder(SQLiteApplicationRecorder):
-    """Extends the chain in the transaction that saves the events."""
-
-    def __init__(self, database: SQLite) -> None:
-        super().__init__(_Datastore(database))
-        self.database = database
-
-    def _insert_events(
-        self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **stamp: Any
-    ) -> None:
-        self.database.append(stored_events, stamp["command"], stamp["time"])

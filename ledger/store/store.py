@@ -14,9 +14,10 @@ from eventsourcing.utils import Environment, EnvType
 from games.core.errors import Refusal
 from games.core.facts import Fact
 from ledger.store import pay_to, snapshots
+from ledger.store.adapters import Codec
 from ledger.store.aggregate import Aggregate, stream_name, stream_number
 from ledger.store.chain import Head
-from ledger.store.codec import Codec, StreamEvent, decode
+from ledger.store.codec import StreamEvent, decode
 from ledger.store.database import Database
 from ledger.store.errors import Damaged, Repeated
 from ledger.store.interrupts import interrupt_safe
@@ -85,7 +86,7 @@ class Store(Application[str]):
         return Codec()
 
     def construct_recorder(self) -> ApplicationRecorder:
-        return self.database.recorder
+        return self.database.recorder()
 
     @interrupt_safe
     def reading(self) -> Iterator[None]:

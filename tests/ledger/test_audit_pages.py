@@ -38,7 +38,7 @@ def changes(row, other):
         if isinstance(value, int):
             others = [value + 1, value - 1, b"%d" % value, value + 0.5]
         elif isinstance(value, str):
-            others = [value.encode(), f"{value}\n", f"{value}\0x", getattr(other, field), "x"]
+            others = [value.encode(), f"{value},", f"{value}\0x", getattr(other, field), "x"]
         else:
             others = [value + b"\n", value + b"\0x", value[:-1], value.hex()]
         yield from (row._replace(**{field: new}) for new in [*others, None] if new != value)

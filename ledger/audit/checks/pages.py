@@ -18,24 +18,24 @@ from ledger.store.places import is_address
 # A column comes twice as fast joined into one value. Rows with a value of the wrong type are left
 # out: SQLite sorts numbers before text and text before bytes, which is quicker than `typeof`.
 _SQLITE = """
-SELECT group_concat(position, '\n'), group_concat(txn, '\n'), group_concat(command, '\n'),
-    group_concat(originator_id, '\n'), group_concat(originator_version, '\n'),
-    group_concat(topic, '\n'), group_concat(time, '\n'),
+SELECT group_concat(position), group_concat(txn), group_concat(command),
+    group_concat(originator_id), group_concat(originator_version), group_concat(topic),
+    group_concat(time),
     CAST(group_concat(state, '\n') AS BLOB), CAST(group_concat(hash, '') AS BLOB), count(*)
 FROM stored_events WHERE position BETWEEN ? AND ? AND txn < '' AND originator_version < ''
     AND command >= '' AND command < x'' AND originator_id < x'' AND topic < x'' AND time < x''
     AND state >= x'' AND hash >= x'' AND length(hash) = 32
 """
 _POSTGRES = """
-SELECT string_agg((position | 0)::text, '\n'), string_agg((txn | 0)::text, '\n'),
-    string_agg(command, '\n'), string_agg(originator_id, '\n'),
-    string_agg((originator_version | 0)::text, '\n'), string_agg(topic, '\n'),
-    string_agg(time, '\n'), string_agg(state, '\n'::bytea), string_agg(hash, ''::bytea), count(*)
+SELECT string_agg((position | 0)::text, ','), string_agg((txn | 0)::text, ','),
+    string_agg(command, ','), string_agg(originator_id, ','),
+    string_agg((originator_version | 0)::text, ','), string_agg(topic, ','),
+    string_agg(time, ','), string_agg(state, '\n'::bytea), string_agg(hash, ''::bytea), count(*)
 FROM (SELECT * FROM stored_events WHERE position BETWEEN ? AND ? ORDER BY position) page
 WHERE page IS NOT NULL AND length(hash) = 32
 """
 # This stands in for the row before the first. No row can share its command id.
-_BEFORE = "0", "0", "\n", "", "0", "", "", b""
+_BEFORE = "0", "0", ",", "", "0", "", "", b""
 
 
 class _Doubt(Exception):
@@ -70,8 +70,8 @@ def _fetch(reader: Reader, positions: range) -> tuple[list[list[Any]], bytes]:
     ((*texts, bodies, hashes, size),) = reader.query(sql, before or -(2**62), positions.stop - 1)
     if not (positions and size):
         raise _Doubt
-    columns = [*(text.split("\n") for text in texts), bodies.split(b"\n")]
-    # A value that holds a new line would put its column out of step.
+    columns = [*(text.split(",") for text in texts), bodies.split(b"\n")]
+    # A value that holds the separator would put its column out of step.
     if any(len(column) != size for column in columns):
         raise _Doubt
     if before:
