@@ -43,10 +43,7 @@ def _outcome(view: Deal[State], seat: int) -> str:
     if place >= len(results):
         return f"bets {view.state.bet}" if view.state.bet and place == len(results) else ""
     if chips := results[place]:
-        bet = f"won {chips}" if chips > 0 else f"lost {-chips}"
-        # The deal's result counts the ante too, so the two figures differ by that.
-        ante = chips - view.net[seat] if view.ended and view.ended.outcome != "misdeal" else 0
-        return f"{bet}, anted {ante}" if ante > 0 else bet
+        return f"won {chips}" if chips > 0 else f"lost {-chips}"
     return "passed" if between(shown(view, seat)) else "no gap"
 
 
@@ -56,6 +53,9 @@ def _facts(view: Deal[State]) -> tuple[str, ...]:
         cards = shown(view, player(view))
         if cards and (wins := [RANKS[each - 2] for each in between(cards)]):
             facts.append(f"{wins[0]} to {wins[-1]} wins" if wins[1:] else f"Only {wins[0]} wins")
+    ante = view.rules["ante"] if view.opening.antes == "all" else 0
+    if ante and view.ended and view.ended.outcome != "misdeal":
+        facts.append(f"Results count the ante of {ante}")
     if view.rules["posts-double"]:
         facts.append("Posts cost double")
     return tuple(facts)

@@ -152,9 +152,11 @@ def test_the_scene_keeps_a_third_card_in_sight_when_the_next_turn_begins():
 
 def test_a_finished_deal_shows_the_ante_that_parts_a_bet_from_the_result():
     deal = deal_after("ante = 5", "turn 4 J; bet 3; turn 9; turn 2 K; bet 2; turn A")
-    now, earlier = (area.rows[0] for area in GAME.scene(deal.view(0)).areas)
+    scene = GAME.scene(deal.view(0))
+    now, earlier = (area.rows[0] for area in scene.areas)
     assert deal.net == (-2, -7)
-    assert (earlier[0].notes, now[1].label) == (("won 3, anted 5",), "lost 2, anted 5")
+    assert (earlier[0].notes, now[1].label) == (("won 3",), "lost 2")
+    assert scene.facts == ("Results count the ante of 5",)
 
 
 def test_a_deal_in_which_nobody_has_a_gap_ends_as_it_is_dealt(club):

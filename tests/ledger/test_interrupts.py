@@ -1,5 +1,6 @@
 """Ctrl-C, wherever it falls."""
 
+import gc
 import subprocess
 import sys
 from itertools import count
@@ -24,12 +25,15 @@ def interrupt(work, nth):
             raise KeyboardInterrupt
 
     try:
+        # A finalizer of some earlier book's would swallow the Ctrl-C.
+        gc.disable()
         sys.setprofile(profile)
         work()
     except KeyboardInterrupt as error:
         return error
     finally:
         sys.setprofile(None)
+        gc.enable()
     return None
 
 
