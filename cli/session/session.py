@@ -6,6 +6,7 @@ from hashlib import sha256
 from random import SystemRandom
 from typing import Any
 
+from msgspec import json
 from msgspec.structs import replace
 
 from cli.session.drafts import Drafts
@@ -30,7 +31,7 @@ def moment(look: Look, seat: int = NOBODY) -> str:
     if game.stakes.fixed and not game.has_turns and look.live:
         price = seat != NOBODY and game.scene(view).wagers[seat].to_call
         lying += [price, len(announcements(look))]
-    return sha256(repr(lying).encode()).hexdigest()[:16]
+    return sha256(json.encode(lying)).hexdigest()[:16]
 
 
 class Session:

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from cli.web import offers
-from cli.web.night import tournament_on_show
+from cli.web.night import night_on_show, tournament_on_show
 from cli.wording import blinds, ordinal
 from games.core.names import listed
 from ledger import Book, TournamentStatus
@@ -14,7 +14,7 @@ from ledger import Book, TournamentStatus
 def clock(book: Book, hosting: bool) -> dict[str, Any]:
     """What the clock's page shows. Times are milliseconds from now, so that a phone's own idea of
     the time does not matter."""
-    if not (held := tournament_on_show(book)):
+    if not (held := tournament_on_show(book, night_on_show(book))):
         return {"tournament": None}
     view, show = held.clock, book.currency.show
     level = view.level

@@ -124,7 +124,7 @@ class Keys:
         return f"{self.link()}#host={secret}"
 
     def is_host(self, secret: str) -> bool:
-        return hmac.compare_digest(digest(secret), self["host"])
+        return bool(secret) and hmac.compare_digest(digest(secret), self["host"])
 
     def seats(self) -> dict[str, str]:
         """Who has a phone, by the digest of its token."""

@@ -14,7 +14,7 @@ from cli.web import serving
 from cli.web.addresses import Address
 from cli.web.connections import Connections
 from cli.web.keys import Keys
-from cli.web.night import night_mark
+from cli.web.night import book_mark, night_mark, night_on_show
 from cli.web.routes import Site
 from cli.web.sockets import new_loop, protocol
 from cli.web.views import Views
@@ -35,7 +35,7 @@ class Server:
                 )
             self._socket = held.enter_context(address.listen(port, int(keys["port"] or 0)))
             self.port: int = self._socket.getsockname()[1]
-            keys.begin(night_mark(book))
+            keys.begin(night_mark(book_mark(book), night_on_show(book)))
             keys["port"], keys["site"], keys["stop"] = str(self.port), address.site(self.port), ""
             self.url, self.address, self._name = keys.link(), address, book.name
             self._connections = held.enter_context(closing(Connections(Views(book, keys))))

@@ -1,7 +1,6 @@
 """The open tables as last read from the book, and what each phone is shown of them."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from time import monotonic
 from typing import Any
 
@@ -11,13 +10,13 @@ from cli.session.result import ruled_result
 from cli.session.session import Session
 from cli.web.keys import Keys, digest
 from cli.web.moves import phone_view, played_last
-from cli.web.night import night_mark, night_on_show, tournament_on_show
+from cli.web.night import book_mark, night_mark, night_on_show, tournament_on_show
 from cli.web.requests import Requests
 from cli.web.shuffling import cards_seen
 from cli.web.table_json import table_json
 from games.core.deal import NOBODY
 from games.core.errors import Refusal
-from ledger import Book, TournamentStatus, UnknownName
+from ledger import Book, TournamentStatus
 
 # How many of the latest sentences of a hand's story are sent.
 STORY = 16
@@ -37,7 +36,7 @@ class Views:
         self.book, self.keys = book, keys
         self.position = -1
         # The book's first hash, and the number of the night on show.
-        self._book_mark, self._night = next(book.log()).hash, 0
+        self._book_mark, self._night = book_mark(book), 0
         self.requests = Requests(book, keys)
         # A mark of what the pages show from outside the chain, and how many requests wait.
         self._edition, self._asking = "", 0
@@ -70,14 +69,15 @@ class Views:
         for session in sessions.values():
             session.refresh()
         self._feature(sessions)
-        if (night := night_mark(self.book)) != self.keys["night"]:
-            self.keys["night"] = night
+        night = night_on_show(self.book)
+        if (mark := night_mark(self._book_mark, night)) != self.keys["night"]:
+            self.keys["night"] = mark
         over = [s.look.hand for s in sessions.values() if s.look.hand and not s.look.live]
         results = {hand: self.book.replay(hand).result for hand in over}
         self._ruled = {hand: it.now for hand, it in results.items() if it.now != it.played}
         self._free_lost_names()
-        self._night = shown.night if (shown := night_on_show(self.book)) else 0
-        self._tournament = tournament_on_show(self.book)
+        self._night = night.night if night else 0
+        self._tournament = tournament_on_show(self.book, night)
         self.position = position
         self.sessions = {number: each for number, each in sessions.items() if each.look.next}
         return True
@@ -120,10 +120,8 @@ class Views:
 
     def _free_lost_names(self) -> None:
         """Revoke the token of anyone renamed, so that it cannot pass to the name's next owner."""
-        for name in self.keys.seats().values():
-            with suppress(UnknownName):
-                if self.book.player(name) == name:
-                    continue
+        names = {player.name for player in self.book.players()}
+        for name in set(self.keys.seats().values()) - names:
             self.keys.revoke(name)
 
     def people(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from random import Random
 from typing import Any
@@ -52,14 +52,21 @@ class Look:
     knockouts: tuple[str, ...] = ()
     # When the tournament's clock will next change the stakes in `next`.
     level_ends: datetime | None = None
+    # Drawing one phone asks for the same views many times over.
+    _views: dict[int, Deal[Any]] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
     def view(self, seat: int = NOBODY, after: int = -1) -> Deal[Any]:
         """That hand, now or `after` so many events; or, if there has been none, the table as it
         waits for its first."""
-        if self._hand:
+        if self._hand and after != -1:
             return self._hand.deals[after].view(seat)
-        assert self.next
-        return blank(self.next).view(seat)
+        if seat not in self._views:
+            deal = self._hand.deal if self._hand else self.next and blank(self.next)
+            assert deal
+            self._views[seat] = deal.view(seat)
+        return self._views[seat]
 
     @property
     def length(self) -> int:
@@ -110,11 +117,12 @@ class Look:
     def off_the_top(self, seat: int) -> Cards:
         """The cards dealt from the hand's first shuffle so far, in the order of the pack. Those
         that the seat did not see dealt are unknown."""
-        steps = zip(self._hand.events, self._hand.deals, strict=False) if self._hand else ()
+        events, deals = (self._hand.events, self._hand.deals) if self._hand else ([], [])
         return tuple(
             card if deal.can_see(seat, shift.target) else UNKNOWN
-            for event, deal in steps
-            if deal.shuffles == 1
+            for event, deal, after in zip(events, deals, deals[1:], strict=False)
+            # Every phone asks after every move, and most moves leave the stock alone.
+            if deal.zones[STOCK] is not after.zones[STOCK] and deal.shuffles == 1
             for shift in event.shifts(deal)
             if shift.source == STOCK
             for card in shift.cards

@@ -213,9 +213,9 @@ def test_a_joker_is_swapped_by_moving_the_two_cards_in_either_order():
 def test_an_import_during_the_night_leaves_the_phones_on_that_night(club, casekeeper, tmp_path):
     from cli.web import lookups, night
 
-    before = night.night_mark(club)
+    before = night.night_mark("book", night.night_on_show(club))
     (sheet := tmp_path / "old.csv").write_text("Date,Name,Net\n2024-05-02,Ann,5\n2024-05-02,Ben,-5")
     casekeeper(f"import {sheet} --yes")
     assert [each.open for each in club.nights()] == [True, False]
-    assert night.night_mark(club) == before
+    assert night.night_mark("book", night.night_on_show(club)) == before
     assert lookups.chips(club, "Ann")["tonight"].stack == 100
