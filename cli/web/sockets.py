@@ -12,7 +12,7 @@ MOST_CONNECTIONS = 500
 
 def new_loop() -> asyncio.AbstractEventLoop:
     """An event loop that outlives reset connections, which phones cause whenever they wake.
-    Windows' usual one then closes its listener for good (CPython issue 93821)."""
+    Windows' usual one then closes its listener for good."""
     loop = asyncio.SelectorEventLoop()
     loop.set_exception_handler(_unless_hung_up)
     return loop
