@@ -105,11 +105,10 @@ class Reader:
         )
         name, before, version = stream_name(kind, number), min(before, self.end + 1), 0
         while True:
-            page = self.query(sql, name, version, before)
-            yield from starmap(EventRow, page)
+            yield from (page := list(starmap(EventRow, self.query(sql, name, version, before))))
             if len(page) < PAGE:
                 return
-            version = EventRow(*page[-1]).version
+            version = page[-1].version
 
     def has_closed(self, night: int) -> bool:
         """Whether a night is known to have closed, which publishes all its secrets."""

@@ -31,14 +31,7 @@ def _played(state: AuditState, entry: HandRuled | ChipsRuled | Recalled) -> Hand
     """The hand as it stands, unless hands are not judged or this one cannot be read whole."""
     if state.audit.chips_only or not state.is_sure(entry.night):
         return None
-    from ledger.tables.hands import HandState
-
-    played = HandState(entry.hand)
-    for _, fact in state.events_of("hand", entry.hand):
-        if fact is None:
-            return None
-        played.apply(fact)
-    return played
+    return state.hand(entry.hand)
 
 
 @rule(ChipsRuled)

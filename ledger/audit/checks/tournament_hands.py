@@ -40,10 +40,8 @@ def _check_all_in(state: AuditState, opened: HandOpened) -> None:
 
 
 def _replayed(state: AuditState, number: int) -> HandState:
-    played = HandState(number)
-    for _, fact in state.events_of("hand", number):
-        assert fact
-        played.apply(fact)
+    played = state.hand(number)
+    assert played
     return played
 
 

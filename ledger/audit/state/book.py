@@ -7,7 +7,7 @@ on its running totals goes unreported, while all that can be checked by itself s
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
@@ -26,6 +26,9 @@ from ledger.bank.night_state import HandDealt, NightOpened
 from ledger.bank.seats import TableOpened, TableReopened, TableState
 from ledger.store.errors import Damaged
 from ledger.tournaments.state import ChipsPlayed
+
+if TYPE_CHECKING:
+    from ledger.tables.hands import HandState
 
 # How many entries, tables and closed nights are kept in memory. The rest are read in again.
 REMEMBERED = 2000
@@ -265,6 +268,18 @@ class AuditState:
                 if isinstance(fact, CorrectionNoted):
                     history.correct(fact)
         return self.entries[number]
+
+    def hand(self, number: int) -> "HandState | None":
+        """A hand as it stands before the present event, unless it cannot be read whole."""
+        # This loads the games, which the accounts alone do not need.
+        from ledger.tables.hands import HandState
+
+        played = HandState(number)
+        for _, fact in self.events_of("hand", number):
+            if fact is None:
+                return None
+            played.apply(fact)
+        return played
 
     def events_of(self, kind: str, number: int) -> Iterator[tuple[int, Fact | None]]:
         """A stream's events so far, with None wherever some are lost."""
